@@ -1,0 +1,18 @@
+/* The one GError domain. Every message is a sentence that can be shown to the user as it is. */
+#pragma once
+
+#include <glib.h>
+
+#define UPSWEEP_ERROR (upsweep_error_quark())
+
+typedef enum {
+  UPSWEEP_ERROR_SETUP,       /* a bad expression, input, option or file */
+  UPSWEEP_ERROR_COMPILE,     /* clang's own text: "file:line:column: error: ..." lines */
+  UPSWEEP_ERROR_UNSUPPORTED, /* valid CUDA that we can't run; starts "file:line: " where known */
+  UPSWEEP_ERROR_TOOL,        /* clang or the worker is missing */
+  UPSWEEP_ERROR_DEVICE,      /* no usable GPU, or a CUDA call failed */
+  UPSWEEP_ERROR_LIMIT,       /* past a stated limit */
+  UPSWEEP_ERROR_WORKER,      /* the worker died, or sent nonsense */
+} UpsweepError;
+
+GQuark upsweep_error_quark(void);

@@ -1,0 +1,4 @@
+# One library a layer, so that a wrong-way dependency fails to link.
+app_include = include_directories('.')
+
+subdir('trace')

@@ -1,0 +1,35 @@
+/* A setup is everything that decides a run: the source, and what the user asked for. Fields hold
+ * the user's own text; the worker evaluates it. A setup owns its strings. */
+#pragma once
+
+#include "trace/trace.h"
+
+enum { SETUP_DEFAULT_N = 8, SETUP_MAX_N = 1 << 24, SETUP_MAX_SOURCE_BYTES = 4 << 20 };
+
+typedef struct {
+  char *file;      /* the name shown in messages: "blelloch.cu", or the path as it was typed */
+  char *directory; /* where its local headers are; NULL for an example */
+  char *source;    /* UTF-8 */
+  char *title;     /* "Blelloch scan"; nullable */
+  char *corrected; /* the name of an example that mends this one; nullable */
+
+  char *entry; /* NULL: main, or else the only kernel */
+  int64_t n;
+  char *pad; /* an expression: the kernel gets this size, and zeros after the input; nullable */
+  char *grid, *block, *shared; /* expressions; NULL is guessed */
+  GStrv arguments;             /* "NAME=E"; nullable */
+  char *input;                 /* a list, "ones", "iota" or "random[:SEED]"; NULL is the default */
+  Expect expect;
+
+  DeviceChoice device;
+  char *gpu_model;                    /* NULL is the default */
+  GStrv include_directories, defines; /* nullable */
+} Setup;
+
+Setup *setup_new(void);
+Setup *setup_copy(const Setup *setup);
+void setup_free(Setup *setup);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
+
+/* Opens a .cu file, or else the example of that name with its own settings. */
+Setup *setup_open(const char *file_or_example, GError **error);

@@ -1,0 +1,82 @@
+/* Makes and frees traces. */
+#include "trace/trace.h"
+
+#define TABLE_OF(Type) g_array_new(FALSE, TRUE, sizeof(Type))
+
+Trace *trace_new(void)
+{
+  Trace *trace = g_atomic_rc_box_new0(Trace);
+  *trace = (Trace){
+      .run = {.view_launch = NONE, .expect = EXPECT_NONE, .device = DEVICE_CPU},
+      .launches = TABLE_OF(Launch),
+      .findings = TABLE_OF(Finding),
+      .outputs = TABLE_OF(Output),
+      .printed = TABLE_OF(char),
+      .arrays = TABLE_OF(Array),
+      .cells = TABLE_OF(Cell),
+      .readbacks = TABLE_OF(Readback),
+      .readback_values = TABLE_OF(uint64_t),
+      .steps = TABLE_OF(Step),
+      .step_lines = TABLE_OF(uint32_t),
+      .events = TABLE_OF(Event),
+      .variables = TABLE_OF(Variable),
+      .assignments = TABLE_OF(Assignment),
+      .marks = TABLE_OF(Mark),
+      .strings = g_string_chunk_new(1024),
+  };
+  return trace;
+}
+
+Trace *trace_ref(Trace *trace)
+{
+  return g_atomic_rc_box_acquire(trace);
+}
+
+static void trace_clear(void *data)
+{
+  Trace *trace = data;
+  GArray *tables[] = {
+      trace->launches, trace->findings,  trace->outputs,         trace->printed, trace->arrays,
+      trace->cells,    trace->readbacks, trace->readback_values, trace->steps,   trace->step_lines,
+      trace->events,   trace->variables, trace->assignments,     trace->marks,
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+    g_array_unref(tables[i]);
+  g_string_chunk_free(trace->strings);
+}
+
+void trace_unref(Trace *trace)
+{
+  g_atomic_rc_box_release_full(trace, trace_clear);
+}
+
+const char *trace_keep(Trace *trace, const char *text)
+{
+  if (!text)
+    return NULL;
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  return g_string_chunk_insert(trace->strings, valid);
+}
+
+const char *trace_printf(Trace *trace, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  return trace_keep(trace, text);
+}
+
+unsigned trace_count_findings(const Trace *trace, Severity severity)
+{
+  unsigned count = 0;
+  for (unsigned i = 0; i < trace->findings->len; i++)
+    count += trace_finding(trace, i)->severity == severity;
+  return count;
+}
+
+const char *result_name(Result result)
+{
+  static const char *const names[] = {"unchecked", "right", "wrong"};
+  return names[result];
+}

@@ -1,0 +1,213 @@
+/* A trace is everything recorded about one run. The worker makes it; after that it is immutable,
+ * and may be shared between threads.
+ *
+ * Launches, findings and the output cover the whole run. The tables under "detail" cover only the
+ * block on view. Tables are GArrays of the structs below and refer to each other by index.
+ * Strings belong to the trace. */
+#pragma once
+
+#include "trace/finding.h"
+#include "trace/summary.h"
+#include "trace/value.h"
+
+typedef struct {
+  int64_t x, y, z;
+} Dim3;
+
+typedef struct {
+  const char *kernel;
+  Dim3 grid, block;
+  int64_t shared_bytes;
+  bool refused; /* an invalid launch: nothing ran */
+  int64_t blocks_run;
+  uint32_t passes; /* the most in any block */
+  int64_t accesses, additions;
+} Launch;
+
+typedef struct {
+  uint64_t value;
+  Summary summary;
+} Cell;
+
+typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL } Space;
+
+/* Contents are kept for at most this many cells of an array. */
+enum { TRACE_MAX_ARRAY_CELLS = 1 << 16 };
+
+/* An array that the block on view touched. Arrays of structs or vectors are flattened into their
+ * scalars, and 2-D arrays into one run of cells. Each thread has its own copy of a local array. */
+typedef struct {
+  const char *name;
+  Space space;
+  ScalarType type;
+  int64_t length;     /* in cells; 0 for dynamic shared memory that was never given */
+  int64_t row_length; /* 0 unless it is a 2-D array */
+  bool is_input, is_output;
+  int64_t kept_from;   /* contents are kept for kept_count cells from this index on */
+  uint32_t kept_count; /* 0 for a local array */
+  uint32_t initial;    /* where those start in Trace.cells, as they were before the launch */
+} Array;
+
+/* What the device held after a pass: an array's kept cells, as they were read back. It is the
+ * truth where it differs from replaying the stores, as it may after a race on a GPU. */
+typedef struct {
+  int32_t step; /* the last step of that pass */
+  int32_t array;
+  uint32_t first; /* where the array's kept_count values start in Trace.readback_values */
+} Readback;
+
+typedef enum {
+  EVENT_LOAD,    /* operand[0]: the store that wrote the cell, if this block made it */
+  EVENT_STORE,   /* operand[0]: where the value came from; NONE for a constant */
+  EVENT_ADD,     /* operand[0] + operand[1]; either is NONE for a non-zero constant */
+  EVENT_COMBINE, /* any other operation on one or two operands */
+  EVENT_SHUFFLE, /* operand[0], received from the thread whose number is in `index` */
+  EVENT_KIND_COUNT
+} EventKind;
+
+enum {
+  EVENT_OUT_OF_BOUNDS = 1 << 0, /* a bad read gave 0; a bad write was dropped */
+  EVENT_UNINITIALIZED = 1 << 1, /* a load of a cell that nothing had written */
+  EVENT_ATOMIC = 1 << 2,        /* an atomic is a load, then an operation, then a store */
+  EVENT_VOLATILE = 1 << 3,
+  EVENT_OUTSIDE_ROW = 1 << 4, /* out of bounds of its row, though `index` may be in the array */
+};
+
+/* Operands are the edges of the tree. They always name earlier events, and pass through thread
+ * variables, casts and additions of a literal 0 without an event of their own. */
+typedef struct {
+  uint64_t value;
+  Summary summary;
+  int64_t index;      /* in cells; loads and stores only */
+  int32_t array;      /* loads and stores only, else NONE */
+  int32_t operand[2]; /* indices into Trace.events, or NONE */
+  int32_t step;
+  uint32_t line; /* in the file on screen; code from a header has the line that called it */
+  uint16_t thread;
+  uint8_t kind;  /* EventKind */
+  uint8_t type;  /* ScalarType of `value` */
+  uint8_t flags; /* EVENT_OUT_OF_BOUNDS and the rest */
+} Event;
+
+/* One row of the picture. A pass that touches no memory has none. A pass has several when a thread
+ * overwrites its own write in it, or a warp synchronises. */
+typedef struct {
+  uint32_t pass; /* from 1 */
+  uint32_t first_event, event_count;
+  uint32_t first_assignment, assignment_count;
+  uint32_t first_line, line_count; /* in Trace.step_lines: the lines that the step ran */
+  uint32_t bytes_read_back;        /* of arrays, after its pass */
+} Step;
+
+typedef struct {
+  const char *name;
+  ScalarType type;
+  bool is_parameter;              /* of the kernel */
+  uint32_t first_line, last_line; /* where it is in scope */
+} Variable;
+
+/* A thread's store to one of its variables. Those made between two steps belong to the later one,
+ * so a thread's variables at a step are its assignments up to the end of that step. */
+typedef struct {
+  uint64_t value;
+  uint32_t line;
+  uint16_t variable;
+  uint16_t thread;
+} Assignment;
+
+typedef enum { EXPECT_GUESS, EXPECT_EXCLUSIVE, EXPECT_INCLUSIVE, EXPECT_NONE } Expect;
+typedef enum { RESULT_UNCHECKED, RESULT_RIGHT, RESULT_WRONG } Result;
+typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } DeviceChoice;
+
+typedef struct {
+  Cell cell;
+  uint64_t expected; /* meaningless when the result is unchecked */
+  bool wrong;
+} Output;
+
+/* What holds for the run as a whole. */
+typedef struct {
+  const char *file;        /* the name that findings use for the source on screen */
+  const char *entry;       /* the one that ran */
+  DeviceChoice device;     /* DEVICE_CPU or DEVICE_CUDA */
+  const char *device_name; /* "NVIDIA H100 80GB HBM3" or "CPU emulation" */
+  const char *device_note; /* why `auto` fell back to the CPU; nullable */
+
+  int64_t n;        /* the user's size */
+  int64_t padded_n; /* the size that the kernel was given: n, unless the input was padded */
+  const char *grid, *block, *shared; /* the expressions used: the setup's, or our guesses */
+  const char *arguments;             /* "in = input, out = output, n = 8" */
+
+  Result result;
+  Expect expect; /* what the output was judged against; EXPECT_NONE when unchecked */
+  bool expect_guessed;
+  bool proved;         /* right for every input of this size */
+  const char *verdict; /* one sentence: "Right for every input of size 8." */
+  ScalarType output_type;
+  int64_t output_length;
+
+  int32_t view_launch; /* the block on view; NONE when there is no detail */
+  int64_t view_block;
+  bool detail_truncated; /* it made more events than are kept */
+} Run;
+
+typedef struct {
+  Run run;
+  GArray *launches; /* Launch */
+  GArray *findings; /* Finding: errors first, then in the order that they happened */
+  GArray *outputs;  /* Output: the first TRACE_MAX_ARRAY_CELLS at most */
+  GArray *printed;  /* char: what the run printed, as UTF-8 with no terminator */
+
+  /* Detail. */
+  GArray *arrays;          /* Array */
+  GArray *cells;           /* Cell */
+  GArray *readbacks;       /* Readback */
+  GArray *readback_values; /* uint64_t */
+  GArray *steps;           /* Step */
+  GArray *step_lines;      /* uint32_t */
+  GArray *events;          /* Event, by step */
+  GArray *variables;       /* Variable */
+  GArray *assignments;     /* Assignment, by step; each thread's are in the order it made them */
+  GArray *marks;           /* Mark */
+
+  GStringChunk *strings;
+} Trace;
+
+Trace *trace_new(void);
+Trace *trace_ref(Trace *trace);
+void trace_unref(Trace *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_unref)
+
+/* Copy text into the trace, made valid UTF-8. NULL stays NULL. */
+const char *trace_keep(Trace *trace, const char *text);
+const char *trace_printf(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+unsigned trace_count_findings(const Trace *trace, Severity severity);
+const char *result_name(Result result); /* "right" */
+
+static inline int64_t dim3_volume(Dim3 size)
+{
+  int64_t volume = 0;
+  if (__builtin_mul_overflow(size.x, size.y, &volume) ||
+      __builtin_mul_overflow(volume, size.z, &volume))
+    return INT64_MAX;
+  return volume;
+}
+
+#define TRACE_ACCESSOR(Type, name, table)                                                          \
+  static inline const Type *trace_##name(const Trace *trace, int64_t index)                        \
+  {                                                                                                \
+    return &g_array_index(trace->table, Type, index);                                              \
+  }
+TRACE_ACCESSOR(Launch, launch, launches)
+TRACE_ACCESSOR(Finding, finding, findings)
+TRACE_ACCESSOR(Output, output, outputs)
+TRACE_ACCESSOR(Array, array, arrays)
+TRACE_ACCESSOR(Cell, cell, cells)
+TRACE_ACCESSOR(Readback, readback, readbacks)
+TRACE_ACCESSOR(Step, step, steps)
+TRACE_ACCESSOR(Event, event, events)
+TRACE_ACCESSOR(Variable, variable, variables)
+TRACE_ACCESSOR(Assignment, assignment, assignments)
+TRACE_ACCESSOR(Mark, mark, marks)
+#undef TRACE_ACCESSOR

@@ -1,0 +1,25 @@
+project(
+  'upsweep', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+gnome = import('gnome')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DUPSWEEP_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat-security', '-Wvla',
+    '-Wno-error=deprecated-declarations',
+  ),
+  language: 'c',
+)
+
+gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
+libm = cc.find_library('m')
+
+subdir('app')
