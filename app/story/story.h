@@ -1,0 +1,96 @@
+/* A story is a trace put into words: what each step did, and what each cell held after it. Names
+ * come from the shape of the events, never from the source. A story is immutable, and may be made
+ * on any thread.
+ *
+ * Steps count from 0 and must be in the trace. Text is plain UTF-8, never markup; free a `char *`
+ * result. A trace with no detail has a story of no steps. */
+#pragma once
+
+#include "trace/trace.h"
+
+typedef enum {
+  PHASE_LOAD,
+  PHASE_UP_SWEEP,
+  PHASE_CLEAR,
+  PHASE_DOWN_SWEEP,
+  PHASE_SCAN, /* every cell adds a neighbour, as in Hillis-Steele or a warp's shuffles */
+  PHASE_STORE,
+  PHASE_OTHER,
+  PHASE_COUNT
+} Phase;
+
+typedef struct {
+  Phase phase;
+  const char *title;    /* "Down-sweep" */
+  const char *subtitle; /* "stride = 2", "from in[]" or "" */
+  const char *heading;  /* "Down-sweep, stride = 2", to put before the sentence */
+  bool faulty;          /* it has a bad access, or an error's mark */
+  bool sums_break;      /* a wrong result went astray here */
+} StepName;
+
+typedef struct Story Story;
+
+Story *story_new(Trace *trace); /* keeps a reference */
+Story *story_ref(Story *story);
+void story_unref(Story *story);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Story, story_unref)
+
+const Trace *story_trace(const Story *story);
+int story_step_count(const Story *story);
+const StepName *story_step_name(const Story *story, int step);
+
+/* "Thread 1 copies tree[7] = 11 to tree[5], and adds the 5 that was there, giving 16." With a
+ * thread of NONE it tells of the step's fault, or else of a typical thread. */
+char *story_sentence(const Story *story, int step, int thread);
+
+/* Threads. */
+
+int story_thread_count(const Story *story); /* in the block on view */
+bool story_thread_works(const Story *story, int step, int thread);
+int story_threads_at_work(const Story *story, int step);
+
+/* The thread that the step's sentence tells of when none is chosen, or NONE. */
+int story_typical_thread(const Story *story, int step);
+
+typedef struct {
+  const char *name;
+  char *value;
+  bool is_parameter;
+  bool changed; /* assigned during this step */
+} ThreadVariable;
+
+/* ThreadVariable: those in scope that the thread has set, in order of declaration. Pointers are
+ * left out. Free with g_array_unref(). */
+GArray *story_variables(const Story *story, int step, int thread);
+
+/* Cells. */
+
+/* A cell as it is after a step. Step NONE is before the launch. */
+typedef struct {
+  int32_t step;
+  int32_t array; /* index into Trace.arrays */
+  int64_t index;
+} CellAt;
+
+/* False if the cell is out of bounds, or its contents were not kept. */
+bool story_cell(const Story *story, CellAt at, Cell *cell);
+
+/* The last store to the cell, as an index into Trace.events, or NONE. */
+int32_t story_cell_writer(const Story *story, CellAt at);
+
+/* "tree[7] = 16, the sum of inputs 0 to 5. Thread 1 wrote it in step 7, on line 28, from
+ * tree[7] + tree[5] = 11 + 5." */
+char *story_cell_history(const Story *story, CellAt at);
+
+/* Lines of the source. */
+
+typedef enum { LINE_RAN, LINE_WARNING, LINE_FAULT } LineRole; /* grey, amber, red */
+
+typedef struct {
+  uint32_t line; /* from 1 */
+  LineRole role;
+} StepLine;
+
+/* StepLine, ascending: the lines that the step ran, and those where the sums broke in it or before
+ * it. Free with g_array_unref(). */
+GArray *story_lines(const Story *story, int step);

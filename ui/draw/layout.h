@@ -1,0 +1,77 @@
+/* Where everything in the picture goes, for one viewport size and zoom. A layout is immutable and
+ * cheap: make a new one when the story, the size, the zoom or the labels change.
+ *
+ * Boxes are in content coordinates, in logical pixels. The viewport shows the part of the content
+ * that starts at `scroll`. Step names, thread dots and the legend stay pinned to its edges. */
+#pragma once
+
+#include "story/story.h"
+
+typedef struct {
+  double x, y;
+} Point;
+
+typedef struct {
+  double x, y, width, height;
+} Box;
+
+typedef enum { LABELS_VALUES, LABELS_SUMS } Labels;
+
+/* At a zoom of 1 cells have their natural size. Above 1 everything grows; below 1 the columns
+ * narrow, until they become a coloured strip. Other zooms are clamped to layout_zoom_range(). */
+#define ZOOM_AUTO 0.0   /* readable numbers if that needs little scrolling, or else the full width \
+                         */
+#define ZOOM_FIT (-1.0) /* the full width, and the rows as close as they can be */
+
+typedef struct {
+  double width, height; /* of the viewport; 0 for as much as the picture likes */
+  double zoom;
+  Labels labels;
+} LayoutOptions;
+
+typedef struct Layout Layout;
+
+Layout *layout_new(Story *story, LayoutOptions options); /* keeps a reference */
+void layout_free(Layout *layout);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
+
+Box layout_content(const Layout *layout); /* at 0, 0; never smaller than the viewport */
+double layout_zoom(const Layout *layout); /* the zoom in effect; always positive */
+void layout_zoom_range(const Layout *layout, double *least, double *most);
+
+/* A step's row with the edges that lead to it, across the whole content. */
+Box layout_step_box(const Layout *layout, int step);
+
+/* The nearest scroll position that shows the step: its fault, if it has one, or else the work of
+ * `thread` (which may be NONE). */
+Point layout_reveal(const Layout *layout, Point scroll, int step, int thread);
+
+/* The scroll position in `to` that keeps what `from` showed under a point of the viewport. */
+Point layout_keep_anchor(const Layout *from, const Layout *to, Point scroll, Point anchor);
+
+typedef enum {
+  HIT_NOTHING,
+  HIT_STEP,     /* anywhere else in a step's box */
+  HIT_CELL,     /* step, array, index; array is NONE for a value held in a thread's register */
+  HIT_THREAD,   /* step, thread */
+  HIT_FAULT,    /* an out-of-bounds column: array, index, and the step that it tells of */
+  HIT_EXPECTED, /* the "expected, exclusive" link */
+} HitKind;
+
+typedef struct {
+  HitKind kind;
+  int32_t step;  /* or NONE */
+  int32_t array; /* or NONE */
+  int64_t index;
+  int32_t thread; /* of a dot, or the one that wrote a cell; or NONE */
+  Box box;        /* in the viewport's coordinates */
+} Hit;
+
+/* What is under a point of the viewport. */
+Hit layout_hit(const Layout *layout, Point scroll, Point point);
+
+/* A tooltip in plain text, or NULL. It tells nothing of steps after `current_step`. Free it. */
+char *layout_describe(const Layout *layout, const Hit *hit, int current_step);
+
+/* The "expected, exclusive" link in the viewport's coordinates; of no width if there is none. */
+Box layout_expected_link(const Layout *layout, Point scroll);

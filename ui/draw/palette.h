@@ -1,0 +1,30 @@
+/* The picture's colours, light and dark. Text has a contrast of at least 4.5:1 on its ground. */
+#pragma once
+
+#include "story/story.h"
+
+typedef struct {
+  double red, green, blue;
+} Color;
+
+typedef struct {
+  Color ink;  /* text, edges and outlines */
+  Color tint; /* a ground for `ink`, and for Palette.text */
+} Hue;
+
+typedef struct {
+  Color ground;
+  Color band; /* behind the current step */
+  Color text, dim_text;
+  Color outline; /* of a cell that the step left alone */
+  Hue phases[PHASE_COUNT];
+  Hue fault, warning;
+} Palette;
+
+const Palette *palette_get(bool dark);
+
+/* The colour of a step's row and of its part of the scrubber: its phase's, or red if faulty. */
+Hue palette_step_hue(const Palette *palette, const StepName *name);
+
+Color color_mix(Color from, Color to, double amount);
+double color_contrast(Color one, Color other); /* as WCAG 2 defines it: from 1 to 21 */

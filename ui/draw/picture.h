@@ -1,0 +1,40 @@
+/* Draws a layout with Cairo, on screen or into a file. */
+#pragma once
+
+#include "draw/layout.h"
+#include "draw/palette.h"
+
+#include <cairo.h>
+
+/* Holds fonts and shaped text between frames. Keep one for the life of a widget. */
+typedef struct Painter Painter;
+
+Painter *painter_new(void);
+void painter_free(Painter *painter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Painter, painter_free)
+
+typedef struct {
+  const Palette *palette;
+  Point scroll;
+  int step;        /* rows after it are not filled in; NONE: all are, and none is current */
+  double progress; /* of the values on their way into `step`, from 0; 1 is at rest */
+  int thread;      /* whose edges are lit, or NONE */
+  Hit hover;       /* zero for none */
+} Scene;
+
+/* Fills the layout's viewport, with its top left corner at the origin of `cr`. A story of no steps
+ * gets a line that says why there is nothing to draw. */
+void picture_draw(Painter *painter, cairo_t *cr, const Layout *layout, const Scene *scene);
+
+typedef struct {
+  int step; /* NONE for the whole tree */
+  Labels labels;
+  bool dark;
+} ExportOptions;
+
+/* False, with the error that picture_export() would give, unless it ends .svg, .png or .pdf. */
+bool picture_check_path(const char *path, GError **error);
+
+/* Saves the picture with a caption, in the format that the path's ending names. On failure the
+ * path is left as it was. */
+bool picture_export(Story *story, ExportOptions options, const char *path, GError **error);
