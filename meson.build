@@ -22,4 +22,9 @@ add_project_arguments(
 gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 libm = cc.find_library('m')
 
+subdir('kernels')
 subdir('app')
+
+programs = []
+
+subdir('tests')

@@ -2,3 +2,4 @@
 app_include = include_directories('.')
 
 subdir('trace')
+subdir('setup')

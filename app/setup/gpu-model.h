@@ -14,6 +14,9 @@ typedef struct {
   int banks;
 } GpuModel;
 
+/* The models in turn, the default first; NULL past the last. */
+const GpuModel *gpu_model_at(unsigned index);
+
 /* NULL finds the default. */
 const GpuModel *gpu_model_find(const char *id, GError **error);
 

@@ -33,3 +33,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
 
 /* Opens a .cu file, or else the example of that name with its own settings. */
 Setup *setup_open(const char *file_or_example, GError **error);
+
+/* Replaces one of a setup's strings with a copy of `text`, which may be NULL. */
+void setup_set(char **field, const char *text);
+
+/* Refuses an n out of range, a malformed expression or input, and an unknown GPU model. */
+bool setup_validate(const Setup *setup, GError **error);
+
+/* Refuses a size that is not from 0 to SETUP_MAX_N. */
+bool setup_check_n(int64_t n, GError **error);
+
+const char *expect_name(Expect expect);              /* "exclusive" */
+const char *device_choice_name(DeviceChoice device); /* "cpu" */

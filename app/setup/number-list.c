@@ -1,0 +1,240 @@
+/* Reads a list in two stages: blank out whatever is not data, then split the rest into numbers.
+ * Blanking keeps every byte in its place, so errors can name a line and column of the original. */
+#include "setup/number-list.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+#define BLANKS " \t\r"
+#define BRACKETS "[](){}"
+#define SEPARATORS BLANKS BRACKETS "\n,;\"'"
+#define DIGITS "0123456789"
+
+enum { MAX_NUMBER_BYTES = 400 };
+
+typedef struct {
+  const char *original;
+  char *text; /* the copy that is blanked */
+  GError **error;
+} List;
+
+static bool refuse(const List *list, const char *at, size_t length, const char *problem)
+{
+  const char *place = list->original + (at - list->text);
+  const char *line_start = list->original;
+  size_t line = 1;
+  for (const char *c = list->original; c < place; c++)
+    if (*c == '\n') {
+      line++;
+      line_start = c + 1;
+    }
+  g_autofree char *quoted = g_utf8_make_valid(place, (gssize)MIN(length, 30));
+  g_set_error(list->error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+              "Input line %zu, column %ld: \"%s\" %s.", line,
+              g_utf8_strlen(line_start, place - line_start) + 1, quoted, problem);
+  return false;
+}
+
+static char *next_line(char *at)
+{
+  at += strcspn(at, "\n");
+  return *at ? at + 1 : at;
+}
+
+static void blank(char *from, const char *to)
+{
+  for (; from < to; from++)
+    if (*from != '\n')
+      *from = ' ';
+}
+
+static void replace_all(char *text, const char *from, const char *same_length)
+{
+  size_t length = strlen(from);
+  for (char *at = strstr(text, from); at; at = strstr(at + length, from))
+    memcpy(at, same_length, length);
+}
+
+static void blank_each(char *text, const char *start, const char *ends)
+{
+  for (char *at = strstr(text, start); at; at = strstr(at, start))
+    blank(at, at + strcspn(at, ends));
+}
+
+/* Leaves the list of `int a[8] = {…};` or `array([…], dtype=int32)`. */
+static void blank_code(char *text)
+{
+  blank_each(text, "#", "\n");
+  blank_each(text, "//", "\n");
+  blank_each(text, "dtype=", ")\n");
+  char *equals = strchr(text, '=');
+  if (equals && strcspn(equals + 1, "[({") < strcspn(equals + 1, ","))
+    blank(text, equals + 1);
+  char *call = strstr(text, "([");
+  for (; call && call > text && (g_ascii_isalpha(call[-1]) || call[-1] == '.'); call--)
+    call[-1] = ' ';
+  char *end = text + strlen(text);
+  while (end > text && strchr(BLANKS "\n;", end[-1]))
+    end--;
+  if (end > text && strchr(BRACKETS, end[-1]))
+    *end = '\0';
+}
+
+static bool starts_like_number(const char *word)
+{
+  return strchr(DIGITS "+-.", *word) || g_ascii_strncasecmp(word, "nan\n", 4) == 0 ||
+         g_ascii_strncasecmp(word, "inf\n", 4) == 0;
+}
+
+/* A title starts with a word and is mostly words, so a slip in the first row is not taken for one.
+ */
+static bool is_title(const char *line, const char *end)
+{
+  int words = 0;
+  int numbers = 0;
+  for (const char *at = line + strspn(line, SEPARATORS); at < end; at += strspn(at, SEPARATORS)) {
+    if (starts_like_number(at) && words == 0)
+      return false;
+    *(starts_like_number(at) ? &numbers : &words) += 1;
+    at += strcspn(at, SEPARATORS);
+  }
+  return words >= numbers;
+}
+
+static size_t count_columns(const char *line)
+{
+  size_t columns = 1;
+  for (; *line && *line != '\n'; line++)
+    columns += strchr(",;\t", *line) && !strchr(",;\t\r\n", line[1]);
+  return columns;
+}
+
+/* Returns the first row of data. The last line is never a title, so a lone word is an error. */
+static char *skip_titles(char *text, char **header)
+{
+  char *line = text + strspn(text, SEPARATORS);
+  for (;;) {
+    char *next = next_line(line);
+    char *following = next + strspn(next, SEPARATORS);
+    if (!*following || !is_title(line, next))
+      return line;
+    *header = line;
+    line = following;
+  }
+}
+
+static bool is_table(char *header, char *data)
+{
+  char *second = next_line(data);
+  size_t columns = count_columns(header);
+  return columns > 1 && count_columns(data) == columns && count_columns(second) == columns;
+}
+
+static bool is_tight_comma(const char *at)
+{
+  return *at == ',' && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]);
+}
+
+/* Without semicolons, a comma between digits usually separates. Returns one that may not: in
+ * "1,5 2,5", in a column of "1,5" and "2,5", in "1,000", or in "1,250, 2,500". */
+static const char *find_doubtful_comma(const char *data)
+{
+  const char *tight = NULL;
+  bool blank_separates = false;
+  bool only_pairs = true;
+  bool only_thousands = true;
+  bool loose = false;
+  for (const char *at = data; *at;) {
+    const char *end = at + strcspn(at, SEPARATORS);
+    const char *next = end + strspn(end, SEPARATORS);
+    if (end > at && is_tight_comma(end)) {
+      size_t digits = strspn(next, DIGITS);
+      if (digits == 3 && *next == '0')
+        return end;
+      tight = tight ? tight : end;
+      only_pairs &= !is_tight_comma(next + digits);
+      only_thousands &= digits == 3;
+    } else if (*next) {
+      bool has_comma = memchr(end, ',', next - end);
+      loose |= has_comma && !memchr(end, '\n', next - end) && !strchr(BRACKETS, *end);
+      blank_separates |= !has_comma || *end == '"';
+    }
+    at = next;
+  }
+  return (blank_separates && only_pairs) || (loose && only_thousands) ? tight : NULL;
+}
+
+/* Copies a word as C spells it. False if it is no number. */
+static bool spell_number(const char *word, size_t length, char number[MAX_NUMBER_BYTES])
+{
+  if (length >= MAX_NUMBER_BYTES)
+    return false;
+  memcpy(number, word, length);
+  number[length] = '\0';
+  if (strspn(number, DIGITS) == length)
+    return true;
+  g_strdelimit(number, ",", '.');
+  char *end = NULL;
+  g_ascii_strtod(number, &end);
+  const char *body = number + strspn(number, "+-");
+  if (end == number || !strchr(DIGITS ".", *body) || end[strspn(end, "fFuUlL")])
+    return false;
+  *end = '\0';
+  return true;
+}
+
+static bool take_numbers(const List *list, const char *at, bool decimal_commas, NumberFunc take,
+                         void *data)
+{
+  while (*at) {
+    size_t length = strcspn(at, SEPARATORS);
+    while (decimal_commas && is_tight_comma(at + length))
+      length += 1 + strcspn(at + length + 1, SEPARATORS);
+    char number[MAX_NUMBER_BYTES];
+    if (!spell_number(at, length, number))
+      return refuse(list, at, length, "is not a number");
+    g_autofree char *problem = take(number, data);
+    if (problem)
+      return refuse(list, at, length, problem);
+
+    const char *gap = at + length;
+    at = gap + strspn(gap, SEPARATORS);
+    int delimiters = 0;
+    for (const char *c = gap; *at && c < at; c++)
+      delimiters += *c == ',' || *c == ';';
+    if (delimiters > 1 && !memchr(gap, '\n', at - gap))
+      return refuse(list, gap, at - gap, "leaves a value out");
+  }
+  return true;
+}
+
+bool number_list_read(const char *text, NumberFunc take, void *data, GError **error)
+{
+  g_autofree char *copy = g_strdup(text);
+  List list = {.original = text, .text = copy, .error = error};
+  replace_all(copy, "\ufeff", "   ");
+  replace_all(copy, "\u00a0", "  ");
+  replace_all(copy, "\u2212", "  -");
+  blank_code(copy);
+
+  char *header = NULL;
+  char *rows = skip_titles(copy, &header);
+  if (!*rows) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "The input has no numbers.");
+    return false;
+  }
+  if (header && is_table(header, rows))
+    return refuse(&list, header, strcspn(header, "\r\n"),
+                  "heads several columns; keep only the one to scan");
+  bool decimal_commas = strchr(header ? header : rows, ';');
+  const char *comma = decimal_commas ? NULL : find_doubtful_comma(rows);
+  if (!comma)
+    return take_numbers(&list, rows, decimal_commas, take, data);
+
+  const char *start = comma;
+  while (start > rows && !strchr(SEPARATORS, start[-1]))
+    start--;
+  return refuse(&list, start, comma + 1 + strspn(comma + 1, DIGITS) - start,
+                "could be one number or two; write a decimal point, or a space after the comma");
+}

@@ -1,0 +1,130 @@
+/* Writes and reads the fields of a setup with GKeyFile. */
+#include "setup/setup-text.h"
+
+#include "base/error.h"
+#include "setup/setup-fields.h"
+
+#define GROUP "setup"
+
+/* Key files hold only UTF-8, so other bytes are written as in a URI. */
+static char *escape(const char *bytes)
+{
+  return g_uri_escape_string(bytes, " /=+*(),<>", TRUE);
+}
+
+static void write_list(GKeyFile *file, const char *key, GStrv list)
+{
+  g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
+  for (; list && *list; list++)
+    g_ptr_array_add(items, escape(*list));
+  if (items->len)
+    g_key_file_set_string_list(file, GROUP, key, (const char *const *)items->pdata, items->len);
+}
+
+static void write_field(GKeyFile *file, const Setup *setup, const SetupField *field)
+{
+  if (field->kind == SETUP_FIELD_LIST) {
+    write_list(file, field->key, SETUP_MEMBER(GStrv, setup, field));
+  } else if (field->kind == SETUP_FIELD_NUMBER) {
+    g_key_file_set_int64(file, GROUP, field->key, SETUP_MEMBER(int64_t, setup, field));
+  } else if (field->kind == SETUP_FIELD_CHOICE) {
+    g_key_file_set_string(file, GROUP, field->key,
+                          field->choices[SETUP_MEMBER(unsigned, setup, field)]);
+  } else if (SETUP_MEMBER(char *, setup, field)) {
+    const char *value = SETUP_MEMBER(char *, setup, field);
+    g_autofree char *text =
+        field->kind == SETUP_FIELD_BYTES ? escape(value) : g_utf8_make_valid(value, -1);
+    g_key_file_set_string(file, GROUP, field->key, text);
+  }
+}
+
+char *setup_to_text(const Setup *setup)
+{
+  g_autoptr(GKeyFile) file = g_key_file_new();
+  for (const SetupField *field = setup_fields; field->key; field++)
+    write_field(file, setup, field);
+  return g_key_file_to_data(file, NULL, NULL);
+}
+
+static const SetupField *find_field(const char *key, GError **error)
+{
+  for (const SetupField *field = setup_fields; field->key; field++)
+    if (g_str_equal(field->key, key))
+      return field;
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "A setup has no key \"%s\".", key);
+  return NULL;
+}
+
+bool setup_choose(Setup *setup, const char *key, const char *word, GError **error)
+{
+  const SetupField *field = find_field(key, error);
+  if (!field)
+    return false;
+  for (unsigned i = 0; field->choices[i]; i++)
+    if (g_str_equal(field->choices[i], word)) {
+      SETUP_MEMBER(unsigned, setup, field) = i;
+      return true;
+    }
+  g_autofree char *choices = g_strjoinv(", ", (char **)field->choices);
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+              "\"%s\" is no choice for %s; choose one of %s.", word, key, choices);
+  return false;
+}
+
+static bool unescape(char **text)
+{
+  g_autofree char *escaped = *text;
+  *text = g_uri_unescape_string(escaped, NULL);
+  if (*text)
+    return true;
+  *text = g_steal_pointer(&escaped);
+  return false;
+}
+
+static bool read_list(GKeyFile *file, const char *key, GStrv *list)
+{
+  g_strfreev(*list);
+  *list = g_key_file_get_string_list(file, GROUP, key, NULL, NULL);
+  for (char **item = *list; item && *item; item++)
+    if (!unescape(item))
+      return false;
+  return *list;
+}
+
+static bool read_field(GKeyFile *file, Setup *setup, const SetupField *field)
+{
+  if (field->kind == SETUP_FIELD_LIST)
+    return read_list(file, field->key, &SETUP_MEMBER(GStrv, setup, field));
+  g_autofree char *text = g_key_file_get_string(file, GROUP, field->key, NULL);
+  if (!text || (field->kind == SETUP_FIELD_BYTES && !unescape(&text)))
+    return false;
+  if (field->kind == SETUP_FIELD_NUMBER)
+    return g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX,
+                                    &SETUP_MEMBER(int64_t, setup, field), NULL);
+  if (field->kind == SETUP_FIELD_CHOICE)
+    return setup_choose(setup, field->key, text, NULL);
+  setup_set(&SETUP_MEMBER(char *, setup, field), text);
+  return true;
+}
+
+Setup *setup_from_text(const char *text, GError **error)
+{
+  g_autoptr(GKeyFile) file = g_key_file_new();
+  if (!g_key_file_load_from_data(file, text, -1, G_KEY_FILE_NONE, error))
+    return NULL;
+  g_auto(GStrv) keys = g_key_file_get_keys(file, GROUP, NULL, error);
+  if (!keys)
+    return NULL;
+  g_autoptr(Setup) setup = setup_new();
+  for (char **key = keys; *key; key++) {
+    const SetupField *field = find_field(*key, error);
+    if (!field)
+      return NULL;
+    if (!read_field(file, setup, field)) {
+      g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                  "The value of \"%s\" in the setup cannot be read.", *key);
+      return NULL;
+    }
+  }
+  return g_steal_pointer(&setup);
+}

@@ -1,0 +1,17 @@
+# An example is NAME.cu, NAME.ini and its name in this list.
+examples = ['blelloch', 'blelloch-padded', 'hillis-steele']
+
+example_files = ''
+foreach name : examples
+  example_files += '<file>@0@.cu</file><file>@0@.ini</file>'.format(name)
+endforeach
+
+example_resources = gnome.compile_resources(
+  'example-resources',
+  configure_file(
+    input: 'examples.gresource.xml.in',
+    output: 'examples.gresource.xml',
+    configuration: {'FILES': example_files},
+  ),
+  c_name: 'examples',
+)

@@ -1,0 +1,54 @@
+"""What all the Python tests share: the program under test, and TAP output for meson."""
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(scope="session")
+def upsweep_path():
+    return Path(os.environ.get("UPSWEEP", ROOT / "build" / "upsweep"))
+
+
+class TapReporter:
+    """Prints one line for each case, once its teardown is over."""
+
+    def __init__(self):
+        self.count = 0
+        self.reports = []
+
+    def finish_case(self):
+        failures = [report for report in self.reports if report.failed]
+        skips = [report for report in self.reports if report.skipped]
+        self.count += 1
+        name = self.reports[0].nodeid.replace("#", "_")
+        reason = f" # SKIP {skips[0].longrepr[-1]}" if skips and not failures else ""
+        print(f"{'not ok' if failures else 'ok'} {self.count} {name}{reason}", flush=True)
+        for report in failures:
+            for line in (report.longreprtext + "\n" + report.capstderr).splitlines():
+                print("#", line)
+        self.reports = []
+
+    def pytest_collectreport(self, report):
+        if not report.passed:
+            self.reports = [report]
+            self.finish_case()
+
+    def pytest_runtest_logreport(self, report):
+        self.reports.append(report)
+        if report.when == "teardown":
+            self.finish_case()
+
+    def pytest_sessionfinish(self):
+        print(f"1..{self.count}")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--tap", action="store_true", help="report in TAP; use with -p no:terminal")
+
+
+def pytest_configure(config):
+    if config.getoption("--tap"):
+        config.pluginmanager.register(TapReporter())

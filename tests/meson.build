@@ -1,0 +1,39 @@
+# Each folder lists its tests in these two, and they are registered below. All of them speak TAP,
+# so that every case is counted.
+#
+#   c_tests += {'unit/input': executable('test-input', 'test-input.c', dependencies: setup_dep)}
+#   python_tests += {'cli/check': files('test_check.py')}
+#
+# The part before the slash is the suite: `scripts/test --suite unit`.
+c_tests = {}
+python_tests = {}
+
+subdir('unit')
+
+test_environment = {
+  'G_DEBUG': 'fatal-warnings',
+  'G_TEST_SRCDIR': meson.project_source_root(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'UPSWEEP': meson.project_build_root() / 'upsweep',
+  'UPSWEEP_WORKER': meson.project_build_root() / 'upsweep-worker',
+}
+
+foreach name, program : c_tests
+  test(
+    name.split('/')[1], program,
+    args: ['--tap', '--keep-going'],
+    suite: [name.split('/')[0], 'c'],
+    protocol: 'tap', env: test_environment, depends: programs, timeout: 300,
+  )
+endforeach
+
+# Debian's own Python is the one that sees Debian's pytest and pyatspi.
+python = find_program('/usr/bin/python3', 'python3', required: false, disabler: true)
+foreach name, file : python_tests
+  test(
+    name.split('/')[1], python,
+    args: ['-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', '--tap', file],
+    suite: [name.split('/')[0], 'python'],
+    protocol: 'tap', env: test_environment, depends: programs, timeout: 600,
+  )
+endforeach
