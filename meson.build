@@ -25,6 +25,20 @@ libm = cc.find_library('m')
 subdir('kernels')
 subdir('app')
 
-programs = []
+programs = [
+  executable(
+    'upsweep', 'app/main.c', cli_sources,
+    c_args: is_variable('window_dep') ? ['-DHAVE_GUI'] : [],
+    dependencies: [advice_dep, json_glib, get_variable('window_dep', [])],
+    install: true,
+  ),
+]
+if is_variable('engine_dep')
+  programs += executable(
+    'upsweep-worker', worker_main,
+    dependencies: [engine_dep, worker_dep],
+    install: true, install_dir: get_option('libexecdir'),
+  )
+endif
 
 subdir('tests')

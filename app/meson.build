@@ -3,3 +3,6 @@ app_include = include_directories('.')
 
 subdir('trace')
 subdir('setup')
+subdir('worker')
+subdir('advice')
+subdir('cli')

@@ -37,3 +37,7 @@ GArray *sweep_run(const Setup *setup, int64_t from, int64_t to, SweepFunc report
 char *sweep_pattern(const GArray *sizes);
 
 const char *outcome_label(Outcome outcome); /* for a legend: "wrong result" */
+
+/* Names ascending int64_t sizes: "the powers of two from 2 to 2048", "sizes 1 and 5–9". A long
+ * list with no pattern is cut short, and says so. Free the result. */
+char *sweep_name_sizes(const GArray *numbers);

@@ -1,0 +1,68 @@
+/* Runs each kind of search in turn, with its share of the budget. */
+#include "advice/search.h"
+
+#include "setup/example.h"
+
+enum {
+  BARRIER_RUNS = 12, /* each of these compiles */
+  LAUNCH_RUNS = 57,
+  SIBLING_RUNS = 1,
+  WORKING_SIZE_RUNS = 10,
+  READABLE_SIZE_RUNS = 16,
+};
+G_STATIC_ASSERT(BARRIER_RUNS + LAUNCH_RUNS + SIBLING_RUNS + WORKING_SIZE_RUNS +
+                    READABLE_SIZE_RUNS ==
+                ADVICE_MAX_RUNS);
+
+static void search_sibling(Search *search)
+{
+  const Setup *setup = search->setup;
+  g_autoptr(Setup) sibling = setup->corrected ? example_open(setup->corrected, NULL) : NULL;
+  if (!sibling)
+    return;
+  sibling->n = setup->n;
+  sibling->device = setup->device;
+  setup_set(&sibling->input, setup->input);
+  setup_set(&sibling->gpu_model, setup->gpu_model);
+  if (setup->expect == EXPECT_EXCLUSIVE || setup->expect == EXPECT_INCLUSIVE)
+    sibling->expect = setup->expect;
+  Suggestion *fix = search_try_fix(search, sibling, (Change){.may_do_less = true});
+  if (fix) {
+    fix->label = g_strdup_printf("Switch to the example %s", setup->corrected);
+    g_ptr_array_add(search->suggestions, fix);
+  }
+}
+
+static int compare_suggestions(const void *a, const void *b)
+{
+  const Suggestion *first = *(Suggestion *const *)a;
+  const Suggestion *second = *(Suggestion *const *)b;
+  if (first->kind != second->kind)
+    return (int)first->kind - (int)second->kind;
+  return (int)first->remaining - (int)second->remaining;
+}
+
+static void search_with(Search *search, void (*find)(Search *), int runs)
+{
+  search->runs_left = runs;
+  find(search);
+}
+
+GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
+                         GCancellable *cancellable, GError **error)
+{
+  g_autoptr(GPtrArray) suggestions =
+      g_ptr_array_new_with_free_func((GDestroyNotify)suggestion_free);
+  Search search = {worker, cancellable, setup, trace, .suggestions = suggestions};
+  search_with(&search, search_barriers, BARRIER_RUNS);
+  if (trace_count_findings(trace, SEVERITY_ERROR) > 0) {
+    search_with(&search, search_launches, LAUNCH_RUNS);
+    search_with(&search, search_working_size, WORKING_SIZE_RUNS);
+    search_with(&search, search_readable_size, READABLE_SIZE_RUNS);
+    search_with(&search, search_sibling, SIBLING_RUNS);
+  }
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  g_ptr_array_sort(suggestions, compare_suggestions);
+  return g_steal_pointer(&suggestions);
+}

@@ -1,0 +1,98 @@
+/* Tries a __syncthreads() on a line of its own, near the lines of each race. */
+#include "advice/search.h"
+
+#include <string.h>
+
+/* From a racing line: the line itself, the guard and index above it, and the end of its loop. */
+static const int distances[] = {0, -1, 1, -2, 2, -3, 3, -4};
+
+/* The last character of a line that is neither blank nor in a comment; '\0' if it has none. */
+static char last_code_character(const char *line)
+{
+  const char *end = line + strlen(line);
+  for (const char *const *opener = (const char *[]){"//", "/*", NULL}; *opener; opener++) {
+    const char *comment = strstr(line, *opener);
+    end = comment && comment < end ? comment : end;
+  }
+  while (end > line && g_ascii_isspace(end[-1]))
+    end--;
+  if (end == line || line[strspn(line, " \t")] == '#')
+    return '\0';
+  return end[-1];
+}
+
+/* Only between statements: after a bare `if (…)`, a barrier would take the place of its body. A
+ * line with no code is left out too, as it is the same place as the next. */
+static bool starts_statement(GStrv lines, int64_t line)
+{
+  if (line < 2 || line > g_strv_length(lines) || !last_code_character(lines[line - 1]))
+    return false;
+  for (int64_t above = line - 1; above >= 1; above--) {
+    char last = last_code_character(lines[above - 1]);
+    if (last)
+      return strchr(";{}", last);
+  }
+  return false;
+}
+
+static char *insert_barrier(GStrv lines, uint32_t line)
+{
+  const char *below = lines[line - 1];
+  const char *model = below[strspn(below, " \t")] == '}' ? lines[line - 2] : below;
+  GString *source = g_string_new(NULL);
+  for (uint32_t i = 0; lines[i]; i++) {
+    if (i + 1 == line)
+      g_string_append_printf(source, "%.*s__syncthreads();\n", (int)strspn(model, " \t"), model);
+    g_string_append_printf(source, "%s%s", lines[i], lines[i + 1] ? "\n" : "");
+  }
+  return g_string_free(source, FALSE);
+}
+
+static Suggestion *try_barrier(Search *search, GStrv lines, uint32_t line)
+{
+  g_autoptr(Setup) candidate = setup_copy(search->setup);
+  g_free(candidate->source);
+  candidate->source = insert_barrier(lines, line);
+  Suggestion *fix = search_try_fix(search, candidate, (Change){.inserted_line = line});
+  if (fix)
+    fix->label = g_strdup_printf("Add __syncthreads() before line %u", line);
+  return fix;
+}
+
+static void mend_race(Search *search, GStrv lines, unsigned index)
+{
+  const Finding *race = trace_finding(search->trace, index);
+  g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(distances); i++)
+    for (uint32_t j = race->line_count; j-- > 0;) {
+      int64_t line = (int64_t)race->lines[j] + distances[i];
+      if (!starts_statement(lines, line) || !g_hash_table_add(tried, GUINT_TO_POINTER(line)))
+        continue;
+      g_autoptr(Suggestion) fix = try_barrier(search, lines, line);
+      if (fix && suggestion_removes(fix, index)) {
+        g_ptr_array_add(search->suggestions, g_steal_pointer(&fix));
+        return;
+      }
+    }
+}
+
+static bool has_fix(const Search *search, unsigned finding)
+{
+  for (unsigned i = 0; i < search->suggestions->len; i++)
+    if (suggestion_removes(search->suggestions->pdata[i], finding))
+      return true;
+  return false;
+}
+
+void search_barriers(Search *search)
+{
+  const Trace *trace = search->trace;
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    const Finding *finding = trace_finding(trace, i);
+    bool is_race = finding->kind == FINDING_RACE || finding->kind == FINDING_LOCKSTEP;
+    if (!is_race || !g_str_equal(finding->file, trace->run.file) || has_fix(search, i))
+      continue;
+    g_auto(GStrv) lines = g_strsplit(search->setup->source, "\n", -1);
+    mend_race(search, lines, i);
+  }
+}

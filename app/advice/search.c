@@ -1,0 +1,133 @@
+/* Runs candidates within the budget, and decides whether one is a fix. */
+#include "advice/search.h"
+
+/* The budget is in runs, so that advice is the same on every machine. Long runs count as several.
+ */
+enum { ACCESSES_PER_RUN = 100000, ENDLESS_RUN_COST = 32, MAX_FIXED_FINDINGS = 64 };
+
+Suggestion *suggestion_new(SuggestionKind kind, const Setup *setup)
+{
+  Suggestion *suggestion = g_new0(Suggestion, 1);
+  suggestion->kind = kind;
+  suggestion->setup = setup_copy(setup);
+  return suggestion;
+}
+
+void suggestion_free(Suggestion *suggestion)
+{
+  g_free(suggestion->label);
+  setup_free(suggestion->setup);
+  g_free(suggestion);
+}
+
+bool suggestion_removes(const Suggestion *suggestion, unsigned finding)
+{
+  return finding < MAX_FIXED_FINDINGS && (suggestion->removes >> finding & 1);
+}
+
+char *suggestion_outcome(const Suggestion *suggestion)
+{
+  if (suggestion->remaining == 0)
+    return g_strdup("Tried: no problems remain.");
+  return g_strdup_printf("Tried: %u %s.", suggestion->remaining,
+                         suggestion->remaining == 1 ? "problem remains" : "problems remain");
+}
+
+static int64_t cost_of(const Trace *trace)
+{
+  int64_t cost = 1;
+  for (unsigned i = 0; i < trace->launches->len; i++)
+    cost += trace_launch(trace, i)->accesses / ACCESSES_PER_RUN;
+  for (unsigned i = 0; i < trace->findings->len; i++)
+    if (trace_finding(trace, i)->kind == FINDING_NO_PROGRESS)
+      cost += ENDLESS_RUN_COST;
+  return cost;
+}
+
+Trace *search_run(Search *search, const Setup *candidate)
+{
+  if (search->runs_left <= 0)
+    return NULL;
+  g_autoptr(Setup) on_cpu = setup_copy(candidate);
+  on_cpu->device = DEVICE_CPU;
+  Request request = {.record = RECORD_OUTCOME, .launch = NONE};
+  Trace *trace = worker_run(search->worker, on_cpu, request, search->cancellable, NULL);
+  search->runs_left -= trace ? cost_of(trace) : 1;
+  return trace;
+}
+
+static bool share_a_line(const Finding *before, const Finding *after, uint32_t inserted_line)
+{
+  for (uint32_t i = 0; i < before->line_count; i++) {
+    uint32_t line = before->lines[i] + (inserted_line && before->lines[i] >= inserted_line);
+    for (uint32_t j = 0; j < after->line_count; j++)
+      if (after->lines[j] == line)
+        return true;
+  }
+  return before->line_count == 0 || after->line_count == 0;
+}
+
+bool findings_match(const Finding *before, const Finding *after, Change change)
+{
+  if (before->kind != after->kind)
+    return false;
+  /* A run has one result, wherever it went astray. */
+  return before->kind == FINDING_WRONG_RESULT ||
+         (g_strcmp0(before->array, after->array) == 0 &&
+          share_a_line(before, after, change.inserted_line));
+}
+
+static bool is_still_there(const Finding *finding, const Trace *rerun, Change change)
+{
+  for (unsigned i = 0; i < rerun->findings->len; i++) {
+    const Finding *after = trace_finding(rerun, i);
+    if (findings_match(finding, after, change) || after->consequences >> finding->kind & 1)
+      return true;
+  }
+  return false;
+}
+
+static bool may_hide(const Trace *trace, const Finding *cause, const Finding *hidden)
+{
+  /* With no shared memory at all, nothing that the kernel does with it can be judged. */
+  bool had_no_memory = cause->kind == FINDING_OUT_OF_BOUNDS && cause->launch != NONE &&
+                       trace_launch(trace, cause->launch)->shared_bytes == 0;
+  return cause->kind == FINDING_INVALID_LAUNCH || cause->consequences >> hidden->kind & 1 ||
+         (had_no_memory && hidden->kind != FINDING_INVALID_LAUNCH);
+}
+
+static bool is_new(const Trace *trace, const Suggestion *fix, const Finding *after, Change change)
+{
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    const Finding *before = trace_finding(trace, i);
+    if (suggestion_removes(fix, i) ? may_hide(trace, before, after)
+                                   : findings_match(before, after, change))
+      return false;
+  }
+  return true;
+}
+
+static bool result_is_acceptable(const Trace *trace, const Trace *rerun, Change change)
+{
+  if (change.may_do_less)
+    return rerun->run.result == RESULT_RIGHT;
+  /* A result that can no longer be judged has not been mended. */
+  return rerun->run.result != RESULT_UNCHECKED || trace->run.result == RESULT_UNCHECKED;
+}
+
+Suggestion *search_try_fix(Search *search, const Setup *candidate, Change change)
+{
+  const Trace *trace = search->trace;
+  g_autoptr(Trace) rerun = search_run(search, candidate);
+  if (!rerun || !result_is_acceptable(trace, rerun, change))
+    return NULL;
+  g_autoptr(Suggestion) fix = suggestion_new(SUGGESTION_FIX, candidate);
+  fix->remaining = trace_count_findings(rerun, SEVERITY_ERROR);
+  for (unsigned i = 0; i < MIN(trace->findings->len, MAX_FIXED_FINDINGS); i++)
+    if (!is_still_there(trace_finding(trace, i), rerun, change))
+      fix->removes |= UINT64_C(1) << i;
+  for (unsigned i = 0; i < rerun->findings->len; i++)
+    if (is_new(trace, fix, trace_finding(rerun, i), change))
+      return NULL;
+  return fix->removes ? g_steal_pointer(&fix) : NULL;
+}

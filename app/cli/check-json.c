@@ -1,0 +1,114 @@
+/* Reports a run as one JSON object. Fields may be added to it, but never changed. */
+#include "cli/check-report.h"
+
+#include "cli/json.h"
+
+#include <math.h>
+
+enum { OUTPUTS_REPORTED = 4096 };
+
+static void set_number(JsonObject *object, const char *name, bool applies, int64_t number)
+{
+  if (applies)
+    json_object_set_int_member(object, name, number);
+  else
+    json_object_set_null_member(object, name);
+}
+
+static JsonArray *size_to_json(Dim3 size)
+{
+  JsonArray *array = json_array_new();
+  json_array_add_int_element(array, size.x);
+  json_array_add_int_element(array, size.y);
+  json_array_add_int_element(array, size.z);
+  return array;
+}
+
+static JsonObject *launch_to_json(const Launch *launch)
+{
+  JsonObject *object = json_object_new();
+  report_set_text(object, "kernel", launch->kernel);
+  json_object_set_array_member(object, "grid", size_to_json(launch->grid));
+  json_object_set_array_member(object, "block", size_to_json(launch->block));
+  json_object_set_int_member(object, "shared_bytes", launch->shared_bytes);
+  json_object_set_int_member(object, "blocks_run", launch->blocks_run);
+  json_object_set_int_member(object, "passes", launch->passes);
+  json_object_set_int_member(object, "accesses", launch->accesses);
+  json_object_set_int_member(object, "additions", launch->additions);
+  return object;
+}
+
+/* What has no number in JSON-GLib (nan, inf, and 2^63 or more) is given as text. */
+static void add_value(JsonArray *array, ScalarType type, uint64_t bits)
+{
+  g_autofree char *text = value_format(type, bits);
+  int64_t integer = value_to_integer(type, bits);
+  if (type_is_float(type) && isfinite(value_to_double(type, bits)))
+    json_array_add_double_element(array, g_ascii_strtod(text, NULL));
+  else if (!type_is_float(type) && (type_is_signed(type) || integer >= 0))
+    json_array_add_int_element(array, integer);
+  else
+    json_array_add_string_element(array, text);
+}
+
+static JsonObject *finding_to_json(const Finding *finding, const char *fix)
+{
+  JsonArray *lines = json_array_new();
+  for (uint32_t i = 0; i < finding->line_count; i++)
+    json_array_add_int_element(lines, finding->lines[i]);
+  g_autofree char *message = finding_message(finding);
+
+  JsonObject *object = json_object_new();
+  report_set_text(object, "kind", finding_kind_name(finding->kind));
+  report_set_text(object, "severity", finding->severity == SEVERITY_ERROR ? "error" : "warning");
+  report_set_text(object, "file", finding->file);
+  json_object_set_array_member(object, "lines", lines);
+  set_number(object, "launch", finding->launch != NONE, finding->launch + 1);
+  set_number(object, "pass", finding->pass > 0, finding->pass);
+  report_set_text(object, "array", finding->array);
+  set_number(object, "count", finding->count > 0, finding->count);
+  set_number(object, "index_min", finding->has_indices, finding->index_min);
+  set_number(object, "index_max", finding->has_indices, finding->index_max);
+  report_set_text(object, "message", message);
+  report_set_text(object, "fix", fix);
+  json_object_set_array_member(object, "consequences", report_kinds(finding->consequences));
+  return object;
+}
+
+static void add_particulars(JsonObject *report, const Trace *trace)
+{
+  const Run *run = &trace->run;
+  g_autofree char *printed = g_strndup(trace->printed->data, trace->printed->len);
+  report_set_text(report, "file", run->file);
+  json_object_set_int_member(report, "n", run->n);
+  report_set_text(report, "device_name", run->device_name);
+  report_set_text(report, "expect", expect_name(run->expect));
+  json_object_set_boolean_member(report, "expect_guessed", run->expect_guessed);
+  json_object_set_boolean_member(report, "proved", run->proved);
+  report_set_text(report, "verdict", run->verdict);
+  report_set_text(report, "stdout", printed ? printed : "");
+}
+
+void print_json_report(const Trace *trace, const GPtrArray *suggestions)
+{
+  JsonArray *launches = json_array_new();
+  for (unsigned i = 0; i < trace->launches->len; i++)
+    json_array_add_object_element(launches, launch_to_json(trace_launch(trace, i)));
+  JsonArray *output = json_array_new();
+  for (unsigned i = 0; i < MIN(trace->outputs->len, OUTPUTS_REPORTED); i++)
+    add_value(output, trace->run.output_type, trace_output(trace, i)->cell.value);
+  JsonArray *findings = json_array_new();
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    g_autofree char *fix = describe_fix(suggestions, i);
+    json_array_add_object_element(findings, finding_to_json(trace_finding(trace, i), fix));
+  }
+
+  g_autoptr(JsonObject) report = report_new();
+  report_set_text(report, "device", device_choice_name(trace->run.device));
+  json_object_set_array_member(report, "launches", launches);
+  json_object_set_array_member(report, "output", output);
+  report_set_text(report, "result", result_name(trace->run.result));
+  json_object_set_array_member(report, "findings", findings);
+  add_particulars(report, trace);
+  report_print(report);
+}

@@ -1,0 +1,141 @@
+/* Reports a run as a compiler would: a line for each finding, then its notes. */
+#include "cli/check-report.h"
+
+#include "cli/cli.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { OUTPUTS_SHOWN = 16 };
+
+static char *fix_text(const Suggestion *fix)
+{
+  g_autofree char *outcome = suggestion_outcome(fix);
+  return g_strdup_printf("%s. %s", fix->label, outcome);
+}
+
+char *describe_fix(const GPtrArray *suggestions, unsigned finding)
+{
+  for (unsigned i = 0; suggestions && i < suggestions->len; i++)
+    if (suggestion_removes(suggestions->pdata[i], finding))
+      return fix_text(suggestions->pdata[i]);
+  return NULL;
+}
+
+static void append_count(GString *text, const Trace *trace, Severity severity, const char *noun)
+{
+  uint32_t kinds = 0;
+  for (unsigned i = 0; i < trace->findings->len; i++)
+    if (trace_finding(trace, i)->severity == severity)
+      kinds |= 1U << trace_finding(trace, i)->kind;
+  unsigned count = trace_count_findings(trace, severity);
+  g_autofree char *names = cli_name_kinds(kinds);
+  if (count)
+    g_string_append_printf(text, "%s%u %s%s (%s)", text->len ? ", " : "", count, noun,
+                           count == 1 ? "" : "s", names);
+}
+
+char *describe_outcome(const Trace *trace)
+{
+  GString *text = g_string_new(NULL);
+  append_count(text, trace, SEVERITY_ERROR, "error");
+  append_count(text, trace, SEVERITY_WARNING, "warning");
+  g_string_append_printf(text, "%s; the result is %s", text->len ? "" : "no findings",
+                         result_name(trace->run.result));
+  return g_string_free(text, FALSE);
+}
+
+static void print_note(const char *label, const char *text)
+{
+  if (text && *text)
+    printf("  %s%s\n", label, text);
+}
+
+static void print_finding(const Finding *finding)
+{
+  fputs(finding->file, stdout);
+  if (finding->line_count)
+    printf(":%u", finding->lines[0]);
+  printf(": %s: %s [%s]\n", finding->severity == SEVERITY_ERROR ? "error" : "warning",
+         finding->title, finding_kind_name(finding->kind));
+  print_note("", finding->where);
+  print_note("", finding->detail);
+  print_note("", finding->formula);
+  print_note("", finding->cause);
+  g_autofree char *consequences = cli_name_kinds(finding->consequences);
+  print_note("leads to: ", consequences);
+}
+
+static void print_size(Dim3 size)
+{
+  if (size.y == 1 && size.z == 1)
+    printf("%" PRId64 ", ", size.x);
+  else
+    printf("(%" PRId64 ", %" PRId64 ", %" PRId64 "), ", size.x, size.y, size.z);
+}
+
+static void print_launch(const Launch *launch)
+{
+  printf("  launch: %s<<<", launch->kernel);
+  print_size(launch->grid);
+  print_size(launch->block);
+  printf("%" PRId64 ">>>, ", launch->shared_bytes);
+  if (launch->refused)
+    puts("refused");
+  else
+    printf("%u %s, %" PRId64 " accesses, %" PRId64 " additions\n", launch->passes,
+           launch->passes == 1 ? "pass" : "passes", launch->accesses, launch->additions);
+}
+
+static void print_output(const Trace *trace)
+{
+  unsigned shown = MIN(trace->outputs->len, OUTPUTS_SHOWN);
+  for (unsigned i = 0; i < shown; i++) {
+    const Cell *cell = &trace_output(trace, i)->cell;
+    g_autofree char *value = value_format(trace->run.output_type, cell->value);
+    bool unwritten = summary_kind(cell->summary) == SUMMARY_UNWRITTEN;
+    printf("%s%s", i ? ", " : "  output: ", unwritten ? "?" : value);
+  }
+  if (shown)
+    puts(trace->run.output_length > shown ? ", …" : "");
+}
+
+static void print_summary(const Trace *trace)
+{
+  const Run *run = &trace->run;
+  g_autofree char *outcome = describe_outcome(trace);
+  printf("%s: n = %" PRId64, run->file, run->n);
+  if (run->padded_n > run->n)
+    printf(", padded to %" PRId64, run->padded_n);
+  printf(": %s\n", outcome);
+  for (unsigned i = 0; i < trace->launches->len; i++)
+    print_launch(trace_launch(trace, i));
+  print_note("arguments: ", run->arguments);
+  printf("  device: %s%s%s\n", run->device_name, run->device_note ? ". " : "",
+         run->device_note ? run->device_note : "");
+  print_output(trace);
+  if (run->result != RESULT_UNCHECKED)
+    printf("  expected: an %s scan%s\n", expect_name(run->expect),
+           run->expect_guessed ? " (a guess; --expect sets it)" : "");
+  print_note("", run->verdict);
+}
+
+void print_text_report(const Trace *trace, const GPtrArray *suggestions)
+{
+  const GArray *printed = trace->printed;
+  if (printed->len)
+    printf("%.*s%s", (int)printed->len, printed->data,
+           printed->data[printed->len - 1] == '\n' ? "" : "\n");
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    g_autofree char *fix = describe_fix(suggestions, i);
+    print_finding(trace_finding(trace, i));
+    print_note("fix: ", fix);
+  }
+  print_summary(trace);
+  for (unsigned i = 0; suggestions && i < suggestions->len; i++) {
+    const Suggestion *suggestion = suggestions->pdata[i];
+    if (suggestion->kind != SUGGESTION_FIX)
+      printf("  %s, which %s.\n", suggestion->label,
+             suggestion->kind == SUGGESTION_COMPARE ? "works" : "fails in the same way");
+  }
+}

@@ -1,0 +1,130 @@
+/* `upsweep check`: runs files side by side, and reports on them in the order given. */
+#include "cli/cli.h"
+
+#include "cli/check-report.h"
+#include "cli/options.h"
+#include "worker/pool.h"
+
+#include <stdio.h>
+
+typedef struct {
+  bool done;
+  Trace *trace; /* or else the error */
+  GError *error;
+  GPtrArray *suggestions;
+  char *outcome; /* all that is kept once it has been reported */
+} Job;
+
+typedef struct {
+  const Options *options;
+  gboolean json, no_fixes;
+  char *trace_path;
+
+  GMutex lock; /* for the rest, and for printing */
+  Job *jobs;
+  unsigned count, reported;
+  Status status;
+} Check;
+
+static bool save_trace(const Trace *trace, const char *path, GError **error)
+{
+  g_autofree char *text = format_trace(trace);
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autoptr(GError) failure = NULL;
+  return g_file_replace_contents(file, text, strlen(text), NULL, FALSE, G_FILE_CREATE_NONE, NULL,
+                                 NULL, &failure) ||
+         cli_refuse(error, "Cannot save the trace: %s.", failure->message);
+}
+
+static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup, GError **error)
+{
+  Request request = {.record = check->trace_path ? RECORD_DETAIL : RECORD_WORDS, .launch = NONE};
+  g_autoptr(Trace) trace = worker_run(worker, setup, request, NULL, error);
+  if (!trace || (check->trace_path && !save_trace(trace, check->trace_path, error)))
+    return NULL;
+  if (trace->launches->len == 0 && trace->findings->len == 0) {
+    cli_refuse(error, "%s launched nothing.", setup->file);
+    return NULL;
+  }
+  return g_steal_pointer(&trace);
+}
+
+static Status report(const Check *check, Job *job)
+{
+  g_autoptr(Trace) trace = g_steal_pointer(&job->trace);
+  g_autoptr(GError) error = g_steal_pointer(&job->error);
+  g_autoptr(GPtrArray) suggestions = g_steal_pointer(&job->suggestions);
+  if (!trace) {
+    job->outcome =
+        g_strdup_printf("could not run: %.*s", (int)strcspn(error->message, "\n"), error->message);
+    return cli_fail_as(check->json, error);
+  }
+  job->outcome = describe_outcome(trace);
+  (check->json ? print_json_report : print_text_report)(trace, suggestions);
+  bool failed = trace_count_findings(trace, SEVERITY_ERROR) || trace->run.result == RESULT_WRONG;
+  return failed ? STATUS_FINDINGS : STATUS_CLEAN;
+}
+
+static bool check_file(Worker *worker, unsigned index, void *data)
+{
+  Check *check = data;
+  Job job = {.done = true};
+  g_autoptr(Setup) setup = options_open(check->options, check->options->files[index], &job.error);
+  job.trace = setup ? run_setup(check, worker, setup, &job.error) : NULL;
+  if (job.trace && !check->no_fixes)
+    job.suggestions = advice_search(worker, setup, job.trace, NULL, NULL);
+
+  g_mutex_lock(&check->lock);
+  check->jobs[index] = job;
+  while (check->reported < check->count && check->jobs[check->reported].done) {
+    Status status = report(check, &check->jobs[check->reported++]);
+    check->status = MAX(check->status, status);
+    if (check->count > 1 && !check->json)
+      putchar('\n');
+    fflush(stdout);
+  }
+  g_mutex_unlock(&check->lock);
+  return true;
+}
+
+static Status check_files(Check *check)
+{
+  check->jobs = g_new0(Job, check->count);
+  g_mutex_init(&check->lock);
+  worker_pool_run(check->count, check_file, check);
+  g_mutex_clear(&check->lock);
+  for (unsigned i = 0; i < check->count; i++) {
+    if (check->count > 1 && !check->json)
+      printf("%s: %s\n", check->options->files[i], check->jobs[i].outcome);
+    g_free(check->jobs[i].outcome);
+  }
+  g_free(check->jobs);
+  return check->status;
+}
+
+int check_command(char **arguments)
+{
+  /* Known before parsing, so that a bad option is reported in JSON too. */
+  Check check = {.json = g_strv_contains((const char *const *)arguments, "--json")};
+  g_autofree char *trace_path = NULL;
+  const GOptionEntry own[] = {
+      {"json", 0, 0, G_OPTION_ARG_NONE, &(gboolean){FALSE}, "Print a JSON object for each file",
+       NULL},
+      {"no-fixes", 0, 0, G_OPTION_ARG_NONE, &check.no_fixes, "Do not search for fixes", NULL},
+      {"trace", 0, 0, G_OPTION_ARG_FILENAME, &trace_path, "Save all that was recorded, as JSON",
+       "FILE"},
+      G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Options) options =
+      options_parse(arguments, "FILE|EXAMPLE...",
+                    "Runs each kernel, and reports its faults and its result.", own, &error);
+  check.options = options;
+  check.trace_path = trace_path;
+  check.count = options ? g_strv_length(options->files) : 0;
+  if (options && check.count == 0)
+    cli_refuse(&error, "Name a file or an example to check; `upsweep examples` lists them.");
+  else if (trace_path && check.count > 1)
+    cli_refuse(&error, "--trace saves one run, so name one file.");
+  return error ? cli_fail_as(check.json, error) : (int)check_files(&check);
+}

@@ -1,0 +1,29 @@
+/* The commands, and what they share. To add one, declare it here and list it in main.c. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+  STATUS_CLEAN,    /* no error; there may be warnings */
+  STATUS_FINDINGS, /* an error, an invalid launch or a wrong result */
+  STATUS_NOT_RUN,
+} Status;
+
+/* Each takes the arguments from its own name on, ending with NULL, and returns a Status. */
+int check_command(char **arguments);
+int examples_command(char **arguments);
+int sweep_command(char **arguments);
+
+/* Prints the error on standard error, and returns STATUS_NOT_RUN. */
+int cli_fail(const GError *error);
+
+/* The same, but with `json` it prints {"format": 1, "error": …} on standard output instead. */
+int cli_fail_as(bool json, const GError *error);
+
+/* Sets an UPSWEEP_ERROR_SETUP, and returns false. */
+bool cli_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* "race, wrong-result", from bit 1 << kind for each. Free the result. */
+char *cli_name_kinds(uint32_t kinds);

@@ -1,0 +1,92 @@
+/* upsweep: hands over to a command, or else opens the window. */
+#include "cli/cli.h"
+#include "cli/options.h"
+#include "setup/example.h"
+
+#ifdef HAVE_GUI
+#include "ui/window-main.h"
+#endif
+
+#include <locale.h>
+#include <stdio.h>
+
+static const struct {
+  const char *name;
+  int (*run)(char **arguments);
+  const char *summary;
+} commands[] = {
+    {"check", check_command, "Run kernels, and report their faults"},
+    {"sweep", sweep_command, "Run a kernel at every size of a range"},
+    {"examples", examples_command, "List the built-in examples"},
+};
+
+static char *describe_commands(void)
+{
+  GString *text = g_string_new("Steps through a CUDA scan kernel in a window, and shows its faults."
+                               "\n\nCommands, each with its own --help:");
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    g_string_append_printf(text, "\n  upsweep %-10s%s", commands[i].name, commands[i].summary);
+  return g_string_free(text, FALSE);
+}
+
+static int open_window(Setup *setup)
+{
+#ifdef HAVE_GUI
+  return window_main(setup);
+#else
+  g_autoptr(GError) error = NULL;
+  cli_refuse(&error, "This build has no window; try `upsweep check %s`.",
+             setup->directory ? setup->file : EXAMPLE_DEFAULT);
+  setup_free(setup);
+  return cli_fail(error);
+#endif
+}
+
+static int window_command(char **arguments)
+{
+  gboolean version = FALSE;
+  const GOptionEntry own[] = {
+      {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
+      G_OPTION_ENTRY_NULL,
+  };
+  g_autofree char *summary = describe_commands();
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Options) options = options_parse(arguments, "[FILE|EXAMPLE]", summary, own, &error);
+  if (!options)
+    return cli_fail(error);
+  if (version) {
+    puts("upsweep " UPSWEEP_VERSION);
+    return STATUS_CLEAN;
+  }
+  if (options->files[0] && options->files[1]) {
+    cli_refuse(&error,
+               "\"%s\" is not a command, and the window opens one file; see `upsweep --help`.",
+               options->files[0]);
+    return cli_fail(error);
+  }
+  const char *file = options->files[0] ? options->files[0] : EXAMPLE_DEFAULT;
+  Setup *setup = options_open(options, file, &error);
+  return setup ? open_window(setup) : cli_fail(error);
+}
+
+static int run_command(char **arguments)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    if (g_strcmp0(arguments[1], commands[i].name) == 0) {
+      g_autofree char *name = g_strconcat("upsweep ", commands[i].name, NULL);
+      g_set_prgname(name);
+      return commands[i].run(arguments + 1);
+    }
+  g_set_prgname("upsweep");
+  return window_command(arguments);
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+  setlocale(LC_CTYPE, "");
+  int status = run_command(argv);
+  if (fflush(stdout) == 0 && !ferror(stdout))
+    return status;
+  fputs("upsweep: Cannot write to standard output.\n", stderr);
+  return STATUS_NOT_RUN;
+}

@@ -1,0 +1,196 @@
+/* The fields of trace.h and finding.h, with the values that each may take. */
+#include "trace/codec-schema.h"
+
+#define MEMBER(name) (((ROW *)NULL)->name)
+#define COLUMN(name, ...)                                                                          \
+  {#name, offsetof(ROW, name), sizeof MEMBER(name),                                                \
+   _Generic(MEMBER(name), int32_t: true, default: false), __VA_ARGS__}
+
+#define RANGE(name, least, most) COLUMN(name, COLUMN_NUMBER, least, most)
+#define NUMBER(name) RANGE(name, INT64_MIN, INT64_MAX)
+#define COUNT(name) RANGE(name, 0, INT64_MAX)
+#define FLAG(name) RANGE(name, 0, 1)
+#define TYPE(name) RANGE(name, 0, TYPE_COUNT - 1)
+#define BITS(name) COLUMN(name, COLUMN_BITS, INT64_MIN, INT64_MAX)
+#define INDEX(name, table) COLUMN(name, COLUMN_INDEX, 0, offsetof(Trace, table))
+#define INDEX_OR_NONE(name, table) COLUMN(name, COLUMN_INDEX, NONE, offsetof(Trace, table))
+#define TEXT(name) COLUMN(name, COLUMN_TEXT, 0, 0)
+#define NULLABLE_TEXT(name) COLUMN(name, COLUMN_NULLABLE_TEXT, 0, 0)
+
+// clang-format off
+#define ROW Run
+static const Column run[] = {
+    TEXT(file),
+    TEXT(entry),
+    RANGE(device, DEVICE_CPU, DEVICE_CUDA),
+    TEXT(device_name),
+    NULLABLE_TEXT(device_note),
+    COUNT(n),
+    COUNT(padded_n),
+    TEXT(grid), TEXT(block), TEXT(shared),
+    TEXT(arguments),
+    RANGE(result, 0, RESULT_WRONG),
+    RANGE(expect, 0, EXPECT_NONE),
+    FLAG(expect_guessed),
+    FLAG(proved),
+    TEXT(verdict),
+    TYPE(output_type),
+    COUNT(output_length),
+    INDEX_OR_NONE(view_launch, launches),
+    RANGE(view_block, NONE, INT64_MAX),
+    FLAG(detail_truncated),
+    {0},
+};
+#undef ROW
+
+#define ROW Launch
+static const Column launches[] = {
+    TEXT(kernel),
+    NUMBER(grid.x), NUMBER(grid.y), NUMBER(grid.z),
+    NUMBER(block.x), NUMBER(block.y), NUMBER(block.z),
+    NUMBER(shared_bytes),
+    FLAG(refused),
+    COUNT(blocks_run), COUNT(passes), COUNT(accesses), COUNT(additions),
+    {0},
+};
+#undef ROW
+
+#define ROW Finding
+static const Column findings[] = {
+    RANGE(kind, 0, FINDING_KIND_COUNT - 1),
+    RANGE(severity, 0, SEVERITY_ERROR),
+    RANGE(consequences, 0, (1 << FINDING_KIND_COUNT) - 1),
+    RANGE(field, 0, FIELD_SHARED),
+    TEXT(file),
+    RANGE(line_count, 0, FINDING_MAX_LINES),
+    INDEX_OR_NONE(launch, launches),
+    RANGE(block, NONE, INT64_MAX),
+    RANGE(thread, NONE, UINT16_MAX),
+    COUNT(pass),
+    INDEX_OR_NONE(step, steps),
+    NULLABLE_TEXT(array),
+    COUNT(count),
+    FLAG(has_indices), NUMBER(index_min), NUMBER(index_max),
+    TEXT(title),
+    NULLABLE_TEXT(where), NULLABLE_TEXT(detail), NULLABLE_TEXT(formula), NULLABLE_TEXT(cause),
+    {0},
+};
+#undef ROW
+
+#define ROW Output
+static const Column outputs[] = {
+    BITS(cell.value), BITS(cell.summary), BITS(expected), FLAG(wrong),
+    {0},
+};
+#undef ROW
+
+#define ROW Array
+static const Column arrays[] = {
+    TEXT(name),
+    RANGE(space, 0, SPACE_LOCAL),
+    TYPE(type),
+    COUNT(length), COUNT(row_length),
+    FLAG(is_input), FLAG(is_output),
+    COUNT(kept_from), RANGE(kept_count, 0, TRACE_MAX_ARRAY_CELLS), COUNT(initial),
+    {0},
+};
+#undef ROW
+
+#define ROW Cell
+static const Column cells[] = {BITS(value), BITS(summary), {0}};
+#undef ROW
+
+#define ROW Readback
+static const Column readbacks[] = {INDEX(step, steps), INDEX(array, arrays), COUNT(first), {0}};
+#undef ROW
+
+#define ROW Step
+static const Column steps[] = {
+    COUNT(pass),
+    COUNT(first_event), COUNT(event_count),
+    COUNT(first_assignment), COUNT(assignment_count),
+    COUNT(first_line), COUNT(line_count),
+    COUNT(bytes_read_back),
+    {0},
+};
+#undef ROW
+
+#define ROW Event
+static const Column events[] = {
+    INDEX(step, steps),
+    NUMBER(thread), NUMBER(line),
+    RANGE(kind, 0, EVENT_KIND_COUNT - 1),
+    INDEX_OR_NONE(array, arrays),
+    NUMBER(index),
+    TYPE(type), BITS(value), BITS(summary),
+    INDEX_OR_NONE(operand[0], events), INDEX_OR_NONE(operand[1], events),
+    NUMBER(flags),
+    {0},
+};
+#undef ROW
+
+#define ROW Variable
+static const Column variables[] = {
+    TEXT(name), TYPE(type), FLAG(is_parameter), NUMBER(first_line), NUMBER(last_line),
+    {0},
+};
+#undef ROW
+
+#define ROW Assignment
+static const Column assignments[] = {
+    NUMBER(thread), NUMBER(line), INDEX(variable, variables), BITS(value),
+    {0},
+};
+#undef ROW
+
+#define ROW Mark
+static const Column marks[] = {
+    INDEX(finding, findings),
+    INDEX(step, steps),
+    INDEX_OR_NONE(array, arrays), NUMBER(index),
+    RANGE(thread, NONE, UINT16_MAX),
+    NULLABLE_TEXT(label),
+    {0},
+};
+#undef ROW
+
+/* A table of plain integers has one column. */
+#define PLAIN(Type, kind) {{"value", 0, sizeof(Type), false, kind, INT64_MIN, INT64_MAX}, {0}}
+static const Column printed[] = PLAIN(char, COLUMN_NUMBER);
+static const Column readback_values[] = PLAIN(uint64_t, COLUMN_BITS);
+static const Column step_lines[] = PLAIN(uint32_t, COLUMN_NUMBER);
+
+#define TABLE(name, Type) {#name, offsetof(Trace, name), sizeof(Type), name}
+const Table trace_tables[] = {
+    TABLE(run, Run),
+    TABLE(launches, Launch),
+    TABLE(findings, Finding),
+    TABLE(outputs, Output),
+    TABLE(printed, char),
+    TABLE(arrays, Array),
+    TABLE(cells, Cell),
+    TABLE(readbacks, Readback),
+    TABLE(readback_values, uint64_t),
+    TABLE(steps, Step),
+    TABLE(step_lines, uint32_t),
+    TABLE(events, Event),
+    TABLE(variables, Variable),
+    TABLE(assignments, Assignment),
+    TABLE(marks, Mark),
+    {0},
+};
+// clang-format on
+
+/* Every member of Trace is listed above, but for the run's strings. */
+G_STATIC_ASSERT(sizeof(Trace) == sizeof(Run) + (G_N_ELEMENTS(trace_tables) - 1) * sizeof(void *));
+
+char *table_rows(const Table *table, const Trace *trace, size_t *count)
+{
+  if (table->offset == offsetof(Trace, run)) {
+    *count = 1;
+    return (char *)&trace->run;
+  }
+  GArray *rows = trace_table_at(trace, table->offset);
+  *count = rows->len;
+  return rows->data;
+}

@@ -1,0 +1,150 @@
+/* Checks a trace: first each field against the schema, then what must hold between fields. */
+#include "trace/codec.h"
+
+#include "base/error.h"
+#include "trace/codec-schema.h"
+
+/* Far past any GPU's, and small enough to allocate by. */
+enum { MAX_BLOCK_THREADS = UINT16_MAX + 1 };
+
+/* Returns the name of the field that is wrong in that row, or NULL. */
+typedef const char *(*RowCheck)(const Trace *trace, uint32_t row);
+
+static bool refuse(GError **error, const char *table, size_t row, const char *field)
+{
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_WORKER,
+              "The worker sent a trace in which %s[%zu].%s is not valid.", table, row, field);
+  return false;
+}
+
+static bool check_column(const Trace *trace, const Table *table, const Column *column,
+                         GError **error)
+{
+  if (column_is_text(column) || column->least == INT64_MIN)
+    return true;
+  int64_t most = column->most;
+  if (column->kind == COLUMN_INDEX)
+    most = (int64_t)trace_table_at(trace, column->most)->len - 1;
+  size_t count = 0;
+  const char *rows = table_rows(table, trace, &count);
+  for (size_t i = 0; i < count; i++) {
+    int64_t value = column_number(column, rows + i * table->row_size);
+    if (value < column->least || value > most)
+      return refuse(error, table->name, i, column->name);
+  }
+  return true;
+}
+
+static bool spans(uint64_t first, uint64_t count, uint64_t length)
+{
+  return count <= length && first <= length - count;
+}
+
+static int64_t threads_on_view(const Trace *trace)
+{
+  int32_t launch = trace->run.view_launch;
+  return launch == NONE ? 0 : dim3_volume(trace_launch(trace, launch)->block);
+}
+
+static bool is_positive(Dim3 size)
+{
+  return size.x > 0 && size.y > 0 && size.z > 0;
+}
+
+static const char *check_launch(const Trace *trace, uint32_t row)
+{
+  const Launch *launch = trace_launch(trace, row);
+  if (launch->refused)
+    return trace->run.view_launch == (int32_t)row && trace->steps->len ? "refused" : NULL;
+  if (!is_positive(launch->block) || dim3_volume(launch->block) > MAX_BLOCK_THREADS)
+    return "block";
+  return is_positive(launch->grid) ? NULL : "grid";
+}
+
+static const char *check_finding(const Trace *trace, uint32_t row)
+{
+  const Finding *finding = trace_finding(trace, row);
+  return finding->has_indices && finding->index_min > finding->index_max ? "index_min" : NULL;
+}
+
+static const char *check_array(const Trace *trace, uint32_t row)
+{
+  const Array *array = trace_array(trace, row);
+  if (!spans(array->kept_from, array->kept_count, array->length))
+    return "kept_count";
+  return spans(array->initial, array->kept_count, trace->cells->len) ? NULL : "initial";
+}
+
+static const char *check_readback(const Trace *trace, uint32_t row)
+{
+  const Readback *readback = trace_readback(trace, row);
+  uint32_t count = trace_array(trace, readback->array)->kept_count;
+  return spans(readback->first, count, trace->readback_values->len) ? NULL : "first";
+}
+
+static const char *check_step(const Trace *trace, uint32_t row)
+{
+  const Step *step = trace_step(trace, row);
+  if (trace->run.view_launch == NONE)
+    return "pass";
+  if (!spans(step->first_event, step->event_count, trace->events->len))
+    return "event_count";
+  for (uint32_t i = 0; i < step->event_count; i++)
+    if (trace_event(trace, step->first_event + i)->step != (int32_t)row)
+      return "first_event";
+  if (!spans(step->first_assignment, step->assignment_count, trace->assignments->len))
+    return "assignment_count";
+  return spans(step->first_line, step->line_count, trace->step_lines->len) ? NULL : "line_count";
+}
+
+static const char *check_event(const Trace *trace, uint32_t row)
+{
+  const Event *event = trace_event(trace, row);
+  if (event->operand[0] >= (int32_t)row || event->operand[1] >= (int32_t)row)
+    return "operand";
+  if (event->thread >= threads_on_view(trace))
+    return "thread";
+  if (event->kind == EVENT_SHUFFLE)
+    return spans(event->index, 1, MAX_BLOCK_THREADS) ? NULL : "index";
+  if (event->kind != EVENT_LOAD && event->kind != EVENT_STORE)
+    return NULL;
+  if (event->array == NONE)
+    return "array";
+  bool inside = spans(event->index, 1, trace_array(trace, event->array)->length);
+  return inside || event->flags & EVENT_OUT_OF_BOUNDS ? NULL : "index";
+}
+
+static const char *check_assignment(const Trace *trace, uint32_t row)
+{
+  return trace_assignment(trace, row)->thread < threads_on_view(trace) ? NULL : "thread";
+}
+
+static const char *check_mark(const Trace *trace, uint32_t row)
+{
+  return trace_mark(trace, row)->thread < threads_on_view(trace) ? NULL : "thread";
+}
+
+static bool check_rows(const Trace *trace, const char *name, const GArray *table, RowCheck check,
+                       GError **error)
+{
+  for (uint32_t row = 0; row < table->len; row++) {
+    const char *field = check(trace, row);
+    if (field)
+      return refuse(error, name, row, field);
+  }
+  return true;
+}
+
+bool trace_validate(const Trace *trace, GError **error)
+{
+  for (const Table *table = trace_tables; table->name; table++)
+    for (const Column *column = table->columns; column->name; column++)
+      if (!check_column(trace, table, column, error))
+        return false;
+#define CHECK(table, check) check_rows(trace, #table, trace->table, check, error)
+  return CHECK(launches, check_launch) && CHECK(findings, check_finding) &&
+         CHECK(arrays, check_array) && CHECK(readbacks, check_readback) &&
+         CHECK(steps, check_step) && CHECK(events, check_event) &&
+         CHECK(assignments, check_assignment) && CHECK(marks, check_mark);
+#undef CHECK
+}

@@ -1,0 +1,18 @@
+# An installed upsweep finds its worker by a relative path, so the tree can be moved.
+bin_to_libexec = get_option('libexecdir')
+foreach level : get_option('bindir').split('/')
+  bin_to_libexec = '..' / bin_to_libexec
+endforeach
+
+# The client's side, and the protocol. Only main.c knows the engine.
+worker_dep = declare_dependency(
+  link_with: static_library(
+    'worker',
+    'client.c', 'pool.c', 'protocol.c',
+    c_args: '-DBIN_TO_LIBEXEC="@0@"'.format(bin_to_libexec),
+    dependencies: setup_dep,
+  ),
+  dependencies: setup_dep,
+)
+
+worker_main = files('main.c')
