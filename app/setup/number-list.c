@@ -62,44 +62,49 @@ static void blank_each(char *text, const char *start, const char *ends)
     blank(at, at + strcspn(at, ends));
 }
 
+/* True for the "=" of `a = {`, `a = [` and `a = np.array(`. */
+static bool assigns_a_list(const char *equals)
+{
+  const char *at = equals + 1 + strspn(equals + 1, BLANKS "\n");
+  if (g_ascii_isalpha(*at))
+    at += strspn(at, G_CSET_a_2_z G_CSET_A_2_Z "._");
+  return *at && strchr("[({", *at);
+}
+
 /* Leaves the list of `int a[8] = {…};` or `array([…], dtype=int32)`. */
 static void blank_code(char *text)
 {
-  blank_each(text, "#", "\n");
+  blank_each(text, "# ", "\n"); /* but not a spreadsheet's #N/A */
   blank_each(text, "//", "\n");
   blank_each(text, "dtype=", ")\n");
   char *equals = strchr(text, '=');
-  if (equals && strcspn(equals + 1, "[({") < strcspn(equals + 1, ","))
+  if (equals && assigns_a_list(equals))
     blank(text, equals + 1);
   char *call = strstr(text, "([");
   for (; call && call > text && (g_ascii_isalpha(call[-1]) || call[-1] == '.'); call--)
     call[-1] = ' ';
+  /* A semicolon at the very end separates nothing. */
   char *end = text + strlen(text);
   while (end > text && strchr(BLANKS "\n;", end[-1]))
-    end--;
-  if (end > text && strchr(BRACKETS, end[-1]))
-    *end = '\0';
+    *--end = '\0';
 }
 
-static bool starts_like_number(const char *word)
+static bool is_like_number(const char *word, size_t length)
 {
-  return strchr(DIGITS "+-.", *word) || g_ascii_strncasecmp(word, "nan\n", 4) == 0 ||
-         g_ascii_strncasecmp(word, "inf\n", 4) == 0;
+  return strchr(DIGITS "+-.", *word) || (length == 3 && (g_ascii_strncasecmp(word, "nan", 3) == 0 ||
+                                                         g_ascii_strncasecmp(word, "inf", 3) == 0));
 }
 
-/* A title starts with a word and is mostly words, so a slip in the first row is not taken for one.
- */
+/* A title is mostly words, so that a slip in the first row is not taken for one. */
 static bool is_title(const char *line, const char *end)
 {
-  int words = 0;
-  int numbers = 0;
-  for (const char *at = line + strspn(line, SEPARATORS); at < end; at += strspn(at, SEPARATORS)) {
-    if (starts_like_number(at) && words == 0)
-      return false;
-    *(starts_like_number(at) ? &numbers : &words) += 1;
-    at += strcspn(at, SEPARATORS);
+  int balance = is_like_number(line, strcspn(line, SEPARATORS)) ? -1 : 0;
+  for (const char *at = line; at < end; at += strspn(at, SEPARATORS)) {
+    size_t length = strcspn(at, SEPARATORS);
+    balance += is_like_number(at, length) ? -1 : 1;
+    at += length;
   }
-  return words >= numbers;
+  return balance >= 0;
 }
 
 static size_t count_columns(const char *line)
@@ -154,7 +159,7 @@ static const char *find_doubtful_comma(const char *data)
         return end;
       tight = tight ? tight : end;
       only_pairs &= !is_tight_comma(next + digits);
-      only_thousands &= digits == 3;
+      only_thousands &= digits == 3 && end - at <= 4;
     } else if (*next) {
       bool has_comma = memchr(end, ',', next - end);
       loose |= has_comma && !memchr(end, '\n', next - end) && !strchr(BRACKETS, *end);
@@ -162,7 +167,8 @@ static const char *find_doubtful_comma(const char *data)
     }
     at = next;
   }
-  return (blank_separates && only_pairs) || (loose && only_thousands) ? tight : NULL;
+  return (blank_separates && only_pairs) || ((loose || blank_separates) && only_thousands) ? tight
+                                                                                           : NULL;
 }
 
 /* Copies a word as C spells it. False if it is no number. */

@@ -101,7 +101,7 @@ Trace *trace_decode(GBytes *bytes, GError **error)
   g_autoptr(GVariant) wire =
       g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(WIRE_TYPE), bytes, FALSE));
   g_autoptr(Trace) trace = trace_new();
-  if (!g_variant_is_normal_form(wire) || !decode_tables(trace, wire)) {
+  if (!decode_tables(trace, wire)) {
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_WORKER, "The worker sent a damaged trace.");
     return NULL;
   }

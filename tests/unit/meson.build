@@ -1,5 +1,5 @@
-foreach name : ['expression']
+foreach name : ['codec', 'expression', 'input', 'setup']
   c_tests += {
-    'unit/' + name: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: setup_dep),
+    'unit/' + name: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: advice_dep),
   }
 endforeach

@@ -1,8 +1,6 @@
 /* Size expressions agree with C, and bad ones say what is wrong. */
-#include "base/error.h"
+#include "expect.h"
 #include "setup/expression.h"
-
-#include <string.h>
 
 static int64_t evaluate(const char *text, int64_t n)
 {
@@ -18,10 +16,7 @@ static void assert_refused(const char *text, const char *words)
   int64_t value = 0;
   g_autoptr(GError) error = NULL;
   g_assert_false(expression_evaluate(text, 6, &value, &error));
-  g_assert_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP);
-  g_assert_true(g_utf8_validate(error->message, -1, NULL));
-  if (!strstr(error->message, words))
-    g_test_fail_printf("no \"%s\" in: %s", words, error->message);
+  assert_error_says(error, UPSWEEP_ERROR_SETUP, words);
 }
 
 static void test_values(void)
