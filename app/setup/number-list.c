@@ -76,6 +76,7 @@ static void blank_code(char *text)
 {
   blank_each(text, "# ", "\n"); /* but not a spreadsheet's #N/A */
   blank_each(text, "//", "\n");
+  blank_each(text, "```", "\n");
   blank_each(text, "dtype=", ")\n");
   char *equals = strchr(text, '=');
   if (equals && assigns_a_list(equals))
@@ -89,22 +90,28 @@ static void blank_code(char *text)
     *--end = '\0';
 }
 
+/* Whether a word stands where a number should, though it may be a bad or a missing one. */
 static bool is_like_number(const char *word, size_t length)
 {
-  return strchr(DIGITS "+-.", *word) || (length == 3 && (g_ascii_strncasecmp(word, "nan", 3) == 0 ||
-                                                         g_ascii_strncasecmp(word, "inf", 3) == 0));
+  static const char *const missing[] = {"nan", "inf", "na", "n/a", "null", "none", "?", NULL};
+  if (strchr("+-.#", *word) || g_unichar_isdigit(g_utf8_get_char_validated(word, (gssize)length)))
+    return true;
+  g_autofree char *lower = g_ascii_strdown(word, (gssize)length);
+  return g_strv_contains(missing, lower);
 }
 
 /* A title is mostly words, so that a slip in the first row is not taken for one. */
-static bool is_title(const char *line, const char *end)
+static bool is_title(const char *line, const char *end, bool is_first)
 {
-  int balance = is_like_number(line, strcspn(line, SEPARATORS)) ? -1 : 0;
+  int balance = 0;
   for (const char *at = line; at < end; at += strspn(at, SEPARATORS)) {
     size_t length = strcspn(at, SEPARATORS);
     balance += is_like_number(at, length) ? -1 : 1;
     at += length;
   }
-  return balance >= 0;
+  /* "Week 3" is a title, but neither "3, x" nor, under a title, "about 3". */
+  return balance > 0 ||
+         (balance == 0 && is_first && !is_like_number(line, strcspn(line, SEPARATORS)));
 }
 
 static size_t count_columns(const char *line)
@@ -122,7 +129,7 @@ static char *skip_titles(char *text, char **header)
   for (;;) {
     char *next = next_line(line);
     char *following = next + strspn(next, SEPARATORS);
-    if (!*following || !is_title(line, next))
+    if (!*following || !is_title(line, next, !*header))
       return line;
     *header = line;
     line = following;
@@ -190,17 +197,35 @@ static bool spell_number(const char *word, size_t length, char number[MAX_NUMBER
   return true;
 }
 
+/* What a spreadsheet's number formats leave around a word, and would change its value. */
+static const char *doubt_format(const List *list, const char *word, size_t length, bool is_first,
+                                bool semicolons)
+{
+  const char *end = word + length;
+  const char *next = end + strspn(end, SEPARATORS);
+  char before = *(word > list->text ? word - 1 : " ");
+  if (before == '(' && *end == ')' && (*next || !is_first))
+    return "is in brackets, which could mean that it is negative";
+  if (before == ',' && is_first && !strchr(word, '\n'))
+    return "comes after a value that was left out";
+  const char *closing = before == '"' && *end != '"' ? strchr(end, '"') : NULL;
+  bool splits_a_field = closing && (!is_first || closing[strspn(closing, SEPARATORS)]);
+  bool groups_digits = semicolons && *end == ' ' && next == end + 1 && strspn(next, DIGITS) == 3;
+  return splits_a_field || groups_digits ? "could be only the first digits of a number" : NULL;
+}
+
 static bool take_numbers(const List *list, const char *at, bool decimal_commas, NumberFunc take,
                          void *data)
 {
-  while (*at) {
+  for (bool is_first = true; *at; is_first = false) {
     size_t length = strcspn(at, SEPARATORS);
     while (decimal_commas && is_tight_comma(at + length))
       length += 1 + strcspn(at + length + 1, SEPARATORS);
     char number[MAX_NUMBER_BYTES];
     if (!spell_number(at, length, number))
       return refuse(list, at, length, "is not a number");
-    g_autofree char *problem = take(number, data);
+    const char *doubt = doubt_format(list, at, length, is_first, decimal_commas);
+    g_autofree char *problem = doubt ? g_strdup(doubt) : take(number, data);
     if (problem)
       return refuse(list, at, length, problem);
 

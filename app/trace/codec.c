@@ -9,11 +9,22 @@
 
 #define WIRE_TYPE "(aayas)"
 
+static bool has_text(const Table *table)
+{
+  const Column *column = table->columns;
+  while (column->name && !column_is_text(column))
+    column++;
+  return column->name;
+}
+
+/* The result may point into the trace. */
 static GVariant *encode_table(const Table *table, const Trace *trace, GPtrArray *strings)
 {
   size_t count = 0;
   const char *original = table_rows(table, trace, &count);
   size_t size = count * table->row_size;
+  if (!has_text(table))
+    return g_variant_new_from_data(G_VARIANT_TYPE_BYTESTRING, original, size, TRUE, NULL, NULL);
   char *rows = g_memdup2(original, size);
   for (const Column *column = table->columns; column->name; column++)
     for (size_t i = 0; column_is_text(column) && i < count; i++) {

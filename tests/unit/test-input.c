@@ -52,6 +52,8 @@ static void test_spellings(void)
       "a,b,c,d\n3,1,-7,0",
       "\ufeff3,\u00a01, \u22127, 0",
       "\"3\",\"1\",\"-7\",\"0\"",
+      "\"3, 1, -7, 0\"",
+      "```text\n(3, 1, -7, 0)\n```",
       "# by hand\n+3 0x1 -7e0 0.0f",
   };
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -78,6 +80,10 @@ static void test_doubts(void)
   assert_refused("1,234,567\n2,345,678", TYPE_I32, "could be");
   assert_refused("\"1,5\",\"2,5\"", TYPE_F32, "\"1,5\" could be");
   assert_refused("index,value\n0,3\n1,1", TYPE_I32, "heads several columns");
+  assert_refused("3.5,\"1,200.25\",7", TYPE_F32, "column 6: \"1\" could be only the first digits");
+  assert_refused("3,5;1 200,25", TYPE_F32, "could be only the first digits");
+  assert_refused("3\n(7)\n0", TYPE_I32, "could mean that it is negative");
+  assert_refused(",1,7", TYPE_I32, "left out");
   assert_refused("3,,7", TYPE_I32, "column 2: \",,\" leaves a value out");
 }
 
@@ -88,6 +94,9 @@ static void test_not_numbers(void)
   assert_refused("3, x\n4", TYPE_I32, "\"x\" is not a number");
   assert_refused("nan\n1\n2", TYPE_F32, "\"nan\" is not a number");
   assert_refused("1\n#N/A\n2", TYPE_F32, "\"#N/A\" is not a number");
+  assert_refused("value\nn/a\n2", TYPE_F32, "\"n/a\" is not a number");
+  assert_refused("value\nabout 3\n2", TYPE_F32, "\"about\" is not a number");
+  assert_refused("\uff13\n2", TYPE_F32, "is not a number");
   assert_refused("[0 1 ... 9]", TYPE_I32, "\"...\" is not a number");
   assert_refused("onse", TYPE_I32, "\"onse\" is not a number");
   assert_refused(" \n", TYPE_I32, "no numbers");
