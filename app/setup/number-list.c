@@ -210,7 +210,7 @@ static const char *doubt_format(const List *list, const char *word, size_t lengt
     return "comes after a value that was left out";
   const char *closing = before == '"' && *end != '"' ? strchr(end, '"') : NULL;
   bool splits_a_field = closing && (!is_first || closing[strspn(closing, SEPARATORS)]);
-  bool groups_digits = semicolons && *end == ' ' && next == end + 1 && strspn(next, DIGITS) == 3;
+  bool groups_digits = semicolons && next == end + strspn(end, " ") && strspn(next, DIGITS) == 3;
   return splits_a_field || groups_digits ? "could be only the first digits of a number" : NULL;
 }
 

@@ -80,8 +80,8 @@ static void test_doubts(void)
   assert_refused("1,234,567\n2,345,678", TYPE_I32, "could be");
   assert_refused("\"1,5\",\"2,5\"", TYPE_F32, "\"1,5\" could be");
   assert_refused("index,value\n0,3\n1,1", TYPE_I32, "heads several columns");
-  assert_refused("3.5,\"1,200.25\",7", TYPE_F32, "column 6: \"1\" could be only the first digits");
-  assert_refused("3,5;1 200,25", TYPE_F32, "could be only the first digits");
+  assert_refused("3.5,\"1 200.25\",7", TYPE_F32, "column 6: \"1\" could be only the first digits");
+  assert_refused("3,5;1\u00a0200,25", TYPE_F32, "could be only the first digits");
   assert_refused("3\n(7)\n0", TYPE_I32, "could mean that it is negative");
   assert_refused(",1,7", TYPE_I32, "left out");
   assert_refused("3,,7", TYPE_I32, "column 2: \",,\" leaves a value out");
