@@ -24,12 +24,13 @@ libm = cc.find_library('m')
 
 subdir('kernels')
 subdir('app')
+subdir('ui/draw')
 
 programs = [
   executable(
     'upsweep', 'app/main.c', cli_sources,
     c_args: is_variable('window_dep') ? ['-DHAVE_GUI'] : [],
-    dependencies: [advice_dep, json_glib, get_variable('window_dep', [])],
+    dependencies: [advice_dep, draw_dep, json_glib, get_variable('window_dep', [])],
     install: true,
   ),
 ]

@@ -68,7 +68,7 @@ GArray *story_variables(const Story *story, int step, int thread);
 /* A cell as it is after a step. Step NONE is before the launch. */
 typedef struct {
   int32_t step;
-  int32_t array; /* index into Trace.arrays */
+  int32_t array; /* index into Trace.arrays; NONE for the register of the thread `index` */
   int64_t index;
 } CellAt;
 
@@ -78,8 +78,8 @@ bool story_cell(const Story *story, CellAt at, Cell *cell);
 /* The last store to the cell, as an index into Trace.events, or NONE. */
 int32_t story_cell_writer(const Story *story, CellAt at);
 
-/* "tree[7] = 16, the sum of inputs 0 to 5. Thread 1 wrote it in step 7, on line 28, from
- * tree[7] + tree[5] = 11 + 5." */
+/* "tree[7] = 16, the sum of inputs 0 to 5. Thread 1 wrote it in step 7, on line 28, by adding
+ * tree[7] = 11 and tree[5] = 5." */
 char *story_cell_history(const Story *story, CellAt at);
 
 /* Lines of the source. */

@@ -19,7 +19,8 @@ typedef enum { LABELS_VALUES, LABELS_SUMS } Labels;
 
 /* At a zoom of 1 cells have their natural size. Above 1 everything grows; below 1 the columns
  * narrow, until they become a coloured strip. Other zooms are clamped to layout_zoom_range(). */
-#define ZOOM_AUTO 0.0   /* readable numbers if that needs little scrolling, or else the full width \
+#define ZOOM_AUTO                                                                                  \
+  0.0                   /* readable numbers if that needs little scrolling, or else the full width \
                          */
 #define ZOOM_FIT (-1.0) /* the full width, and the rows as close as they can be */
 
@@ -65,6 +66,7 @@ typedef struct {
   int64_t index;
   int32_t thread; /* of a dot, or the one that wrote a cell; or NONE */
   Box box;        /* in the viewport's coordinates */
+  int32_t row;    /* which of the picture's rows a cell is in */
 } Hit;
 
 /* What is under a point of the viewport. */

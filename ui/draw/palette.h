@@ -21,7 +21,7 @@ typedef struct {
   Hue fault, warning;
 } Palette;
 
-const Palette *palette_get(bool dark);
+const Palette *palette_get(bool is_dark);
 
 /* The colour of a step's row and of its part of the scrubber: its phase's, or red if faulty. */
 Hue palette_step_hue(const Palette *palette, const StepName *name);

@@ -1,0 +1,213 @@
+/* Works out what each step wrote and from what, by following the events' operands back to values
+ * that the picture shows: cells of memory, and registers that carry a value into a later step. */
+#include "story/model.h"
+
+enum { MAX_VISITS = 64 }; /* events looked at for one write */
+
+typedef struct {
+  int32_t last_use;  /* the last step that has it as an operand */
+  int32_t stored_as; /* a store of this value to memory, or NONE */
+  bool is_shuffled;
+  bool is_held; /* a register row shows it */
+} Fate;
+
+typedef struct {
+  Story *story;
+  const Trace *trace;
+  int step;
+  Fate *fates;     /* for each event */
+  int32_t *holds;  /* for each thread, the event that its register shows */
+  int32_t *chosen; /* for each thread, the same for the step in hand */
+} Flow;
+
+static void find_uses(Flow *flow)
+{
+  for (guint i = 0; i < flow->trace->events->len; i++) {
+    const Event *event = trace_event(flow->trace, i);
+    flow->fates[i] = (Fate){.last_use = NONE, .stored_as = NONE};
+    if (event->kind == EVENT_LOAD && event_is_memory(flow->trace, event))
+      continue;
+    for (int k = 0; k < 2; k++) {
+      if (event->operand[k] == NONE)
+        continue;
+      flow->fates[event->operand[k]].last_use = event->step;
+      flow->fates[event->operand[k]].is_shuffled |= event->kind == EVENT_SHUFFLE;
+    }
+  }
+}
+
+static Source source_in_cell(const Flow *flow, int32_t access)
+{
+  const Event *event = trace_event(flow->trace, access);
+  Source source = {.place = {access, event->array, event->index}};
+  if (event->step < flow->step) {
+    CellAt before = {flow->step - 1, event->array, event->index};
+    source.stale = story_cell_writer(flow->story, before) > access;
+  } else {
+    int32_t store = event->kind == EVENT_STORE ? access : event->operand[0];
+    source.same_step = store != NONE && trace_event(flow->trace, store)->step == flow->step;
+  }
+  return source;
+}
+
+/* False if the picture shows the value nowhere, so that its operands must stand in for it. */
+static bool find_source(const Flow *flow, int32_t value, Source *source)
+{
+  const Event *event = trace_event(flow->trace, value);
+  const Fate *fate = &flow->fates[value];
+  bool is_load = event->kind == EVENT_LOAD && event_is_memory(flow->trace, event);
+  bool is_current = flow->holds[event->thread] == value;
+  bool is_new = event->step == flow->step;
+  if (fate->is_held && (is_current || is_new || (!is_load && fate->stored_as == NONE)))
+    *source = (Source){{value, NONE, event->thread}, is_new, !is_current && !is_new};
+  else if (is_load)
+    *source = source_in_cell(flow, value);
+  else if (fate->stored_as != NONE)
+    *source = source_in_cell(flow, fate->stored_as);
+  else
+    return false;
+  return true;
+}
+
+static void note_operation(Write *write, const Event *event)
+{
+  if (event->kind == EVENT_COMBINE)
+    write->operation = OP_COMBINE;
+  else if (event->kind == EVENT_ADD && write->operation != OP_COMBINE)
+    write->operation = OP_SUM;
+}
+
+static void add_write(Flow *flow, Place place, int32_t value)
+{
+  GArray *sources = flow->story->sources;
+  Write write = {.place = place, .operation = OP_COPY, .sources = {sources->len, 0}};
+  int32_t pending[MAX_VISITS + 2] = {value};
+  int count = value != NONE;
+  for (int visits = 0; count > 0; visits++) {
+    if (visits == MAX_VISITS || write.sources.count == WRITE_MAX_SOURCES) {
+      write.has_more_sources = true;
+      break;
+    }
+    int32_t next = pending[--count];
+    Source source;
+    if (find_source(flow, next, &source)) {
+      g_array_append_val(sources, source);
+      write.sources.count++;
+      continue;
+    }
+    const Event *event = trace_event(flow->trace, next);
+    note_operation(&write, event);
+    for (int k = 1; k >= 0; k--)
+      if (event->operand[k] != NONE)
+        pending[count++] = event->operand[k];
+  }
+  if (write.sources.count == 0 && !write.has_more_sources)
+    write.operation = OP_CONSTANT;
+  flow->story->has_combines |= write.operation == OP_COMBINE;
+  g_array_append_val(flow->story->writes, write);
+}
+
+static bool is_stored_in_step(const Flow *flow, int32_t value)
+{
+  /* A store follows its value closely, unless the thread has more to work out first. */
+  uint32_t end =
+      MIN(slice_end(story_events(flow->story, flow->step)), (uint32_t)value + MAX_VISITS);
+  for (uint32_t i = value + 1; i < end; i++) {
+    const Event *event = trace_event(flow->trace, i);
+    if (event->kind == EVENT_STORE && event->operand[0] == value &&
+        event_is_memory(flow->trace, event))
+      return true;
+  }
+  return false;
+}
+
+/* How good a claim a value has to be the one that its thread's register shows. */
+static int claim(const Flow *flow, int32_t value)
+{
+  if (value == NONE)
+    return 0;
+  const Event *event = trace_event(flow->trace, value);
+  if (event->kind == EVENT_ADD || event->kind == EVENT_COMBINE)
+    return 3;
+  return flow->fates[value].is_shuffled ? 2 : 1;
+}
+
+/* Chooses each thread's value that outlives the step. True if memory would not show them all. */
+static bool choose_registers(Flow *flow)
+{
+  Slice events = story_events(flow->story, flow->step);
+  bool needed = false;
+  for (uint32_t i = events.first; i < slice_end(events); i++)
+    flow->chosen[trace_event(flow->trace, i)->thread] = NONE;
+  for (int32_t i = (int32_t)events.first; i < (int32_t)slice_end(events); i++) {
+    const Event *event = trace_event(flow->trace, i);
+    if (flow->fates[i].last_use <= flow->step)
+      continue;
+    if (claim(flow, i) >= claim(flow, flow->chosen[event->thread]))
+      flow->chosen[event->thread] = i;
+    if (!needed && (claim(flow, i) > 1 || event->kind == EVENT_SHUFFLE))
+      needed = !is_stored_in_step(flow, i);
+  }
+  return needed;
+}
+
+static void add_step(Flow *flow)
+{
+  Story *story = flow->story;
+  Slice events = story_events(story, flow->step);
+  guint first_write = story->writes->len;
+  guint first_held = story->held->len;
+  bool has_registers = choose_registers(flow);
+  for (int32_t i = (int32_t)events.first; i < (int32_t)slice_end(events); i++) {
+    const Event *event = trace_event(flow->trace, i);
+    if (event->kind == EVENT_STORE && event_is_memory(flow->trace, event)) {
+      int32_t value = event->operand[0];
+      add_write(flow, (Place){i, event->array, event->index}, value);
+      if (value != NONE && !event_is_bad(event))
+        flow->fates[value].stored_as = i;
+    } else if (has_registers && flow->chosen[event->thread] == i) {
+      Place place = {i, NONE, event->thread};
+      add_write(flow, place, i);
+      flow->fates[i].is_held = true;
+      g_array_append_val(story->held, place);
+    }
+  }
+  for (guint i = first_held; i < story->held->len; i++) {
+    const Place *place = &g_array_index(story->held, Place, i);
+    flow->holds[place->index] = place->event;
+  }
+  story_chapter(story, flow->step)->writes = (Slice){first_write, story->writes->len - first_write};
+}
+
+void flow_build(Story *story)
+{
+  g_autofree Fate *fates = g_new0(Fate, story->trace->events->len + 1);
+  g_autofree int32_t *holds = g_new(int32_t, story->thread_count + 1);
+  g_autofree int32_t *chosen = g_new0(int32_t, story->thread_count + 1);
+  for (int thread = 0; thread < story->thread_count; thread++)
+    holds[thread] = NONE;
+  Flow flow = {story, story->trace, 0, fates, holds, chosen};
+  find_uses(&flow);
+  for (; flow.step < story_step_count(story); flow.step++)
+    add_step(&flow);
+  g_array_sort(story->held, place_compare);
+}
+
+static bool has_source_at(const Story *story, const Write *write, const Place *place)
+{
+  for (uint32_t i = write->sources.first; i < slice_end(write->sources); i++) {
+    const Place *from = &story_source(story, i)->place;
+    if (from->array == place->array && from->index == place->index)
+      return true;
+  }
+  return false;
+}
+
+bool flow_is_swap(const Story *story, const Write *copy, const Write *sum)
+{
+  return copy->operation == OP_COPY && sum->operation >= OP_COMBINE &&
+         copy->place.array == sum->place.array &&
+         trace_event(story->trace, copy->place.event)->thread ==
+             trace_event(story->trace, sum->place.event)->thread &&
+         has_source_at(story, copy, &sum->place) && has_source_at(story, sum, &copy->place);
+}

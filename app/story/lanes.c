@@ -1,0 +1,189 @@
+/* Decides which cells of each array are shown, and in which columns. */
+#include "story/model.h"
+
+/* Up to this many columns, even one bad index has room to stand in its own place. */
+enum { FEW_COLUMNS = 32 };
+
+typedef struct {
+  bool exists;
+  int64_t low, high;
+} Extent;
+
+static void extend(Extent *extent, int64_t index)
+{
+  extent->low = extent->exists ? MIN(extent->low, index) : index;
+  extent->high = extent->exists ? MAX(extent->high, index) : index;
+  extent->exists = true;
+}
+
+/* Whether every step that computes from the array writes one half of it from the other half. */
+static bool alternates(const Story *story, int32_t array, int64_t half)
+{
+  for (int step = 0; step < story_step_count(story); step++) {
+    Slice writes = story_chapter(story, step)->writes;
+    int written_half = NONE;
+    for (uint32_t i = writes.first; i < slice_end(writes); i++) {
+      const Write *write = story_write(story, i);
+      if (write->place.array != array)
+        continue;
+      int own = write->place.index >= half;
+      bool from_half[2] = {false, false};
+      for (uint32_t k = write->sources.first; k < slice_end(write->sources); k++) {
+        const Place *from = &story_source(story, k)->place;
+        from_half[from->index >= half] |= from->array == array;
+      }
+      if (!from_half[0] && !from_half[1])
+        continue;
+      if (!from_half[!own] || written_half == !own)
+        return false;
+      written_half = own;
+    }
+  }
+  return true;
+}
+
+/* Where the second half of a double buffer starts, or 0. The first write from the array to itself
+ * gives the candidates: one of its sources is the same cell of the other half. */
+static int64_t find_half(const Story *story, int32_t array, Extent touched)
+{
+  for (guint i = 0; i < story->writes->len; i++) {
+    const Write *write = story_write(story, i);
+    if (write->place.array != array || event_is_bad(trace_event(story->trace, write->place.event)))
+      continue;
+    int64_t best = 0;
+    bool has_candidate = false;
+    for (uint32_t k = write->sources.first; k < slice_end(write->sources); k++) {
+      const Place *from = &story_source(story, k)->place;
+      if (from->array != array || event_is_bad(trace_event(story->trace, from->event)))
+        continue;
+      has_candidate = true;
+      int64_t half = ABS(write->place.index - from->index);
+      if (half >= 2 && touched.high < 2 * half && (!best || half < best) &&
+          alternates(story, array, half))
+        best = half;
+    }
+    if (has_candidate)
+      return best;
+  }
+  return 0;
+}
+
+static int32_t count_half_columns(const Story *story, int32_t array, int64_t half)
+{
+  int64_t count = 0;
+  for (guint i = 0; i < story->stores->len; i++) {
+    const Place *place = &g_array_index(story->stores, Place, i);
+    if (place->array == array)
+      count = MAX(count, (place->index % half) + 1);
+  }
+  return (int32_t)MIN(count, TRACE_MAX_ARRAY_CELLS);
+}
+
+/* A lone block is shown all n cells, since it answers for them; one of many, those it touched. */
+static Lane choose_window(const Story *story, int32_t index, Extent touched, const Zone *beyond)
+{
+  const Run *run = &story->trace->run;
+  const Array *array = trace_array(story->trace, index);
+  bool is_lone = run->view_launch == NONE ||
+                 dim3_volume(trace_launch(story->trace, run->view_launch)->grid) == 1;
+  int64_t first = 0;
+  int64_t end = touched.exists ? touched.high + 1 : 0;
+  if (array->space == SPACE_GLOBAL && !is_lone) {
+    first = touched.exists ? touched.low : beyond->low;
+  } else {
+    end = MIN(array->length, MAX(end, is_lone ? run->padded_n : 0));
+    if (end > TRACE_MAX_ARRAY_CELLS)
+      first = array->kept_from;
+  }
+  return (Lane){LANE_ARRAY, index, first, (int32_t)CLAMP(end - first, 0, TRACE_MAX_ARRAY_CELLS)};
+}
+
+static void add_lanes(Story *story, int32_t array, Extent touched)
+{
+  ArrayView *view = story_view(story, array);
+  view->lane = (int32_t)story->lanes->len;
+  view->half = find_half(story, array, touched);
+  Lane lane = choose_window(story, array, touched, &view->zones[SIDE_RIGHT]);
+  if (view->half) {
+    lane = (Lane){LANE_ARRAY, array, 0, count_half_columns(story, array, view->half)};
+    g_array_append_val(story->lanes, lane);
+    lane.first = view->half;
+    lane.count = (int32_t)MIN(lane.count, trace_array(story->trace, array)->length - view->half);
+  }
+  g_array_append_val(story->lanes, lane);
+}
+
+/* Bad indices past the end keep their own columns if the picture has those columns anyway. */
+static void fold_zones(Story *story, int32_t widest)
+{
+  for (guint array = 0; array < story->views->len; array++) {
+    ArrayView *view = story_view(story, array);
+    const Lane *lane = story_lane(story, view->lane);
+    Zone *zone = &view->zones[SIDE_RIGHT];
+    int64_t room = lane->count > 0 ? widest : MAX(widest, 2 * story->thread_count);
+    view->zones[SIDE_LEFT].folded = true;
+    zone->folded = view->half || zone->high - lane->first >= room ||
+                   (room > FEW_COLUMNS && zone->high - zone->low < room / 4);
+  }
+}
+
+static void survey_accesses(Story *story, Extent *touched)
+{
+  const Trace *trace = story->trace;
+  for (guint i = 0; i < trace->events->len; i++) {
+    const Event *event = trace_event(trace, i);
+    if (!event_is_access(event))
+      continue;
+    if (event->index >= 0 && event->index < trace_array(trace, event->array)->length) {
+      extend(&touched[event->array], event->index);
+      continue;
+    }
+    Zone *zone = &story_view(story, event->array)->zones[event->index < 0 ? SIDE_LEFT : SIDE_RIGHT];
+    Extent bad = {zone->exists, zone->low, zone->high};
+    extend(&bad, event->index);
+    *zone = (Zone){.exists = true, .low = bad.low, .high = bad.high};
+  }
+}
+
+void lanes_build(Story *story)
+{
+  const Trace *trace = story->trace;
+  Lane fixed[] = {{LANE_REGISTERS, NONE, 0, story->thread_count}, {LANE_RESULT, NONE, 0, 0}};
+  g_array_append_vals(story->lanes, fixed, G_N_ELEMENTS(fixed));
+  g_autofree Extent *touched = g_new0(Extent, trace->arrays->len + 1);
+  survey_accesses(story, touched);
+  int32_t widest = 0;
+  for (int32_t array = 0; array < (int32_t)trace->arrays->len; array++) {
+    add_lanes(story, array, touched[array]);
+    widest = MAX(widest, story_lane(story, story_view(story, array)->lane)->count);
+  }
+  fold_zones(story, widest);
+}
+
+int32_t lane_of(const Story *story, int32_t array, int64_t index)
+{
+  if (array == NONE)
+    return LANE_REGISTERS;
+  const ArrayView *view = story_view(story, array);
+  return view->lane + (view->half && index >= view->half);
+}
+
+int64_t lane_offset(const Story *story, const Place *place)
+{
+  return place->index - story_lane(story, lane_of(story, place->array, place->index))->first;
+}
+
+int32_t column_of(const Story *story, int32_t array, int64_t index)
+{
+  const Lane *lane = story_lane(story, lane_of(story, array, index));
+  if (index < 0)
+    return COLUMN_LEFT_ZONE;
+  int64_t column = index - lane->first;
+  if (array != NONE && index >= trace_array(story->trace, array)->length) {
+    const Zone *zone = &story_view(story, array)->zones[SIDE_RIGHT];
+    if (!zone->exists || index < zone->low || index > zone->high)
+      return COLUMN_HIDDEN;
+    return zone->folded ? COLUMN_RIGHT_ZONE : (int32_t)column;
+  }
+  return column >= 0 && column < lane->count ? (int32_t)column : COLUMN_HIDDEN;
+}

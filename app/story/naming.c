@@ -1,0 +1,249 @@
+/* Names each step from the shape of its writes: how far apart the operands of its sums are, how
+ * densely they lie, and between which kinds of memory its copies go. */
+#include "story/model.h"
+#include "story/phrase.h"
+
+/* Writes of one kind. */
+typedef struct {
+  int64_t count;
+  const Write *first;
+  int64_t least, most; /* of their strides */
+} Tally;
+
+typedef struct {
+  Tally swaps;    /* a down-sweep's copy and sum */
+  Tally joins;    /* a cell and another of its lane, joined in the first one's column */
+  Tally computed; /* any other sum or operation */
+  Tally copies, constants;
+  int64_t spacing; /* the least distance between neighbouring joins; 0 if there is only one */
+  int64_t last_join;
+  bool is_serial;    /* a thread builds on its own result */
+  bool changes_lane; /* the joins go from one buffer to another */
+  bool looks_right;  /* some join's other operand lies to its right */
+} Shape;
+
+/* The last step of sums, since the last load. */
+typedef struct {
+  Phase phase;
+  int64_t stride;
+} Trend;
+
+static void tally(Tally *tally, const Write *write, int64_t stride)
+{
+  if (tally->count++ == 0)
+    *tally = (Tally){1, write, stride, stride};
+  tally->least = MIN(tally->least, stride);
+  tally->most = MAX(tally->most, stride);
+}
+
+static const Place *source_place(const Story *story, const Write *write, uint32_t i)
+{
+  return &story_source(story, write->sources.first + i)->place;
+}
+
+static bool count_join(const Story *story, const Write *write, Shape *shape)
+{
+  if (write->sources.count != 2)
+    return false;
+  int64_t column = lane_offset(story, &write->place);
+  int own = lane_offset(story, source_place(story, write, 1)) == column;
+  const Place *self = source_place(story, write, own);
+  const Place *other = source_place(story, write, !own);
+  if (self->array != other->array || lane_offset(story, self) != column)
+    return false;
+  int64_t stride = self->index - other->index;
+  if (shape->joins.count > 0 && column != shape->last_join) {
+    int64_t spacing = ABS(column - shape->last_join);
+    shape->spacing = shape->spacing ? MIN(shape->spacing, spacing) : spacing;
+  }
+  shape->last_join = column;
+  shape->looks_right |= stride < 0;
+  shape->changes_lane |= place_lane(story, self) != place_lane(story, &write->place);
+  tally(&shape->joins, write, ABS(stride));
+  return true;
+}
+
+static bool builds_on_own_result(const Story *story, const Write *write)
+{
+  const Trace *trace = story->trace;
+  for (uint32_t i = write->sources.first; i < slice_end(write->sources); i++) {
+    const Source *source = story_source(story, i);
+    if (!source->same_step || source->place.array != write->place.array)
+      continue;
+    const Event *store = trace_event(trace, source->place.event);
+    if (store->kind == EVENT_LOAD && store->operand[0] != NONE)
+      store = trace_event(trace, store->operand[0]);
+    if (store->thread == trace_event(trace, write->place.event)->thread)
+      return true;
+  }
+  return false;
+}
+
+static Shape measure(const Story *story, Slice writes)
+{
+  Shape shape = {0};
+  for (uint32_t i = writes.first; i < slice_end(writes); i++) {
+    const Write *write = story_write(story, i);
+    const Write *next = write + 1;
+    if (i + 1 < slice_end(writes) &&
+        (flow_is_swap(story, write, next) || flow_is_swap(story, next, write))) {
+      tally(&shape.swaps, write, ABS(next->place.index - write->place.index));
+      i++;
+    } else if (write->operation >= OP_COMBINE) {
+      shape.is_serial |= builds_on_own_result(story, write);
+      if (!count_join(story, write, &shape))
+        tally(&shape.computed, write, 0);
+    } else {
+      tally(write->operation == OP_COPY ? &shape.copies : &shape.constants, write, 0);
+    }
+  }
+  return shape;
+}
+
+static void set_name(Story *story, Chapter *chapter, Phase phase, const char *title,
+                     Phrase subtitle)
+{
+  chapter->name.phase = phase;
+  chapter->name.title = title;
+  chapter->name.subtitle = story_printf(story, "%s", subtitle.text);
+  const char *joint = g_str_has_prefix(subtitle.text, "stride") ? ", " : " ";
+  chapter->name.heading =
+      story_printf(story, "%s%s%s", title, subtitle.text[0] ? joint : "", subtitle.text);
+}
+
+static Phrase strides(const Tally *tally)
+{
+  return phrase_printf("stride = %s", phrase_range(tally->least, tally->most).text);
+}
+
+static Phrase mention(const Story *story, const char *preposition, int32_t array)
+{
+  if (array == NONE)
+    return phrase_printf("%s registers", preposition);
+  return phrase_printf("%s %s[]", preposition, trace_array(story->trace, array)->name);
+}
+
+static bool is_global(const Story *story, int32_t array)
+{
+  return array != NONE && trace_array(story->trace, array)->space == SPACE_GLOBAL;
+}
+
+static void name_joins(Story *story, Chapter *chapter, const Shape *shape, Trend trend)
+{
+  int64_t stride = shape->joins.most;
+  bool is_dense = shape->spacing ? shape->spacing <= stride
+                                 : trend.phase == PHASE_SCAN && stride > trend.stride;
+  bool descends = (trend.phase == PHASE_UP_SWEEP && stride <= trend.stride) ||
+                  (trend.phase == PHASE_DOWN_SWEEP && stride < trend.stride);
+  if (shape->looks_right)
+    set_name(story, chapter, PHASE_UP_SWEEP, "Reduce", strides(&shape->joins));
+  else if (is_dense || shape->changes_lane)
+    set_name(story, chapter, PHASE_SCAN, "Scan", strides(&shape->joins));
+  else if (descends)
+    set_name(story, chapter, PHASE_DOWN_SWEEP, "Down-sweep", strides(&shape->joins));
+  else
+    set_name(story, chapter, PHASE_UP_SWEEP, "Up-sweep", strides(&shape->joins));
+}
+
+static void name_copies(Story *story, Chapter *chapter, const Write *write)
+{
+  int32_t to = write->place.array;
+  int32_t from = write->sources.count ? source_place(story, write, 0)->array : NONE;
+  if (is_global(story, from) && !is_global(story, to))
+    set_name(story, chapter, PHASE_LOAD, "Load", mention(story, "from", from));
+  else if (is_global(story, to) && !is_global(story, from))
+    set_name(story, chapter, PHASE_STORE, "Store", mention(story, "to", to));
+  else if (to == NONE && from == NONE)
+    set_name(story, chapter, PHASE_OTHER, "Shuffle", (Phrase){""});
+  else
+    set_name(story, chapter, PHASE_OTHER, "Copy", mention(story, "to", to));
+}
+
+static void name_computed(Story *story, Chapter *chapter, const Write *write)
+{
+  int32_t to = write->place.array;
+  set_name(story, chapter, is_global(story, to) ? PHASE_STORE : PHASE_OTHER,
+           write->operation == OP_SUM ? "Add" : "Compute", mention(story, "into", to));
+}
+
+static void name_constants(Story *story, Chapter *chapter, const Tally *constants)
+{
+  const Place *place = &constants->first->place;
+  if (trace_event(story->trace, place->event)->value == 0)
+    set_name(story, chapter, PHASE_CLEAR, "Clear", (Phrase){""});
+  else
+    set_name(story, chapter, PHASE_OTHER, "Set", mention(story, "in", place->array));
+}
+
+/* A step that leaves nothing behind shows what it read, or else what the step before showed. */
+static void name_without_writes(Story *story, int step)
+{
+  Chapter *chapter = story_chapter(story, step);
+  Slice events = story_events(story, step);
+  bool shuffles = false;
+  for (uint32_t i = events.first; i < slice_end(events); i++) {
+    const Event *event = trace_event(story->trace, i);
+    shuffles |= event->kind == EVENT_SHUFFLE;
+    if (event_is_memory(story->trace, event)) {
+      bool loads = is_global(story, event->array);
+      chapter->main_lane = lane_of(story, event->array, event->index);
+      set_name(story, chapter, loads ? PHASE_LOAD : PHASE_OTHER, loads ? "Load" : "Read",
+               mention(story, "from", event->array));
+      return;
+    }
+  }
+  chapter->main_lane =
+      step && !shuffles ? story_chapter(story, step - 1)->main_lane : LANE_REGISTERS;
+  const char *title = events.count ? "Compute" : "Wait";
+  set_name(story, chapter, PHASE_OTHER, shuffles ? "Shuffle" : title, (Phrase){""});
+}
+
+/* Returns the write that the name tells of, or NULL. */
+static const Write *name_writes(Story *story, Chapter *chapter, const Shape *shape, Trend trend)
+{
+  const Tally *constants = &shape->constants;
+  if (shape->swaps.count) {
+    set_name(story, chapter, PHASE_DOWN_SWEEP, "Down-sweep", strides(&shape->swaps));
+    return shape->swaps.first;
+  }
+  if (shape->is_serial) {
+    const Write *write = shape->joins.count ? shape->joins.first : shape->computed.first;
+    set_name(story, chapter, PHASE_SCAN, "Serial scan", mention(story, "into", write->place.array));
+    return write;
+  }
+  if (shape->joins.count && shape->joins.count >= shape->computed.count) {
+    name_joins(story, chapter, shape, trend);
+    return shape->joins.first;
+  }
+  if (shape->computed.count) {
+    name_computed(story, chapter, shape->computed.first);
+    return shape->computed.first;
+  }
+  /* Zeros among a load's copies are padding; a zero beside a saved total is a clear. */
+  if (shape->copies.count && (shape->copies.count > constants->count ||
+                              shape->copies.first->place.array == constants->first->place.array)) {
+    name_copies(story, chapter, shape->copies.first);
+    return shape->copies.first;
+  }
+  if (constants->count)
+    name_constants(story, chapter, constants);
+  return constants->first;
+}
+
+void naming_build(Story *story)
+{
+  Trend trend = {PHASE_OTHER, 0};
+  for (int step = 0; step < story_step_count(story); step++) {
+    Chapter *chapter = story_chapter(story, step);
+    Shape shape = measure(story, chapter->writes);
+    const Write *main_write = name_writes(story, chapter, &shape, trend);
+    if (main_write)
+      chapter->main_lane = place_lane(story, &main_write->place);
+    else
+      name_without_writes(story, step);
+    if (shape.swaps.count || shape.joins.count)
+      trend = (Trend){chapter->name.phase, MAX(shape.swaps.most, shape.joins.most)};
+    else if (chapter->name.phase == PHASE_LOAD || chapter->name.phase == PHASE_STORE)
+      trend = (Trend){PHASE_OTHER, 0};
+  }
+}

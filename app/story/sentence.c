@@ -1,0 +1,279 @@
+/* Says what a thread did in a step, and how a cell came to hold its value. */
+#include "story/model.h"
+#include "story/phrase.h"
+
+enum { MAX_CLAUSES = 2, MAX_NAMED_SOURCES = 3 };
+
+static Phrase value_of(const Story *story, int32_t event)
+{
+  const Event *recorded = trace_event(story->trace, event);
+  return phrase_short_value(recorded->type, recorded->value);
+}
+
+static Phrase cell_name(const Story *story, const Place *place)
+{
+  return phrase_cell(trace_array(story->trace, place->array), place->index);
+}
+
+static int thread_of(const Story *story, const Write *write)
+{
+  return trace_event(story->trace, write->place.event)->thread;
+}
+
+/* "tree[3] = 11", "its own 5" or "thread 2's 7". */
+static Phrase operand(const Story *story, const Write *write, uint32_t i)
+{
+  const Place *place = &story_source(story, write->sources.first + i)->place;
+  Phrase value = value_of(story, place->event);
+  if (place->array == NONE && place->index == thread_of(story, write))
+    return phrase_printf("its own %s", value.text);
+  if (place->array == NONE)
+    return phrase_printf("thread %d’s %s", (int)place->index, value.text);
+  if (trace_event(story->trace, place->event)->flags & EVENT_UNINITIALIZED)
+    return phrase_printf("the unwritten %s", cell_name(story, place).text);
+  return phrase_printf("%s = %s", cell_name(story, place).text, value.text);
+}
+
+static void append_operands(GString *text, const Story *story, const Write *write)
+{
+  uint32_t count = MIN(write->sources.count, MAX_NAMED_SOURCES);
+  bool has_more = write->has_more_sources || count < write->sources.count;
+  for (uint32_t i = 0; i < count; i++) {
+    if (i > 0)
+      g_string_append(text, i + 1 == count && !has_more ? " and " : ", ");
+    g_string_append(text, operand(story, write, i).text);
+  }
+  if (has_more)
+    g_string_append(text, count ? " and more" : "earlier results");
+  else if (count == 1 && write->operation == OP_SUM)
+    g_string_append(text, " and a constant");
+}
+
+/* Which of a sum's two sources is the place that it writes, or NONE. */
+static int own_source(const Story *story, const Write *write)
+{
+  for (int i = 0; write->operation == OP_SUM && write->sources.count == 2 && i < 2; i++) {
+    const Place *place = &story_source(story, write->sources.first + i)->place;
+    if (place->array == write->place.array && place->index == write->place.index)
+      return i;
+  }
+  return NONE;
+}
+
+static void append_constant(GString *text, const Story *story, const Write *write)
+{
+  const Event *event = trace_event(story->trace, write->place.event);
+  Phrase value = value_of(story, write->place.event);
+  if (write->place.array == NONE) {
+    g_string_append_printf(text, "holds %s", value.text);
+    return;
+  }
+  g_string_append_printf(text, "sets %s to %s", cell_name(story, &write->place).text, value.text);
+  Cell before;
+  if (story_cell(story, (CellAt){event->step - 1, event->array, event->index}, &before) &&
+      summary_kind(before.summary) != SUMMARY_UNWRITTEN)
+    g_string_append_printf(text, " (it held %s)",
+                           phrase_short_value(event->type, before.value).text);
+}
+
+static void append_clause(GString *text, const Story *story, const Write *write)
+{
+  Phrase value = value_of(story, write->place.event);
+  bool in_register = write->place.array == NONE;
+  int own = own_source(story, write);
+  if (write->operation == OP_CONSTANT) {
+    append_constant(text, story, write);
+  } else if (write->operation == OP_COPY) {
+    g_string_append(text, "copies ");
+    append_operands(text, story, write);
+    g_string_append_printf(text, " to %s",
+                           in_register ? "a register" : cell_name(story, &write->place).text);
+  } else if (own != NONE) {
+    g_string_append_printf(text, "adds %s to %s, giving %s", operand(story, write, !own).text,
+                           operand(story, write, own).text, value.text);
+  } else {
+    g_string_append(text, write->operation == OP_SUM ? "adds " : "works on ");
+    append_operands(text, story, write);
+    if (in_register)
+      g_string_append_printf(text, ", giving %s", value.text);
+    else
+      g_string_append_printf(text, ", giving %s = %s", cell_name(story, &write->place).text,
+                             value.text);
+  }
+}
+
+static void append_swap(GString *text, const Story *story, const Write *copy, const Write *sum)
+{
+  int32_t carried = NONE;
+  for (uint32_t i = sum->sources.first; i < slice_end(sum->sources); i++) {
+    const Place *place = &story_source(story, i)->place;
+    if (place->array == copy->place.array && place->index == copy->place.index)
+      carried = place->event;
+  }
+  append_clause(text, story, copy);
+  g_string_append_printf(text, ", and %s the %s that was there, giving %s",
+                         sum->operation == OP_SUM ? "adds" : "combines it with",
+                         value_of(story, carried).text, value_of(story, sum->place.event).text);
+}
+
+static bool append_writes(GString *text, const Story *story, int step, int thread)
+{
+  Slice writes = story_chapter(story, step)->writes;
+  const Write *told[MAX_CLAUSES] = {NULL};
+  int count = 0;
+  for (uint32_t i = writes.first; i < slice_end(writes); i++)
+    if (thread_of(story, story_write(story, i)) == thread && count++ < MAX_CLAUSES)
+      told[count - 1] = story_write(story, i);
+  if (count == 0)
+    return false;
+  if (count > 1 && flow_is_swap(story, told[0], told[1])) {
+    append_swap(text, story, told[0], told[1]);
+  } else if (count > 1 && flow_is_swap(story, told[1], told[0])) {
+    append_swap(text, story, told[1], told[0]);
+  } else {
+    append_clause(text, story, told[0]);
+    if (count > 1) {
+      g_string_append(text, count > MAX_CLAUSES ? ", " : ", and ");
+      append_clause(text, story, told[1]);
+    }
+  }
+  if (count > MAX_CLAUSES)
+    g_string_append_printf(text, ", and makes %s",
+                           phrase_count(count - MAX_CLAUSES, "more write").text);
+  return true;
+}
+
+static void append_other_work(GString *text, const Story *story, int step, int thread)
+{
+  Slice events = story_events(story, step);
+  for (int32_t i = (int32_t)events.first; i < (int32_t)slice_end(events); i++) {
+    const Event *event = trace_event(story->trace, i);
+    if (event->thread != thread)
+      continue;
+    if (event_is_access(event)) {
+      g_string_append_printf(text, "%s %s = %s", event->kind == EVENT_LOAD ? "reads" : "writes",
+                             cell_name(story, &(Place){i, event->array, event->index}).text,
+                             value_of(story, i).text);
+      return;
+    }
+    if (event->kind == EVENT_SHUFFLE && event->index != thread) {
+      g_string_append_printf(text, "receives %s from thread %d", value_of(story, i).text,
+                             (int)event->index);
+      return;
+    }
+  }
+  g_string_append(text, story_thread_works(story, step, thread) ? "works in its registers"
+                                                                : "has no work in this step");
+}
+
+/* Tells of the bad accesses to one side of one array: the first that the thread (or any) made. */
+static bool append_bad_accesses(GString *text, const Story *story, int step, int thread)
+{
+  g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(int));
+  const Event *first = NULL;
+  int64_t low = INT64_MAX;
+  int64_t high = INT64_MIN;
+  bool does[EVENT_KIND_COUNT] = {false};
+  Slice events = story_events(story, step);
+  for (uint32_t i = events.first; i < slice_end(events); i++) {
+    const Event *event = trace_event(story->trace, i);
+    if (!event_is_bad(event) || (thread != NONE && event->thread != thread))
+      continue;
+    first = first ? first : event;
+    if (event->array != first->array || (event->index < 0) != (first->index < 0))
+      continue;
+    low = MIN(low, event->index);
+    high = MAX(high, event->index);
+    does[event->kind] = true;
+    g_array_append_vals(threads, &(int){event->thread}, 1);
+  }
+  if (!first)
+    return false;
+  static const char *const verbs[2][3] = {{"reads", "writes", "reads and writes"},
+                                          {"read", "write", "read and write"}};
+  int count = 0;
+  Phrase who = phrase_capitalized(phrase_threads(threads, &count));
+  const char *verb = verbs[count > 1][does[EVENT_STORE] ? 1 + does[EVENT_LOAD] : 0];
+  const Array *array = trace_array(story->trace, first->array);
+  if (first->flags & EVENT_OUTSIDE_ROW)
+    g_string_append_printf(text, "%s %s outside a row of %s[]. Each row runs from 0 to %s.",
+                           who.text, verb, array->name, phrase_index(array->row_length - 1).text);
+  else
+    g_string_append_printf(text, "%s %s %s. %s", who.text, verb,
+                           phrase_cells(array, low, high).text, phrase_bounds(array).text);
+  return true;
+}
+
+static void append_finding(GString *text, const Story *story, int32_t finding)
+{
+  const char *title = finding == NONE ? NULL : trace_finding(story->trace, finding)->title;
+  if (title)
+    g_string_append_printf(text, " %s.", title);
+}
+
+char *story_sentence(const Story *story, int step, int thread)
+{
+  GString *text = g_string_new(NULL);
+  if (append_bad_accesses(text, story, step, thread))
+    return g_string_free(text, FALSE);
+  int told = thread == NONE ? story_typical_thread(story, step) : thread;
+  if (told == NONE) {
+    g_string_append(text, "No thread reads or writes memory.");
+    return g_string_free(text, FALSE);
+  }
+  g_string_append_printf(text, "Thread %d ", told);
+  if (!append_writes(text, story, step, told))
+    append_other_work(text, story, step, told);
+  g_string_append_c(text, '.');
+  const ThreadSpan *span = story_find_span(story, step, told);
+  append_finding(text, story, span ? span->finding : NONE);
+  return g_string_free(text, FALSE);
+}
+
+static void append_origin(GString *text, const Story *story, int32_t writer)
+{
+  const Event *event = trace_event(story->trace, writer);
+  g_string_append_printf(text, " Thread %d wrote it in step %d, on line %u", event->thread,
+                         event->step + 1, event->line);
+  Slice writes = story_chapter(story, event->step)->writes;
+  for (uint32_t i = writes.first; i < slice_end(writes); i++) {
+    const Write *write = story_write(story, i);
+    if (write->place.event != writer)
+      continue;
+    static const char *const how[] = {[OP_CONSTANT] = ", from no other cell",
+                                      [OP_COPY] = ", by copying ",
+                                      [OP_COMBINE] = ", from ",
+                                      [OP_SUM] = ", by adding "};
+    g_string_append(text, how[write->operation]);
+    append_operands(text, story, write);
+  }
+  g_string_append_c(text, '.');
+}
+
+char *story_cell_history(const Story *story, CellAt at)
+{
+  const Array *array = at.array == NONE ? NULL : trace_array(story->trace, at.array);
+  Phrase name = array ? phrase_cell(array, at.index) : phrase_printf("Thread %d", (int)at.index);
+  int32_t writer = story_cell_writer(story, at);
+  Cell cell;
+  if (array && (at.index < 0 || at.index >= array->length))
+    return g_strdup_printf("%s is out of bounds. %s", name.text, phrase_bounds(array).text);
+  if (!story_cell(story, at, &cell))
+    return g_strdup_printf(
+        array ? "The contents of %s were not recorded." : "%s holds no value yet.", name.text);
+  if (summary_kind(cell.summary) == SUMMARY_UNWRITTEN)
+    return g_strdup_printf("Nothing has written %s yet.", name.text);
+
+  ScalarType type = array ? array->type : trace_event(story->trace, writer)->type;
+  Phrase summary = phrase_summary(cell.summary);
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "%s %s %s%s%s.", name.text, array ? "=" : "holds",
+                  phrase_value(type, cell.value).text, summary.text[0] ? ", " : "", summary.text);
+  if (writer == NONE)
+    g_string_append(text, " This block has not written it.");
+  else if (trace_event(story->trace, writer)->value != cell.value)
+    g_string_append(text, " That was read back, and is not what this block last stored.");
+  else
+    append_origin(text, story, writer);
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,137 @@
+/* Makes and frees a story. */
+#include "story/model.h"
+
+enum { MAX_THREADS = 1 << 16 };
+
+static void clear_view(void *view)
+{
+  g_array_unref(((ArrayView *)view)->readbacks);
+}
+
+static void clear_row(void *data)
+{
+  Row *row = data;
+  g_array_unref(row->touches);
+  g_array_unref(row->edges);
+}
+
+static GArray *new_table(guint element_size, GDestroyNotify clear)
+{
+  GArray *table = g_array_new(FALSE, TRUE, element_size);
+  g_array_set_clear_func(table, clear);
+  return table;
+}
+
+static int count_threads(const Trace *trace)
+{
+  int64_t count = 0;
+  if (trace->run.view_launch != NONE && trace->steps->len > 0)
+    count = dim3_volume(trace_launch(trace, trace->run.view_launch)->block);
+  for (guint i = 0; i < trace->events->len; i++)
+    count = MAX(count, trace_event(trace, i)->thread + 1);
+  return (int)CLAMP(count, 0, MAX_THREADS);
+}
+
+static int compare_marks(const void *one, const void *other)
+{
+  const Mark *a = one;
+  const Mark *b = other;
+  return a->step != b->step ? COMPARE(a->step, b->step) : COMPARE(a->finding, b->finding);
+}
+
+static void index_marks(Story *story)
+{
+  const Trace *trace = story->trace;
+  for (guint i = 0; i < trace->marks->len; i++)
+    if (trace_mark(trace, i)->step != NONE && trace_mark(trace, i)->finding != NONE)
+      g_array_append_vals(story->marks, trace_mark(trace, i), 1);
+  g_array_sort(story->marks, compare_marks);
+  for (guint i = 0; i < story->marks->len; i++) {
+    const Mark *mark = story_mark(story, i);
+    const Finding *finding = trace_finding(trace, mark->finding);
+    Chapter *chapter = story_chapter(story, mark->step);
+    if (chapter->marks.count++ == 0)
+      chapter->marks.first = i;
+    story->marked_kinds |= 1U << finding->kind;
+    if (finding->kind == FINDING_WRONG_RESULT)
+      chapter->name.sums_break = true;
+    else if (finding->severity == SEVERITY_ERROR)
+      chapter->name.faulty = true;
+  }
+}
+
+Story *story_new(Trace *trace)
+{
+  Story *story = g_atomic_rc_box_new0(Story);
+  *story = (Story){
+      .trace = trace_ref(trace),
+      .thread_count = count_threads(trace),
+      .judged_row = NONE,
+      .lanes = new_table(sizeof(Lane), NULL),
+      .views = new_table(sizeof(ArrayView), clear_view),
+      .stores = new_table(sizeof(Place), NULL),
+      .held = new_table(sizeof(Place), NULL),
+      .writes = new_table(sizeof(Write), NULL),
+      .sources = new_table(sizeof(Source), NULL),
+      .chapters = new_table(sizeof(Chapter), NULL),
+      .rows = new_table(sizeof(Row), clear_row),
+      .spans = new_table(sizeof(ThreadSpan), NULL),
+      .marks = new_table(sizeof(Mark), NULL),
+      .strings = g_string_chunk_new(1024),
+  };
+  g_array_set_size(story->chapters, trace->steps->len);
+  index_marks(story);
+  cells_index_stores(story);
+  flow_build(story);
+  lanes_build(story);
+  threads_build(story);
+  naming_build(story);
+  rows_build(story);
+  panels_build(story);
+  return story;
+}
+
+Story *story_ref(Story *story)
+{
+  return g_atomic_rc_box_acquire(story);
+}
+
+static void clear_story(void *data)
+{
+  Story *story = data;
+  GArray *tables[] = {story->lanes,   story->views,    story->stores, story->held,  story->writes,
+                      story->sources, story->chapters, story->rows,   story->spans, story->marks};
+  for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+    g_array_unref(tables[i]);
+  g_string_chunk_free(story->strings);
+  trace_unref(story->trace);
+}
+
+void story_unref(Story *story)
+{
+  g_atomic_rc_box_release_full(story, clear_story);
+}
+
+const char *story_printf(Story *story, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  return g_string_chunk_insert_const(story->strings, text);
+}
+
+const Trace *story_trace(const Story *story)
+{
+  return story->trace;
+}
+
+int story_step_count(const Story *story)
+{
+  return (int)story->chapters->len;
+}
+
+const StepName *story_step_name(const Story *story, int step)
+{
+  return &story_chapter(story, step)->name;
+}

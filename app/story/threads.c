@@ -1,0 +1,229 @@
+/* Tells which threads worked in a step, what their variables held, and which lines they ran. */
+#include "story/model.h"
+#include "story/phrase.h"
+
+static bool spans_join(const ThreadSpan *span, const ThreadSpan *next)
+{
+  return span->last + 1 == next->first && span->works == next->works &&
+         span->out_of_bounds == next->out_of_bounds && span->finding == next->finding;
+}
+
+static void survey_threads(Story *story, int step, ThreadSpan *threads)
+{
+  Chapter *chapter = story_chapter(story, step);
+  for (int thread = 0; thread < story->thread_count; thread++)
+    threads[thread] = (ThreadSpan){.first = thread, .last = thread, .finding = NONE};
+  Slice events = story_events(story, step);
+  for (uint32_t i = events.first; i < slice_end(events); i++) {
+    const Event *event = trace_event(story->trace, i);
+    /* A shuffle from outside the warp hands a thread its own value back. */
+    threads[event->thread].works |= event->kind != EVENT_SHUFFLE || event->index != event->thread;
+    threads[event->thread].out_of_bounds |= event_is_bad(event);
+    chapter->name.faulty |= event_is_bad(event);
+  }
+  for (uint32_t i = chapter->marks.first; i < slice_end(chapter->marks); i++) {
+    const Mark *mark = story_mark(story, i);
+    if (mark->thread >= 0 && mark->thread < story->thread_count &&
+        threads[mark->thread].finding == NONE &&
+        trace_finding(story->trace, mark->finding)->kind != FINDING_WRONG_RESULT)
+      threads[mark->thread].finding = mark->finding;
+  }
+}
+
+void threads_build(Story *story)
+{
+  g_autofree ThreadSpan *threads = g_new0(ThreadSpan, story->thread_count + 1);
+  for (int step = 0; step < story_step_count(story); step++) {
+    survey_threads(story, step, threads);
+    Slice spans = {story->spans->len, 0};
+    for (int thread = 0; thread < story->thread_count; thread++) {
+      if (!threads[thread].works && threads[thread].finding == NONE)
+        continue;
+      if (spans.count > 0 &&
+          spans_join(story_span(story, slice_end(spans) - 1), &threads[thread])) {
+        story_span(story, slice_end(spans) - 1)->last = thread;
+      } else {
+        g_array_append_val(story->spans, threads[thread]);
+        spans.count++;
+      }
+    }
+    story_chapter(story, step)->spans = spans;
+  }
+}
+
+const ThreadSpan *story_find_span(const Story *story, int step, int thread)
+{
+  Slice spans = story_chapter(story, step)->spans;
+  for (uint32_t i = spans.first; i < slice_end(spans); i++)
+    if (thread >= story_span(story, i)->first && thread <= story_span(story, i)->last)
+      return story_span(story, i);
+  return NULL;
+}
+
+int story_thread_count(const Story *story)
+{
+  return story->thread_count;
+}
+
+bool story_thread_works(const Story *story, int step, int thread)
+{
+  const ThreadSpan *span = story_find_span(story, step, thread);
+  return span && span->works;
+}
+
+int story_threads_at_work(const Story *story, int step)
+{
+  Slice spans = story_chapter(story, step)->spans;
+  int count = 0;
+  for (uint32_t i = spans.first; i < slice_end(spans); i++)
+    if (story_span(story, i)->works)
+      count += story_span(story, i)->last - story_span(story, i)->first + 1;
+  return count;
+}
+
+int story_typical_thread(const Story *story, int step)
+{
+  const Chapter *chapter = story_chapter(story, step);
+  int marked = NONE;
+  for (uint32_t i = chapter->spans.first; i < slice_end(chapter->spans); i++) {
+    const ThreadSpan *span = story_span(story, i);
+    if (span->out_of_bounds)
+      return span->first;
+    if (marked == NONE && span->finding != NONE)
+      marked = span->first;
+  }
+  if (marked != NONE)
+    return marked;
+  /* The second thread to do the step's main work: the first tends to add zeros. */
+  int typical = chapter->spans.count ? story_span(story, chapter->spans.first)->first : NONE;
+  int best = NONE;
+  bool is_second = false;
+  for (uint32_t i = chapter->writes.first; i < slice_end(chapter->writes); i++) {
+    const Write *write = story_write(story, i);
+    int thread = trace_event(story->trace, write->place.event)->thread;
+    int rank = (int)write->operation;
+    if (rank > best || (rank == best && !is_second && thread != typical)) {
+      is_second = rank == best;
+      best = rank;
+      typical = thread;
+    }
+  }
+  return typical;
+}
+
+/* Variables. */
+
+/* The line at which a thread is seen: that of its last event, or else of its last assignment. */
+static uint32_t thread_line(const Story *story, int step, int thread)
+{
+  const Trace *trace = story->trace;
+  const Step *recorded = trace_step(trace, step);
+  for (uint32_t i = recorded->first_event + recorded->event_count; i-- > recorded->first_event;)
+    if (trace_event(trace, i)->thread == thread)
+      return trace_event(trace, i)->line;
+  for (uint32_t i = recorded->first_assignment + recorded->assignment_count; i-- > 0;)
+    if (trace_assignment(trace, i)->thread == thread)
+      return trace_assignment(trace, i)->line;
+  return 0;
+}
+
+static bool is_in_scope(const Variable *variable, uint32_t line)
+{
+  return variable->is_parameter || (line >= variable->first_line && line <= variable->last_line);
+}
+
+/* `last` has each variable's latest assignment in scope, counted from 1. */
+static bool is_shadowed(const Trace *trace, const uint32_t *last, guint variable)
+{
+  for (guint other = 0; other < trace->variables->len; other++)
+    if (last[other] > last[variable] &&
+        g_str_equal(trace_variable(trace, other)->name, trace_variable(trace, variable)->name))
+      return true;
+  return false;
+}
+
+static void clear_variable(void *variable)
+{
+  g_free(((ThreadVariable *)variable)->value);
+}
+
+GArray *story_variables(const Story *story, int step, int thread)
+{
+  const Trace *trace = story->trace;
+  const Step *recorded = trace_step(trace, step);
+  uint32_t line = thread_line(story, step, thread);
+  g_autofree uint32_t *last = g_new0(uint32_t, trace->variables->len + 1);
+  for (uint32_t i = 0; i < recorded->first_assignment + recorded->assignment_count; i++) {
+    const Assignment *assignment = trace_assignment(trace, i);
+    if (assignment->thread == thread &&
+        is_in_scope(trace_variable(trace, assignment->variable), line))
+      last[assignment->variable] = i + 1;
+  }
+  GArray *variables = g_array_new(FALSE, FALSE, sizeof(ThreadVariable));
+  g_array_set_clear_func(variables, clear_variable);
+  for (guint i = 0; i < trace->variables->len; i++) {
+    const Variable *variable = trace_variable(trace, i);
+    if (!last[i] || variable->type == TYPE_POINTER || is_shadowed(trace, last, i))
+      continue;
+    Phrase value = phrase_value(variable->type, trace_assignment(trace, last[i] - 1)->value);
+    ThreadVariable shown = {variable->name, g_strdup(value.text), variable->is_parameter,
+                            last[i] > recorded->first_assignment};
+    g_array_append_val(variables, shown);
+  }
+  return variables;
+}
+
+/* Lines. */
+
+static StepLine *find_line(GArray *lines, uint32_t line)
+{
+  for (guint i = 0; i < lines->len; i++)
+    if (g_array_index(lines, StepLine, i).line == line)
+      return &g_array_index(lines, StepLine, i);
+  return NULL;
+}
+
+static void add_line(GArray *lines, uint32_t line, LineRole role)
+{
+  StepLine *known = find_line(lines, line);
+  if (known)
+    known->role = MAX(known->role, role);
+  else if (line > 0)
+    g_array_append_vals(lines, &(StepLine){line, role}, 1);
+}
+
+static void add_finding_lines(const Story *story, int step, GArray *lines)
+{
+  for (guint i = 0; i < story->marks->len && story_mark(story, i)->step <= step; i++) {
+    const Mark *mark = story_mark(story, i);
+    const Finding *finding = trace_finding(story->trace, mark->finding);
+    bool is_break = finding->kind == FINDING_WRONG_RESULT;
+    if ((mark->step < step && !is_break) || g_strcmp0(finding->file, story->trace->run.file) != 0)
+      continue;
+    LineRole role = is_break || finding->severity == SEVERITY_WARNING ? LINE_WARNING : LINE_FAULT;
+    for (uint32_t k = 0; k < finding->line_count; k++)
+      add_line(lines, finding->lines[k], role);
+  }
+}
+
+static int compare_lines(const void *one, const void *other)
+{
+  return COMPARE(((const StepLine *)one)->line, ((const StepLine *)other)->line);
+}
+
+GArray *story_lines(const Story *story, int step)
+{
+  const Trace *trace = story->trace;
+  const Step *recorded = trace_step(trace, step);
+  GArray *lines = g_array_new(FALSE, FALSE, sizeof(StepLine));
+  for (uint32_t i = 0; i < recorded->line_count; i++)
+    add_line(lines, g_array_index(trace->step_lines, uint32_t, recorded->first_line + i), LINE_RAN);
+  for (uint32_t i = 0; i < recorded->event_count; i++) {
+    const Event *event = trace_event(trace, recorded->first_event + i);
+    if (event_is_bad(event))
+      add_line(lines, event->line, LINE_FAULT);
+  }
+  add_finding_lines(story, step, lines);
+  g_array_sort(lines, compare_lines);
+  return lines;
+}

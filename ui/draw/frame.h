@@ -1,0 +1,74 @@
+/* One frame being drawn, and the parts that make it up. picture.c calls them back to front. */
+#pragma once
+
+#include "draw/geometry.h"
+#include "draw/painter.h"
+#include "story/phrase.h"
+
+typedef struct {
+  cairo_t *cr;
+  Painter *painter;
+  const Layout *layout;
+  const Story *story;
+  const Scene *scene;
+  const Palette *palette;
+  Point scroll; /* in units */
+  Box seen;     /* the part of the content between the pinned margins */
+  int32_t first_row, last_row, first_column, last_column; /* in view */
+} Frame;
+
+static inline bool is_filled_in(const Frame *frame, int step)
+{
+  return frame->scene->step == NONE || step <= frame->scene->step;
+}
+
+static inline bool is_in_flight(const Frame *frame, int step)
+{
+  return step == frame->scene->step && frame->scene->progress < 1;
+}
+
+static inline Hue phase_hue(const Frame *frame, int step)
+{
+  return frame->palette->phases[story_step_name(frame->story, step)->phase];
+}
+
+static inline double draw_text(const Frame *frame, const char *text, Point at, TextStyle style)
+{
+  return paint_text(frame->painter, frame->cr, text, at, style);
+}
+
+/* cells.c; in content coordinates. */
+void draw_cell_box(const Frame *frame, Box box, Color fill, Color outline, double line_width);
+void draw_cells(const Frame *frame, int32_t row);
+void draw_expected_values(const Frame *frame);
+
+/* edges.c; in content coordinates. */
+void draw_join(const Frame *frame, Point middle, double radius, Color color, Operation operation);
+void draw_edges(const Frame *frame, int32_t row);
+void draw_values_in_flight(const Frame *frame, int32_t row);
+
+/* faults.c; in content coordinates, but notes have the viewport's x. */
+Hue finding_hue(const Frame *frame, int32_t finding);
+void draw_hatching(const Frame *frame, Box box);
+void draw_zone(const Frame *frame, int32_t row, Side side);
+void draw_badge(const Frame *frame, int32_t row, Side side);
+void draw_cell_marks(const Frame *frame, int32_t row);
+void draw_notes(const Frame *frame, int32_t row);
+
+/* symbols.c: each kind of finding has a symbol of its own, so that colour is never the only sign.
+ */
+#define SYMBOL_WRONG_OUTPUT FINDING_KIND_COUNT
+void draw_symbol(const Frame *frame, FindingKind kind, Point middle, double radius, Color color);
+const char *symbol_meaning(FindingKind kind);
+
+/* rulers.c; indices in content coordinates, names with the viewport's x. */
+void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinned);
+void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first);
+
+/* margins.c; with the viewport's x. */
+void draw_row_name(const Frame *frame, int32_t row);
+void draw_threads(const Frame *frame, int32_t row);
+void draw_expected_name(const Frame *frame);
+
+/* legend.c; in the viewport's coordinates. */
+void draw_legend(const Frame *frame);

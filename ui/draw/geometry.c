@@ -1,0 +1,98 @@
+/* Finds the boxes of cells, zones and thread dots in a finished layout. */
+#include "draw/geometry.h"
+
+#include <math.h>
+
+Box geometry_cell(const Layout *layout, int32_t row, int32_t column)
+{
+  return (Box){column_middle(layout, column) - (layout->cell_width / 2), layout->rows[row].y,
+               layout->cell_width, layout->cell_height};
+}
+
+const Zone *geometry_zone(const Layout *layout, int32_t row, Side side)
+{
+  const Row *shown = story_row(layout->story, row);
+  if (!shown->panel_spills[side])
+    return NULL;
+  return &story_view(layout->story, story_lane(layout->story, shown->lane)->array)->zones[side];
+}
+
+Box geometry_zone_box(const Layout *layout, int32_t row, Side side)
+{
+  const Row *shown = story_row(layout->story, row);
+  const Lane *lane = story_lane(layout->story, shown->lane);
+  const Zone *zone = geometry_zone(layout, row, side);
+  double top = layout->rows[shown->panel.first].ruler_y - (RULER_HEIGHT / 2);
+  double height = layout->rows[slice_end(shown->panel) - 1].bottom - 1 - top;
+  double folded_width = layout->zone_widths[side] - (2 * ZONE_GAP);
+  if (side == SIDE_LEFT)
+    return (Box){layout->gutter + ZONE_GAP, top, folded_width, height};
+  if (zone->folded)
+    return (Box){layout->columns_x + (lane->count * layout->pitch) + ZONE_GAP, top, folded_width,
+                 height};
+  return (Box){layout->columns_x + ((double)(zone->low - lane->first) * layout->pitch), top,
+               (double)(zone->high - zone->low + 1) * layout->pitch, height};
+}
+
+bool geometry_has_badge(const Layout *layout, int32_t row, Side side)
+{
+  if (!story_row(layout->story, row)->spills[side].threads)
+    return false;
+  const Zone *zone = geometry_zone(layout, row, side);
+  return zone->folded || layout->font_size == 0;
+}
+
+Box geometry_badge(const Layout *layout, int32_t row, Side side)
+{
+  Box zone = geometry_zone_box(layout, row, side);
+  double width = CLAMP(zone.width - 8, ZONE_WIDTH - 20, ZONE_WIDTH);
+  double x = MIN(box_middle(zone).x - (width / 2), zone.x + zone.width - width);
+  return (Box){x, row_middle(layout, row) - (BADGE_HEIGHT / 2), width, BADGE_HEIGHT};
+}
+
+Box geometry_thread(const Layout *layout, int32_t row, int thread)
+{
+  int count = layout->story->thread_count;
+  double middle = row_middle(layout, row);
+  if (layout->dots_per_line == 0) {
+    double width = (layout->threads_width - (2 * MARGIN) - 26) / count;
+    double height = MIN(layout->cell_height, 10);
+    return (Box){layout->threads_x + 6 + (thread * width), middle - (height / 2), width, height};
+  }
+  int lines = (count + layout->dots_per_line - 1) / layout->dots_per_line;
+  int line = thread / layout->dots_per_line;
+  double pitch = layout->dot_pitch;
+  double gap = lines == 1 ? 3 : 1;
+  double left = layout->threads_x + ((layout->threads_width - (layout->dots_per_line * pitch)) / 2);
+  return (Box){left + ((thread % layout->dots_per_line) * pitch) + (gap / 2) - 2,
+               middle + ((line - (lines / 2.0)) * pitch) + (gap / 2), pitch - gap, pitch - gap};
+}
+
+int32_t geometry_row_at(const Layout *layout, double y)
+{
+  int32_t low = 0;
+  int32_t high = (int32_t)layout->story->rows->len - 1;
+  while (low < high) {
+    int32_t middle = low + ((high - low) / 2);
+    if (layout->rows[middle].bottom <= y)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+int32_t geometry_column_at(const Layout *layout, double x)
+{
+  double column = floor((x - layout->columns_x) / layout->pitch);
+  return (int32_t)CLAMP(column, -1, layout->story->column_count);
+}
+
+int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y)
+{
+  int32_t row = geometry_row_at(layout, scroll_y + RULER_HEIGHT);
+  int32_t ruler = story_row(layout->story, row)->ruler_row;
+  if (layout->rows[ruler].ruler_y - (RULER_HEIGHT / 2) < scroll_y)
+    return ruler;
+  return ruler > 0 ? story_row(layout->story, ruler - 1)->ruler_row : NONE;
+}

@@ -1,0 +1,91 @@
+/* The inside of a layout, for drawing and hit testing. Lengths here are in units; a unit is
+ * `scale` pixels.
+ *
+ *   | gutter | left zone | columns ... | right zone | threads |
+ *     pinned  \_______________ scrolls ____________/  pinned */
+#pragma once
+
+#include "draw/layout.h"
+#include "story/model.h"
+
+#define MARGIN 12.0
+#define RULER_HEIGHT 20.0
+#define NOTE_HEIGHT 19.0
+#define LEGEND_HEIGHT 24.0
+#define EXPECTED_HEIGHT 32.0
+#define BADGE_HEIGHT 28.0
+#define BADGE_LABEL_HEIGHT 14.0
+#define ZONE_WIDTH 88.0
+#define ZONE_GAP 5.0
+#define DIGIT_SIZE 17.5 /* a font whose digits are 12 px high */
+#define DIGIT_ADVANCE 0.58
+#define SMALL_SIZE 11.5
+
+typedef struct {
+  double top, bottom; /* of all the room that it takes, from the row above to the row below */
+  double notes_y;     /* the top of its step's notes, if it has the title */
+  double ruler_y;     /* the middle of its ruler, if it has one */
+  double join_y;      /* the middle of its plus signs */
+  double y;           /* the top of its cells */
+} RowBox;
+
+struct Layout {
+  Story *story;
+  Labels labels;
+  double scale, zoom, least_zoom;
+  double view_width, view_height;
+  double width, height; /* of the content */
+
+  double gutter;
+  double zone_widths[SIDE_COUNT]; /* of a folded zone with its gaps; 0 if there is none */
+  double columns_x, pitch;
+  double cell_width, cell_height;
+  double font_size; /* of the cells' labels; 0 when the cells are a strip */
+  double join_radius;
+
+  double threads_x, threads_width; /* in the viewport */
+  int dots_per_line;               /* 0 when the threads are a bar */
+  double dot_pitch;
+
+  RowBox *rows;
+  double expected_y; /* the middle of the expected row */
+};
+
+static inline double column_middle(const Layout *layout, int32_t column)
+{
+  return layout->columns_x + ((column + 0.5) * layout->pitch);
+}
+
+static inline double row_middle(const Layout *layout, int32_t row)
+{
+  return layout->rows[row].y + (layout->cell_height / 2);
+}
+
+static inline Box box_grow(Box box, double by)
+{
+  return (Box){box.x - by, box.y - by, box.width + (2 * by), box.height + (2 * by)};
+}
+
+static inline Point box_middle(Box box)
+{
+  return (Point){box.x + (box.width / 2), box.y + (box.height / 2)};
+}
+
+Box geometry_cell(const Layout *layout, int32_t row, int32_t column);
+
+/* The zone that stands beside a row, or NULL; and its hatched area, over the row's whole panel. */
+const Zone *geometry_zone(const Layout *layout, int32_t row, Side side);
+Box geometry_zone_box(const Layout *layout, int32_t row, Side side);
+
+/* Whether a row's bad accesses are counted on a badge, rather than cell by cell; and that badge. */
+bool geometry_has_badge(const Layout *layout, int32_t row, Side side);
+Box geometry_badge(const Layout *layout, int32_t row, Side side);
+
+/* A thread's dot, or its part of the bar. Its x is in the viewport. */
+Box geometry_thread(const Layout *layout, int32_t row, int thread);
+
+int32_t geometry_row_at(const Layout *layout, double y);    /* the nearest */
+int32_t geometry_column_at(const Layout *layout, double x); /* may be past either end */
+
+/* The row whose ruler is pinned to the top of the viewport, or NONE. */
+int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y);

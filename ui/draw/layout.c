@@ -1,0 +1,323 @@
+/* Chooses the width of the columns and the height of the rows. Text is measured by counting
+ * characters, so no font is needed; the painter shrinks what turns out wider. */
+#include "draw/geometry.h"
+#include "story/phrase.h"
+
+#include <math.h>
+
+#define LEAST_GUTTER 126.0
+#define MOST_GUTTER 230.0
+#define LEAST_FONT 9.0
+#define SMALL_FONT 12.0 /* what a long label, or one of many, may shrink to unasked */
+#define CELL_PADDING 5.0
+#define LEAST_CELL_GAP 3.0
+#define MOST_CELL_GAP 22.0
+#define MOST_ZOOM 3.0
+#define MOST_AUTO_SCALE 2.0
+#define EXPORT_LEAST_WIDTH 660.0
+#define EXPORT_MOST_WIDTH 1500.0
+
+enum { FEW_COLUMNS = 8, READABLE_COLUMNS = 16, SCROLLED_COLUMNS = 32, SHORT_LABEL = 3 };
+
+static double mix(double from, double to, double amount)
+{
+  return from + ((to - from) * amount);
+}
+
+static double text_width(const char *text, double size)
+{
+  return (double)g_utf8_strlen(text, -1) * size * 0.52;
+}
+
+/* Columns. */
+
+static int label_length(const Layout *layout)
+{
+  return MAX(2, layout->story->widest_label[layout->labels == LABELS_SUMS]);
+}
+
+/* The width of the widest label in a font of size 1. A sum's two dots are narrow. */
+static double label_advance(const Layout *layout)
+{
+  int length = label_length(layout);
+  return DIGIT_ADVANCE * (length - (layout->labels == LABELS_SUMS && length > 4));
+}
+
+static double least_pitch(const Layout *layout, double font_size)
+{
+  return (label_advance(layout) * font_size) + CELL_PADDING + LEAST_CELL_GAP;
+}
+
+static double natural_pitch(const Layout *layout)
+{
+  return MAX(56 + MOST_CELL_GAP, least_pitch(layout, DIGIT_SIZE) + 16);
+}
+
+static double readable_pitch(const Layout *layout)
+{
+  bool is_full_size =
+      label_length(layout) <= SHORT_LABEL && layout->story->column_count <= READABLE_COLUMNS;
+  return least_pitch(layout, is_full_size ? DIGIT_SIZE : SMALL_FONT);
+}
+
+static void measure_zones(Layout *layout)
+{
+  for (int32_t row = 0; row < (int32_t)layout->story->rows->len; row++) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+      const Zone *zone =
+          story_row(layout->story, row)->has_ruler ? geometry_zone(layout, row, side) : NULL;
+      if (!zone || !zone->folded)
+        continue;
+      double width = text_width(phrase_range(zone->low, zone->high).text, 14) + 24;
+      layout->zone_widths[side] = MAX(layout->zone_widths[side], CLAMP(width, ZONE_WIDTH, 180));
+    }
+  }
+}
+
+static double wanted_gutter(const Layout *layout, bool one_line)
+{
+  const Story *story = layout->story;
+  double width = 0;
+  for (guint i = 0; i < story->rows->len; i++) {
+    const Row *row = story_row(story, i);
+    const StepName *name = story_step_name(story, row->step);
+    const Lane *lane = story_lane(story, row->lane);
+    double title = text_width(name->title, 14) + (row->tag ? text_width(row->tag, SMALL_SIZE) : 0);
+    double subtitle = text_width(name->subtitle, SMALL_SIZE);
+    width = MAX(width, one_line ? (0.9 * title) + subtitle : MAX(title + 6, subtitle));
+    if (row->has_ruler && lane->kind == LANE_ARRAY) {
+      const Array *array = trace_array(story->trace, lane->array);
+      width = MAX(width, text_width(array->name, 14) + 12 +
+                             text_width(phrase_array_kind(array).text, 10.5));
+    }
+  }
+  return CLAMP(width + MARGIN + 4, LEAST_GUTTER, MOST_GUTTER);
+}
+
+static void choose_dots(Layout *layout, bool is_roomy, bool is_strip)
+{
+  int count = layout->story->thread_count;
+  layout->dots_per_line = 0;
+  layout->threads_width = is_roomy || is_strip ? 110 : 84;
+  if (is_strip || count == 0 || count > (is_roomy ? 16 : 8))
+    return;
+  bool is_one_line = count <= (is_roomy ? 8 : 4);
+  layout->dots_per_line = is_one_line ? count : (count + 1) / 2;
+  layout->dot_pitch = is_roomy ? 23 : 20;
+  if (!is_one_line)
+    layout->dot_pitch = 15;
+  layout->threads_width =
+      MAX(is_roomy ? 104 : 68, (layout->dots_per_line * layout->dot_pitch) + (is_roomy ? 20 : 8));
+}
+
+static double margins_width(const Layout *layout)
+{
+  return layout->gutter + layout->zone_widths[SIDE_LEFT] + layout->zone_widths[SIDE_RIGHT] +
+         layout->threads_width;
+}
+
+/* Sets the margins, and returns the pitch at which the columns fill what they leave. */
+static double choose_margins(Layout *layout, bool is_roomy, bool is_strip)
+{
+  layout->gutter = is_roomy || is_strip ? wanted_gutter(layout, is_strip) : LEAST_GUTTER;
+  choose_dots(layout, is_roomy, is_strip);
+  return MAX(layout->view_width - margins_width(layout), 40) / layout->story->column_count;
+}
+
+static double fit_columns(Layout *layout)
+{
+  double pitch = choose_margins(layout, true, false);
+  if (pitch < readable_pitch(layout) + 6)
+    pitch = choose_margins(layout, false, false);
+  if (pitch < least_pitch(layout, LEAST_FONT))
+    pitch = MIN(pitch, choose_margins(layout, false, true));
+  return MIN(pitch, natural_pitch(layout));
+}
+
+static void size_cells(Layout *layout, double pitch)
+{
+  double spare = pitch - least_pitch(layout, DIGIT_SIZE);
+  double gap = CLAMP(LEAST_CELL_GAP + (0.4 * spare), LEAST_CELL_GAP, MOST_CELL_GAP);
+  layout->pitch = pitch;
+  layout->cell_width = pitch - gap;
+  layout->font_size = MIN(DIGIT_SIZE, (layout->cell_width - CELL_PADDING) / label_advance(layout));
+  if (pitch < least_pitch(layout, LEAST_FONT)) {
+    layout->font_size = 0;
+    layout->cell_width = pitch >= 4 ? pitch - 1 : pitch;
+  }
+}
+
+static void place_columns(Layout *layout, double zoom)
+{
+  double fitted = fit_columns(layout);
+  double pitch = fitted;
+  if (zoom == ZOOM_AUTO && layout->story->column_count <= SCROLLED_COLUMNS)
+    pitch = MAX(fitted, readable_pitch(layout));
+  else if (zoom > 0)
+    pitch = MAX(fitted, MIN(zoom, 1) * natural_pitch(layout));
+  size_cells(layout, pitch);
+  if (pitch > fitted)
+    choose_margins(layout, false, layout->font_size == 0);
+  layout->columns_x = layout->gutter + layout->zone_widths[SIDE_LEFT];
+  double width = margins_width(layout) + (layout->story->column_count * pitch);
+  layout->width = width < layout->view_width + 0.01 ? layout->view_width : width;
+  layout->threads_x = MIN(width, layout->view_width) - layout->threads_width;
+}
+
+/* Rows. */
+
+static int count_notes(const Story *story, const Row *row)
+{
+  Slice marks = story_chapter(story, row->step)->marks;
+  int count = 0;
+  for (uint32_t i = marks.first; row->has_title && i < slice_end(marks); i++)
+    count += story_mark(story, i)->label != NULL;
+  return count;
+}
+
+/* Returns the content's height. `ease` runs from 0, as tight as can be read, to 1. */
+static double place_rows(Layout *layout, double ease)
+{
+  const Story *story = layout->story;
+  bool is_strip = layout->font_size == 0;
+  layout->cell_height = round(is_strip ? mix(7, 16, ease) : mix(24, 30, ease));
+  double plain_gap = floor(is_strip ? mix(8, 14, ease) : mix(8, 18, ease));
+  double edge_gap = floor(is_strip ? mix(9, 32, ease) : mix(26, 45, ease));
+  layout->join_radius = is_strip ? 0 : MIN(mix(6, 7.5, ease), layout->pitch * 0.3);
+  double y = floor(mix(3, 12, ease));
+  for (int32_t i = 0; i < (int32_t)story->rows->len; i++) {
+    const Row *row = story_row(story, i);
+    RowBox *box = &layout->rows[i];
+    bool has_badge =
+        geometry_has_badge(layout, i, SIDE_LEFT) || geometry_has_badge(layout, i, SIDE_RIGHT);
+    double overhang = has_badge ? MAX(0, ceil((BADGE_HEIGHT - layout->cell_height) / 2)) : 0;
+    double skirt = floor(plain_gap / 2); /* a row's share of the gap below it */
+    box->top = y;
+    box->notes_y = y;
+    y += count_notes(story, row) * NOTE_HEIGHT;
+    double gap = (row->edges->len ? edge_gap : plain_gap) - skirt;
+    box->join_y = y + ((gap - skirt) / 2) - 1.5;
+    if (row->has_ruler) {
+      y += i == 0 ? 0 : gap - (row->edges->len && !is_strip ? 6 : 0);
+      box->ruler_y = y + (RULER_HEIGHT / 2);
+      y += RULER_HEIGHT;
+      gap = 4;
+    }
+    box->y = y + (has_badge ? MAX(gap, BADGE_LABEL_HEIGHT + overhang) : gap);
+    y = box->bottom = box->y + layout->cell_height + overhang + skirt;
+  }
+  layout->expected_y = y + (EXPECTED_HEIGHT / 2) + 1;
+  return y + EXPECTED_HEIGHT + floor(mix(0, 10, ease)) + LEGEND_HEIGHT;
+}
+
+/* As much ease as the viewport has room for. If none is enough, it scrolls anyway. */
+static void fit_rows(Layout *layout, bool must_be_tight)
+{
+  double ease = 1;
+  if (place_rows(layout, 0) > layout->view_height) {
+    ease = must_be_tight ? 0 : 0.3;
+  } else {
+    while (ease > 0 && place_rows(layout, ease) > layout->view_height)
+      ease = MAX(0, ease - 0.04);
+  }
+  layout->height = MAX(place_rows(layout, ease), layout->view_height);
+}
+
+/* The whole. */
+
+static void arrange(Layout *layout, LayoutOptions options, double scale)
+{
+  layout->scale = scale;
+  layout->view_width = options.width / scale;
+  layout->view_height = options.height / scale;
+  place_columns(layout, options.zoom);
+  fit_rows(layout, options.zoom == ZOOM_FIT);
+}
+
+/* Above 1 if the picture at its natural size leaves room both ways, as on a projector. A little
+ * below 1 if that saves a small picture from scrolling. */
+static double choose_scale(Layout *layout, LayoutOptions options)
+{
+  if (options.zoom > 0)
+    return CLAMP(options.zoom, 1, MOST_ZOOM);
+  arrange(layout, options, 1);
+  double natural_width =
+      margins_width(layout) + (layout->story->column_count * natural_pitch(layout));
+  double room = MIN(options.width / natural_width, options.height / place_rows(layout, 1));
+  if (room > 1)
+    return MIN(room, MOST_AUTO_SCALE);
+  double squeeze = options.height / (place_rows(layout, 0) + 0.5);
+  if (squeeze >= 1)
+    return 1;
+  if (options.zoom == ZOOM_FIT)
+    return MAX(squeeze, 0.7);
+  return squeeze >= 0.8 && layout->story->column_count <= FEW_COLUMNS ? squeeze : 1;
+}
+
+static LayoutOptions fill_in_size(Layout *layout, LayoutOptions options)
+{
+  if (options.width <= 0) {
+    choose_margins(layout, true, false);
+    int32_t count = layout->story->column_count;
+    double most = margins_width(layout) + (count * natural_pitch(layout));
+    double least = margins_width(layout) + (count * (readable_pitch(layout) + 6.5));
+    options.width = CLAMP(most, EXPORT_LEAST_WIDTH, EXPORT_MOST_WIDTH);
+    if (count <= 2 * SCROLLED_COLUMNS)
+      options.width = MAX(options.width, least);
+    options.width = ceil(options.width);
+  }
+  if (options.height <= 0) {
+    layout->view_width = options.width;
+    place_columns(layout, options.zoom);
+    options.height = place_rows(layout, 1);
+  }
+  return options;
+}
+
+Layout *layout_new(Story *story, LayoutOptions options)
+{
+  Layout *layout = g_new0(Layout, 1);
+  *layout = (Layout){
+      .story = story_ref(story), .labels = options.labels, .scale = 1, .zoom = 1, .least_zoom = 1};
+  if (story->rows->len == 0) {
+    layout->width = layout->view_width = options.width > 0 ? options.width : EXPORT_LEAST_WIDTH;
+    layout->height = layout->view_height = options.height > 0 ? options.height : 120;
+    return layout;
+  }
+  layout->rows = g_new0(RowBox, story->rows->len);
+  measure_zones(layout);
+  options = fill_in_size(layout, options);
+  layout->view_width = options.width;
+  double fitted_zoom = fit_columns(layout) / natural_pitch(layout);
+  arrange(layout, options, choose_scale(layout, options));
+  layout->zoom = layout->scale * layout->pitch / natural_pitch(layout);
+  layout->least_zoom = MIN(fitted_zoom, layout->zoom);
+  return layout;
+}
+
+void layout_free(Layout *layout)
+{
+  if (!layout)
+    return;
+  story_unref(layout->story);
+  g_free(layout->rows);
+  g_free(layout);
+}
+
+Box layout_content(const Layout *layout)
+{
+  /* Rounded, so that a picture that just fits gets no scroll bar. */
+  return (Box){0, 0, round(layout->width * layout->scale * 64) / 64,
+               round(layout->height * layout->scale * 64) / 64};
+}
+
+double layout_zoom(const Layout *layout)
+{
+  return layout->zoom;
+}
+
+void layout_zoom_range(const Layout *layout, double *least, double *most)
+{
+  *least = layout->least_zoom;
+  *most = layout->rows ? MOST_ZOOM : 1;
+}

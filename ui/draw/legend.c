@@ -1,0 +1,118 @@
+/* Draws the legend along the bottom. When it is short of room, faults keep their place. */
+#include "draw/frame.h"
+
+#define SAMPLE_WIDTH 24.0
+#define ENTRY_GAP 16.0
+
+typedef enum {
+  SAMPLE_SUM,
+  SAMPLE_COMBINE,
+  SAMPLE_COPY,
+  SAMPLE_WRITTEN,
+  SAMPLE_ZONE,
+  SAMPLE_SYMBOL
+} Sample;
+
+typedef struct {
+  Sample sample;
+  const char *text;
+  FindingKind kind;
+  Color color;
+} Entry;
+
+enum { MAX_ENTRIES = FINDING_KIND_COUNT + 8 };
+
+static int list_entries(const Frame *frame, Entry *entries)
+{
+  const Story *story = frame->story;
+  const Palette *palette = frame->palette;
+  int count = 0;
+  if (frame->layout->font_size > 0)
+    entries[count++] = (Entry){.sample = SAMPLE_SUM, .text = "sum"};
+  if (frame->layout->font_size > 0 && story->has_combines)
+    entries[count++] = (Entry){.sample = SAMPLE_COMBINE, .text = "other operation"};
+  entries[count++] = (Entry){.sample = SAMPLE_COPY, .text = "copy"};
+  entries[count++] = (Entry){.sample = SAMPLE_WRITTEN, .text = "written in this step"};
+  for (guint i = 0; i < story->views->len; i++) {
+    const Zone *zones = story_view(story, i)->zones;
+    if (zones[SIDE_LEFT].exists || zones[SIDE_RIGHT].exists) {
+      entries[count++] = (Entry){.sample = SAMPLE_ZONE, .text = "out of bounds"};
+      break;
+    }
+  }
+  uint32_t kinds = story->marked_kinds & ~(1U << FINDING_WRONG_RESULT); /* its note says it all */
+  for (int32_t i = 0; i < (int32_t)story->trace->findings->len; i++) {
+    FindingKind kind = trace_finding(story->trace, i)->kind;
+    if (kinds & 1U << kind)
+      entries[count++] =
+          (Entry){SAMPLE_SYMBOL, symbol_meaning(kind), kind, finding_hue(frame, i).ink};
+    kinds &= ~(1U << kind);
+  }
+  if (story->judged_row != NONE && story->trace->run.result == RESULT_WRONG)
+    entries[count++] = (Entry){SAMPLE_SYMBOL, symbol_meaning(SYMBOL_WRONG_OUTPUT),
+                               SYMBOL_WRONG_OUTPUT, palette->fault.ink};
+  return count;
+}
+
+static double sample_width(const Entry *entry)
+{
+  bool is_round = entry->sample == SAMPLE_SUM || entry->sample == SAMPLE_COMBINE ||
+                  entry->sample == SAMPLE_SYMBOL;
+  return is_round ? 15 : SAMPLE_WIDTH;
+}
+
+static void draw_sample(const Frame *frame, const Entry *entry, Point at)
+{
+  Hue grey = frame->palette->phases[PHASE_LOAD];
+  Box box = {at.x, at.y - 7, sample_width(entry), 14};
+  Point tip = {at.x + box.width, at.y};
+  switch (entry->sample) {
+  case SAMPLE_SUM:
+  case SAMPLE_COMBINE:
+    draw_join(frame, box_middle(box), 6.5, grey.ink,
+              entry->sample == SAMPLE_SUM ? OP_SUM : OP_COMBINE);
+    break;
+  case SAMPLE_COPY:
+    path_line(frame->cr, at, (Point){tip.x - 5, tip.y});
+    paint_dashed(frame->cr, grey.ink, 1.5, 4.5, 3);
+    path_arrowhead(frame->cr, at, tip, 7);
+    cairo_fill(frame->cr);
+    break;
+  case SAMPLE_WRITTEN:
+    draw_cell_box(frame, box, frame->layout->font_size > 0 ? grey.tint : grey.ink, grey.ink, 1.5);
+    break;
+  case SAMPLE_ZONE:
+    draw_hatching(frame, box);
+    cairo_rectangle(frame->cr, box.x, box.y, box.width, box.height);
+    paint_stroke(frame->cr, frame->palette->fault.ink, 0.6);
+    break;
+  case SAMPLE_SYMBOL:
+    draw_symbol(frame, entry->kind, box_middle(box), 7, entry->color);
+    break;
+  }
+}
+
+void draw_legend(const Frame *frame)
+{
+  const Layout *layout = frame->layout;
+  Entry entries[MAX_ENTRIES];
+  int count = list_entries(frame, entries);
+  TextStyle style = {.size = 12, .color = frame->palette->dim_text};
+  double top = layout->view_height - LEGEND_HEIGHT;
+  paint_fill(frame->cr, (Box){0, top, layout->view_width, LEGEND_HEIGHT + 1},
+             frame->palette->ground);
+  int first = count;
+  for (double room = layout->view_width - MARGIN + ENTRY_GAP; first > 0; first--) {
+    const Entry *entry = &entries[first - 1];
+    room -=
+        sample_width(entry) + 5 + painter_measure(frame->painter, entry->text, style) + ENTRY_GAP;
+    if (room < 0)
+      break;
+  }
+  Point at = {MARGIN, top + (LEGEND_HEIGHT / 2)};
+  for (int i = first; i < count; i++) {
+    draw_sample(frame, &entries[i], at);
+    at.x += sample_width(&entries[i]) + 5;
+    at.x += draw_text(frame, entries[i].text, at, style) + ENTRY_GAP;
+  }
+}

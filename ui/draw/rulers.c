@@ -1,0 +1,93 @@
+/* Draws a ruler: an array's name, and the indices over its columns and its zones. */
+#include "draw/frame.h"
+
+#include <math.h>
+
+#define INDEX_SIZE 13.0
+
+/* Every index if there is room, or else every 2nd, 4th, 8th... */
+static int32_t choose_interval(const Frame *frame, int64_t greatest)
+{
+  double width =
+      ((double)g_utf8_strlen(phrase_index(greatest).text, -1) * INDEX_SIZE * DIGIT_ADVANCE) +
+      (frame->layout->font_size > 0 ? 2 : 22);
+  int32_t interval = 1;
+  while (interval * frame->layout->pitch < width && interval < TRACE_MAX_ARRAY_CELLS)
+    interval *= 2;
+  return interval;
+}
+
+static void draw_zone_indices(const Frame *frame, int32_t row, Side side, double y, bool is_pinned)
+{
+  const Zone *zone = geometry_zone(frame->layout, row, side);
+  Box box = geometry_zone_box(frame->layout, row, side);
+  TextStyle style = {14, frame->palette->fault.ink, ALIGN_MIDDLE, true, box.width - 4};
+  if (is_pinned)
+    draw_hatching(frame, (Box){box.x, y - (RULER_HEIGHT / 2), box.width, RULER_HEIGHT});
+  if (zone->folded || frame->layout->font_size == 0) {
+    draw_text(frame, phrase_range(zone->low, zone->high).text, (Point){box_middle(box).x, y},
+              style);
+    return;
+  }
+  int64_t first = story_lane(frame->story, story_row(frame->story, row)->lane)->first;
+  int32_t interval = choose_interval(frame, zone->high);
+  style.size = INDEX_SIZE;
+  for (int32_t column = frame->first_column; column <= frame->last_column; column++) {
+    int64_t index = first + column;
+    if (index >= zone->low && index <= zone->high && (index - zone->low) % interval == 0)
+      draw_text(frame, phrase_index(index).text, (Point){column_middle(frame->layout, column), y},
+                style);
+  }
+}
+
+void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinned)
+{
+  const Layout *layout = frame->layout;
+  const Row *shown = story_row(frame->story, row);
+  const Lane *lane = story_lane(frame->story, shown->lane);
+  int64_t start = lane_ruler_start(frame->story, lane);
+  int32_t interval = choose_interval(frame, start + lane->count - 1);
+  bool is_strip = layout->font_size == 0;
+  /* Arrows come down the middle of a column, so the indices stand aside for them. */
+  bool stands_aside = !is_pinned && shown->edges->len > 0 && !is_strip;
+  TextStyle style = {stands_aside ? 10.5 : INDEX_SIZE, frame->palette->dim_text,
+                     stands_aside || layout->pitch < 8 ? ALIGN_LEFT : ALIGN_MIDDLE, false, 0};
+  int32_t last = MIN(frame->last_column, lane->count - 1);
+  for (int32_t column = frame->first_column / interval * interval; column <= last;
+       column += interval) {
+    Point at = {column_middle(layout, column) + (stands_aside ? 4 : 0), y + (stands_aside ? 5 : 0)};
+    Phrase text = phrase_index(start + column);
+    double end = layout->columns_x + (lane->count * layout->pitch);
+    if (column == 0 || !is_strip ||
+        at.x + painter_measure(frame->painter, text.text, style) <= end + 4)
+      draw_text(frame, text.text, at, style);
+  }
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    if (geometry_zone(layout, row, side))
+      draw_zone_indices(frame, row, side, y, is_pinned);
+}
+
+void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first)
+{
+  const Layout *layout = frame->layout;
+  const Lane *lane = story_lane(frame->story, story_row(frame->story, row)->lane);
+  Phrase name = phrase_printf("%s", lane->kind == LANE_RESULT ? "output" : "registers");
+  Phrase kind = phrase_printf("%s", lane->kind == LANE_RESULT ? "after the run" : "by thread");
+  if (lane->kind == LANE_ARRAY) {
+    const Array *array = trace_array(frame->story->trace, lane->array);
+    name = phrase_printf("%s[]", array->name);
+    kind = phrase_array_kind(array);
+  }
+  double room = layout->gutter - MARGIN;
+  double width = draw_text(frame, name.text, (Point){MARGIN, y - 1},
+                           (TextStyle){13, frame->palette->text, ALIGN_LEFT, true, room}) +
+                 4;
+  if (room - width > 30)
+    draw_text(frame, kind.text, (Point){MARGIN + width, y - 0.3},
+              (TextStyle){11, frame->palette->dim_text, ALIGN_LEFT, false, room - width});
+  if (is_first)
+    draw_text(frame, layout->threads_width >= 96 ? "threads at work" : "threads",
+              (Point){layout->threads_x + (layout->threads_width / 2) - 2, y},
+              (TextStyle){SMALL_SIZE, frame->palette->dim_text, ALIGN_MIDDLE, false,
+                          layout->threads_width - 8});
+}
