@@ -150,6 +150,7 @@ static void add_rows(Builder *builder)
   }
   for (guint i = 0; i < written->len; i++) {
     Row *row = rows_append(story, builder->step, g_array_index(written, int32_t, i));
+    row->is_written = true;
     row->has_title = row->lane == chapter->main_lane;
   }
 }

@@ -12,10 +12,14 @@ static Box on_pixels(Box box)
 
 void draw_cell_box(const Frame *frame, Box box, Color fill, Color outline, double line_width)
 {
-  path_rounded(frame->cr, on_pixels(box), CELL_RADIUS);
+  /* Two fills are quicker than a fill and a stroke. */
+  Box outer = box_grow(on_pixels(box), 0.5);
+  path_rounded(frame->cr, outer, CELL_RADIUS + 0.5);
+  paint_color(frame->cr, outline);
+  cairo_fill(frame->cr);
+  path_rounded(frame->cr, box_grow(outer, -line_width), CELL_RADIUS + 0.5 - line_width);
   paint_color(frame->cr, fill);
-  cairo_fill_preserve(frame->cr);
-  paint_stroke(frame->cr, outline, line_width);
+  cairo_fill(frame->cr);
 }
 
 static void draw_placeholder(const Frame *frame, Box box, Color color)
@@ -27,7 +31,7 @@ static void draw_placeholder(const Frame *frame, Box box, Color color)
 static void draw_label(const Frame *frame, const char *text, Box box, Color color, bool bold)
 {
   draw_text(frame, text, box_middle(box),
-            (TextStyle){frame->layout->font_size, color, ALIGN_MIDDLE, bold, box.width - 3});
+            (TextStyle){frame->layout->font_size, color, ALIGN_MIDDLE, bold, box.width - 4});
 }
 
 static Phrase cell_label(const Frame *frame, const Row *row, int32_t column)
@@ -132,8 +136,8 @@ static void path_touches(const Frame *frame, int32_t index, bool (*wanted)(const
     if (!wanted(touch))
       continue;
     Box box = geometry_cell(frame->layout, index, touch->column);
+    box.width = MAX(round(box.x + box.width) - round(box.x), least_width);
     box.x = round(box.x);
-    box.width = MAX(round(box.width), least_width);
     if (run.width > 0 && box.x <= run.x + run.width) {
       run.width = box.x + box.width - run.x;
       continue;
@@ -194,9 +198,8 @@ static Phrase count_wrong_outputs(const Story *story)
   int wrong = 0;
   for (; story_judged_output(story, count); count++)
     wrong += story_judged_output(story, count)->wrong;
-  if (wrong == 0)
-    return phrase_printf("these %d outputs are as expected", count);
-  return phrase_printf("%d of these %d outputs differ", wrong, count);
+  return phrase_printf("%s of the %s shown %s", wrong ? phrase_index(wrong).text : "none",
+                       phrase_count(count, "output").text, wrong == 1 ? "differs" : "differ");
 }
 
 void draw_expected_values(const Frame *frame)

@@ -5,13 +5,15 @@
 
 #define ARROW_LENGTH 7.0
 #define THINNED_SPACING 9.0 /* between the edges of a strip */
-#define JOIN_TIME 0.6       /* how far through the animation the operands meet */
+#define FAR_EDGE 600.0
+#define JOIN_TIME 0.6 /* how far through the animation the operands meet */
 
 enum { MAX_PASSING_EDGES = 32 }; /* with more, those with neither end in view are left out */
 
 typedef struct {
   Point start, end; /* the end is on the plus sign, or else on the cell */
   Point join;
+  double drop; /* from the source cell down to the start */
   bool joins;
 } Route;
 
@@ -40,6 +42,9 @@ static Route find_route(const Layout *layout, int32_t row, const Edge *edge)
       .join = {to_x, box->join_y},
       .joins = edge->operation >= OP_COMBINE && layout->join_radius > 0,
   };
+  /* An edge from far away would run along the foot of the cells, so it drops first. */
+  if (layout->font_size > 0 && edge->from_row != row && fabs(to_x - from_x) > FAR_EDGE)
+    route.start.y += route.drop = 6;
   if (route.joins) {
     double angle = atan2(route.join.y - route.start.y, route.join.x - route.start.x);
     route.end = (Point){route.join.x - (layout->join_radius * cos(angle)),
@@ -147,6 +152,8 @@ void draw_edges(const Frame *frame, int32_t row)
       continue;
     Route route = find_route(layout, row, edge);
     bool has_head = !is_strip && (!route.joins || edge->from_column != edge->to_column);
+    if (route.drop > 0)
+      path_line(frame->cr, (Point){route.start.x, route.start.y - route.drop}, route.start);
     draw_arrow(frame, route.start, route.end, has_head, edge->operation == OP_COPY,
                edge_color(frame, shown->step, edge), edge_width(frame, edge));
   }

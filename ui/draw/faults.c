@@ -101,8 +101,9 @@ static void draw_wrong_cell(const Frame *frame, Box box)
     cairo_set_line_width(frame->cr, 1.2);
     cairo_stroke(frame->cr);
   }
-  draw_symbol(frame, SYMBOL_WRONG_OUTPUT, (Point){box.x + box.width - 2, box.y + 1},
-              SYMBOL_RADIUS - 1, red);
+  Point at =
+      frame->layout->font_size > 0 ? (Point){box.x + box.width - 2, box.y + 1} : box_middle(box);
+  draw_symbol(frame, SYMBOL_WRONG_OUTPUT, at, SYMBOL_RADIUS - 1, red);
 }
 
 static void draw_marked_cell(const Frame *frame, Box box, int32_t finding)

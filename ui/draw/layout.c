@@ -14,6 +14,7 @@
 #define MOST_CELL_GAP 22.0
 #define MOST_ZOOM 3.0
 #define MOST_AUTO_SCALE 2.0
+#define ROOMY_WIDTH 800.0
 #define EXPORT_LEAST_WIDTH 660.0
 #define EXPORT_MOST_WIDTH 1500.0
 
@@ -40,7 +41,7 @@ static int label_length(const Layout *layout)
 static double label_advance(const Layout *layout)
 {
   int length = label_length(layout);
-  return DIGIT_ADVANCE * (length - (layout->labels == LABELS_SUMS && length > 4));
+  return DIGIT_ADVANCE * (length - (layout->labels == LABELS_SUMS && length > 4 ? 0.7 : 0));
 }
 
 static double least_pitch(const Layout *layout, double font_size)
@@ -101,11 +102,13 @@ static void choose_dots(Layout *layout, bool is_roomy, bool is_strip)
   layout->threads_width = is_roomy || is_strip ? 110 : 84;
   if (is_strip || count == 0 || count > (is_roomy ? 16 : 8))
     return;
-  bool is_one_line = count <= (is_roomy ? 8 : 4);
+  double spare = layout->view_width - layout->gutter -
+                 (layout->story->column_count * 0.75 * natural_pitch(layout));
+  bool is_one_line = count <= 4 || (is_roomy && count <= 8 && spare >= (count + 1) * 23);
   layout->dots_per_line = is_one_line ? count : (count + 1) / 2;
   layout->dot_pitch = is_roomy ? 23 : 20;
   if (!is_one_line)
-    layout->dot_pitch = 15;
+    layout->dot_pitch = 15.5;
   layout->threads_width =
       MAX(is_roomy ? 104 : 68, (layout->dots_per_line * layout->dot_pitch) + (is_roomy ? 20 : 8));
 }
@@ -157,7 +160,7 @@ static void place_columns(Layout *layout, double zoom)
     pitch = MAX(fitted, MIN(zoom, 1) * natural_pitch(layout));
   size_cells(layout, pitch);
   if (pitch > fitted)
-    choose_margins(layout, false, layout->font_size == 0);
+    choose_margins(layout, zoom > 0 && layout->view_width >= ROOMY_WIDTH, layout->font_size == 0);
   layout->columns_x = layout->gutter + layout->zone_widths[SIDE_LEFT];
   double width = margins_width(layout) + (layout->story->column_count * pitch);
   layout->width = width < layout->view_width + 0.01 ? layout->view_width : width;
@@ -257,6 +260,7 @@ static double choose_scale(Layout *layout, LayoutOptions options)
 static LayoutOptions fill_in_size(Layout *layout, LayoutOptions options)
 {
   if (options.width <= 0) {
+    layout->view_width = EXPORT_MOST_WIDTH;
     choose_margins(layout, true, false);
     int32_t count = layout->story->column_count;
     double most = margins_width(layout) + (count * natural_pitch(layout));

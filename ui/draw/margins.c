@@ -30,6 +30,8 @@ void draw_row_name(const Frame *frame, int32_t row)
       draw_word(frame, shown->tag, &at, small);
     if (shown->is_before)
       draw_word(frame, "before", &at, small);
+    else if (story_lane(frame->story, shown->lane)->kind == LANE_ARRAY && !shown->is_written)
+      draw_word(frame, "as read", &at, small);
     return;
   }
   bool has_two_lines = !is_strip && name->subtitle[0];

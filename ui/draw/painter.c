@@ -157,26 +157,29 @@ void paint_dashed(cairo_t *cr, Color color, double width, double dash, double ga
   cairo_set_dash(cr, NULL, 0, 0);
 }
 
+/* Curves rather than cairo_arc(), which is slow for the hundreds of cells in a frame. */
 void path_rounded(cairo_t *cr, Box box, double radius)
 {
-  radius = MIN(radius, MIN(box.width, box.height) / 2);
-  double left = box.x + radius;
-  double right = box.x + box.width - radius;
-  double top = box.y + radius;
-  double bottom = box.y + box.height - radius;
-  cairo_new_sub_path(cr);
-  cairo_arc(cr, right, top, radius, -G_PI_2, 0);
-  cairo_arc(cr, right, bottom, radius, 0, G_PI_2);
-  cairo_arc(cr, left, bottom, radius, G_PI_2, G_PI);
-  cairo_arc(cr, left, top, radius, G_PI, G_PI + G_PI_2);
+  double r = MIN(radius, MIN(box.width, box.height) / 2);
+  double k = r * 0.448; /* from a corner to the control points that make a quarter circle */
+  double left = box.x;
+  double right = box.x + box.width;
+  double top = box.y;
+  double bottom = box.y + box.height;
+  cairo_move_to(cr, right - r, top);
+  cairo_curve_to(cr, right - k, top, right, top + k, right, top + r);
+  cairo_line_to(cr, right, bottom - r);
+  cairo_curve_to(cr, right, bottom - k, right - k, bottom, right - r, bottom);
+  cairo_line_to(cr, left + r, bottom);
+  cairo_curve_to(cr, left + k, bottom, left, bottom - k, left, bottom - r);
+  cairo_line_to(cr, left, top + r);
+  cairo_curve_to(cr, left, top + k, left + k, top, left + r, top);
   cairo_close_path(cr);
 }
 
 void path_circle(cairo_t *cr, Point middle, double radius)
 {
-  cairo_new_sub_path(cr);
-  cairo_arc(cr, middle.x, middle.y, radius, 0, 2 * G_PI);
-  cairo_close_path(cr);
+  path_rounded(cr, (Box){middle.x - radius, middle.y - radius, 2 * radius, 2 * radius}, radius);
 }
 
 void path_line(cairo_t *cr, Point from, Point to)

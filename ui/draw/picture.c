@@ -170,6 +170,7 @@ void picture_draw(Painter *painter, cairo_t *cr, const Layout *layout, const Sce
   paint_color(cr, scene->palette->ground);
   cairo_paint(cr);
   cairo_scale(cr, layout->scale, layout->scale);
+  cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST);
   if (layout->rows) {
     find_view(&frame);
     draw_band(&frame);

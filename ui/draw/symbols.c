@@ -63,6 +63,10 @@ void draw_symbol(const Frame *frame, FindingKind kind, Point middle, double radi
   } else {
     path_circle(cr, (Point){0, 0}, 1);
   }
+  cairo_close_path(cr);
+  paint_color(cr, frame->palette->ground); /* a rim sets it off from what it covers */
+  cairo_set_line_width(cr, 0.3);
+  cairo_stroke_preserve(cr);
   paint_color(cr, color);
   cairo_fill(cr);
   for (int i = 0; i < MAX_STROKES; i++) {
