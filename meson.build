@@ -26,6 +26,8 @@ subdir('kernels')
 subdir('app')
 subdir('ui/draw')
 
+subdir('ui')
+
 programs = [
   executable(
     'upsweep', 'app/main.c', cli_sources,

@@ -1,0 +1,78 @@
+/* Chords work everywhere. Plain keys work wherever the focus has no better use for them. */
+#include "keys.h"
+
+#include <stdbool.h>
+
+static const struct {
+  const char *action;
+  const char *keys[4];
+} chords[] = {
+    {"win.open", {"<Control>o"}},
+    {"win.reload", {"<Control>r"}},
+    {"win.export-tree", {"<Control>e"}},
+    {"win.export-step", {"<Control><Shift>e"}},
+    {"win.edit-size", {"<Control>l"}},
+    {"win.larger", {"<Control>Up"}},
+    {"win.smaller", {"<Control>Down"}},
+    {"win.sizes", {"<Control>m"}},
+    {"win.zoom-in", {"<Control>plus", "<Control>equal", "<Control>KP_Add"}},
+    {"win.zoom-out", {"<Control>minus", "<Control>KP_Subtract"}},
+    {"win.zoom-natural", {"<Control>1"}},
+    {"win.zoom-fit", {"<Control>0"}},
+    {"win.switch-style", {"<Control>d"}},
+    {"win.fullscreen", {"F11"}},
+    {"win.shortcuts", {"<Control>question"}},
+    {"window.close", {"<Control>q", "<Control>w"}},
+};
+
+static const struct {
+  const char *action;
+  const char *keys;
+} plain_keys[] = {
+    {"win.previous-step", "Left|Page_Up"},
+    {"win.next-step", "Right|Page_Down"},
+    {"win.first-step", "Home"},
+    {"win.last-step", "End"},
+    {"win.play", "space"},
+    {"win.previous-thread", "comma"},
+    {"win.next-thread", "period"},
+    {"win.switch-labels", "s"},
+    {"win.switch-expected", "e"},
+    {"win.undo", "<Control>z"},
+    {"win.escape", "Escape"},
+};
+
+static bool focus_needs_key(GtkWidget *focus, const char *action)
+{
+  if (gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER))
+    return true;
+  if (GTK_IS_EDITABLE(focus) ||
+      (GTK_IS_TEXT_VIEW(focus) && gtk_text_view_get_editable(GTK_TEXT_VIEW(focus))))
+    return !g_str_equal(action, "win.escape");
+  return GTK_IS_BUTTON(focus) && g_str_equal(action, "win.play");
+}
+
+static gboolean on_plain_key(GtkWidget *window, G_GNUC_UNUSED GVariant *arguments, gpointer action)
+{
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(window));
+  if (focus && focus_needs_key(focus, action))
+    return FALSE;
+  return gtk_widget_activate_action(window, action, NULL);
+}
+
+void keys_install(GtkWindow *window)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(chords); i++)
+    gtk_application_set_accels_for_action(gtk_window_get_application(window), chords[i].action,
+                                          chords[i].keys);
+
+  GtkEventController *controller = gtk_shortcut_controller_new();
+  gtk_event_controller_set_propagation_phase(controller, GTK_PHASE_CAPTURE);
+  for (size_t i = 0; i < G_N_ELEMENTS(plain_keys); i++)
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(controller),
+        gtk_shortcut_new(
+            gtk_shortcut_trigger_parse_string(plain_keys[i].keys),
+            gtk_callback_action_new(on_plain_key, (char *)plain_keys[i].action, NULL)));
+  gtk_widget_add_controller(GTK_WIDGET(window), controller);
+}

@@ -1,0 +1,35 @@
+# The window. ui/draw has no GTK, and is built before the command line, which shares it.
+gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'), include_type: 'system')
+adwaita = dependency(
+  'libadwaita-1', version: '>= 1.2', required: get_option('gui'), include_type: 'system',
+)
+sourceview = dependency('gtksourceview-5', required: get_option('gui'), include_type: 'system')
+
+if not (gtk.found() and adwaita.found() and sourceview.found())
+  subdir_done()
+endif
+
+window_resources = gnome.compile_resources(
+  'window-resources', '../resources/window/window.gresource.xml',
+  source_dir: '../resources/window', c_name: 'window',
+)
+
+window_dependencies = [gtk, adwaita, sourceview, advice_dep, draw_dep]
+window_dep = declare_dependency(
+  link_with: static_library(
+    'window',
+    'actions.c', 'file-actions.c', 'keys.c', 'model.c', 'setup-form.c', 'timings.c',
+    'window-main.c', 'window.c',
+    'run/lane.c', 'run/runner.c', 'run/sweeper.c',
+    'widgets/bar-field.c', 'widgets/error-page.c', 'widgets/findings-pane.c',
+    'widgets/launch-bar.c', 'widgets/launch-choices.c', 'widgets/offers.c', 'widgets/scrubber.c',
+    'widgets/size-map.c', 'widgets/size-panel.c', 'widgets/source-pane.c',
+    'widgets/source-scheme.c', 'widgets/style.c',
+    'widgets/thread-bar.c', 'widgets/transport.c', 'widgets/tree-pointer.c', 'widgets/tree-view.c',
+    'widgets/wrap-box.c',
+    window_resources,
+    dependencies: window_dependencies,
+  ),
+  include_directories: include_directories('.'),
+  dependencies: window_dependencies,
+)

@@ -1,0 +1,345 @@
+/* Holds the window's state, and decides which step a new run opens on. */
+#include "model.h"
+
+#include "run/runner.h"
+
+enum { PLAY_INTERVAL_MS = 1100 };
+
+/* Where the next run opens. When requests pile up, the later constant wins. */
+typedef enum {
+  ARRIVE_SAME_STEP, /* the same launch: on another device, or another block of it */
+  ARRIVE_FINDING,   /* the step of `wanted_finding` */
+  ARRIVE_OUTCOME,   /* the first fault, or else the result */
+  ARRIVE_START,     /* the first fault, or else the first step */
+} Arrival;
+
+struct _Model {
+  GObject parent_instance;
+  Runner *runner;
+  Setup *setup;
+  GPtrArray *undo; /* Setup */
+  Request request;
+  Arrival arrival;
+  unsigned wanted_finding;
+  bool busy;
+
+  Story *story;
+  GError *error;
+  char *entries; /* "a, b, c"; kept while one of them fails to run */
+  int step, thread;
+  guint play_timer;
+};
+
+G_DEFINE_FINAL_TYPE(Model, model, G_TYPE_OBJECT)
+
+enum { SETUP_CHANGED, RUN_CHANGED, VIEW_CHANGED, STATUS_CHANGED, SIGNAL_COUNT };
+static guint signals[SIGNAL_COUNT];
+
+static const Request first_faulty_block = {RECORD_DETAIL, NONE, NONE};
+
+static int arrival_step(Model *self)
+{
+  const Trace *trace = model_trace(self);
+  int last = model_step_count(self) - 1;
+  if (last < 0)
+    return NONE;
+  if (self->arrival == ARRIVE_FINDING && self->wanted_finding < trace->findings->len &&
+      trace_finding(trace, self->wanted_finding)->step != NONE)
+    return trace_finding(trace, self->wanted_finding)->step;
+  if (self->arrival < ARRIVE_OUTCOME)
+    return CLAMP(self->step, 0, last);
+
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    const Finding *finding = trace_finding(trace, i);
+    if (finding->severity == SEVERITY_ERROR && finding->step != NONE)
+      return finding->step;
+  }
+  return self->arrival == ARRIVE_START ? 0 : last;
+}
+
+static void note_entries(Model *self)
+{
+  static const char lead_in[] = "--entry: ";
+  const char *list = self->error ? strstr(self->error->message, lead_in) : NULL;
+  if (list && g_str_has_suffix(list, ".")) {
+    g_free(self->entries);
+    self->entries = g_strndup(list + strlen(lead_in), strlen(list) - strlen(lead_in) - 1);
+  }
+}
+
+static void on_run_finished(Story *story, const GError *error, gpointer data)
+{
+  Model *self = data;
+  g_clear_pointer(&self->story, story_unref);
+  g_clear_error(&self->error);
+  self->story = story ? story_ref(story) : NULL;
+  self->error = error ? g_error_copy(error) : NULL;
+  self->busy = false;
+  note_entries(self);
+
+  self->step = arrival_step(self);
+  if (self->step == NONE)
+    g_clear_handle_id(&self->play_timer, g_source_remove);
+  else
+    self->arrival = ARRIVE_SAME_STEP;
+  if (!story || self->thread >= story_thread_count(story))
+    self->thread = NONE;
+
+  g_signal_emit(self, signals[RUN_CHANGED], 0);
+  g_signal_emit(self, signals[VIEW_CHANGED], 0);
+  g_signal_emit(self, signals[STATUS_CHANGED], 0);
+}
+
+static void on_gpu_refused(gpointer data)
+{
+  g_signal_emit(data, signals[STATUS_CHANGED], 0);
+}
+
+static void request_run(Model *self, Arrival arrival)
+{
+  self->arrival = MAX(self->arrival, arrival);
+  self->busy = true;
+  runner_request(self->runner, self->setup, self->request);
+  g_signal_emit(self, signals[STATUS_CHANGED], 0);
+}
+
+static bool same_launch(const Setup *one, const Setup *other)
+{
+  return one->n == other->n && g_strcmp0(one->pad, other->pad) == 0 &&
+         g_strcmp0(one->grid, other->grid) == 0 && g_strcmp0(one->block, other->block) == 0 &&
+         g_strcmp0(one->shared, other->shared) == 0 && g_strcmp0(one->entry, other->entry) == 0 &&
+         g_strcmp0(one->source, other->source) == 0;
+}
+
+static void replace_setup(Model *self, Setup *setup, Arrival arrival)
+{
+  g_autoptr(Setup) before = self->setup;
+  self->setup = setup;
+  if (arrival == ARRIVE_OUTCOME && same_launch(before, setup)) {
+    arrival = ARRIVE_SAME_STEP;
+  } else {
+    self->request = first_faulty_block;
+    model_set_playing(self, false);
+  }
+  request_run(self, arrival);
+  g_signal_emit(self, signals[SETUP_CHANGED], 0);
+}
+
+static void model_dispose(GObject *object)
+{
+  Model *self = UPSWEEP_MODEL(object);
+  g_clear_handle_id(&self->play_timer, g_source_remove);
+  g_clear_pointer(&self->runner, runner_free);
+  G_OBJECT_CLASS(model_parent_class)->dispose(object);
+}
+
+static void model_finalize(GObject *object)
+{
+  Model *self = UPSWEEP_MODEL(object);
+  setup_free(self->setup);
+  g_free(self->entries);
+  g_ptr_array_unref(self->undo);
+  g_clear_pointer(&self->story, story_unref);
+  g_clear_error(&self->error);
+  G_OBJECT_CLASS(model_parent_class)->finalize(object);
+}
+
+static void model_class_init(ModelClass *class)
+{
+  static const char *const names[SIGNAL_COUNT] = {"setup-changed", "run-changed", "view-changed",
+                                                  "status-changed"};
+  G_OBJECT_CLASS(class)->dispose = model_dispose;
+  G_OBJECT_CLASS(class)->finalize = model_finalize;
+  for (int i = 0; i < SIGNAL_COUNT; i++)
+    signals[i] = g_signal_new(names[i], UPSWEEP_TYPE_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                              G_TYPE_NONE, 0);
+}
+
+static void model_init(Model *self)
+{
+  self->runner = runner_new((RunnerListener){on_run_finished, on_gpu_refused}, self);
+  self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)setup_free);
+  self->step = NONE;
+  self->thread = NONE;
+}
+
+Model *model_new(Setup *setup)
+{
+  Model *self = g_object_new(UPSWEEP_TYPE_MODEL, NULL);
+  model_open(self, setup);
+  return self;
+}
+
+void model_observe(Model *self, const char *signal, GCallback refresh, gpointer observer)
+{
+  g_signal_connect_object(self, signal, refresh, observer, G_CONNECT_SWAPPED);
+}
+
+const Setup *model_setup(Model *self)
+{
+  return self->setup;
+}
+
+void model_open(Model *self, Setup *setup)
+{
+  g_ptr_array_set_size(self->undo, 0);
+  g_clear_pointer(&self->entries, g_free);
+  model_set_thread(self, NONE);
+  replace_setup(self, setup, ARRIVE_START);
+}
+
+void model_change(Model *self, Setup *setup)
+{
+  g_ptr_array_set_size(self->undo, 0);
+  replace_setup(self, setup, ARRIVE_OUTCOME);
+}
+
+void model_try(Model *self, Setup *setup)
+{
+  g_ptr_array_add(self->undo, setup_copy(self->setup));
+  replace_setup(self, setup, ARRIVE_OUTCOME);
+}
+
+void model_set_n(Model *self, int64_t n)
+{
+  Setup *setup = setup_copy(self->setup);
+  setup->n = CLAMP(n, 0, SETUP_MAX_N);
+  model_change(self, setup);
+}
+
+const Setup *model_undo_target(Model *self)
+{
+  return self->undo->len > 0 ? g_ptr_array_index(self->undo, self->undo->len - 1) : NULL;
+}
+
+void model_undo(Model *self)
+{
+  if (self->undo->len > 0)
+    replace_setup(self, g_ptr_array_steal_index(self->undo, self->undo->len - 1), ARRIVE_OUTCOME);
+}
+
+Story *model_story(Model *self)
+{
+  return self->story;
+}
+
+const Trace *model_trace(Model *self)
+{
+  return self->story ? story_trace(self->story) : NULL;
+}
+
+const GError *model_error(Model *self)
+{
+  return self->error;
+}
+
+GStrv model_entries(Model *self)
+{
+  return g_strsplit(self->entries ? self->entries : "", ", ", -1);
+}
+
+bool model_is_busy(Model *self)
+{
+  return self->busy;
+}
+
+const char *model_gpu_refusal(Model *self)
+{
+  const Trace *trace = model_trace(self);
+  if (!trace || trace->run.device == DEVICE_CUDA || self->setup->device != DEVICE_AUTO)
+    return NULL;
+  return runner_gpu_refusal(self->runner);
+}
+
+int model_step_count(Model *self)
+{
+  return self->story ? story_step_count(self->story) : 0;
+}
+
+int model_step(Model *self)
+{
+  return self->step;
+}
+
+void model_set_step(Model *self, int step)
+{
+  int last = model_step_count(self) - 1;
+  if (last < 0)
+    return;
+  step = CLAMP(step, 0, last);
+  if (step == self->step && !self->play_timer)
+    return;
+  g_clear_handle_id(&self->play_timer, g_source_remove);
+  self->step = step;
+  g_signal_emit(self, signals[VIEW_CHANGED], 0);
+}
+
+int model_thread(Model *self)
+{
+  return self->thread;
+}
+
+void model_set_thread(Model *self, int thread)
+{
+  if (!self->story || thread < 0 || thread >= story_thread_count(self->story))
+    thread = NONE;
+  if (thread == self->thread)
+    return;
+  self->thread = thread;
+  g_signal_emit(self, signals[VIEW_CHANGED], 0);
+}
+
+static gboolean play_next_step(gpointer data)
+{
+  Model *self = data;
+  int last = model_step_count(self) - 1;
+  self->step = MIN(self->step + 1, last);
+  bool more = self->step < last;
+  if (!more)
+    self->play_timer = 0;
+  g_signal_emit(self, signals[VIEW_CHANGED], 0);
+  return more;
+}
+
+bool model_is_playing(Model *self)
+{
+  return self->play_timer != 0;
+}
+
+void model_set_playing(Model *self, bool playing)
+{
+  int last = model_step_count(self) - 1;
+  if (playing == model_is_playing(self) || (playing && last < 1))
+    return;
+  g_clear_handle_id(&self->play_timer, g_source_remove);
+  if (playing) {
+    self->step = self->step == last ? 0 : self->step + 1;
+    if (self->step < last)
+      self->play_timer = g_timeout_add(PLAY_INTERVAL_MS, play_next_step, self);
+  }
+  g_signal_emit(self, signals[VIEW_CHANGED], 0);
+}
+
+void model_show_block(Model *self, int64_t block)
+{
+  const Trace *trace = model_trace(self);
+  if (!trace || trace->run.view_launch == NONE)
+    return;
+  self->request = (Request){RECORD_DETAIL, trace->run.view_launch, block};
+  request_run(self, ARRIVE_SAME_STEP);
+}
+
+void model_show_finding(Model *self, unsigned index)
+{
+  const Trace *trace = model_trace(self);
+  const Finding *finding = trace_finding(trace, index);
+  if (finding->step != NONE) {
+    model_set_thread(self, NONE);
+    model_set_step(self, finding->step);
+  } else if (finding->launch != NONE && finding->block != NONE && !self->busy) {
+    model_set_thread(self, NONE);
+    self->request = (Request){RECORD_DETAIL, finding->launch, finding->block};
+    self->wanted_finding = index;
+    request_run(self, ARRIVE_FINDING);
+  }
+}

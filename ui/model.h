@@ -1,0 +1,53 @@
+/* What the window shows: a setup, the run that it gave, and a place in that run. Widgets never
+ * talk to each other; they change the model and observe its signals.
+ *
+ *   setup-changed   the setup is new, and its run has been asked for
+ *   run-changed     a story or an error has arrived
+ *   view-changed    the step, the thread or playing has changed; also follows run-changed
+ *   status-changed  the model became busy or idle, or the GPU turned out not to work
+ */
+#pragma once
+
+#include "setup/setup.h"
+#include "story/story.h"
+
+#include <glib-object.h>
+
+#define UPSWEEP_TYPE_MODEL (model_get_type())
+G_DECLARE_FINAL_TYPE(Model, model, UPSWEEP, MODEL, GObject)
+
+Model *model_new(Setup *setup); /* takes `setup`, and starts its run */
+
+/* Calls `refresh(observer)` on each emission of `signal`, for as long as the observer lives. */
+void model_observe(Model *self, const char *signal, GCallback refresh, gpointer observer);
+
+/* The setup. A function that is given one takes it, and runs it. */
+
+const Setup *model_setup(Model *self);
+void model_open(Model *self, Setup *setup);   /* another source: starts at its beginning */
+void model_change(Model *self, Setup *setup); /* the user's own edit */
+void model_try(Model *self, Setup *setup);    /* one of our suggestions, which can be undone */
+void model_set_n(Model *self, int64_t n);
+const Setup *model_undo_target(Model *self); /* or NULL */
+void model_undo(Model *self);
+
+/* The run. While the model is busy these still tell of the one before. */
+
+Story *model_story(Model *self);       /* NULL before the first run, and after an error */
+const Trace *model_trace(Model *self); /* likewise */
+const GError *model_error(Model *self);
+GStrv model_entries(Model *self); /* the kernels to choose from, perhaps none. Free it. */
+bool model_is_busy(Model *self);
+const char *model_gpu_refusal(Model *self); /* why the run on show is not on a GPU, or NULL */
+
+/* The place in the run. */
+
+int model_step_count(Model *self);
+int model_step(Model *self);                /* NONE when there are no steps */
+void model_set_step(Model *self, int step); /* clamps it, and pauses */
+int model_thread(Model *self);              /* the chosen one, or NONE */
+void model_set_thread(Model *self, int thread);
+bool model_is_playing(Model *self);
+void model_set_playing(Model *self, bool playing); /* at the last step, starts over */
+void model_show_block(Model *self, int64_t block);
+void model_show_finding(Model *self, unsigned index); /* its block and step */

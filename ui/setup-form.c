@@ -1,0 +1,143 @@
+/* Reads and writes the fields of a setup as text. */
+#include "setup-form.h"
+
+#include "base/error.h"
+#include "setup/expression.h"
+#include "setup/input.h"
+#include "setup/number-list.h"
+
+#include <inttypes.h>
+
+typedef struct {
+  GString *text;
+  int64_t wanted;
+} ListStart;
+
+static char *take_number(const char *number, void *data)
+{
+  ListStart *start = data;
+  if (start->wanted-- > 0)
+    g_string_append_printf(start->text, "%s%s", start->text->len > 0 ? ", " : "", number);
+  return NULL;
+}
+
+static char *input_text(const Setup *setup)
+{
+  const char *input = setup->input ? setup->input : INPUT_DEFAULT;
+  int64_t count = 0;
+  if (!input_count(input, &count, NULL) || count == 0)
+    return g_strdup(input);
+  ListStart start = {g_string_new(""), setup->n};
+  number_list_read(input, take_number, &start, NULL);
+  return g_string_free(start.text, FALSE);
+}
+
+char *setup_form_text(const Setup *setup, FormField field)
+{
+  switch (field) {
+  case FORM_N:
+    return g_strdup_printf("%" PRId64, setup->n);
+  case FORM_GRID:
+    return g_strdup(setup->grid);
+  case FORM_BLOCK:
+    return g_strdup(setup->block);
+  case FORM_SHARED:
+    return g_strdup(setup->shared);
+  case FORM_PAD:
+    return g_strdup(setup->pad);
+  default:
+    return input_text(setup);
+  }
+}
+
+static char *input_value(const Setup *setup, const char *text, GError **error)
+{
+  int64_t count = 0;
+  bool repeats = input_count(text, &count, error) && count > 0 && count < setup->n;
+  return repeats ? g_strdup("repeats") : NULL;
+}
+
+char *dim3_text(Dim3 size, const char *separator)
+{
+  GString *text = g_string_new("");
+  g_string_append_printf(text, "%" PRId64, size.x);
+  if (size.y != 1 || size.z != 1)
+    g_string_append_printf(text, "%s%" PRId64, separator, size.y);
+  if (size.z != 1)
+    g_string_append_printf(text, "%s%" PRId64, separator, size.z);
+  return g_string_free(text, FALSE);
+}
+
+char *setup_form_value(const Setup *setup, FormField field, const char *text, GError **error)
+{
+  if (field == FORM_INPUT)
+    return input_value(setup, text, error);
+  if (!text)
+    return NULL;
+
+  /* To the launch, n is the padded size. A bad padding is its own field's problem. */
+  int64_t n = setup->n;
+  if (field != FORM_N && field != FORM_PAD && setup->pad &&
+      !expression_evaluate(setup->pad, setup->n, &n, NULL))
+    return NULL;
+  Dim3 size = {1, 1, 1};
+  if (field == FORM_GRID || field == FORM_BLOCK ? !expression_evaluate_dim3(text, n, &size, error)
+                                                : !expression_evaluate(text, n, &size.x, error))
+    return NULL;
+
+  g_autofree char *value = dim3_text(size, "×");
+  if (g_str_equal(value, text))
+    return field == FORM_SHARED ? g_strdup("B") : NULL;
+  return g_strdup_printf("= %s%s", value, field == FORM_SHARED ? " B" : "");
+}
+
+static bool apply_size(Setup *setup, const char *text, GError **error)
+{
+  int64_t n = 0;
+  if (!text) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "Type a size, from 0 to %d.",
+                SETUP_MAX_N);
+    return false;
+  }
+  if (!expression_evaluate(text, setup->n, &n, error) || !setup_check_n(n, error))
+    return false;
+  setup->n = n;
+  return true;
+}
+
+static bool apply_input(Setup *setup, const char *text, GError **error)
+{
+  int64_t count = 0;
+  if (!text) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                "Type a list of numbers, or one of ones, iota and random.");
+    return false;
+  }
+  if (!input_count(text, &count, error))
+    return false;
+  setup_set(&setup->input, text);
+  if (count > 0)
+    setup->n = count;
+  return true;
+}
+
+bool setup_form_apply(Setup *setup, FormField field, const char *text, GError **error)
+{
+  if (field == FORM_N)
+    return apply_size(setup, text, error);
+  if (field == FORM_INPUT)
+    return apply_input(setup, text, error);
+
+  GError *problem = NULL;
+  g_free(setup_form_value(setup, field, text, &problem));
+  if (problem) {
+    g_propagate_error(error, problem);
+    return false;
+  }
+  char **const members[FORM_FIELD_COUNT] = {[FORM_GRID] = &setup->grid,
+                                            [FORM_BLOCK] = &setup->block,
+                                            [FORM_SHARED] = &setup->shared,
+                                            [FORM_PAD] = &setup->pad};
+  setup_set(members[field], text);
+  return true;
+}

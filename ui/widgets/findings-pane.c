@@ -1,0 +1,182 @@
+/* Makes the cards and the verdict line from the trace's own words. */
+#include "widgets/findings-pane.h"
+
+#include "widgets/offers.h"
+#include "widgets/style.h"
+
+enum { MAX_PRINTED_BYTES = 64 << 10, MOST_CARDS_HEIGHT = 400 };
+
+struct _FindingsPane {
+  GtkBox parent_instance;
+  Model *model;
+  GtkWidget *printed_box, *summary, *cards_frame;
+  GtkTextBuffer *printed;
+  GtkScrolledWindow *scroller;
+  GtkBox *cards;
+  GtkLabel *verdict;
+  Offers *offers;
+};
+
+G_DEFINE_FINAL_TYPE(FindingsPane, findings_pane, GTK_TYPE_BOX)
+
+static void on_card_clicked(FindingsPane *self, GtkWidget *card)
+{
+  model_show_finding(self->model, GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(card), "finding")));
+}
+
+static void add_paragraph(GtkWidget *box, const char *text, const char *css_class)
+{
+  if (text && *text)
+    gtk_box_append(GTK_BOX(box), style_paragraph_new(text, css_class));
+}
+
+static GtkWidget *card_new(const Finding *finding)
+{
+  bool is_warning = finding->severity == SEVERITY_WARNING;
+  bool is_amber = is_warning || finding->kind == FINDING_WRONG_RESULT;
+  g_autofree char *title = g_strconcat(is_warning ? "Warning: " : "", finding->title, NULL);
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
+  add_paragraph(box, title, is_amber ? "warning-title" : "fault-title");
+  add_paragraph(box, finding->where, "quiet");
+  add_paragraph(box, finding->detail, NULL);
+  add_paragraph(box, finding->formula, "code");
+  add_paragraph(box, finding->cause, NULL);
+  if (finding->step == NONE && finding->block == NONE) { /* there is nowhere to go */
+    gtk_widget_add_css_class(box, "finding");
+    return box;
+  }
+
+  g_autofree char *message = finding_message(finding);
+  GtkWidget *card = g_object_new(GTK_TYPE_BUTTON, "child", box, "has-frame", FALSE,
+                                 "focus-on-click", FALSE, "tooltip-text", "Go to its step", NULL);
+  gtk_widget_add_css_class(card, "finding");
+  style_set_accessible_name(card, title);
+  style_set_accessible_description(card, message);
+  return card;
+}
+
+static void refresh_cards(FindingsPane *self, const Trace *trace)
+{
+  style_remove_children(self->cards);
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    GtkWidget *card = card_new(trace_finding(trace, i));
+    g_object_set_data(G_OBJECT(card), "finding", GUINT_TO_POINTER(i));
+    if (GTK_IS_BUTTON(card))
+      g_signal_connect_swapped(card, "clicked", G_CALLBACK(on_card_clicked), self);
+    if (i > 0)
+      gtk_box_append(self->cards, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
+    gtk_box_append(self->cards, card);
+  }
+  gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->scroller), 0);
+}
+
+static bool has_wrong_result_card(const Trace *trace)
+{
+  for (unsigned i = 0; i < trace->findings->len; i++)
+    if (trace_finding(trace, i)->kind == FINDING_WRONG_RESULT)
+      return true;
+  return false;
+}
+
+/* Only a result that was checked and is right gets the green tick. */
+static void refresh_verdict(FindingsPane *self)
+{
+  const Trace *trace = model_trace(self->model);
+  if (!trace)
+    return;
+  const char *verdict = trace->run.verdict ? trace->run.verdict : "";
+  Color green = style_palette()->phases[PHASE_DOWN_SWEEP].ink;
+  g_autofree char *markup = NULL;
+  if (trace->findings->len > 0)
+    markup = g_markup_escape_text(verdict, -1);
+  else if (trace->run.result == RESULT_RIGHT)
+    markup = g_markup_printf_escaped("<span weight='bold' color='#%02x%02x%02x'>✓ No faults."
+                                     "</span> %s",
+                                     (unsigned)(green.red * 255), (unsigned)(green.green * 255),
+                                     (unsigned)(green.blue * 255), verdict);
+  else
+    markup = g_markup_printf_escaped("<b>No faults found.</b> %s", verdict);
+  gtk_label_set_markup(self->verdict, markup);
+  gtk_widget_set_visible(GTK_WIDGET(self->verdict), *markup && !has_wrong_result_card(trace));
+}
+
+static void refresh_printed(FindingsPane *self, const GArray *printed)
+{
+  gtk_widget_set_visible(self->printed_box, printed->len > 0);
+  if (printed->len == 0)
+    return;
+  g_autofree char *start = g_utf8_make_valid(printed->data, MIN(printed->len, MAX_PRINTED_BYTES));
+  g_autofree char *text = g_strconcat(
+      g_strchomp(start), printed->len > MAX_PRINTED_BYTES ? "\n… (cut at 64 KB)" : "", NULL);
+  gtk_text_buffer_set_text(self->printed, text, -1);
+}
+
+static void refresh(FindingsPane *self)
+{
+  const Trace *trace = model_trace(self->model);
+  gtk_widget_set_visible(GTK_WIDGET(self), trace != NULL);
+  if (!trace)
+    return;
+  bool has_cards = trace->findings->len > 0;
+  refresh_printed(self, trace->printed);
+  refresh_cards(self, trace);
+  refresh_verdict(self);
+  gtk_widget_set_visible(self->cards_frame, has_cards);
+  style_set_class(self->summary, "card", has_cards);
+  gtk_orientable_set_orientation(GTK_ORIENTABLE(self->summary),
+                                 has_cards || model_undo_target(self->model)
+                                     ? GTK_ORIENTATION_VERTICAL
+                                     : GTK_ORIENTATION_HORIZONTAL);
+}
+
+/* A scrolled window asks for the height of its text unwrapped, so its frame asks in its place. */
+static void measure_cards(GtkWidget *frame, GtkOrientation orientation, int for_size, int *minimum,
+                          int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  FindingsPane *self =
+      UPSWEEP_FINDINGS_PANE(gtk_widget_get_ancestor(frame, UPSWEEP_TYPE_FINDINGS_PANE));
+  *minimum_baseline = *natural_baseline = -1;
+  gtk_widget_measure(GTK_WIDGET(self->scroller), orientation, -1, minimum, natural, NULL, NULL);
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    return;
+  gtk_widget_measure(GTK_WIDGET(self->cards), orientation, for_size, NULL, natural, NULL, NULL);
+  *natural = CLAMP(*natural, *minimum, MOST_CARDS_HEIGHT);
+}
+
+static void allocate_cards(GtkWidget *frame, int width, int height, int baseline)
+{
+  gtk_widget_allocate(gtk_widget_get_first_child(frame), width, height, baseline, NULL);
+}
+
+static void findings_pane_class_init(FindingsPaneClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  g_type_ensure(UPSWEEP_TYPE_OFFERS);
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/upsweep/Upsweep/findings-pane.ui");
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, printed_box);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, printed);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, summary);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, cards_frame);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, scroller);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, cards);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, verdict);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, offers);
+}
+
+static void findings_pane_init(FindingsPane *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_widget_set_layout_manager(
+      self->cards_frame,
+      gtk_custom_layout_new(style_height_for_width, measure_cards, allocate_cards));
+}
+
+void findings_pane_observe(FindingsPane *self, Model *model)
+{
+  self->model = model;
+  offers_observe(self->offers, model);
+  model_observe(model, "run-changed", G_CALLBACK(refresh), self);
+  style_observe(G_CALLBACK(refresh_verdict), self);
+  refresh(self);
+}

@@ -1,0 +1,215 @@
+/* Keeps the fields and the model's setup alike, and says beneath a field what is wrong with it. */
+#include "widgets/launch-bar.h"
+
+#include "setup-form.h"
+#include "widgets/bar-field.h"
+#include "widgets/launch-choices.h"
+#include "widgets/style.h"
+
+struct _LaunchBar {
+  GtkBox parent_instance;
+  Model *model;
+  BarField *fields[FORM_FIELD_COUNT];
+  char *typos[FORM_FIELD_COUNT]; /* why a field's text was not taken */
+  BarField *committing;          /* whose text stays as it was typed */
+  GtkWidget *smaller, *larger, *remove_pad, *second_row;
+  GtkLabel *problem, *guesses;
+  LaunchChoices *choices;
+};
+
+G_DEFINE_FINAL_TYPE(LaunchBar, launch_bar, GTK_TYPE_BOX)
+
+static const char *const field_ids[FORM_FIELD_COUNT] = {"n",      "grid",  "block",
+                                                        "shared", "input", "pad"};
+
+static const char *guess_for(const Trace *trace, FormField field)
+{
+  if (!trace)
+    return NULL;
+  const char *const used[FORM_FIELD_COUNT] = {[FORM_GRID] = trace->run.grid,
+                                              [FORM_BLOCK] = trace->run.block,
+                                              [FORM_SHARED] = trace->run.shared};
+  return used[field];
+}
+
+static char *refusal_for(const Trace *trace, FormField field)
+{
+  static const LaunchField parts[FORM_FIELD_COUNT] = {
+      [FORM_GRID] = FIELD_GRID, [FORM_BLOCK] = FIELD_BLOCK, [FORM_SHARED] = FIELD_SHARED};
+  for (unsigned i = 0; trace && parts[field] != FIELD_NONE && i < trace->findings->len; i++) {
+    const Finding *finding = trace_finding(trace, i);
+    if (finding->field == parts[field])
+      return g_strdup(finding->detail ? finding->detail : finding->title);
+  }
+  return NULL;
+}
+
+/* Starts the line under its field, or as near as lets it fit. */
+static void show_problem(LaunchBar *self, BarField *field, const char *problem)
+{
+  g_autofree char *text = problem ? g_strconcat("⚠ ", problem, NULL) : NULL;
+  style_set_optional_label(self->problem, text);
+  if (!problem)
+    return;
+  GtkWidget *label = GTK_WIDGET(self->problem);
+  double left = 0;
+  int width = 0;
+  gtk_widget_set_margin_start(label, 0);
+  gtk_widget_measure(label, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &width, NULL, NULL);
+  gtk_widget_translate_coordinates(GTK_WIDGET(field), GTK_WIDGET(self), 0, 0, &left, NULL);
+  int room = gtk_widget_get_width(GTK_WIDGET(self)) - width;
+  gtk_widget_set_margin_start(label, MAX(MIN((int)left, room), 0));
+}
+
+/* Returns the field's problem, if it has one, and adds its name to `guessed` if it is a guess. */
+static char *annotate_field(LaunchBar *self, FormField id, GPtrArray *guessed)
+{
+  const Setup *setup = model_setup(self->model);
+  const Trace *trace = model_trace(self->model);
+  g_autofree char *text = setup_form_text(setup, id);
+  const char *guess = text ? NULL : guess_for(trace, id);
+  if (guess)
+    g_ptr_array_add(guessed, (char *)field_ids[id]);
+
+  g_autoptr(GError) error = NULL;
+  g_autofree char *value = setup_form_value(setup, id, text ? text : guess, &error);
+  bar_field_set_guess(self->fields[id], guess);
+  bar_field_set_value(self->fields[id], self->typos[id] ? NULL : value);
+  if (self->typos[id])
+    return g_strdup(self->typos[id]);
+  return error && setup->n > 0 ? g_strdup(error->message) : refusal_for(trace, id);
+}
+
+static void annotate(LaunchBar *self)
+{
+  g_autoptr(GPtrArray) guessed = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+  g_autofree char *shown = NULL;
+  BarField *shown_under = NULL;
+  for (int id = 0; id < FORM_FIELD_COUNT; id++) {
+    g_autofree char *problem = annotate_field(self, id, guessed);
+    bar_field_set_problem(self->fields[id], problem);
+    if (problem && (!shown || self->typos[id])) {
+      setup_set(&shown, problem);
+      shown_under = self->fields[id];
+    }
+  }
+  show_problem(self, shown_under, shown);
+
+  g_autofree char *names = g_strjoinv(", ", (char **)guessed->pdata);
+  g_autofree char *note = g_strdup_printf("Guessed: %s. Type over a guess to change it.", names);
+  style_set_optional_label(self->guesses, guessed->len > 0 ? note : NULL);
+
+  bool padded = model_setup(self->model)->pad != NULL;
+  gtk_widget_set_visible(GTK_WIDGET(self->fields[FORM_PAD]), padded);
+  gtk_widget_set_visible(self->second_row, padded || guessed->len > 0 ||
+                                               gtk_widget_get_visible(GTK_WIDGET(self->choices)));
+}
+
+static void refresh_fields(LaunchBar *self)
+{
+  for (int id = 0; id < FORM_FIELD_COUNT; id++) {
+    g_clear_pointer(&self->typos[id], g_free);
+    if (self->fields[id] == self->committing)
+      continue;
+    g_autofree char *text = setup_form_text(model_setup(self->model), id);
+    bar_field_set_text(self->fields[id], text);
+  }
+  annotate(self);
+}
+
+static FormField field_id(LaunchBar *self, const BarField *field)
+{
+  int id = 0;
+  while (id < FORM_FIELD_COUNT - 1 && self->fields[id] != field)
+    id++;
+  return id;
+}
+
+static void on_commit(LaunchBar *self, BarField *field)
+{
+  FormField id = field_id(self, field);
+  g_autoptr(Setup) setup = setup_copy(model_setup(self->model));
+  g_autofree char *text = bar_field_text(field);
+  g_autoptr(GError) error = NULL;
+  if (!setup_form_apply(setup, id, text, &error)) {
+    setup_set(&self->typos[id], error->message);
+    annotate(self);
+    return;
+  }
+  self->committing = field;
+  model_change(self->model, g_steal_pointer(&setup));
+  self->committing = NULL;
+}
+
+/* Hands the arrow keys back to the tree, unless there is a typo to mend. */
+static void on_entered(LaunchBar *self, BarField *field)
+{
+  FormField id = field_id(self, field);
+  if (self->typos[id])
+    return;
+  g_autofree char *text = setup_form_text(model_setup(self->model), id);
+  bar_field_set_text(field, text);
+  gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-tree", NULL);
+}
+
+static void remove_pad(LaunchBar *self)
+{
+  Setup *setup = setup_copy(model_setup(self->model));
+  setup_set(&setup->pad, NULL);
+  model_change(self->model, setup);
+}
+
+static void launch_bar_finalize(GObject *object)
+{
+  for (int id = 0; id < FORM_FIELD_COUNT; id++)
+    g_free(UPSWEEP_LAUNCH_BAR(object)->typos[id]);
+  G_OBJECT_CLASS(launch_bar_parent_class)->finalize(object);
+}
+
+static void launch_bar_class_init(LaunchBarClass *class)
+{
+  G_OBJECT_CLASS(class)->finalize = launch_bar_finalize;
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  g_type_ensure(UPSWEEP_TYPE_BAR_FIELD);
+  g_type_ensure(UPSWEEP_TYPE_LAUNCH_CHOICES);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/launch-bar.ui");
+  for (int id = 0; id < FORM_FIELD_COUNT; id++)
+    gtk_widget_class_bind_template_child_full(widget_class, field_ids[id], FALSE,
+                                              offsetof(LaunchBar, fields[id]));
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, smaller);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, larger);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, remove_pad);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, second_row);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, problem);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, guesses);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, choices);
+  gtk_widget_class_bind_template_callback(widget_class, remove_pad);
+}
+
+static void launch_bar_init(LaunchBar *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  for (int id = 0; id < FORM_FIELD_COUNT; id++) {
+    g_signal_connect_swapped(self->fields[id], "commit", G_CALLBACK(on_commit), self);
+    g_signal_connect_swapped(self->fields[id], "entered", G_CALLBACK(on_entered), self);
+  }
+  /* Wide enough for 2048, so that the buttons stay under the pointer as n grows. */
+  gtk_editable_set_width_chars(GTK_EDITABLE(bar_field_entry(self->fields[FORM_N])), 4);
+  bar_field_add_button(self->fields[FORM_N], self->smaller);
+  bar_field_add_button(self->fields[FORM_N], self->larger);
+  bar_field_add_button(self->fields[FORM_PAD], self->remove_pad);
+}
+
+void launch_bar_observe(LaunchBar *self, Model *model)
+{
+  self->model = model;
+  launch_choices_observe(self->choices, model);
+  model_observe(model, "setup-changed", G_CALLBACK(refresh_fields), self);
+  model_observe(model, "run-changed", G_CALLBACK(annotate), self);
+  refresh_fields(self);
+}
+
+void launch_bar_edit_size(LaunchBar *self)
+{
+  gtk_widget_grab_focus(bar_field_entry(self->fields[FORM_N]));
+}

@@ -1,0 +1,209 @@
+/* Searches for suggestions once a run with findings has been on show for a moment. The search has
+ * a worker of its own, which ends with it. */
+#include "widgets/offers.h"
+
+#include "advice/advice.h"
+#include "run/lane.h"
+#include "widgets/style.h"
+#include "widgets/wrap-box.h"
+
+#include <inttypes.h>
+
+enum { SEARCH_DELAY_MS = 250, MAX_FIXES_SHOWN = 3 };
+
+struct _Offers {
+  GtkBox parent_instance;
+  Model *model;
+  GtkBox *fixes, *others;
+  GtkButton *undo;
+  GtkLabel *note;
+  guint delay_timer;
+  Lane *search;
+  bool searched;          /* for the present setup, or about to */
+  GPtrArray *suggestions; /* Suggestion */
+};
+
+G_DEFINE_FINAL_TYPE(Offers, offers, GTK_TYPE_BOX)
+
+typedef struct {
+  Setup *setup;
+  Story *story;
+  GPtrArray *suggestions;
+} SearchJob;
+
+static void search_job_free(gpointer data)
+{
+  SearchJob *job = data;
+  setup_free(job->setup);
+  story_unref(job->story);
+  g_clear_pointer(&job->suggestions, g_ptr_array_unref);
+  g_free(job);
+}
+
+static bool search_job_work(gpointer data, Worker *worker, GCancellable *cancellable,
+                            GError **error)
+{
+  SearchJob *job = data;
+  job->suggestions = advice_search(worker, job->setup, story_trace(job->story), cancellable, error);
+  return job->suggestions != NULL;
+}
+
+static void on_suggestion_clicked(Offers *self, GtkWidget *button)
+{
+  const Suggestion *suggestion = g_object_get_data(G_OBJECT(button), "suggestion");
+  Setup *setup = setup_copy(suggestion->setup);
+  setup->device = model_setup(self->model)->device;
+  gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-tree", NULL);
+  model_try(self->model, setup);
+}
+
+static GtkWidget *suggestion_button_new(Offers *self, Suggestion *suggestion, const char *text)
+{
+  GtkWidget *label = style_paragraph_new(text, NULL);
+  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", label, "focus-on-click", FALSE, NULL);
+  gtk_widget_add_css_class(button, "text-button");
+  style_set_accessible_name(button, text);
+  g_object_set_data(G_OBJECT(button), "suggestion", suggestion);
+  g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_suggestion_clicked), self);
+  return button;
+}
+
+static void add_fix(Offers *self, Suggestion *fix, bool is_best)
+{
+  g_autofree char *text =
+      g_strdup_printf("Fix: %c%s", g_ascii_tolower(fix->label[0]), fix->label + 1);
+  g_autofree char *outcome = suggestion_outcome(fix);
+  GtkWidget *button = suggestion_button_new(self, fix, text);
+  style_set_class(button, "suggested-action", is_best);
+  style_set_accessible_description(button, outcome);
+
+  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+  wrap_box_convert(row);
+  gtk_box_append(GTK_BOX(row), button);
+  gtk_box_append(GTK_BOX(row), style_paragraph_new(outcome, "footnote"));
+  gtk_box_append(self->fixes, row);
+}
+
+static void on_search_done(gpointer data, const GError *error, gpointer user_data)
+{
+  SearchJob *job = data;
+  Offers *self = user_data;
+  g_clear_pointer(&self->search, lane_free);
+  if (error) {
+    style_set_optional_label(self->note, error->message);
+    return;
+  }
+  self->suggestions = g_steal_pointer(&job->suggestions);
+  unsigned fixes = 0;
+  GtkWidget *previous = NULL;
+  for (unsigned i = 0; i < self->suggestions->len; i++) {
+    Suggestion *suggestion = g_ptr_array_index(self->suggestions, i);
+    if (suggestion->kind != SUGGESTION_FIX) {
+      GtkWidget *button = suggestion_button_new(self, suggestion, suggestion->label);
+      gtk_box_insert_child_after(self->others, button, previous);
+      previous = button;
+    } else if (fixes++ < MAX_FIXES_SHOWN) {
+      add_fix(self, suggestion, fixes == 1);
+    }
+  }
+  gtk_widget_set_visible(GTK_WIDGET(self->fixes), fixes > 0);
+  style_set_optional_label(self->note,
+                           fixes > 0 ? NULL : "None of the fixes that were tried helped.");
+}
+
+static void start_search(gpointer data)
+{
+  static const JobKind kind = {search_job_work, on_search_done, search_job_free};
+  Offers *self = data;
+  self->delay_timer = 0;
+  if (!model_story(self->model))
+    return;
+  SearchJob *job = g_new0(SearchJob, 1);
+  job->setup = setup_copy(model_setup(self->model));
+  job->story = story_ref(model_story(self->model));
+  self->search = lane_new(self);
+  lane_submit(self->search, &kind, job);
+}
+
+static void stop_search(Offers *self)
+{
+  g_clear_handle_id(&self->delay_timer, g_source_remove);
+  g_clear_pointer(&self->search, lane_free);
+}
+
+static void on_setup_changed(Offers *self)
+{
+  stop_search(self);
+  self->searched = false;
+  gtk_widget_set_sensitive(GTK_WIDGET(self->fixes), FALSE);
+  for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->others));
+       child != GTK_WIDGET(self->undo); child = gtk_widget_get_next_sibling(child))
+    gtk_widget_set_sensitive(child, FALSE);
+}
+
+static void remove_suggestions(Offers *self)
+{
+  style_remove_children(self->fixes);
+  gtk_widget_set_sensitive(GTK_WIDGET(self->fixes), TRUE);
+  gtk_widget_set_visible(GTK_WIDGET(self->fixes), FALSE);
+  for (GtkWidget *child; (child = gtk_widget_get_prev_sibling(GTK_WIDGET(self->undo)));)
+    gtk_box_remove(self->others, child);
+  g_clear_pointer(&self->suggestions, g_ptr_array_unref);
+}
+
+static void refresh_undo(Offers *self)
+{
+  const Setup *before = model_undo_target(self->model);
+  gtk_widget_set_visible(GTK_WIDGET(self->undo), before != NULL);
+  if (!before)
+    return;
+  g_autofree char *back = g_strdup_printf("Back to n = %" PRId64, before->n);
+  gtk_button_set_label(self->undo,
+                       before->n == model_setup(self->model)->n ? "Undo the fix" : back);
+}
+
+static void on_run_changed(Offers *self)
+{
+  const Trace *trace = model_trace(self->model);
+  if (self->searched || !trace)
+    return;
+  self->searched = true;
+  remove_suggestions(self);
+  refresh_undo(self);
+  bool wanted = trace_count_findings(trace, SEVERITY_ERROR) > 0;
+  style_set_optional_label(self->note, wanted ? "Trying fixes…" : NULL);
+  if (wanted)
+    self->delay_timer = g_timeout_add_once(SEARCH_DELAY_MS, start_search, self);
+}
+
+static void offers_dispose(GObject *object)
+{
+  Offers *self = UPSWEEP_OFFERS(object);
+  stop_search(self);
+  g_clear_pointer(&self->suggestions, g_ptr_array_unref);
+  G_OBJECT_CLASS(offers_parent_class)->dispose(object);
+}
+
+static void offers_class_init(OffersClass *class)
+{
+  G_OBJECT_CLASS(class)->dispose = offers_dispose;
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/offers.ui");
+  gtk_widget_class_bind_template_child(widget_class, Offers, fixes);
+  gtk_widget_class_bind_template_child(widget_class, Offers, others);
+  gtk_widget_class_bind_template_child(widget_class, Offers, undo);
+  gtk_widget_class_bind_template_child(widget_class, Offers, note);
+}
+
+static void offers_init(Offers *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  wrap_box_convert(GTK_WIDGET(self->others));
+}
+
+void offers_observe(Offers *self, Model *model)
+{
+  self->model = model;
+  model_observe(model, "setup-changed", G_CALLBACK(on_setup_changed), self);
+  model_observe(model, "run-changed", G_CALLBACK(on_run_changed), self);
+}

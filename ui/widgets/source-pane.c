@@ -1,0 +1,218 @@
+/* Marks lines of a GtkSourceView. Each mark has a ground, and a fault has a sign in the gutter. */
+#include "widgets/source-pane.h"
+
+#include "widgets/source-scheme.h"
+#include "widgets/style.h"
+
+enum { ROLE_COUNT = LINE_FAULT + 1, MAX_MARKED_MESSAGES = 50 };
+
+static const char *const categories[ROLE_COUNT] = {"ran", "warning", "fault"};
+
+struct _SourcePane {
+  GtkSourceView parent_instance;
+  Model *model;
+  GtkSourceBuffer *buffer;
+  char *shown; /* the source in the buffer */
+  GtkSourceMarkAttributes *attributes[ROLE_COUNT];
+  GtkTextMark *focus;   /* the line to keep in view */
+  GString *description; /* of the marks, for screen readers */
+};
+
+G_DEFINE_FINAL_TYPE(SourcePane, source_pane, GTK_SOURCE_TYPE_VIEW)
+
+static bool find_line(SourcePane *self, uint32_t line, GtkTextIter *start)
+{
+  return line >= 1 && line <= G_MAXINT &&
+         gtk_text_buffer_get_iter_at_line(GTK_TEXT_BUFFER(self->buffer), start, (int)line - 1);
+}
+
+static void mark_line(SourcePane *self, StepLine line, const char *message)
+{
+  static const char *const spoken[ROLE_COUNT] = {"", " (warning)", " (fault)"};
+  GtkTextIter start;
+  if (!find_line(self, line.line, &start))
+    return;
+  g_string_append_printf(self->description, "%s %u%s",
+                         self->description->len ? "" : "Marked lines:", line.line,
+                         spoken[line.role]);
+  GtkSourceMark *mark =
+      gtk_source_buffer_create_source_mark(self->buffer, NULL, categories[line.role], &start);
+  g_object_set_data_full(G_OBJECT(mark), "message", g_strdup(message), g_free);
+}
+
+static void scroll_to_focus(SourcePane *self)
+{
+  GtkTextView *view = GTK_TEXT_VIEW(self);
+  GtkTextIter start;
+  GdkRectangle line;
+  GdkRectangle visible;
+  gtk_text_buffer_get_iter_at_mark(GTK_TEXT_BUFFER(self->buffer), &start, self->focus);
+  gtk_text_view_get_iter_location(view, &start, &line);
+  gtk_text_view_get_visible_rect(view, &visible);
+  int context = 3 * line.height;
+  if (line.y - context < visible.y || line.y + line.height + context > visible.y + visible.height)
+    gtk_text_view_scroll_to_mark(view, self->focus, 0, TRUE, 0, 0.5);
+}
+
+static void keep_in_view(SourcePane *self, uint32_t line)
+{
+  GtkTextIter start;
+  if (!find_line(self, line, &start))
+    return;
+  gtk_text_buffer_move_mark(GTK_TEXT_BUFFER(self->buffer), self->focus, &start);
+  scroll_to_focus(self);
+}
+
+/* Marks each "file:line: ..." of an error that is about the source on screen. */
+static void mark_error(SourcePane *self, const GError *error)
+{
+  g_autofree char *prefix = g_strconcat(model_setup(self->model)->file, ":", NULL);
+  g_auto(GStrv) messages = g_strsplit(error->message, "\n", -1);
+  unsigned marked = 0;
+  for (char **message = messages; *message && marked < MAX_MARKED_MESSAGES; message++) {
+    if (!g_str_has_prefix(*message, prefix))
+      continue;
+    char *rest = NULL;
+    uint32_t line = g_ascii_strtoull(*message + strlen(prefix), &rest, 10);
+    rest += strspn(rest, ":0123456789 ");
+    if (line == 0 || g_str_has_prefix(rest, "note:"))
+      continue;
+    mark_line(self,
+              (StepLine){line, g_str_has_prefix(rest, "warning:") ? LINE_WARNING : LINE_FAULT},
+              rest);
+    if (marked++ == 0)
+      keep_in_view(self, line);
+  }
+}
+
+static const char *finding_on_line(const Trace *trace, uint32_t line)
+{
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    const Finding *finding = trace_finding(trace, i);
+    for (unsigned k = 0; k < finding->line_count; k++)
+      if (finding->lines[k] == line)
+        return finding->title;
+  }
+  return NULL;
+}
+
+static void mark_step(SourcePane *self, int step)
+{
+  Story *story = model_story(self->model);
+  g_autoptr(GArray) lines = story_lines(story, step);
+  uint32_t fault = 0;
+  uint32_t last_ran = 0;
+  for (unsigned i = 0; i < lines->len; i++) {
+    StepLine line = g_array_index(lines, StepLine, i);
+    mark_line(self, line, finding_on_line(story_trace(story), line.line));
+    if (line.role == LINE_FAULT && fault == 0)
+      fault = line.line;
+    if (line.role == LINE_RAN || (last_ran == 0 && story_step_name(story, step)->sums_break))
+      last_ran = line.line;
+  }
+  keep_in_view(self, fault ? fault : last_ran);
+}
+
+static void refresh(SourcePane *self)
+{
+  /* Until the new run arrives, the story may be of another source. */
+  GtkTextBuffer *text = GTK_TEXT_BUFFER(self->buffer);
+  const char *source = model_setup(self->model)->source;
+  bool is_new = g_strcmp0(source, self->shown) != 0;
+  if (is_new && self->shown && model_is_busy(self->model))
+    return;
+
+  GtkTextIter start;
+  GtkTextIter end;
+  gtk_text_buffer_get_bounds(text, &start, &end);
+  gtk_source_buffer_remove_source_marks(self->buffer, &start, &end, NULL);
+  g_string_truncate(self->description, 0);
+  if (is_new) {
+    g_free(self->shown);
+    self->shown = g_strdup(source);
+    gtk_text_buffer_set_text(text, source, (int)strlen(source) - g_str_has_suffix(source, "\n"));
+    gtk_text_buffer_get_start_iter(text, &start);
+    gtk_text_buffer_place_cursor(text, &start);
+  }
+  if (model_error(self->model))
+    mark_error(self, model_error(self->model));
+  else if (model_step(self->model) != NONE)
+    mark_step(self, model_step(self->model));
+  style_set_accessible_description(self, self->description->str);
+}
+
+static gboolean source_pane_query_tooltip(GtkWidget *widget, int x, int y,
+                                          G_GNUC_UNUSED gboolean from_keyboard, GtkTooltip *tooltip)
+{
+  GtkTextView *view = GTK_TEXT_VIEW(widget);
+  GtkTextIter start;
+  gtk_text_view_window_to_buffer_coords(view, GTK_TEXT_WINDOW_WIDGET, x, y, &x, &y);
+  gtk_text_view_get_line_at_y(view, &start, y, NULL);
+  g_autoptr(GSList) marks = gtk_source_buffer_get_source_marks_at_line(
+      UPSWEEP_SOURCE_PANE(widget)->buffer, gtk_text_iter_get_line(&start), NULL);
+  const char *message = marks ? g_object_get_data(marks->data, "message") : NULL;
+  gtk_tooltip_set_text(tooltip, message);
+  return message != NULL;
+}
+
+static void refresh_style(SourcePane *self)
+{
+  const Palette *palette = style_palette();
+  const Color grounds[ROLE_COUNT] = {color_mix(palette->band, palette->text, 0.05),
+                                     palette->warning.tint, palette->fault.tint};
+  for (int role = 0; role < ROLE_COUNT; role++) {
+    GdkRGBA ground = style_rgba(grounds[role]);
+    gtk_source_mark_attributes_set_background(self->attributes[role], &ground);
+  }
+  gtk_source_buffer_set_style_scheme(self->buffer, source_scheme_get(style_is_dark()));
+}
+
+static void source_pane_finalize(GObject *object)
+{
+  SourcePane *self = UPSWEEP_SOURCE_PANE(object);
+  for (int role = 0; role < ROLE_COUNT; role++)
+    g_object_unref(self->attributes[role]);
+  g_object_unref(self->buffer);
+  g_free(self->shown);
+  g_string_free(self->description, TRUE);
+  G_OBJECT_CLASS(source_pane_parent_class)->finalize(object);
+}
+
+static void source_pane_class_init(SourcePaneClass *class)
+{
+  G_OBJECT_CLASS(class)->finalize = source_pane_finalize;
+  GTK_WIDGET_CLASS(class)->query_tooltip = source_pane_query_tooltip;
+}
+
+static void source_pane_init(SourcePane *self)
+{
+  self->description = g_string_new("");
+  self->buffer = gtk_source_buffer_new(NULL);
+  gtk_source_buffer_set_language(
+      self->buffer,
+      gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "cuda"));
+  gtk_source_buffer_set_highlight_matching_brackets(self->buffer, FALSE);
+  GtkTextIter start;
+  gtk_text_buffer_get_start_iter(GTK_TEXT_BUFFER(self->buffer), &start);
+  self->focus = gtk_text_buffer_create_mark(GTK_TEXT_BUFFER(self->buffer), NULL, &start, TRUE);
+  for (int role = 0; role < ROLE_COUNT; role++)
+    self->attributes[role] = gtk_source_mark_attributes_new();
+  gtk_source_mark_attributes_set_icon_name(self->attributes[LINE_WARNING], "upsweep-warning");
+  gtk_source_mark_attributes_set_icon_name(self->attributes[LINE_FAULT], "upsweep-fault");
+}
+
+void source_pane_observe(SourcePane *self, Model *model)
+{
+  self->model = model;
+  gtk_text_view_set_buffer(GTK_TEXT_VIEW(self), GTK_TEXT_BUFFER(self->buffer));
+  for (int role = 0; role < ROLE_COUNT; role++)
+    gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(self), categories[role],
+                                        self->attributes[role], role);
+  /* Cards that arrive later take height from the pane. */
+  g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self)), "notify::page-size",
+                          G_CALLBACK(scroll_to_focus), self, G_CONNECT_SWAPPED);
+  style_observe(G_CALLBACK(refresh_style), self);
+  model_observe(model, "view-changed", G_CALLBACK(refresh), self);
+  refresh_style(self);
+  refresh(self);
+}

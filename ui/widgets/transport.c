@@ -1,0 +1,98 @@
+/* Puts the model's step into words. The buttons are window actions, named in transport.ui. */
+#include "widgets/transport.h"
+
+#include "widgets/scrubber.h"
+#include "widgets/style.h"
+
+#include <inttypes.h>
+
+struct _Transport {
+  GtkBox parent_instance;
+  Model *model;
+  GtkLabel *sentence, *position, *status;
+  GtkButton *play;
+  Scrubber *scrubber;
+};
+
+G_DEFINE_FINAL_TYPE(Transport, transport, GTK_TYPE_BOX)
+
+static void add_clause(GString *line, const char *format, ...) G_GNUC_PRINTF(2, 3);
+static void add_clause(GString *line, const char *format, ...)
+{
+  if (line->len > 0)
+    g_string_append(line, " · ");
+  va_list arguments;
+  va_start(arguments, format);
+  g_string_append_vprintf(line, format, arguments);
+  va_end(arguments);
+}
+
+static void refresh_status(Transport *self)
+{
+  const Trace *trace = model_trace(self->model);
+  g_autoptr(GString) line = g_string_new("");
+  if (model_step(self->model) != NONE) {
+    const Step *step = trace_step(trace, model_step(self->model));
+    add_clause(line, "Pass %" PRIu32 " of %" PRIu32, step->pass,
+               trace_launch(trace, trace->run.view_launch)->passes);
+    add_clause(line, "%" PRIu32 " B read back", step->bytes_read_back);
+  }
+  if (trace) {
+    add_clause(line, "%s", trace->run.device_name);
+    if (model_gpu_refusal(self->model))
+      g_string_append_printf(line, ", %s", model_gpu_refusal(self->model));
+    if (trace->run.detail_truncated)
+      add_clause(line, "too long to draw in full, but all of it was checked");
+  }
+  gtk_label_set_text(self->status, line->str);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->status), line->str);
+}
+
+static void refresh_step(Transport *self)
+{
+  Story *story = model_story(self->model);
+  int step = model_step(self->model);
+  if (step == NONE) {
+    gtk_label_set_text(self->sentence, "");
+    gtk_label_set_text(self->position, "");
+  } else {
+    g_autofree char *sentence = story_sentence(story, step, model_thread(self->model));
+    g_autofree char *markup =
+        g_markup_printf_escaped("<b>%s.</b> %s", story_step_name(story, step)->heading, sentence);
+    g_autofree char *position = g_strdup_printf("Step %d of %d", step + 1, story_step_count(story));
+    gtk_label_set_markup(self->sentence, markup);
+    gtk_label_set_text(self->position, position);
+  }
+
+  bool playing = model_is_playing(self->model);
+  gtk_button_set_icon_name(self->play, playing ? "media-playback-pause-symbolic"
+                                               : "media-playback-start-symbolic");
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->play), playing ? "Pause (Space)" : "Play (Space)");
+  style_set_accessible_name(self->play, playing ? "Pause" : "Play");
+  refresh_status(self);
+}
+
+static void transport_class_init(TransportClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  g_type_ensure(UPSWEEP_TYPE_SCRUBBER);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/transport.ui");
+  gtk_widget_class_bind_template_child(widget_class, Transport, sentence);
+  gtk_widget_class_bind_template_child(widget_class, Transport, position);
+  gtk_widget_class_bind_template_child(widget_class, Transport, status);
+  gtk_widget_class_bind_template_child(widget_class, Transport, play);
+  gtk_widget_class_bind_template_child(widget_class, Transport, scrubber);
+}
+
+static void transport_init(Transport *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+void transport_observe(Transport *self, Model *model)
+{
+  self->model = model;
+  scrubber_observe(self->scrubber, model);
+  model_observe(model, "view-changed", G_CALLBACK(refresh_step), self);
+  model_observe(model, "status-changed", G_CALLBACK(refresh_status), self);
+}

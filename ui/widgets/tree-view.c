@@ -1,0 +1,281 @@
+/* Keeps a layout that suits the widget's size, and a scene that suits the model. */
+#include "widgets/tree-view.h"
+
+#include "draw/picture.h"
+#include "widgets/style.h"
+#include "widgets/tree-pointer.h"
+
+#include <math.h>
+
+enum { STEP_ANIMATION_MS = 450 };
+
+struct _TreeView {
+  GtkWidget parent_instance;
+  Model *model;
+  GtkAdjustment *adjustments[2]; /* by GtkOrientation */
+  Painter *painter;
+  LayoutOptions options;
+  Layout *layout; /* NULL without a story or a size */
+  Scene scene;
+  AdwAnimation *animation;
+  int64_t zoomed_n; /* the size for which the zoom was chosen */
+};
+
+enum { PROP_HADJUSTMENT = 1, PROP_VADJUSTMENT, PROP_HSCROLL_POLICY, PROP_VSCROLL_POLICY };
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(TreeView, tree_view, GTK_TYPE_WIDGET,
+                              G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, NULL))
+
+Point tree_view_scroll(TreeView *self)
+{
+  return (Point){round(gtk_adjustment_get_value(self->adjustments[GTK_ORIENTATION_HORIZONTAL])),
+                 round(gtk_adjustment_get_value(self->adjustments[GTK_ORIENTATION_VERTICAL]))};
+}
+
+static void configure_adjustment(GtkAdjustment *adjustment, double value, double content,
+                                 double viewport)
+{
+  gtk_adjustment_configure(adjustment, value, 0, content, viewport / 10, viewport * 0.9, viewport);
+}
+
+void tree_view_scroll_to(TreeView *self, Point scroll)
+{
+  Box content = self->layout ? layout_content(self->layout) : (Box){0};
+  configure_adjustment(self->adjustments[GTK_ORIENTATION_HORIZONTAL], scroll.x, content.width,
+                       self->options.width);
+  configure_adjustment(self->adjustments[GTK_ORIENTATION_VERTICAL], scroll.y, content.height,
+                       self->options.height);
+}
+
+static void reveal_step(TreeView *self)
+{
+  Point scroll = tree_view_scroll(self);
+  if (self->layout && self->scene.step != NONE)
+    scroll = layout_reveal(self->layout, scroll, self->scene.step, self->scene.thread);
+  tree_view_scroll_to(self, scroll);
+}
+
+/* Returns the old layout, if there was one. */
+static Layout *replace_layout(TreeView *self)
+{
+  Layout *old = g_steal_pointer(&self->layout);
+  Story *story = model_story(self->model);
+  if (story && self->options.width > 0 && self->options.height > 0)
+    self->layout = layout_new(story, self->options);
+  self->scene.hover = (Hit){0};
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+  return old;
+}
+
+static void lay_out_around_step(TreeView *self)
+{
+  G_GNUC_UNUSED g_autoptr(Layout) old = replace_layout(self);
+  reveal_step(self);
+}
+
+static void lay_out_around_point(TreeView *self, Point anchor)
+{
+  g_autoptr(Layout) old = replace_layout(self);
+  if (old && self->layout)
+    tree_view_scroll_to(self,
+                        layout_keep_anchor(old, self->layout, tree_view_scroll(self), anchor));
+}
+
+static void on_run_changed(TreeView *self)
+{
+  const Trace *trace = model_trace(self->model);
+  if (trace && trace->run.padded_n != self->zoomed_n) {
+    self->zoomed_n = trace->run.padded_n;
+    self->options.zoom = ZOOM_AUTO;
+  }
+  adw_animation_skip(self->animation);
+  self->scene.step = model_step(self->model);
+  self->scene.thread = model_thread(self->model);
+  lay_out_around_step(self);
+}
+
+static void on_view_changed(TreeView *self)
+{
+  int step = model_step(self->model);
+  int thread = model_thread(self->model);
+  g_autofree char *sentence =
+      step == NONE ? g_strdup("") : story_sentence(model_story(self->model), step, thread);
+  style_set_accessible_description(self, sentence);
+  if (step == self->scene.step && thread == self->scene.thread)
+    return;
+
+  bool one_forward = step == self->scene.step + 1;
+  self->scene.step = step;
+  self->scene.thread = thread;
+  adw_animation_skip(self->animation);
+  if (one_forward)
+    adw_animation_play(self->animation); /* skips itself if animations are turned off */
+  reveal_step(self);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void set_progress(double progress, gpointer data)
+{
+  TreeView *self = data;
+  self->scene.progress = progress;
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void tree_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  TreeView *self = UPSWEEP_TREE_VIEW(widget);
+  if (!self->layout)
+    return;
+  self->scene.palette = style_palette();
+  self->scene.scroll = tree_view_scroll(self);
+  cairo_t *cr = gtk_snapshot_append_cairo(
+      snapshot, &GRAPHENE_RECT_INIT(0, 0, self->options.width, self->options.height));
+  picture_draw(self->painter, cr, self->layout, &self->scene);
+  cairo_destroy(cr);
+}
+
+static void tree_view_size_allocate(GtkWidget *widget, int width, int height,
+                                    G_GNUC_UNUSED int baseline)
+{
+  TreeView *self = UPSWEEP_TREE_VIEW(widget);
+  if (width == self->options.width && height == self->options.height)
+    return;
+  self->options.width = width;
+  self->options.height = height;
+  lay_out_around_step(self);
+}
+
+static void set_adjustment(TreeView *self, GtkOrientation orientation, GtkAdjustment *adjustment)
+{
+  GtkAdjustment **slot = &self->adjustments[orientation];
+  if (*slot)
+    g_signal_handlers_disconnect_by_data(*slot, self);
+  g_clear_object(slot);
+  *slot = g_object_ref_sink(adjustment ? adjustment : gtk_adjustment_new(0, 0, 0, 0, 0, 0));
+  g_signal_connect_object(*slot, "value-changed", G_CALLBACK(gtk_widget_queue_draw), self,
+                          G_CONNECT_SWAPPED);
+}
+
+static void tree_view_set_property(GObject *object, guint id, const GValue *value,
+                                   G_GNUC_UNUSED GParamSpec *spec)
+{
+  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
+    set_adjustment(UPSWEEP_TREE_VIEW(object), id - PROP_HADJUSTMENT, g_value_get_object(value));
+}
+
+static void tree_view_get_property(GObject *object, guint id, GValue *value,
+                                   G_GNUC_UNUSED GParamSpec *spec)
+{
+  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
+    g_value_set_object(value, UPSWEEP_TREE_VIEW(object)->adjustments[id - PROP_HADJUSTMENT]);
+  else
+    g_value_set_enum(value, GTK_SCROLL_MINIMUM);
+}
+
+static void tree_view_dispose(GObject *object)
+{
+  g_clear_object(&UPSWEEP_TREE_VIEW(object)->animation);
+  G_OBJECT_CLASS(tree_view_parent_class)->dispose(object);
+}
+
+static void tree_view_finalize(GObject *object)
+{
+  TreeView *self = UPSWEEP_TREE_VIEW(object);
+  g_clear_object(&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
+  g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
+  g_clear_pointer(&self->layout, layout_free);
+  painter_free(self->painter);
+  G_OBJECT_CLASS(tree_view_parent_class)->finalize(object);
+}
+
+static void tree_view_class_init(TreeViewClass *class)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(class);
+  object_class->set_property = tree_view_set_property;
+  object_class->get_property = tree_view_get_property;
+  object_class->dispose = tree_view_dispose;
+  object_class->finalize = tree_view_finalize;
+  g_object_class_override_property(object_class, PROP_HADJUSTMENT, "hadjustment");
+  g_object_class_override_property(object_class, PROP_VADJUSTMENT, "vadjustment");
+  g_object_class_override_property(object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
+  g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  widget_class->snapshot = tree_view_snapshot;
+  widget_class->size_allocate = tree_view_size_allocate;
+  gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void tree_view_init(TreeView *self)
+{
+  self->painter = painter_new();
+  self->scene = (Scene){.step = NONE, .thread = NONE, .progress = 1};
+  self->animation =
+      adw_timed_animation_new(GTK_WIDGET(self), 0, 1, STEP_ANIMATION_MS,
+                              adw_callback_animation_target_new(set_progress, self, NULL));
+  adw_timed_animation_set_easing(ADW_TIMED_ANIMATION(self->animation), ADW_EASE_IN_OUT_SINE);
+  gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
+  style_observe(G_CALLBACK(gtk_widget_queue_draw), self);
+}
+
+void tree_view_observe(TreeView *self, Model *model)
+{
+  self->model = model;
+  model_observe(model, "run-changed", G_CALLBACK(on_run_changed), self);
+  model_observe(model, "view-changed", G_CALLBACK(on_view_changed), self);
+  tree_pointer_attach(self, model);
+}
+
+Labels tree_view_labels(TreeView *self)
+{
+  return self->options.labels;
+}
+
+void tree_view_set_labels(TreeView *self, Labels labels)
+{
+  self->options.labels = labels;
+  lay_out_around_point(self, (Point){self->options.width / 2, 0});
+}
+
+void tree_view_set_zoom(TreeView *self, double zoom)
+{
+  self->options.zoom = zoom;
+  lay_out_around_step(self);
+}
+
+void tree_view_zoom_at(TreeView *self, double factor, Point anchor)
+{
+  if (!self->layout)
+    return;
+  double least = 1;
+  double most = 1;
+  layout_zoom_range(self->layout, &least, &most);
+  self->options.zoom = fmin(fmax(layout_zoom(self->layout) * factor, least), most);
+  lay_out_around_point(self, anchor);
+}
+
+void tree_view_zoom_by(TreeView *self, double factor)
+{
+  tree_view_zoom_at(self, factor, (Point){self->options.width / 2, self->options.height / 2});
+  reveal_step(self);
+}
+
+Hit tree_view_hit(TreeView *self, Point point)
+{
+  return self->layout ? layout_hit(self->layout, tree_view_scroll(self), point) : (Hit){0};
+}
+
+char *tree_view_describe(TreeView *self, const Hit *hit)
+{
+  return self->layout ? layout_describe(self->layout, hit, self->scene.step) : NULL;
+}
+
+void tree_view_set_hover(TreeView *self, Hit hit)
+{
+  const Hit *old = &self->scene.hover;
+  if (hit.kind == old->kind && hit.step == old->step && hit.array == old->array &&
+      hit.index == old->index && hit.thread == old->thread)
+    return;
+  self->scene.hover = hit;
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}

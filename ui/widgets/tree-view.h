@@ -1,0 +1,28 @@
+/* The picture on screen: zooms, pans, follows the step, and answers the pointer. It belongs in a
+ * GtkScrolledWindow. All drawing is left to ui/draw. */
+#pragma once
+
+#include "draw/layout.h"
+#include "model.h"
+
+#include <gtk/gtk.h>
+
+#define UPSWEEP_TYPE_TREE_VIEW (tree_view_get_type())
+G_DECLARE_FINAL_TYPE(TreeView, tree_view, UPSWEEP, TREE_VIEW, GtkWidget)
+
+void tree_view_observe(TreeView *self, Model *model);
+
+Labels tree_view_labels(TreeView *self);
+void tree_view_set_labels(TreeView *self, Labels labels);
+
+void tree_view_set_zoom(TreeView *self, double zoom); /* may be ZOOM_AUTO or ZOOM_FIT */
+void tree_view_zoom_by(TreeView *self, double factor);
+void tree_view_zoom_at(TreeView *self, double factor, Point anchor);
+
+Point tree_view_scroll(TreeView *self);
+void tree_view_scroll_to(TreeView *self, Point scroll);
+
+/* For whatever follows the pointer. Points are in the widget's coordinates. */
+Hit tree_view_hit(TreeView *self, Point point);
+char *tree_view_describe(TreeView *self, const Hit *hit); /* nullable */
+void tree_view_set_hover(TreeView *self, Hit hit);

@@ -1,0 +1,74 @@
+/* Starts GTK, the first run and the window, in that order, so that the kernel compiles while the
+ * widgets are being made. */
+#include "window-main.h"
+
+#include "base/error.h"
+#include "timings.h"
+#include "window-resources.h"
+#include "window.h"
+
+#include <gtksourceview/gtksource.h>
+
+enum { EXIT_COULD_NOT_RUN = 2 };
+
+typedef struct {
+  Model *model;
+  GApplication *application;
+  int status;
+} Start;
+
+/* Nothing in the window could mend these, so they end as they do on the command line. */
+static void on_first_run(Model *model, Start *start)
+{
+  g_signal_handlers_disconnect_by_func(model, on_first_run, start);
+  const GError *error = model_error(model);
+  if (!g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL) &&
+      !g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE))
+    return;
+  g_printerr("upsweep: %s\n", error->message);
+  start->status = EXIT_COULD_NOT_RUN;
+  g_application_quit(start->application);
+}
+
+/* A bare X server names no font. The picture's own is a better default than GTK's. */
+static void choose_default_font(void)
+{
+  g_autofree char *font = NULL;
+  g_object_get(gtk_settings_get_default(), "gtk-font-name", &font, NULL);
+  if (g_strcmp0(font, "Sans 10") == 0)
+    g_object_set(gtk_settings_get_default(), "gtk-font-name", "Cantarell 11", NULL);
+}
+
+static void on_activate(GtkApplication *application, Start *start)
+{
+  gtk_source_init();
+  choose_default_font();
+  GtkWindow *window = window_new(application, start->model);
+  gtk_window_present(window);
+  if (g_getenv("UPSWEEP_TIMINGS"))
+    timings_report(window, start->model);
+}
+
+int window_main(Setup *setup)
+{
+  /* The picture is Cairo's work anyway, and GL would only add start-up time and memory. */
+  g_setenv("GSK_RENDERER", "cairo", FALSE);
+  g_set_application_name("Upsweep");
+  if (!gtk_init_check()) {
+    g_printerr("upsweep: There is no display to open the window on; `upsweep check` and "
+               "`upsweep render` work without one.\n");
+    setup_free(setup);
+    return EXIT_COULD_NOT_RUN;
+  }
+  g_resources_register(window_get_resource());
+
+  g_autoptr(Model) model = model_new(setup);
+  g_autoptr(AdwApplication) application =
+      adw_application_new("org.upsweep.Upsweep", G_APPLICATION_NON_UNIQUE);
+  Start start = {.model = model, .application = G_APPLICATION(application)};
+  g_signal_connect(model, "run-changed", G_CALLBACK(on_first_run), &start);
+  g_signal_connect(application, "activate", G_CALLBACK(on_activate), &start);
+  int status = g_application_run(start.application, 0, NULL);
+  g_object_run_dispose(G_OBJECT(model)); /* ends its workers, whoever still holds it */
+  return start.status != 0 ? start.status : status;
+}

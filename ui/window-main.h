@@ -1,0 +1,9 @@
+/* The window's entry point. */
+#pragma once
+
+#include "setup/setup.h"
+
+/* Opens the window on `setup`, which it takes, and returns the exit status once it is closed. If
+ * there is no display, or the first run lacks a tool or the GPU that was asked for, it prints one
+ * sentence and returns 2. */
+int window_main(Setup *setup);

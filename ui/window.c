@@ -1,0 +1,239 @@
+/* Hands the model to each part of the window, and keeps the header bar up to date. */
+#include "window.h"
+
+#include "actions.h"
+#include "file-actions.h"
+#include "keys.h"
+#include "setup-form.h"
+#include "setup/example.h"
+#include "widgets/error-page.h"
+#include "widgets/findings-pane.h"
+#include "widgets/size-panel.h"
+#include "widgets/source-pane.h"
+#include "widgets/style.h"
+#include "widgets/thread-bar.h"
+#include "widgets/transport.h"
+
+#include <inttypes.h>
+
+enum { LIKED_WIDTH = 1400, LIKED_HEIGHT = 920, TREE_PERCENT = 64, SLOW_RUN_MS = 250 };
+
+struct _UpsweepWindow {
+  AdwApplicationWindow parent_instance;
+  Model *model;
+  guint slow_timer;
+
+  AdwWindowTitle *title;
+  GtkMenuButton *examples, *device;
+  GtkSpinner *spinner;
+  AdwToastOverlay *toasts;
+  GtkPaned *panes;
+  GtkStack *main_pages, *side_pages;
+  LaunchBar *launch_bar;
+  TreeView *tree;
+  Transport *transport;
+  ErrorPage *error_page;
+  SourcePane *source;
+  ThreadBar *thread_bar;
+  FindingsPane *findings;
+  SizePanel *sizes;
+};
+
+G_DEFINE_FINAL_TYPE(UpsweepWindow, window, ADW_TYPE_APPLICATION_WINDOW)
+
+static char *dim3_argument(Dim3 size)
+{
+  g_autofree char *text = dim3_text(size, ", ");
+  return strchr(text, ',') ? g_strdup_printf("dim3(%s)", text) : g_steal_pointer(&text);
+}
+
+static char *launch_text(const Trace *trace)
+{
+  if (!trace || trace->launches->len == 0)
+    return g_strdup("");
+  const Launch *launch = trace_launch(trace, MAX(trace->run.view_launch, 0));
+  g_autofree char *grid = dim3_argument(launch->grid);
+  g_autofree char *block = dim3_argument(launch->block);
+  return g_strdup_printf("%s<<<%s, %s, %" PRId64 ">>>", launch->kernel, grid, block,
+                         launch->shared_bytes);
+}
+
+static void refresh_run(UpsweepWindow *self)
+{
+  static const char *const device_labels[] = {
+      [DEVICE_AUTO] = "Run on: Auto", [DEVICE_CPU] = "Run on: CPU", [DEVICE_CUDA] = "Run on: GPU"};
+  const Setup *setup = model_setup(self->model);
+  const Trace *trace = model_trace(self->model);
+  g_autofree char *file = g_path_get_basename(setup->file);
+  g_autofree char *launch = launch_text(trace);
+  g_autofree char *title = g_strdup_printf("%s – Upsweep", setup->title ? setup->title : file);
+  gtk_window_set_title(GTK_WINDOW(self), title);
+  adw_window_title_set_title(self->title, setup->title ? setup->title : file);
+  adw_window_title_set_subtitle(self->title, launch);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), trace ? trace->run.arguments : NULL);
+  gtk_menu_button_set_label(self->device, device_labels[trace ? trace->run.device : setup->device]);
+  gtk_stack_set_visible_child_name(self->main_pages, model_error(self->model) ? "error" : "tree");
+}
+
+/* While a run is slow, what is on show is out of date, and looks it. */
+static void show_slow(UpsweepWindow *self, bool slow)
+{
+  gtk_widget_set_visible(GTK_WIDGET(self->spinner), slow);
+  gtk_spinner_set_spinning(self->spinner, slow);
+  style_set_class(self->main_pages, "stale", slow && model_trace(self->model));
+  style_set_class(self->findings, "stale", slow);
+}
+
+static void on_slow(gpointer data)
+{
+  UpsweepWindow *self = data;
+  self->slow_timer = 0;
+  show_slow(self, true);
+}
+
+static void refresh_busy(UpsweepWindow *self)
+{
+  if (!model_is_busy(self->model)) {
+    g_clear_handle_id(&self->slow_timer, g_source_remove);
+    show_slow(self, false);
+  } else if (!self->slow_timer) {
+    self->slow_timer = g_timeout_add_once(SLOW_RUN_MS, on_slow, self);
+  }
+}
+
+static GMenuModel *examples_menu_new(void)
+{
+  GMenu *menu = g_menu_new();
+  g_autoptr(GMenu) section = NULL;
+  for (unsigned i = 0; example_at(i); i++) {
+    const Example *example = example_at(i);
+    if (i == 0 || g_strcmp0(example->group, example_at(i - 1)->group) != 0) {
+      g_clear_object(&section);
+      section = g_menu_new();
+      g_menu_append_section(menu, example->group, G_MENU_MODEL(section));
+    }
+    style_append_menu_item(section, example->title, "win.example", example->name);
+  }
+  return G_MENU_MODEL(menu);
+}
+
+static void choose_size(UpsweepWindow *self)
+{
+  GdkRectangle screen = {0, 0, LIKED_WIDTH, LIKED_HEIGHT};
+  g_autoptr(GdkMonitor) monitor =
+      g_list_model_get_item(gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self))), 0);
+  if (monitor)
+    gdk_monitor_get_geometry(monitor, &screen);
+  int width = MIN(LIKED_WIDTH, screen.width);
+  gtk_window_set_default_size(GTK_WINDOW(self), width, MIN(LIKED_HEIGHT, screen.height));
+  gtk_paned_set_position(self->panes, width * TREE_PERCENT / 100);
+}
+
+static void window_dispose(GObject *object)
+{
+  g_clear_handle_id(&UPSWEEP_WINDOW(object)->slow_timer, g_source_remove);
+  G_OBJECT_CLASS(window_parent_class)->dispose(object);
+}
+
+static void window_finalize(GObject *object)
+{
+  g_object_unref(UPSWEEP_WINDOW(object)->model);
+  G_OBJECT_CLASS(window_parent_class)->finalize(object);
+}
+
+static void window_class_init(UpsweepWindowClass *class)
+{
+  G_OBJECT_CLASS(class)->dispose = window_dispose;
+  G_OBJECT_CLASS(class)->finalize = window_finalize;
+  const GType parts[] = {UPSWEEP_TYPE_LAUNCH_BAR,    UPSWEEP_TYPE_TREE_VIEW,
+                         UPSWEEP_TYPE_TRANSPORT,     UPSWEEP_TYPE_ERROR_PAGE,
+                         UPSWEEP_TYPE_SOURCE_PANE,   UPSWEEP_TYPE_THREAD_BAR,
+                         UPSWEEP_TYPE_FINDINGS_PANE, UPSWEEP_TYPE_SIZE_PANEL};
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    g_type_ensure(parts[i]);
+
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/window.ui");
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, title);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, examples);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, device);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, spinner);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, toasts);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, panes);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, main_pages);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, side_pages);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, launch_bar);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, tree);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, transport);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, error_page);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, source);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, thread_bar);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, findings);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, sizes);
+}
+
+static void window_init(UpsweepWindow *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  g_autoptr(GMenuModel) examples = examples_menu_new();
+  gtk_menu_button_set_menu_model(self->examples, examples);
+  choose_size(self);
+}
+
+GtkWindow *window_new(GtkApplication *application, Model *model)
+{
+  UpsweepWindow *self = g_object_new(UPSWEEP_TYPE_WINDOW, "application", application, NULL);
+  self->model = g_object_ref(model);
+  launch_bar_observe(self->launch_bar, model);
+  tree_view_observe(self->tree, model);
+  transport_observe(self->transport, model);
+  error_page_observe(self->error_page, model);
+  source_pane_observe(self->source, model);
+  thread_bar_observe(self->thread_bar, model);
+  findings_pane_observe(self->findings, model);
+  size_panel_observe(self->sizes, model);
+  actions_install(self);
+  file_actions_install(self);
+  keys_install(GTK_WINDOW(self));
+
+  model_observe(model, "run-changed", G_CALLBACK(refresh_run), self);
+  model_observe(model, "status-changed", G_CALLBACK(refresh_busy), self);
+  refresh_run(self);
+  refresh_busy(self);
+  gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(self->tree));
+  return GTK_WINDOW(self);
+}
+
+Model *window_model(UpsweepWindow *self)
+{
+  return self->model;
+}
+
+TreeView *window_tree(UpsweepWindow *self)
+{
+  return self->tree;
+}
+
+LaunchBar *window_launch_bar(UpsweepWindow *self)
+{
+  return self->launch_bar;
+}
+
+void window_show_sizes(UpsweepWindow *self, bool shown)
+{
+  gtk_widget_grab_focus(GTK_WIDGET(self->tree));
+  gtk_stack_set_visible_child_name(self->side_pages, shown ? "sizes" : "source");
+}
+
+void window_toast(UpsweepWindow *self, const char *text)
+{
+  g_autofree char *markup = g_markup_escape_text(text, -1);
+  adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+}
+
+void window_show_error(UpsweepWindow *self, const char *heading, const GError *error)
+{
+  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), heading, error->message);
+  adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", "_Close");
+  gtk_window_present(GTK_WINDOW(dialog));
+}
