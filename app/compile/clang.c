@@ -1,0 +1,155 @@
+/* Finds clang and the prelude, and runs the one with the other. */
+#include "compile/clang.h"
+
+#include "base/error.h"
+
+#include <gio/gio.h>
+#include <llvm/Config/llvm-config.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define CLANG_VERSION G_STRINGIFY(LLVM_VERSION_MAJOR)
+enum { DEPENDENCY_FD = 3 };
+
+const char *clang_prelude_directory(void)
+{
+  static char *directory;
+  if (directory)
+    return directory;
+  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+  /* In the build folder, beside a test in it, and installed. */
+  const char *places[] = {"resources/prelude", "../../resources/prelude",
+                          "../share/upsweep/prelude", "../../share/upsweep/prelude"};
+  for (size_t i = 0; i < G_N_ELEMENTS(places) && !directory; i++) {
+    g_autofree char *place = g_canonicalize_filename(places[i], folder);
+    g_autofree char *header = g_build_filename(place, "upsweep-prelude.h", NULL);
+    if (g_file_test(header, G_FILE_TEST_EXISTS))
+      directory = g_steal_pointer(&place);
+  }
+  return directory;
+}
+
+/* Bitcode is only sure to be read by the LLVM that wrote it, so the versions must match. */
+static char *find_clang(GError **error)
+{
+  const char *chosen = g_getenv("UPSWEEP_CLANG");
+  char *path = g_find_program_in_path(chosen ? chosen : "clang-" CLANG_VERSION);
+  if (!path && !chosen)
+    path = g_find_program_in_path("clang");
+  if (!path)
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
+                "Upsweep needs %s to compile kernels, and can't find it: install the package "
+                "clang-" CLANG_VERSION ".",
+                chosen ? chosen : "clang-" CLANG_VERSION);
+  return path;
+}
+
+static void add_each(GStrvBuilder *arguments, const char *option, GStrv values)
+{
+  for (GStrv value = values; value && *value; value++)
+    g_strv_builder_add_many(arguments, option, *value, NULL);
+}
+
+static GStrv command_line(const char *clang, const Setup *setup, const char *const *options)
+{
+  g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+  g_autofree char *file_macro =
+      g_strconcat("-fmacro-prefix-map=" CLANG_MAIN_FILE "=", setup->file, NULL);
+  g_strv_builder_add_many(arguments, clang, "-x", "cuda", "-std=gnu++17", "--cuda-gpu-arch=sm_70",
+                          "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "-Xclang",
+                          "-target-sdk-version=12.0", "-w", "-Wno-register", "-Wno-c++11-narrowing",
+                          "-Wno-reserved-user-defined-literal", "-ferror-limit=5",
+                          "-fno-color-diagnostics", "-fno-crash-diagnostics", "-ffp-contract=off",
+                          file_macro, "-isystem", clang_prelude_directory(), "-include",
+                          "upsweep-prelude.h", "-MMD", "-MT", "x", "-MF", "/dev/fd/3", NULL);
+  if (setup->directory)
+    g_strv_builder_add_many(arguments, "-iquote", setup->directory, NULL);
+  add_each(arguments, "-I", setup->include_directories);
+  add_each(arguments, "-D", setup->defines);
+  g_strv_builder_addv(arguments, (const char **)options);
+  g_strv_builder_add_many(arguments, "-o", "-", "-", NULL);
+  return g_strv_builder_end(arguments);
+}
+
+static void limit_child(G_GNUC_UNUSED void *data)
+{
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  setrlimit(RLIMIT_CPU, &(struct rlimit){CLANG_MAX_SECONDS, CLANG_MAX_SECONDS + 1});
+  setrlimit(RLIMIT_DATA, &(struct rlimit){(rlim_t)2 << 30, (rlim_t)2 << 30});
+  alarm(2 * CLANG_MAX_SECONDS); /* for an #include that blocks, and so uses no CPU time */
+}
+
+/* The list is a make rule, "x: a.h b\ c.h", which splits as a shell's words do. */
+static void read_headers(int fd, GPtrArray *headers)
+{
+  g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
+  if (!file || !g_mapped_file_get_length(file))
+    return;
+  g_autoptr(GString) rule =
+      g_string_new_len(g_mapped_file_get_contents(file), (gssize)g_mapped_file_get_length(file));
+  g_string_replace(rule, "'", "\\'", 0);
+  g_auto(GStrv) words = NULL;
+  if (g_shell_parse_argv(rule->str, NULL, &words, NULL))
+    for (GStrv word = words + 1; *word; word++)
+      g_ptr_array_add(headers, g_strdup(*word));
+}
+
+static void report_failure(GSubprocess *process, const Setup *setup, GBytes *messages,
+                           GError **error)
+{
+  gsize size = 0;
+  const char *data = g_bytes_get_data(messages, &size);
+  g_autofree char *valid = g_utf8_make_valid(size ? data : "", (gssize)size);
+  if (!g_subprocess_get_if_exited(process) || !strstr(valid, "error: ") ||
+      strstr(valid, "out of memory")) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+                "clang gave up on %s; a compile may take %d s and 2 GB.", setup->file,
+                CLANG_MAX_SECONDS);
+    return;
+  }
+  g_autoptr(GRegex) tally = g_regex_new("\\n\\d+ errors? generated.*\\n?$", 0, 0, NULL);
+  g_autofree char *trimmed = g_regex_replace_literal(tally, valid, -1, 0, "", 0, NULL);
+  g_autoptr(GString) text = g_string_new(trimmed);
+  g_string_replace(text, CLANG_MAIN_FILE, setup->file, 0);
+  g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE, text->str);
+}
+
+GBytes *clang_compile(const Setup *setup, const char *const *options, const char *epilogue,
+                      GPtrArray *headers, GError **error)
+{
+  g_autofree char *clang = find_clang(error);
+  if (!clang)
+    return NULL;
+  if (!clang_prelude_directory()) {
+    g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
+                        "Upsweep can't find its CUDA prelude headers: build or install it again.");
+    return NULL;
+  }
+
+  g_auto(GStrv) arguments = command_line(clang, setup, options);
+  g_autoptr(GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                                G_SUBPROCESS_FLAGS_STDERR_PIPE);
+  int dependencies = memfd_create("dependencies", MFD_CLOEXEC);
+  g_subprocess_launcher_take_fd(launcher, dependencies, DEPENDENCY_FD);
+  g_subprocess_launcher_set_child_setup(launcher, limit_child, NULL, NULL);
+  g_autoptr(GSubprocess) process =
+      g_subprocess_launcher_spawnv(launcher, (const char *const *)arguments, error);
+
+  char *text = g_strconcat(setup->source, "\n", epilogue, NULL);
+  g_autoptr(GBytes) source = g_bytes_new_take(text, strlen(text));
+  g_autoptr(GBytes) output = NULL;
+  g_autoptr(GBytes) messages = NULL;
+  if (!process || !g_subprocess_communicate(process, source, NULL, &output, &messages, error))
+    return NULL;
+  if (!g_subprocess_get_successful(process)) {
+    report_failure(process, setup, messages, error);
+    return NULL;
+  }
+  if (headers)
+    read_headers(dependencies, headers);
+  return g_steal_pointer(&output);
+}

@@ -1,0 +1,18 @@
+/* Runs clang on a setup's source, with our prelude in place of the CUDA toolkit. */
+#pragma once
+
+#include "setup/setup.h"
+
+/* What clang calls the main file in debug information. */
+#define CLANG_MAIN_FILE "<stdin>"
+
+enum { CLANG_MAX_SECONDS = 30 };
+
+/* Returns what clang writes to standard output. `options` is NULL-terminated, and picks the side
+ * and the kind of output. `epilogue` is appended to the source; `headers` gets the paths of the
+ * user's headers. Both are nullable. */
+GBytes *clang_compile(const Setup *setup, const char *const *options, const char *epilogue,
+                      GPtrArray *headers, GError **error);
+
+/* The folder of our stand-in headers, found relative to the running program. */
+const char *clang_prelude_directory(void);

@@ -1,0 +1,12 @@
+/* Turns a kernel into code for one device. */
+#pragma once
+
+#include "compile/emit.h"
+
+/* An object file for this machine, which calls the functions of device/runtime.h by name. */
+GBytes *codegen_host_object(const Program *program, const Kernel *kernel, Footprint *footprint,
+                            GError **error);
+
+/* PTX text with its terminator, with the runtime's bitcode linked in. */
+GBytes *codegen_ptx(const Program *program, const Kernel *kernel, GBytes *runtime,
+                    Footprint *footprint, GError **error);

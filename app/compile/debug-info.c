@@ -1,0 +1,157 @@
+/* The C API has few accessors for debug information, so most fields are read as the operands of
+ * their metadata node, whose order is part of the bitcode's stable layout. */
+#include "compile/debug-info.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum { VARIABLE_NAME = 1, VARIABLE_TYPE = 3, SCOPE_PARENT = 1, SCOPE_NAME = 2 };
+enum { TYPE_BASE = 3, TYPE_ELEMENTS = 4 };
+enum { TAG_MEMBER = 0x0d, TAG_POINTER = 0x0f, TAG_REFERENCE = 0x10, TAG_INHERITANCE = 0x1c };
+enum { TAG_CONST = 0x26 };
+
+static LLVMValueRef operand_value(LLVMContextRef context, LLVMMetadataRef node, unsigned index)
+{
+  LLVMValueRef value = LLVMMetadataAsValue(context, node);
+  return index < LLVMGetMDNodeNumOperands(value) ? LLVMGetOperand(value, index) : NULL;
+}
+
+static LLVMMetadataRef operand(LLVMContextRef context, LLVMMetadataRef node, unsigned index)
+{
+  LLVMValueRef value = node ? operand_value(context, node, index) : NULL;
+  return value ? LLVMValueAsMetadata(value) : NULL;
+}
+
+static char *text_operand(LLVMContextRef context, LLVMMetadataRef node, unsigned index)
+{
+  LLVMValueRef value = operand_value(context, node, index);
+  unsigned length = 0;
+  const char *text = value ? LLVMGetMDString(value, &length) : NULL;
+  return text ? g_strndup(text, length) : NULL;
+}
+
+static ScalarType basic_type(LLVMMetadataRef type)
+{
+  size_t length = 0;
+  const char *text = LLVMDITypeGetName(type, &length);
+  g_autofree char *name = g_strndup(text ? text : "", length);
+  uint64_t bits = LLVMDITypeGetSizeInBits(type);
+  if (strstr(name, "float") || strstr(name, "double"))
+    return bits == 32 ? TYPE_F32 : TYPE_F64;
+  bool is_unsigned = strstr(name, "unsigned") || g_str_equal(name, "bool");
+  unsigned rank = (bits > 8) + (bits > 16) + (bits > 32);
+  return (ScalarType)(TYPE_I8 + (2 * rank) + is_unsigned);
+}
+
+static LLVMMetadataRef first_member(LLVMContextRef context, LLVMMetadataRef type)
+{
+  LLVMMetadataRef elements = operand(context, type, TYPE_ELEMENTS);
+  for (unsigned i = 0; operand(context, elements, i); i++) {
+    LLVMMetadataRef element = operand(context, elements, i);
+    if (LLVMGetDINodeTag(element) == TAG_MEMBER || LLVMGetDINodeTag(element) == TAG_INHERITANCE)
+      return element;
+  }
+  return NULL;
+}
+
+static SourceType source_type(LLVMContextRef context, LLVMMetadataRef type)
+{
+  SourceType result = {.scalar = TYPE_I32};
+  bool inside = false;
+  for (int depth = 0; type && depth < 64; depth++) {
+    LLVMMetadataKind kind = LLVMGetMetadataKind(type);
+    unsigned tag = LLVMGetDINodeTag(type);
+    bool points = tag == TAG_POINTER || tag == TAG_REFERENCE;
+    if (kind == LLVMDIBasicTypeMetadataKind || (points && (inside || result.is_pointer))) {
+      result.scalar = points ? TYPE_POINTER : basic_type(type);
+      result.known = true;
+      break;
+    }
+    result.is_pointer |= points;
+    result.is_const |= tag == TAG_CONST && result.is_pointer && !inside;
+    inside |= kind == LLVMDICompositeTypeMetadataKind;
+    LLVMMetadataRef base = operand(context, type, TYPE_BASE);
+    type = base || kind != LLVMDICompositeTypeMetadataKind ? base : first_member(context, type);
+  }
+  return result;
+}
+
+SourceVariable debug_variable(LLVMContextRef context, LLVMMetadataRef variable)
+{
+  if (!variable)
+    return (SourceVariable){0};
+  return (SourceVariable){.name = text_operand(context, variable, VARIABLE_NAME),
+                          .type = source_type(context, operand(context, variable, VARIABLE_TYPE)),
+                          .line = LLVMDIVariableGetLine(variable),
+                          .scope = LLVMDIVariableGetScope(variable)};
+}
+
+GHashTable *debug_local_variables(LLVMValueRef function)
+{
+  GHashTable *variables = g_hash_table_new(NULL, NULL);
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+      if (LLVMIsADbgDeclareInst(at) && LLVMGetMDNodeNumOperands(LLVMGetOperand(at, 0)) == 1)
+        g_hash_table_insert(variables, LLVMGetOperand(LLVMGetOperand(at, 0), 0),
+                            LLVMValueAsMetadata(LLVMGetOperand(at, 1)));
+  return variables;
+}
+
+LLVMMetadataRef debug_global_variable(LLVMValueRef global)
+{
+  size_t count = 0;
+  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+  LLVMMetadataRef variable = NULL;
+  for (unsigned i = 0; i < count; i++) {
+    LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
+    if (LLVMGetMetadataKind(node) == LLVMDIGlobalVariableExpressionMetadataKind)
+      variable = LLVMDIGlobalVariableExpressionGetVariable(node);
+  }
+  LLVMDisposeValueMetadataEntries(entries);
+  return variable;
+}
+
+static bool is_within(LLVMContextRef context, LLVMMetadataRef inner, LLVMMetadataRef outer)
+{
+  while (inner && inner != outer && LLVMGetMetadataKind(inner) != LLVMDISubprogramMetadataKind)
+    inner = operand(context, inner, SCOPE_PARENT);
+  return inner == outer;
+}
+
+uint32_t debug_scope_end(LLVMValueRef function, LLVMMetadataRef scope)
+{
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+  uint32_t end = 0;
+  for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
+       block = LLVMGetPreviousBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetLastInstruction(block); at; at = LLVMGetPreviousInstruction(at)) {
+      LLVMMetadataRef place = LLVMInstructionGetDebugLoc(at);
+      if (place && LLVMDILocationGetLine(place) > end &&
+          is_within(context, LLVMDILocationGetScope(place), scope))
+        end = LLVMDILocationGetLine(place);
+    }
+  return end;
+}
+
+char *debug_function_name(LLVMValueRef function)
+{
+  LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+  char *name = subprogram
+                   ? text_operand(LLVMGetTypeContext(LLVMTypeOf(function)), subprogram, SCOPE_NAME)
+                   : NULL;
+  size_t length = 0;
+  return name ? name : g_strdup(LLVMGetValueName2(function, &length));
+}
+
+char *debug_function_file(LLVMValueRef function)
+{
+  unsigned length = 0;
+  const char *file = LLVMGetSubprogram(function) ? LLVMGetDebugLocFilename(function, &length) : "";
+  return g_strndup(file ? file : "", length);
+}
+
+uint32_t debug_function_line(LLVMValueRef function)
+{
+  return LLVMGetSubprogram(function) ? LLVMDISubprogramGetLine(LLVMGetSubprogram(function)) : 0;
+}

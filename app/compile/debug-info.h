@@ -1,0 +1,34 @@
+/* Reads names, source types and lines from LLVM's debug information. */
+#pragma once
+
+#include "trace/value.h"
+
+#include <llvm-c/Core.h>
+
+typedef struct {
+  ScalarType scalar; /* the first scalar inside it, or inside what it points to */
+  bool known;        /* false for void, and when there is no information */
+  bool is_pointer;
+  bool is_const; /* what it points to */
+} SourceType;
+
+typedef struct {
+  char *name; /* NULL if the value is no variable of the source; free it */
+  SourceType type;
+  uint32_t line;
+  LLVMMetadataRef scope;
+} SourceVariable;
+
+/* `variable` is a DILocalVariable or a DIGlobalVariable; nullable. */
+SourceVariable debug_variable(LLVMContextRef context, LLVMMetadataRef variable);
+
+/* Maps the function's allocas and by-value arguments to their DILocalVariable. */
+GHashTable *debug_local_variables(LLVMValueRef function);
+LLVMMetadataRef debug_global_variable(LLVMValueRef global); /* nullable */
+
+/* The last line of the function on which the scope has code. */
+uint32_t debug_scope_end(LLVMValueRef function, LLVMMetadataRef scope);
+
+char *debug_function_name(LLVMValueRef function);
+char *debug_function_file(LLVMValueRef function); /* "" if unknown */
+uint32_t debug_function_line(LLVMValueRef function);

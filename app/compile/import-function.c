@@ -1,0 +1,206 @@
+/* Inlines one function: its blocks, and the jumps between them. */
+#include "compile/importer.h"
+
+#include "compile/clang.h"
+
+#include <string.h>
+
+/* Where a function with several exits leaves its result, and goes on. */
+typedef struct {
+  Shape shape;
+  bool has_one_exit;
+  uint32_t first_slot, label;
+  Value value;
+} Return;
+
+LLVMTypeRef import_by_value_type(LLVMValueRef function, unsigned parameter)
+{
+  LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(
+      function, parameter + 1, LLVMGetEnumAttributeKindForName("byval", 5));
+  return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+}
+
+static uint32_t label_of(Importer *importer, LLVMBasicBlockRef block)
+{
+  return GPOINTER_TO_UINT(g_hash_table_lookup(importer->inlining->labels, block));
+}
+
+static uint32_t slots_of_phi(Importer *importer, LLVMValueRef phi)
+{
+  GHashTable *slots = importer->inlining->slots;
+  if (!g_hash_table_contains(slots, phi)) {
+    Shape shape = import_value_shape(importer, LLVMTypeOf(phi));
+    g_hash_table_insert(slots, phi, GUINT_TO_POINTER(importer_new_slots(importer, &shape) + 1));
+  }
+  return GPOINTER_TO_UINT(g_hash_table_lookup(slots, phi)) - 1;
+}
+
+/* A phi reads its slots as its block starts, so setting them on every way out is harmless. */
+static void feed_phis(Importer *importer, LLVMValueRef terminator)
+{
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(LLVMGetSuccessor(terminator, i));
+         LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+      for (unsigned k = 0; k < LLVMCountIncoming(phi); k++)
+        if (LLVMGetIncomingBlock(phi, k) == LLVMGetInstructionParent(terminator)) {
+          Value value = import_value(importer, LLVMGetIncomingValue(phi, k));
+          importer_set_slots(importer, slots_of_phi(importer, phi), &value);
+        }
+}
+
+static void import_jump(Importer *importer, LLVMValueRef terminator)
+{
+  feed_phis(importer, terminator);
+  unsigned otherwise = 0;
+  if (LLVMIsASwitchInst(terminator)) {
+    Site value = import_operand(importer, terminator, 0);
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++)
+      importer_branch_if_equal(importer, value,
+                               LLVMConstIntGetZExtValue(LLVMGetOperand(terminator, 2 * i)),
+                               label_of(importer, LLVMGetSuccessor(terminator, i)));
+  } else if (LLVMIsConditional(terminator)) {
+    importer_branch(importer, import_value(importer, LLVMGetCondition(terminator)).scalars[0],
+                    label_of(importer, LLVMGetSuccessor(terminator, 0)));
+    otherwise = 1;
+  }
+  importer_jump(importer, label_of(importer, LLVMGetSuccessor(terminator, otherwise)));
+}
+
+static void import_return(Importer *importer, LLVMValueRef instruction, Return *result)
+{
+  if (LLVMGetNumOperands(instruction))
+    result->value = import_value(importer, LLVMGetOperand(instruction, 0));
+  if (result->has_one_exit)
+    return;
+  importer_set_slots(importer, result->first_slot, &result->value);
+  importer_jump(importer, result->label);
+}
+
+static void import_instruction(Importer *importer, LLVMValueRef instruction, Return *result)
+{
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  Value value;
+  switch (opcode) {
+  case LLVMAlloca:
+    import_alloca(importer, instruction);
+    return;
+  case LLVMStore:
+    import_store(importer, instruction);
+    return;
+  case LLVMBr:
+  case LLVMSwitch:
+    import_jump(importer, instruction);
+    return;
+  case LLVMRet:
+    import_return(importer, instruction, result);
+    return;
+  case LLVMUnreachable:
+    importer_add(importer, (Op){.code = OP_EXIT});
+    return;
+  case LLVMLoad:
+    value = import_load(importer, instruction);
+    break;
+  case LLVMCall:
+    value = import_call(importer, instruction);
+    break;
+  case LLVMPHI: {
+    Shape shape = import_value_shape(importer, LLVMTypeOf(instruction));
+    value = importer_get_slots(importer, slots_of_phi(importer, instruction), &shape);
+    break;
+  }
+  default:
+    value = import_operation(importer, instruction, opcode);
+  }
+  import_define(importer, instruction, &value);
+}
+
+static void import_blocks(Importer *importer, LLVMValueRef function, Return *result)
+{
+  LLVMBasicBlockRef entry = LLVMGetFirstBasicBlock(function);
+  unsigned exits = 0;
+  for (LLVMBasicBlockRef block = entry; block; block = LLVMGetNextBasicBlock(block)) {
+    g_hash_table_insert(importer->inlining->labels, block,
+                        GUINT_TO_POINTER(importer_new_label(importer)));
+    exits += LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)) != NULL;
+  }
+  result->has_one_exit =
+      exits == 1 && LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(LLVMGetLastBasicBlock(function)));
+  if (!result->has_one_exit) {
+    result->first_slot = importer_new_slots(importer, &result->shape);
+    result->label = importer_new_label(importer);
+  }
+
+  for (LLVMBasicBlockRef block = entry; block; block = LLVMGetNextBasicBlock(block)) {
+    if (block != entry)
+      importer_place_label(importer, label_of(importer, block));
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at && !importer->kernel->refusal;
+         at = LLVMGetNextInstruction(at)) {
+      if (importer->inlining->in_main_file && LLVMGetDebugLocLine(at))
+        importer->line = LLVMGetDebugLocLine(at);
+      import_instruction(importer, at, result);
+    }
+  }
+  if (!result->has_one_exit) {
+    importer_place_label(importer, result->label);
+    result->value = importer_get_slots(importer, result->first_slot, &result->shape);
+  }
+}
+
+static bool may_inline(Importer *importer, LLVMValueRef function)
+{
+  unsigned depth = 0;
+  for (const Inlining *outer = importer->inlining; outer; outer = outer->caller, depth++)
+    if (outer->function == function) {
+      g_autofree char *name = debug_function_name(function);
+      importer_refuse(importer, "%s calls itself, and recursion on the device is not supported.",
+                      name);
+    }
+  if (depth > MAX_CALL_DEPTH)
+    importer_refuse(importer, "calls may be nested %d deep.", MAX_CALL_DEPTH);
+  return !importer->kernel->refusal;
+}
+
+static void bind_arguments(Importer *importer, LLVMValueRef function, const Value *arguments)
+{
+  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+    LLVMValueRef parameter = LLVMGetParam(function, i);
+    LLVMTypeRef by_value = import_by_value_type(function, i);
+    Value value = arguments[i];
+    if (by_value && importer->inlining->caller) {
+      value = value_of(import_local_array(importer, parameter, by_value));
+      import_copy(importer, value.scalars[0], arguments[i].scalars[0], by_value);
+    }
+    import_define(importer, parameter, &value);
+  }
+}
+
+Value import_function(Importer *importer, LLVMValueRef function, const Value *arguments)
+{
+  if (!may_inline(importer, function))
+    return value_of(0);
+  g_autofree char *file = debug_function_file(function);
+  g_autoptr(GHashTable) values = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(GHashTable) slots = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) variables = debug_local_variables(function);
+  Inlining *caller = importer->inlining;
+  Inlining inlining = {.caller = caller,
+                       .function = function,
+                       .in_main_file = g_str_equal(file, CLANG_MAIN_FILE),
+                       .in_prelude = !*file || strstr(file, "prelude/upsweep-"),
+                       .values = values,
+                       .slots = slots,
+                       .labels = labels,
+                       .variables = variables};
+  uint32_t call_line = importer->line;
+  Return result = {
+      .shape = import_value_shape(importer, LLVMGetReturnType(LLVMGlobalGetValueType(function)))};
+
+  importer->inlining = &inlining;
+  bind_arguments(importer, function, arguments);
+  import_blocks(importer, function, &result);
+  importer->inlining = caller;
+  if (caller)
+    importer->line = call_line;
+  return result.value;
+}

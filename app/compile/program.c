@@ -1,0 +1,162 @@
+/* Compiles a source file to a program: clang, then import, then analysis. */
+#include "compile/program.h"
+
+#include "base/error.h"
+#include "compile/analyse.h"
+#include "compile/clang.h"
+#include "compile/import.h"
+#include "device/runtime.h"
+
+#include <llvm-c/BitReader.h>
+#include <string.h>
+
+static void kernel_free(void *data)
+{
+  Kernel *kernel = data;
+  g_array_unref(kernel->parameters);
+  g_array_unref(kernel->arrays);
+  g_clear_error(&kernel->refusal);
+  g_free(kernel);
+}
+
+static void declared_clear(void *data)
+{
+  g_clear_pointer(&((Declared *)data)->contents, g_bytes_unref);
+}
+
+static Program *program_new(void)
+{
+  Program *program = g_new(Program, 1);
+  *program = (Program){.kernels = g_ptr_array_new_with_free_func(kernel_free),
+                       .ops = g_array_new(FALSE, TRUE, sizeof(Op)),
+                       .slots = g_array_new(FALSE, TRUE, sizeof(Slot)),
+                       .declared = g_array_new(FALSE, TRUE, sizeof(Declared)),
+                       .shift = 2,
+                       .headers = g_ptr_array_new_with_free_func(g_free),
+                       .strings = g_string_chunk_new(1024)};
+  g_array_set_size(program->ops, 1);
+  g_array_set_clear_func(program->declared, declared_clear);
+  g_array_set_size(program->declared, DECLARED_DYNAMIC_SHARED + 1);
+  program_declared(program, DECLARED_DYNAMIC_SHARED)->space = SPACE_SHARED;
+  return program;
+}
+
+void program_free(Program *program)
+{
+  g_ptr_array_unref(program->kernels);
+  g_array_unref(program->ops);
+  g_array_unref(program->slots);
+  g_array_unref(program->declared);
+  g_ptr_array_unref(program->headers);
+  g_string_chunk_free(program->strings);
+  g_free(program);
+}
+
+static void ignore_diagnostic(G_GNUC_UNUSED LLVMDiagnosticInfoRef info, G_GNUC_UNUSED void *data)
+{
+}
+
+static bool import_bitcode(Program *program, GBytes *bitcode, const char *file, GError **error)
+{
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL); /* the default one exits */
+  LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
+      g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode), file, false);
+  LLVMModuleRef module = NULL;
+  bool parsed = !LLVMParseBitcodeInContext2(context, buffer, &module);
+  if (parsed)
+    import_kernels(program, module, file);
+  else
+    g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
+                        "The clang that was found is not the version that Upsweep was built for.");
+  LLVMDisposeMemoryBuffer(buffer);
+  LLVMContextDispose(context);
+  return parsed;
+}
+
+/* A template kernel has no code until something names it with its arguments. */
+static Program *compile(const Setup *setup, const char *instance, GError **error)
+{
+  static const char *const options[] = {
+      "--cuda-device-only",       "-O0",        "-g", "-Xclang", "-disable-llvm-passes",
+      "-fno-discard-value-names", "-emit-llvm", "-c", NULL};
+  g_autofree char *epilogue =
+      instance
+          ? g_strdup_printf(
+                "#line 1 \"--entry\"\nvoid *__upsweep_entry() { return (void *)&%s; }\n", instance)
+          : NULL;
+  g_autoptr(Program) program = program_new();
+  g_autoptr(GBytes) bitcode = clang_compile(setup, options, epilogue, program->headers, error);
+  if (!bitcode || !import_bitcode(program, bitcode, setup->file, error))
+    return NULL;
+  for (unsigned i = 0; i < program->kernels->len; i++) {
+    Kernel *kernel = g_ptr_array_index(program->kernels, i);
+    if (!kernel->refusal)
+      analyse_kernel(program, kernel);
+  }
+  return g_steal_pointer(&program);
+}
+
+/* Names the first template kernel (of the entry's name, if there is one) with int for each type.
+ * Uninstantiated templates leave no trace in clang's output, so this has to look at the text. */
+static char *default_instance(const Setup *setup, GError **error)
+{
+  g_autoptr(GRegex) heading = g_regex_new(
+      "template\\s*<([^<>]+)>[^;{}()]*__global__(?:[^;{}()]|__launch_bounds__\\s*\\([^)]*\\))*?"
+      "\\b(?!__launch_bounds__)(\\w+)\\s*\\(",
+      0, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  for (g_regex_match(heading, setup->source, 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    g_autofree char *list = g_match_info_fetch(match, 1);
+    g_autofree char *name = g_match_info_fetch(match, 2);
+    if (setup->entry && !g_str_equal(setup->entry, name))
+      continue;
+    g_auto(GStrv) parameters = g_strsplit(list, ",", -1);
+    g_autoptr(GString) arguments = g_string_new(NULL);
+    for (GStrv parameter = parameters; *parameter && !strchr(*parameter, '='); parameter++) {
+      if (!g_regex_match_simple("^\\s*(typename|class)\\b", *parameter, 0, 0)) {
+        g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                    "%s is a template: give its arguments, as in --entry '%s<%s>'.", name, name,
+                    list);
+        return NULL;
+      }
+      g_string_append(arguments, arguments->len ? ", int" : "int");
+    }
+    return g_strdup_printf("%s<%s>", name, arguments->str);
+  }
+  return NULL;
+}
+
+static bool has_kernel_for(const Program *program, const char *entry)
+{
+  for (unsigned i = 0; i < program->kernels->len; i++)
+    if (!entry || g_str_has_prefix(((Kernel *)g_ptr_array_index(program->kernels, i))->name, entry))
+      return true;
+  return false;
+}
+
+Program *program_compile(const Setup *setup, GError **error)
+{
+  bool is_instance = setup->entry && strchr(setup->entry, '<');
+  g_autoptr(Program) program = compile(setup, is_instance ? setup->entry : NULL, error);
+  if (!program || is_instance || has_kernel_for(program, setup->entry))
+    return g_steal_pointer(&program);
+
+  GError *failure = NULL;
+  g_autofree char *instance = default_instance(setup, &failure);
+  if (failure) {
+    g_propagate_error(error, failure);
+    return NULL;
+  }
+  return instance ? compile(setup, instance, error) : g_steal_pointer(&program);
+}
+
+const char *program_string(const Program *program, uint64_t address)
+{
+  uint32_t id = address_array(address);
+  const Declared *array = id < program->declared->len ? program_declared(program, id) : NULL;
+  if (!array || !array->contents || (uint64_t)address_offset(address) >= array->size)
+    return NULL;
+  return (const char *)g_bytes_get_data(array->contents, NULL) + address_offset(address);
+}

@@ -1,0 +1,188 @@
+/* A program is a compiled source file, in a form that is easy to instrument and to explain.
+ *
+ * Each kernel is one flat list of scalar operations, with every call inlined and nothing optimised,
+ * so it makes exactly the accesses that the source makes. An operation's index in the program is
+ * its "site", and also names the value that it computes. Site 0 is none. */
+#pragma once
+
+#include "setup/setup.h"
+
+typedef uint32_t Site;
+
+/* How a value is held. Pointers are 64-bit integers: see device/runtime.h. */
+typedef enum { REP_NONE, REP_I1, REP_I8, REP_I16, REP_I32, REP_I64, REP_F32, REP_F64 } Rep;
+
+typedef enum {
+  /* Always available, wherever they stand. */
+  OP_CONSTANT, /* `number` holds its bits */
+  OP_SPECIAL,  /* `which` is a Special */
+  OP_ARGUMENT, /* `number` is its offset in the launch's arguments; `which`, its parameter */
+  OP_ADDRESS,  /* of the declared array `which` */
+
+  OP_GET,     /* the slot `which` */
+  OP_SET,     /* the slot `which` to a */
+  OP_BINARY,  /* `which` is an LLVMOpcode */
+  OP_COMPARE, /* `which` is an LLVM integer or real predicate */
+  OP_CAST,    /* `which` is an LLVMOpcode */
+  OP_SELECT,  /* a ? b : c */
+  OP_MATH,    /* `which` is a Math */
+  OP_INDEX,   /* a + b * number; `which` is the length of the array that b indexes, or 0 */
+  OP_FIELD,   /* a + number */
+
+  OP_LOAD,   /* from a; `number` is the alignment, for all three */
+  OP_STORE,  /* b to a */
+  OP_ATOMIC, /* on a, with b, comparing with c; `which` is an Atomic */
+
+  OP_BARRIER,    /* gives the count of threads whose a is not 0 */
+  OP_COLLECTIVE, /* `which` is a Collective, of value a, mask b, lane c and width d */
+  OP_NOTE,       /* logs a; `which` is a LogKind */
+
+  OP_LABEL,
+  OP_JUMP,   /* to the label `which` */
+  OP_BRANCH, /* to the label `which` if a; otherwise to the next operation, a label */
+  OP_EXIT,
+} OpCode;
+
+/* Three each, for x, y and z. */
+typedef enum {
+  SPECIAL_THREAD_INDEX = 0,
+  SPECIAL_BLOCK_INDEX = 3,
+  SPECIAL_BLOCK_SIZE = 6,
+  SPECIAL_GRID_SIZE = 9,
+  SPECIAL_COUNT = 12
+} Special;
+
+/* These numbers are also spelled out in the prelude. */
+typedef enum {
+  COLLECTIVE_SHUFFLE,
+  COLLECTIVE_SHUFFLE_UP,
+  COLLECTIVE_SHUFFLE_DOWN,
+  COLLECTIVE_SHUFFLE_XOR,
+  COLLECTIVE_BALLOT,
+  COLLECTIVE_ALL,
+  COLLECTIVE_SYNC,
+  COLLECTIVE_ACTIVE_MASK,
+} Collective;
+
+typedef struct {
+  OpCode code;
+  Rep rep; /* of the result; for a store, of the value */
+  Site a, b, c, d;
+  uint32_t which;
+  uint64_t number;
+  uint32_t line; /* in the main file; code from a header has the line that called it */
+  bool is_volatile;
+
+  /* Set by analysis. */
+  bool tracked;     /* may owe something to memory, so it carries a summary */
+  bool maybe_unset; /* a GET that some path reaches before any SET */
+  bool polls;       /* a volatile load that decides whether a loop goes on: a flag, not data */
+} Op;
+
+/* A scalar variable whose address is never taken. Each thread has its own. */
+typedef struct {
+  const char *name; /* NULL for a temporary */
+  Rep rep;
+  ScalarType type;
+  bool is_parameter;
+  uint32_t first_line, last_line;
+  bool tracked;
+} Slot;
+
+/* An array that the source declares; or a struct, or a variable whose address is taken. Its index
+ * in the program is its id in device addresses. */
+typedef struct {
+  const char *name;
+  const char *symbol; /* for a __device__ or __constant__ variable */
+  Space space;
+  ScalarType type;
+  uint64_t size;
+  uint64_t row_length;
+  unsigned shift;   /* log2 of its smallest scalar, at most 2 */
+  GBytes *contents; /* for a global */
+} Declared;
+
+/* All `extern __shared__` arrays are the same memory. */
+enum { DECLARED_DYNAMIC_SHARED = 1 };
+
+typedef struct {
+  const char *name;
+  uint32_t offset, size;
+  ScalarType type; /* for a pointer, of what it points to */
+  bool is_pointer, is_const, is_struct;
+  bool is_read, is_written; /* through the pointer */
+} Parameter;
+
+typedef struct {
+  const char *name;   /* "scan<int>" */
+  const char *symbol; /* mangled */
+  uint32_t line;
+  GArray *parameters; /* Parameter */
+  uint32_t argument_bytes;
+  GError *refusal; /* why it can't be run; then what follows is not set */
+
+  Site first_op, end_op;
+  uint32_t first_slot, end_slot;
+  GArray *arrays; /* uint32_t: the ids of the shared and local arrays that it uses */
+  uint64_t static_shared_bytes;
+  const char *dynamic_name; /* of its extern __shared__ array; NULL if it has none */
+  ScalarType dynamic_type;
+  bool communicates; /* has atomics or volatile accesses, so its blocks may wait for each other */
+} Kernel;
+
+typedef struct {
+  GPtrArray *kernels; /* Kernel */
+  GArray *ops;        /* Op */
+  GArray *slots;      /* Slot */
+  GArray *declared;   /* Declared */
+  unsigned shift;     /* log2 of its smallest access to shared or global memory, at most 2 */
+  GPtrArray *headers; /* the paths of the user's headers that it includes */
+  GStringChunk *strings;
+} Program;
+
+/* Uses the setup's source, directory, entry (to instantiate a template), -I and -D. */
+Program *program_compile(const Setup *setup, GError **error);
+void program_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* The text of a string literal, from its device address; NULL if it isn't one. */
+const char *program_string(const Program *program, uint64_t address);
+
+static inline Op *program_op(const Program *program, Site site)
+{
+  return &g_array_index(program->ops, Op, site);
+}
+
+static inline Slot *program_slot(const Program *program, uint32_t slot)
+{
+  return &g_array_index(program->slots, Slot, slot);
+}
+
+static inline Declared *program_declared(const Program *program, uint32_t id)
+{
+  return &g_array_index(program->declared, Declared, id);
+}
+
+static inline Parameter *kernel_parameter(const Kernel *kernel, unsigned index)
+{
+  return &g_array_index(kernel->parameters, Parameter, index);
+}
+
+static inline bool op_is_access(const Op *op)
+{
+  return op->code == OP_LOAD || op->code == OP_STORE || op->code == OP_ATOMIC;
+}
+
+static inline unsigned rep_size(Rep rep)
+{
+  static const unsigned sizes[] = {0, 1, 1, 2, 4, 8, 4, 8};
+  return sizes[rep];
+}
+
+/* The type to show for a value whose source type isn't known. */
+static inline ScalarType rep_type(Rep rep)
+{
+  static const ScalarType types[] = {TYPE_I32, TYPE_U8,  TYPE_I8,  TYPE_I16,
+                                     TYPE_I32, TYPE_I64, TYPE_F32, TYPE_F64};
+  return types[rep];
+}

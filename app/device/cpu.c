@@ -1,0 +1,138 @@
+/* The cpu device: kernels are compiled for this machine, and threads take turns. */
+#include "device/device.h"
+
+#include "base/error.h"
+#include "compile/codegen.h"
+
+#include <llvm-c/LLJIT.h>
+#include <string.h>
+
+typedef struct {
+  Device device;
+  GArray *log; /* LogEntry; one thread's at a time, so it stays in the cache */
+} Cpu;
+
+static LLVMErrorRef define_runtime(LLVMOrcLLJITRef jit)
+{
+#define SYMBOL(function) {#function, (uintptr_t)(function)}
+  const struct {
+    const char *name;
+    uintptr_t address;
+  } functions[] = {
+      SYMBOL(runtime_load),          SYMBOL(runtime_store),    SYMBOL(runtime_atomic),
+      SYMBOL(runtime_add),           SYMBOL(runtime_subtract), SYMBOL(runtime_combine),
+      SYMBOL(runtime_convert),       SYMBOL(runtime_receive),  SYMBOL(runtime_steer),
+      SYMBOL(runtime_read_variable), SYMBOL(runtime_note),     SYMBOL(runtime_math),
+  };
+#undef SYMBOL
+  LLVMOrcCSymbolMapPair symbols[G_N_ELEMENTS(functions)];
+  for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
+    symbols[i] =
+        (LLVMOrcCSymbolMapPair){LLVMOrcLLJITMangleAndIntern(jit, functions[i].name),
+                                {functions[i].address, {LLVMJITSymbolGenericFlagsExported, 0}}};
+  return LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit),
+                               LLVMOrcAbsoluteSymbols(symbols, G_N_ELEMENTS(symbols)));
+}
+
+static LLVMErrorRef link_object(GBytes *object, Code *code)
+{
+  LLVMOrcLLJITRef jit = NULL;
+  LLVMErrorRef failure = LLVMOrcCreateLLJIT(&jit, NULL);
+  code->library = jit;
+  if (!failure)
+    failure = define_runtime(jit);
+  if (!failure)
+    failure = LLVMOrcLLJITAddObjectFile(
+        jit, LLVMOrcLLJITGetMainJITDylib(jit),
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(g_bytes_get_data(object, NULL),
+                                                  g_bytes_get_size(object), "kernel"));
+  LLVMOrcExecutorAddress address = 0;
+  if (!failure)
+    failure = LLVMOrcLLJITLookup(jit, &address, STEP_FUNCTION);
+  code->entry = (void *)address;
+  return failure;
+}
+
+static void cpu_load(Device *device, const Program *program, const Kernel *kernel, Code *code)
+{
+  if (device->error)
+    return;
+  g_autoptr(GBytes) object = codegen_host_object(program, kernel, &code->footprint, &device->error);
+  LLVMErrorRef failure = object ? link_object(object, code) : NULL;
+  if (!failure)
+    return;
+  char *message = LLVMGetErrorMessage(failure);
+  g_set_error(&device->error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
+              "LLVM could not load the kernel: %s", message);
+  LLVMDisposeErrorMessage(message);
+}
+
+static void cpu_unload(Code *code)
+{
+  if (code->library)
+    LLVMConsumeError(LLVMOrcDisposeLLJIT(code->library));
+}
+
+/* Generated code has no type signature for a sanitizer to find in front of it. */
+#ifdef __clang__
+__attribute__((no_sanitize("function")))
+#endif
+static void
+cpu_run(Device *device, const Round *round)
+{
+  GArray *log = ((Cpu *)device)->log;
+  void (*step)(Thread *) = round->code->entry;
+  if (log->len < round->code->footprint.log_entries)
+    g_array_set_size(log, round->code->footprint.log_entries);
+  for (size_t i = 0; i < round->count && !device->error; i++) {
+    Thread *thread = round->threads[i];
+    thread->log = &g_array_index(log, LogEntry, 0);
+    step(thread);
+    round->on_stopped(round->data, thread, thread->log);
+  }
+}
+
+static void *cpu_allocate(G_GNUC_UNUSED Device *device, size_t size)
+{
+  return g_try_malloc0(MAX(size, 1));
+}
+
+static void cpu_release(G_GNUC_UNUSED Device *device, void *memory)
+{
+  g_free(memory);
+}
+
+static void cpu_clear(G_GNUC_UNUSED Device *device, void *memory, size_t size)
+{
+  memset(memory, 0, size);
+}
+
+static void cpu_copy(G_GNUC_UNUSED Device *device, void *to, const void *from, size_t size)
+{
+  if (size)
+    memcpy(to, from, size);
+}
+
+static void cpu_finish(Device *device)
+{
+  g_array_unref(((Cpu *)device)->log);
+}
+
+Device *device_open_cpu(void)
+{
+  Cpu *cpu = g_new(Cpu, 1);
+  *cpu = (Cpu){.device = {.kind = DEVICE_CPU,
+                          .name = g_strdup("CPU emulation"),
+                          .preferred_threads = 1,
+                          .load = cpu_load,
+                          .unload = cpu_unload,
+                          .run = cpu_run,
+                          .allocate = cpu_allocate,
+                          .release = cpu_release,
+                          .clear = cpu_clear,
+                          .write = cpu_copy,
+                          .read = cpu_copy,
+                          .finish = cpu_finish},
+               .log = g_array_new(FALSE, FALSE, sizeof(LogEntry))};
+  return &cpu->device;
+}

@@ -1,0 +1,59 @@
+/* A device holds memory and does one thing: runs some threads until each stops. Everything else,
+ * from barriers to the order of atomics, is the scheduler's, and so is the same on every device.
+ *
+ * The first failure is kept in `error`. After it, calls do nothing. */
+#pragma once
+
+#include "compile/emit.h"
+#include "device/runtime.h"
+
+typedef struct Device Device;
+
+/* A kernel, ready to run on one device. */
+typedef struct {
+  Footprint footprint;
+  void *library, *entry;
+} Code;
+
+typedef struct {
+  const Code *code;
+  Thread **threads; /* in host memory; updated in place */
+  size_t count;
+  bool in_order; /* one after another; otherwise they may all run at once */
+
+  /* Called for each thread, in order. The log is only valid during the call. */
+  void (*on_stopped)(void *data, Thread *thread, const LogEntry *log);
+  void *data;
+} Round;
+
+struct Device {
+  DeviceChoice kind;
+  char *name;
+  GError *error;
+  size_t preferred_threads; /* how many it takes to keep it busy */
+
+  void (*load)(Device *device, const Program *program, const Kernel *kernel, Code *code);
+  void (*unload)(Code *code);
+  void (*run)(Device *device, const Round *round);
+
+  /* New memory is zeros; NULL if there is not enough, which is no failure of the device. */
+  void *(*allocate)(Device *device, size_t size);
+  void (*release)(Device *device, void *memory);
+  void (*clear)(Device *device, void *memory, size_t size);
+  void (*write)(Device *device, void *to, const void *from, size_t size);
+  void (*read)(Device *device, void *to, const void *from, size_t size);
+  void (*finish)(Device *device);
+};
+
+Device *device_open_cpu(void);
+
+/* The error's message is a short clause, such as "no NVIDIA GPU found". */
+Device *device_open_cuda(GError **error);
+
+static inline void device_free(Device *device)
+{
+  device->finish(device);
+  g_clear_error(&device->error);
+  g_free(device->name);
+  g_free(device);
+}

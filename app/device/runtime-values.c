@@ -1,0 +1,128 @@
+/* Follows what each value is made of, through a kernel's arithmetic. */
+#include "device/runtime-log.h"
+
+static const Summary unknown = (Summary)SUMMARY_UNKNOWN << (2 * SUMMARY_FIELD_BITS);
+
+static inline bool is_zero(uint64_t value, Summary summary)
+{
+  return value == 0 && summary_kind(summary) == SUMMARY_CONSTANT;
+}
+
+static inline bool are_ranges(Summary a, Summary b)
+{
+  return summary_kind(a) == SUMMARY_RANGE && summary_kind(b) == SUMMARY_RANGE;
+}
+
+static Summary summary_of_sum(Summary a, Summary b)
+{
+  if (are_ranges(a, b) && summary_last(a) + 1 == summary_first(b))
+    return summary_make(SUMMARY_RANGE, summary_first(a), summary_last(b));
+  if (are_ranges(a, b) && summary_last(b) + 1 == summary_first(a))
+    return summary_make(SUMMARY_RANGE, summary_first(b), summary_last(a));
+  if (!summary_terms(a) || !summary_terms(b))
+    return summary_mix(a, b);
+  uint32_t terms = summary_terms(a) + summary_terms(b);
+  return summary_make(SUMMARY_SUM, terms < SUMMARY_FIELD_MAX ? terms : SUMMARY_FIELD_MAX, 0);
+}
+
+/* Kernels turn an inclusive scan into an exclusive one by taking a range off its end. */
+static Summary summary_of_difference(Summary a, Summary b)
+{
+  if (!are_ranges(a, b))
+    return summary_mix(a, b);
+  bool same_first = summary_first(a) == summary_first(b);
+  bool same_last = summary_last(a) == summary_last(b);
+  if (same_first && same_last)
+    return summary_make(SUMMARY_CONSTANT, 0, 0);
+  if (same_last && summary_first(a) < summary_first(b))
+    return summary_make(SUMMARY_RANGE, summary_first(a), summary_first(b) - 1);
+  if (same_first && summary_last(b) < summary_last(a))
+    return summary_make(SUMMARY_RANGE, summary_last(b) + 1, summary_last(a));
+  return unknown;
+}
+
+static inline void log_operation(Thread *thread, LogKind kind, uint32_t site, uint64_t result,
+                                 Origin a, Origin b)
+{
+  thread->origin = a || b ? next_origin(thread) : 0;
+  if (thread->origin)
+    log_entry(thread, (LogEntry){.value = result,
+                                 .summary = thread->summary,
+                                 .site = site,
+                                 .operand = {a, b},
+                                 .kind = kind});
+}
+
+void runtime_add(Thread *thread, uint32_t site, uint64_t result, uint64_t a, Summary a_summary,
+                 Origin a_origin, uint64_t b, Summary b_summary, Origin b_origin)
+{
+  Summary loaded = (a_summary | b_summary) & SUMMARY_LOADED;
+  thread->additions += (a_summary & b_summary & SUMMARY_LOADED) != 0;
+  if (is_zero(a, a_summary))
+    thread->summary = b_summary | loaded;
+  else if (is_zero(b, b_summary))
+    thread->summary = a_summary | loaded;
+  else
+    thread->summary = summary_of_sum(a_summary, b_summary) | loaded;
+
+  if (is_zero(a, a_summary) && !a_origin)
+    thread->origin = b_origin;
+  else if (is_zero(b, b_summary) && !b_origin)
+    thread->origin = a_origin;
+  else
+    log_operation(thread, LOG_ADD, site, result, a_origin, b_origin);
+}
+
+void runtime_subtract(Thread *thread, uint32_t site, uint64_t result, Summary a_summary,
+                      Origin a_origin, uint64_t b, Summary b_summary, Origin b_origin)
+{
+  thread->summary = is_zero(b, b_summary) ? a_summary : summary_of_difference(a_summary, b_summary);
+  thread->summary |= (a_summary | b_summary) & SUMMARY_LOADED;
+  log_operation(thread, LOG_COMBINE, site, result, a_origin, b_origin);
+}
+
+void runtime_combine(Thread *thread, uint32_t site, uint64_t result, Summary a_summary,
+                     Origin a_origin, Summary b_summary, Origin b_origin)
+{
+  thread->summary = summary_mix(a_summary, b_summary);
+  log_operation(thread, LOG_COMBINE, site, result, a_origin, b_origin);
+}
+
+void runtime_convert(Thread *thread, Summary summary)
+{
+  thread->summary = summary_mix(summary, summary) | (summary & SUMMARY_LOADED);
+}
+
+void runtime_read_variable(Thread *thread, uint32_t site, Summary summary)
+{
+  thread->summary = summary ? summary : summary_make(SUMMARY_SPOILED, site, 0);
+}
+
+void runtime_receive(Thread *thread, uint32_t site)
+{
+  if (thread->lane == thread->number)
+    return;
+  log_operation(thread, LOG_SHUFFLE, site, thread->value, thread->origin, 0);
+  if (thread->origin)
+    thread->log[thread->logged - 1].address = thread->lane;
+}
+
+void runtime_steer(Thread *thread, uint32_t site, Summary summary, uint32_t is_index)
+{
+  if (summary_kind(summary) == SUMMARY_CONSTANT)
+    return;
+  thread->steered = true;
+  uint32_t uninitialized = summary_uninitialized_site(summary);
+  if (is_index)
+    thread->index_spoiler = uninitialized ? uninitialized : summary_fault_site(summary);
+  if (uninitialized)
+    log_entry(thread, (LogEntry){.value = is_index,
+                                 .summary = summary,
+                                 .site = site,
+                                 .kind = LOG_UNINITIALIZED_USE});
+}
+
+void runtime_note(Thread *thread, uint32_t site, uint32_t kind, uint64_t value)
+{
+  log_entry(thread, (LogEntry){.value = value, .site = site, .kind = kind});
+}

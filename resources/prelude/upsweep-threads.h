@@ -1,0 +1,152 @@
+/* Barriers, warp collectives, atomics, fences, printf and assert. The numbers passed to the
+ * __upsweep functions are Collective in compile/program.h and Atomic in device/runtime.h. */
+#pragma once
+
+extern "C" {
+__device__ int __upsweep_barrier(int vote);
+__device__ void __upsweep_fence();
+__device__ void __upsweep_assert(const char *condition);
+__device__ int printf(const char *format, ...);
+}
+
+__UPSWEEP_DEVICE int __syncthreads_count(int vote)
+{
+  return __upsweep_barrier(vote);
+}
+__UPSWEEP_DEVICE int __syncthreads_or(int vote)
+{
+  return __upsweep_barrier(vote) != 0;
+}
+__UPSWEEP_DEVICE int __syncthreads_and(int vote)
+{
+  return __upsweep_barrier(!vote) == 0;
+}
+
+__UPSWEEP_DEVICE void __threadfence()
+{
+  __upsweep_fence();
+}
+__UPSWEEP_DEVICE void __threadfence_block()
+{
+  __upsweep_fence();
+}
+__UPSWEEP_DEVICE void __threadfence_system()
+{
+  __upsweep_fence();
+}
+__UPSWEEP_DEVICE void __nanosleep(unsigned)
+{
+}
+
+/* glibc's assert() calls this. */
+__UPSWEEP_DEVICE __attribute__((noreturn)) void __assert_fail(const char *condition, const char *,
+                                                              unsigned, const char *)
+{
+  __upsweep_assert(condition);
+  __builtin_unreachable();
+}
+__UPSWEEP_DEVICE void __trap()
+{
+  __assert_fail("__trap()", "", 0, "");
+}
+
+#define __UPSWEEP_PRIMITIVES(tag, T)                                                               \
+  extern "C" __device__ T __upsweep_collective_##tag(int, unsigned mask, T, int lane, int width);  \
+  extern "C" __device__ T __upsweep_atomic_##tag(int, T *address, T value, T compare);
+__UPSWEEP_PRIMITIVES(i, int)
+__UPSWEEP_PRIMITIVES(u, unsigned)
+__UPSWEEP_PRIMITIVES(l, long)
+__UPSWEEP_PRIMITIVES(ul, unsigned long)
+__UPSWEEP_PRIMITIVES(ll, long long)
+__UPSWEEP_PRIMITIVES(ull, unsigned long long)
+__UPSWEEP_PRIMITIVES(f, float)
+__UPSWEEP_PRIMITIVES(d, double)
+
+__UPSWEEP_DEVICE unsigned __ballot_sync(unsigned mask, int vote)
+{
+  return __upsweep_collective_u(4, mask, vote, 0, 32);
+}
+__UPSWEEP_DEVICE int __any_sync(unsigned mask, int vote)
+{
+  return __ballot_sync(mask, vote) != 0;
+}
+__UPSWEEP_DEVICE int __all_sync(unsigned mask, int vote)
+{
+  return __upsweep_collective_i(5, mask, vote, 0, 32);
+}
+__UPSWEEP_DEVICE void __syncwarp(unsigned mask = 0xffffffff)
+{
+  __upsweep_collective_i(6, mask, 0, 0, 32);
+}
+__UPSWEEP_DEVICE unsigned __activemask()
+{
+  return __upsweep_collective_u(7, 0, 0, 0, 32);
+}
+
+/* The spellings from before CUDA 9 act on whichever lanes arrive together. */
+__UPSWEEP_DEVICE unsigned __ballot(int vote)
+{
+  return __ballot_sync(__activemask(), vote);
+}
+__UPSWEEP_DEVICE int __any(int vote)
+{
+  return __any_sync(__activemask(), vote);
+}
+__UPSWEEP_DEVICE int __all(int vote)
+{
+  return __all_sync(__activemask(), vote);
+}
+
+#define __UPSWEEP_SHUFFLE(name, kind, tag, T)                                                      \
+  __UPSWEEP_DEVICE T name##_sync(unsigned mask, T value, int lane, int width = 32)                 \
+  {                                                                                                \
+    return __upsweep_collective_##tag(kind, mask, value, lane, width);                             \
+  }                                                                                                \
+  __UPSWEEP_DEVICE T name(T value, int lane, int width = 32)                                       \
+  {                                                                                                \
+    return name##_sync(__activemask(), value, lane, width);                                        \
+  }
+#define __UPSWEEP_SHUFFLES(tag, T)                                                                 \
+  __UPSWEEP_SHUFFLE(__shfl, 0, tag, T)                                                             \
+  __UPSWEEP_SHUFFLE(__shfl_up, 1, tag, T)                                                          \
+  __UPSWEEP_SHUFFLE(__shfl_down, 2, tag, T)                                                        \
+  __UPSWEEP_SHUFFLE(__shfl_xor, 3, tag, T)
+__UPSWEEP_SHUFFLES(i, int)
+__UPSWEEP_SHUFFLES(u, unsigned)
+__UPSWEEP_SHUFFLES(l, long)
+__UPSWEEP_SHUFFLES(ul, unsigned long)
+__UPSWEEP_SHUFFLES(ll, long long)
+__UPSWEEP_SHUFFLES(ull, unsigned long long)
+__UPSWEEP_SHUFFLES(f, float)
+__UPSWEEP_SHUFFLES(d, double)
+
+#define __UPSWEEP_ATOMIC(name, kind, tag, T)                                                       \
+  __UPSWEEP_DEVICE T name(T *address, T value)                                                     \
+  {                                                                                                \
+    return __upsweep_atomic_##tag(kind, address, value, 0);                                        \
+  }
+#define __UPSWEEP_INTEGER_ATOMICS(tag, T, minimum, maximum)                                        \
+  __UPSWEEP_ATOMIC(atomicAdd, 0, tag, T)                                                           \
+  __UPSWEEP_ATOMIC(atomicExch, 2, tag, T)                                                          \
+  __UPSWEEP_ATOMIC(atomicMin, minimum, tag, T)                                                     \
+  __UPSWEEP_ATOMIC(atomicMax, maximum, tag, T)                                                     \
+  __UPSWEEP_ATOMIC(atomicAnd, 7, tag, T)                                                           \
+  __UPSWEEP_ATOMIC(atomicOr, 8, tag, T)                                                            \
+  __UPSWEEP_ATOMIC(atomicXor, 9, tag, T)                                                           \
+  __UPSWEEP_DEVICE T atomicSub(T *address, T value)                                                \
+  {                                                                                                \
+    return atomicAdd(address, -value);                                                             \
+  }                                                                                                \
+  __UPSWEEP_DEVICE T atomicCAS(T *address, T compare, T value)                                     \
+  {                                                                                                \
+    return __upsweep_atomic_##tag(12, address, value, compare);                                    \
+  }
+__UPSWEEP_INTEGER_ATOMICS(i, int, 3, 4)
+__UPSWEEP_INTEGER_ATOMICS(u, unsigned, 5, 6)
+__UPSWEEP_INTEGER_ATOMICS(ll, long long, 3, 4)
+__UPSWEEP_INTEGER_ATOMICS(ull, unsigned long long, 5, 6)
+__UPSWEEP_ATOMIC(atomicAdd, 1, f, float)
+__UPSWEEP_ATOMIC(atomicAdd, 1, d, double)
+__UPSWEEP_ATOMIC(atomicExch, 2, f, float)
+__UPSWEEP_ATOMIC(atomicInc, 10, u, unsigned)
+__UPSWEEP_ATOMIC(atomicDec, 11, u, unsigned)
