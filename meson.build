@@ -23,6 +23,7 @@ gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 libm = cc.find_library('m')
 
 subdir('kernels')
+subdir('resources/prelude')
 subdir('app')
 subdir('ui/draw')
 
@@ -35,13 +36,11 @@ programs = [
     dependencies: [advice_dep, draw_dep, json_glib, get_variable('window_dep', [])],
     install: true,
   ),
-]
-if is_variable('engine_dep')
-  programs += executable(
-    'upsweep-worker', worker_main,
+  executable(
+    'upsweep-worker', worker_main, prelude_copies,
     dependencies: [engine_dep, worker_dep],
     install: true, install_dir: get_option('libexecdir'),
-  )
-endif
+  ),
+]
 
 subdir('tests')

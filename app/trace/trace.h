@@ -129,6 +129,7 @@ typedef struct {
 typedef struct {
   const char *file;        /* the name that findings use for the source on screen */
   const char *entry;       /* the one that ran */
+  const char *entries;     /* all that the file offers: "a, b, c" */
   DeviceChoice device;     /* DEVICE_CPU or DEVICE_CUDA */
   const char *device_name; /* "NVIDIA H100 80GB HBM3" or "CPU emulation" */
   const char *device_note; /* why `auto` fell back to the CPU; nullable */

@@ -1,0 +1,90 @@
+/* Files each faulty log entry under its kind. */
+#include "check/access.h"
+
+static void note_fatal(Faults *faults, Fault *fault)
+{
+  fault->is_fatal = true;
+  if (!faults->fatal)
+    faults->fatal = fault;
+}
+
+static bool is_far_outside(const Region *array, uint64_t address)
+{
+  int64_t offset = address_offset(address);
+  return array->mapping.size == 0 || offset < -FAR_OUTSIDE_BYTES ||
+         offset > (int64_t)array->mapping.size + FAR_OUTSIDE_BYTES;
+}
+
+static void check_address(Faults *faults, const BlockState *block, const Occurrence *occurrence,
+                          const LogEntry *entry)
+{
+  static const FindingKind kinds[] = {
+      [ACCESS_UNINITIALIZED] = FINDING_UNINITIALIZED_READ,
+      [ACCESS_OUT_OF_BOUNDS] = FINDING_OUT_OF_BOUNDS,
+      [ACCESS_OUTSIDE_ROW] = FINDING_OUT_OF_BOUNDS,
+      [ACCESS_MISALIGNED] = FINDING_MISALIGNED,
+      [ACCESS_NULL] = FINDING_NULL_POINTER,
+      [ACCESS_HOST] = FINDING_HOST_POINTER,
+      [ACCESS_FREED] = FINDING_USE_AFTER_FREE,
+  };
+  FindingKind kind = kinds[entry->fault];
+  Fault *fault = faults_add(
+      faults, kind, entry->fault == ACCESS_OUTSIDE_ROW ? VARIANT_OUTSIDE_ROW : VARIANT_PLAIN,
+      occurrence, NULL);
+  if (kind == FINDING_UNINITIALIZED_READ) {
+    if (fault->count == 1) {
+      fault->severity = SEVERITY_WARNING;
+      fault_follows(fault, block->divergence);
+    }
+    return;
+  }
+  if (fault->count == 1 && entry->operand[1])
+    fault_follows(fault, faults_at_site(faults, entry->operand[1], UINT32_MAX));
+  if (kind != FINDING_OUT_OF_BOUNDS ||
+      is_far_outside(memory_find(faults->memory, entry->address), entry->address))
+    note_fatal(faults, fault);
+}
+
+void check_undefined_use(Faults *faults, Site source, Use use, const Occurrence *where)
+{
+  Fault *fault = faults_at_site(faults, source, 1 << FINDING_UNINITIALIZED_READ);
+  for (unsigned i = 0; !fault && i < faults->all->len; i++) {
+    Fault *shuffle = g_ptr_array_index(faults->all, i);
+    if (shuffle->variant == VARIANT_SOURCE_ABSENT && shuffle->kernel->first_op <= source &&
+        source < shuffle->kernel->end_op &&
+        program_op(faults->program, source)->code == OP_COLLECTIVE)
+      fault = shuffle;
+  }
+  if (!fault) { /* reading an unset variable is not logged until it matters */
+    Occurrence read = *where;
+    read.site = source;
+    fault = faults_add(faults, FINDING_UNINITIALIZED_READ, VARIANT_PLAIN, &read, NULL);
+  }
+  fault->severity = SEVERITY_ERROR;
+  if (!fault->use) {
+    fault->use = use;
+    fault->use_site = where->site;
+  }
+}
+
+void check_entry(Faults *faults, const BlockState *block, unsigned thread, const LogEntry *entry)
+{
+  Occurrence occurrence = block_occurrence(block, (int32_t)thread, entry->site);
+  occurrence.value = entry->value;
+  switch (entry->kind) {
+  case LOG_UNINITIALIZED_USE:
+    check_undefined_use(faults, summary_uninitialized_site(entry->summary),
+                        entry->value ? USE_INDEX : USE_BRANCH, &occurrence);
+    break;
+  case LOG_DIVISION_BY_ZERO:
+    faults_add(faults, FINDING_DIVISION_BY_ZERO, VARIANT_PLAIN, &occurrence, NULL);
+    break;
+  case LOG_ASSERT:
+    note_fatal(faults, faults_add(faults, FINDING_ASSERT, VARIANT_PLAIN, &occurrence, NULL));
+    break;
+  default:
+    occurrence.address = entry->address;
+    occurrence.is_write = entry->kind == LOG_STORE;
+    check_address(faults, block, &occurrence, entry);
+  }
+}

@@ -1,0 +1,42 @@
+/* Judges an output against the sequential scan of the input. */
+#pragma once
+
+#include "trace/trace.h"
+
+typedef struct {
+  ScalarType input_type, output_type;
+  const Cell *input, *output;
+  int64_t input_length, output_length;
+  int64_t blocks, additions; /* of the last launch; of all launches */
+} Evidence;
+
+typedef struct {
+  Result result;
+  Expect expect;         /* EXPECT_NONE when unchecked */
+  const char *reason;    /* why it is unchecked, as a clause */
+  int64_t length;        /* how many outputs were judged */
+  bool ranges_are_exact; /* each sums exactly the inputs that it should */
+  int64_t wrong_count, first_wrong, last_wrong;
+} Judgement;
+
+/* With EXPECT_GUESS, an output that doesn't look like an attempt at a scan is left unchecked. */
+Judgement result_judge(const Evidence *evidence, Expect expect);
+
+/* Steps through the sequential scan, in the output's type. */
+typedef struct {
+  const Evidence *evidence;
+  Expect expect;
+  int64_t index, start, stride; /* it sums every `stride`th input from `start` on */
+  uint64_t integer;
+  double real, magnitude;
+} Reference;
+
+Reference reference_start(const Evidence *evidence, Expect expect);
+
+/* Judges the next output. `expected` is nullable. Integers wrap. A float may be off by
+ * (16 + 4 sqrt(terms)) epsilons of the sum of its terms' magnitudes, or by any amount of rounding
+ * if it is known to sum exactly the right inputs. */
+bool reference_next(Reference *reference, uint64_t *expected);
+
+/* Whether the cell is known to hold the sum of inputs first to last: zero, if that is none. */
+bool cell_holds(const Cell *cell, int64_t first, int64_t last);

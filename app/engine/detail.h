@@ -1,0 +1,23 @@
+/* Fills a trace's detail tables from a recording, and remembers what the trace leaves out. */
+#pragma once
+
+#include "check/faults.h"
+#include "engine/recording.h"
+
+typedef struct {
+  Trace *trace;
+  const Recording *recording;
+  GArray *array_ids;   /* uint32_t, by Trace.arrays */
+  GArray *event_sites; /* Site, by Trace.events */
+} Detail;
+
+Detail *detail_new(Trace *trace, const Recording *recording);
+void detail_free(Detail *detail);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Detail, detail_free)
+
+/* The index into Trace.arrays of the array that the address is in, or NONE. */
+int32_t detail_array(const Detail *detail, uint64_t address);
+uint64_t detail_address(const Detail *detail, const Event *access);
+
+/* The step in which it happened; for something that is no access, the last up to its pass. */
+int32_t detail_step(const Detail *detail, const Occurrence *occurrence);

@@ -1,0 +1,228 @@
+/* Keeps devices and compiled programs between runs, and puts one run together. */
+#include "engine/engine.h"
+
+#include "base/error.h"
+#include "engine/inquiry.h"
+#include "engine/shape-guess.h"
+#include "setup/expression.h"
+
+#include <glib/gstdio.h>
+
+/* The search for fixes goes back and forth between a few texts. */
+enum { KEPT_PROGRAMS = 3 };
+
+typedef struct {
+  char *key;
+  char *header_stamps;
+  Program *program;
+  GHashTable *codes[DEVICE_CUDA + 1];
+  char *shape_key;
+  LaunchShape shape;
+} Compiled;
+
+struct Engine {
+  Device *devices[DEVICE_CUDA + 1];
+  GError *cuda_error;
+  GQueue compiled; /* the latest first */
+};
+
+static void unload_codes(Engine *engine, Compiled *compiled, DeviceChoice kind)
+{
+  GHashTableIter iterator;
+  void *code = NULL;
+  g_hash_table_iter_init(&iterator, compiled->codes[kind]);
+  while (g_hash_table_iter_next(&iterator, NULL, &code))
+    engine->devices[kind]->unload(code);
+  g_hash_table_unref(compiled->codes[kind]);
+}
+
+static void compiled_free(Engine *engine, Compiled *compiled)
+{
+  unload_codes(engine, compiled, DEVICE_CPU);
+  unload_codes(engine, compiled, DEVICE_CUDA);
+  program_free(compiled->program);
+  launch_shape_clear(&compiled->shape);
+  g_free(compiled->shape_key);
+  g_free(compiled->header_stamps);
+  g_free(compiled->key);
+  g_free(compiled);
+}
+
+Engine *engine_new(void)
+{
+  Engine *engine = g_new0(Engine, 1);
+  engine->devices[DEVICE_CPU] = device_open_cpu();
+  return engine;
+}
+
+void engine_free(Engine *engine)
+{
+  while (engine->compiled.length)
+    compiled_free(engine, g_queue_pop_head(&engine->compiled));
+  device_free(engine->devices[DEVICE_CPU]);
+  g_clear_pointer(&engine->devices[DEVICE_CUDA], device_free);
+  g_clear_error(&engine->cuda_error);
+  g_free(engine);
+}
+
+static void add_to_key(GString *key, const char *text)
+{
+  g_string_append_printf(key, "%zu:%s", text ? strlen(text) + 1 : 0, text ? text : "");
+}
+
+static void add_list_to_key(GString *key, GStrv list)
+{
+  for (GStrv item = list; item && *item; item++)
+    add_to_key(key, *item);
+  add_to_key(key, NULL);
+}
+
+static char *stamp_headers(const Program *program)
+{
+  GString *stamps = g_string_new(NULL);
+  for (unsigned i = 0; i < program->headers->len; i++) {
+    GStatBuf status = {0};
+    g_stat(g_ptr_array_index(program->headers, i), &status);
+    g_string_append_printf(stamps, "%ld.%ld %ld;", status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                           status.st_size);
+  }
+  return g_string_free(stamps, FALSE);
+}
+
+static Compiled *find_compiled(Engine *engine, const Setup *setup, GError **error)
+{
+  g_autoptr(GString) key = g_string_new(NULL);
+  add_list_to_key(key, (char *[]){setup->file, setup->source, NULL});
+  add_to_key(key, setup->directory);
+  add_to_key(key, setup->entry);
+  add_list_to_key(key, setup->include_directories);
+  add_list_to_key(key, setup->defines);
+  for (GList *link = engine->compiled.head; link; link = link->next) {
+    Compiled *compiled = link->data;
+    g_autofree char *stamps = stamp_headers(compiled->program);
+    if (g_str_equal(compiled->key, key->str) && g_str_equal(compiled->header_stamps, stamps)) {
+      g_queue_unlink(&engine->compiled, link);
+      g_queue_push_head_link(&engine->compiled, link);
+      return compiled;
+    }
+  }
+
+  Program *program = program_compile(setup, error);
+  if (!program)
+    return NULL;
+  Compiled *compiled = g_new(Compiled, 1);
+  *compiled = (Compiled){
+      .key = g_strdup(key->str), .header_stamps = stamp_headers(program), .program = program};
+  for (DeviceChoice kind = DEVICE_CPU; kind <= DEVICE_CUDA; kind++)
+    compiled->codes[kind] = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_queue_push_head(&engine->compiled, compiled);
+  if (engine->compiled.length > KEPT_PROGRAMS)
+    compiled_free(engine, g_queue_pop_tail(&engine->compiled));
+  return compiled;
+}
+
+/* `auto` is the CPU here: it answers before CUDA has even started. The window asks for both. */
+static Device *open_device(Engine *engine, DeviceChoice choice, GError **error)
+{
+  if (choice != DEVICE_CUDA)
+    return engine->devices[DEVICE_CPU];
+  if (!engine->devices[DEVICE_CUDA] && !engine->cuda_error)
+    engine->devices[DEVICE_CUDA] = device_open_cuda(&engine->cuda_error);
+  if (engine->cuda_error)
+    g_propagate_error(error, g_error_copy(engine->cuda_error));
+  return engine->devices[DEVICE_CUDA];
+}
+
+static bool find_sizes(const Setup *setup, BareKernel *bare, GError **error)
+{
+  bare->n = bare->padded_n = setup->n;
+  if (setup->pad && !expression_evaluate(setup->pad, setup->n, &bare->padded_n, error))
+    return false;
+  if (bare->n >= 1 && bare->padded_n >= bare->n && bare->padded_n <= SETUP_MAX_N)
+    return true;
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+              "n can be from 1 to %d, and the padded size from n to that.", SETUP_MAX_N);
+  return false;
+}
+
+/* Guesses are made on the CPU, and hold for all sizes up to the same power of two. */
+static const LaunchShape *find_shape(Engine *engine, Compiled *compiled, const GpuModel *model,
+                                     const BareKernel *bare, GError **error)
+{
+  const Setup *setup = bare->setup;
+  g_autoptr(GString) key = g_string_new(model->id);
+  bool is_fixed = setup->block && !strchr(setup->block, 'n');
+  g_string_append_printf(key, " %d %" G_GINT64_FORMAT " ", setup->expect,
+                         is_fixed ? bare->padded_n : g_bit_storage(bare->padded_n - 1));
+  add_to_key(key, setup->grid);
+  add_to_key(key, setup->block);
+  add_to_key(key, setup->shared);
+  add_list_to_key(key, setup->arguments);
+  if (g_strcmp0(compiled->shape_key, key->str) == 0)
+    return &compiled->shape;
+
+  g_clear_pointer(&compiled->shape_key, g_free);
+  launch_shape_clear(&compiled->shape);
+  Platform platform = {engine->devices[DEVICE_CPU], compiled->program, model,
+                       compiled->codes[DEVICE_CPU]};
+  if (!shape_guess(&platform, bare, &compiled->shape, error))
+    return NULL;
+  compiled->shape_key = g_strdup(key->str);
+  return &compiled->shape;
+}
+
+static GArray *plan_bare_kernel(Engine *engine, Compiled *compiled, const GpuModel *model,
+                                const Setup *setup, Trace *trace, GError **error)
+{
+  BareKernel bare = {.program = compiled->program, .setup = setup};
+  bare.kernel = bare_kernel_choose(compiled->program, setup, error);
+  if (!bare.kernel || !find_sizes(setup, &bare, error))
+    return NULL;
+  if (bare.kernel->refusal) {
+    g_propagate_error(error, g_error_copy(bare.kernel->refusal));
+    return NULL;
+  }
+  const LaunchShape *shape = find_shape(engine, compiled, model, &bare, error);
+  g_autoptr(GString) roles = g_string_new(NULL);
+  GArray *calls = shape ? bare_kernel_calls(&bare, shape, roles, error) : NULL;
+  if (!calls)
+    return NULL;
+  Run *run = &trace->run;
+  run->entry = trace_keep(trace, bare.kernel->name);
+  run->n = bare.n;
+  run->padded_n = bare.padded_n;
+  run->grid = trace_keep(trace, shape->grid);
+  run->block = trace_keep(trace, shape->block);
+  run->shared = trace_keep(trace, shape->shared);
+  run->arguments = trace_keep(trace, roles->str);
+  return calls;
+}
+
+Trace *engine_run(Engine *engine, const Setup *setup, Request request, GError **error)
+{
+  const GpuModel *model = gpu_model_find(setup->gpu_model, error);
+  Device *device = model ? open_device(engine, setup->device, error) : NULL;
+  Compiled *compiled = device ? find_compiled(engine, setup, error) : NULL;
+  if (!compiled)
+    return NULL;
+
+  g_autoptr(Trace) trace = trace_new();
+  g_autofree char *entries = bare_kernel_names(compiled->program);
+  trace->run.file = trace_keep(trace, setup->file);
+  trace->run.entries = trace_keep(trace, entries);
+  trace->run.device = device->kind;
+  trace->run.device_name = trace_keep(trace, device->name);
+  g_autoptr(GArray) calls = plan_bare_kernel(engine, compiled, model, setup, trace, error);
+  if (!calls)
+    return NULL;
+
+  Inquiry inquiry = {.platform = {device, compiled->program, model, compiled->codes[device->kind]},
+                     .calls = calls,
+                     .request = request,
+                     .expect = setup->expect};
+  Plan plan = inquiry_plan(request);
+  Execution *execution = execution_run(&inquiry.platform, &plan, calls, error);
+  if (!execution || !inquiry_conclude(&inquiry, execution, trace, error))
+    return NULL;
+  return g_steal_pointer(&trace);
+}

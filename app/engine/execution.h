@@ -1,0 +1,61 @@
+/* One run through a list of calls, with all checks on. Calls can be fed as they come. */
+#pragma once
+
+#include "check/faults.h"
+#include "engine/calls.h"
+#include "engine/recording.h"
+#include "setup/gpu-model.h"
+
+enum { MAX_LAUNCH_THREADS = 1 << 28 };
+
+/* Where, and with what, runs are made. */
+typedef struct {
+  Device *device;
+  const Program *program;
+  const GpuModel *model;
+  GHashTable *codes; /* Kernel -> Code, filled as kernels are first launched */
+} Platform;
+
+typedef struct {
+  int32_t view_launch; /* the block to record; NONE for none */
+  int64_t view_block;
+  bool stop_after_view;    /* nothing more is wanted once that block has ended */
+  const uint8_t *suspects; /* see LaunchContext */
+  uint64_t watch;          /* an address whose last writer is wanted; 0 for none */
+  int32_t watch_before;    /* only in launches before this one */
+  bool randomize_input;    /* replace the input with seeded random values */
+} Plan;
+
+typedef struct {
+  ScalarType type;
+  int64_t length;
+  uint64_t address;
+  Cell *cells;
+} Values;
+
+typedef struct {
+  Platform platform;
+  Plan plan;
+  Memory *memory;
+  Faults *faults;
+  GArray *launches;     /* Launch */
+  Recording *recording; /* nullable */
+  GString *printed;
+  Values input, output;
+  Occurrence last_writer; /* of the watched address; its site is 0 if there was none */
+  bool steered;           /* the input decided a branch or an index */
+  bool is_incomplete;     /* a launch was refused, or stopped before all its blocks had ended */
+  bool is_halted;         /* by a fatal fault or by the plan: later launches do nothing */
+} Execution;
+
+Execution *execution_new(const Platform *platform, const Plan *plan);
+void execution_free(Execution *execution);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
+
+/* Fails only when the run can't go on: faults of the kernel are no failure. A CALL_READ puts its
+ * bytes in `read_into`, if that is not NULL. */
+bool execution_call(Execution *execution, const Call *call, void *read_into, GError **error);
+
+/* Runs a whole list. */
+Execution *execution_run(const Platform *platform, const Plan *plan, const GArray *calls,
+                         GError **error);

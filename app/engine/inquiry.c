@@ -1,0 +1,293 @@
+/* Chooses the block to view, and turns faults into findings and marks. */
+#include "engine/inquiry.h"
+
+#include "engine/detail.h"
+#include "engine/verdict.h"
+#include "explain/astray.h"
+#include "explain/describe.h"
+
+#include <string.h>
+
+/* Explaining a fault in a block that is not on view takes a replay. */
+enum { MAX_EXPLAINING_REPLAYS = 4, MAX_ASTRAY_HOPS = 4 };
+
+typedef struct {
+  const Inquiry *inquiry;
+  Execution *execution;
+  Verdict verdict;
+  Trace *trace;
+  Detail *detail; /* of the block on view; nullable */
+  Astray astray;
+  unsigned replays;
+} Conclusion;
+
+Plan inquiry_plan(Request request)
+{
+  if (request.record == RECORD_OUTCOME)
+    return (Plan){.view_launch = NONE};
+  bool is_chosen = request.launch != NONE;
+  return (Plan){.view_launch = is_chosen ? request.launch : 0,
+                .view_block = is_chosen ? request.block : 0};
+}
+
+/* Copying a struct that is half filled in reads undefined bytes, and harms nothing. */
+static bool is_reported(Fault *fault)
+{
+  bool is_harmless = fault->kind == FINDING_UNINITIALIZED_READ &&
+                     fault->severity == SEVERITY_WARNING &&
+                     fault->array.mapping.mapped == MAPPED_LOCAL;
+  return !fault->cause && !is_harmless;
+}
+
+static int compare_faults(const void *a_pointer, const void *b_pointer)
+{
+  const Fault *a = *(Fault *const *)a_pointer;
+  const Fault *b = *(Fault *const *)b_pointer;
+  if (a->severity != b->severity)
+    return (int)b->severity - (int)a->severity;
+  int64_t order[] = {a->first.launch - b->first.launch, a->first.block - b->first.block,
+                     (int64_t)a->first.pass - b->first.pass};
+  for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
+    if (order[i])
+      return order[i] < 0 ? -1 : 1;
+  return 0;
+}
+
+static void fold_same_value_races(Faults *faults)
+{
+  for (unsigned i = 0; i < faults->all->len; i++) {
+    Fault *warning = g_ptr_array_index(faults->all, i);
+    for (unsigned k = 0; warning->variant == VARIANT_SAME_VALUE && k < faults->all->len; k++) {
+      Fault *race = g_ptr_array_index(faults->all, k);
+      if ((race->kind == FINDING_RACE || race->kind == FINDING_LOCKSTEP) && race != warning &&
+          race->kernel == warning->kernel && race->array.name == warning->array.name)
+        fault_follows(warning, race);
+    }
+  }
+}
+
+/* A cause is as grave as its worst consequence. */
+static GPtrArray *reported_faults(Faults *faults, Fault *cause_of_wrong_result)
+{
+  fold_same_value_races(faults);
+  if (cause_of_wrong_result)
+    fault_root(cause_of_wrong_result)->severity = SEVERITY_ERROR;
+  for (unsigned i = 0; i < faults->all->len; i++) {
+    Fault *fault = g_ptr_array_index(faults->all, i);
+    fault_root(fault)->severity = MAX(fault_root(fault)->severity, fault->severity);
+  }
+  GPtrArray *reported = g_ptr_array_new();
+  for (unsigned i = 0; i < faults->all->len; i++)
+    if (is_reported(g_ptr_array_index(faults->all, i)))
+      g_ptr_array_add(reported, g_ptr_array_index(faults->all, i));
+  g_ptr_array_sort(reported, compare_faults);
+  return reported;
+}
+
+static bool has_recorded(const Execution *execution, int32_t launch, int64_t block)
+{
+  return execution->recording && execution->recording->launch == launch &&
+         execution->recording->block == block;
+}
+
+static Execution *replay_block(const Inquiry *inquiry, int32_t launch, int64_t block)
+{
+  Plan plan = {.view_launch = launch, .view_block = block, .stop_after_view = true};
+  return execution_run(&inquiry->platform, &plan, inquiry->calls, NULL);
+}
+
+static Occurrence last_writer(const Conclusion *conclusion, uint64_t address, int32_t before_launch)
+{
+  const GArray *launches = conclusion->execution->launches;
+  if (launches->len == 1 && g_array_index(launches, Launch, 0).blocks_run == 1)
+    return (Occurrence){.site = before_launch > 0};
+  Plan plan = {.view_launch = NONE, .watch = address, .watch_before = before_launch};
+  g_autoptr(Execution) replay =
+      execution_run(&conclusion->inquiry->platform, &plan, conclusion->inquiry->calls, NULL);
+  return replay ? replay->last_writer : (Occurrence){0};
+}
+
+/* Follows the first wrong output back, from block to block, to where it went astray. */
+static void find_astray(Conclusion *conclusion)
+{
+  const Execution *execution = conclusion->execution;
+  const Judgement *judgement = &conclusion->verdict.judgement;
+  Astray *astray = &conclusion->astray;
+  Wanted wanted = {.address = execution->output.address +
+                              (judgement->first_wrong * type_size(execution->output.type)),
+                   .last = judgement->first_wrong - (judgement->expect == EXPECT_EXCLUSIVE)};
+  int32_t before = (int32_t)execution->launches->len;
+  for (int hop = 0; hop < MAX_ASTRAY_HOPS && wanted.address; hop++) {
+    Occurrence writer = last_writer(conclusion, wanted.address, before);
+    if (!writer.site)
+      return;
+    g_autoptr(Execution) replay =
+        has_recorded(execution, writer.launch, writer.block)
+            ? NULL
+            : replay_block(conclusion->inquiry, writer.launch, writer.block);
+    const Recording *recording = replay ? replay->recording : execution->recording;
+    if (!recording)
+      return;
+    g_autoptr(Trace) scratch = trace_new();
+    g_autoptr(Detail) own = recording == execution->recording && conclusion->detail
+                                ? NULL
+                                : detail_new(scratch, recording);
+    astray_find(own ? own : conclusion->detail, &wanted, conclusion->trace, astray);
+    before = writer.launch;
+  }
+}
+
+static void add_marks(Conclusion *conclusion, const Fault *fault, Finding *finding)
+{
+  Trace *trace = conclusion->trace;
+  const Detail *detail = conclusion->detail;
+  if (!detail || !trace->steps->len)
+    return;
+  int32_t latest_labelled = NONE;
+  for (unsigned i = 0; i < fault->marks->len; i++) {
+    const Occurrence *occurrence = &g_array_index(fault->marks, Occurrence, i);
+    Mark mark = {.finding = (int32_t)trace->findings->len,
+                 .step = detail_step(detail, occurrence),
+                 .array = detail_array(detail, occurrence->address),
+                 .thread = occurrence->thread};
+    if (i == 0)
+      finding->step = mark.step;
+    if (fault->kind == FINDING_OUT_OF_BOUNDS)
+      return;
+    if (mark.array != NONE)
+      mark.index = region_index(&fault->array, occurrence->address);
+    if (latest_labelled == NONE &&
+        has_recorded(conclusion->execution, fault->first.launch, fault->first.block))
+      mark.label = describe_mark(trace, fault, conclusion->inquiry->platform.program);
+    latest_labelled = mark.step;
+    g_array_append_val(trace->marks, mark);
+  }
+}
+
+static uint32_t consequences_of(const Conclusion *conclusion, const Fault *cause)
+{
+  const GPtrArray *all = conclusion->execution->faults->all;
+  uint32_t kinds = 0;
+  for (unsigned i = 0; i < all->len; i++)
+    if (fault_root(g_ptr_array_index(all, i)) == cause)
+      kinds |= 1U << ((Fault *)g_ptr_array_index(all, i))->kind;
+  if (conclusion->verdict.cause && fault_root(conclusion->verdict.cause) == cause)
+    kinds |= 1U << FINDING_WRONG_RESULT;
+  return kinds & ~(1U << cause->kind);
+}
+
+static void add_finding(Conclusion *conclusion, const Fault *fault)
+{
+  const Execution *execution = conclusion->execution;
+  bool is_recorded = has_recorded(execution, fault->first.launch, fault->first.block);
+  bool replays = !is_recorded && conclusion->inquiry->request.record != RECORD_OUTCOME &&
+                 describe_needs_recording(fault) && conclusion->replays++ < MAX_EXPLAINING_REPLAYS;
+  g_autoptr(Execution) replay =
+      replays ? replay_block(conclusion->inquiry, fault->first.launch, fault->first.block) : NULL;
+  const Recording *recording = is_recorded ? execution->recording : NULL;
+  Finding finding = describe_fault(conclusion->trace, fault, execution->platform.program,
+                                   replay ? replay->recording : recording);
+  finding.consequences = consequences_of(conclusion, fault);
+  add_marks(conclusion, fault, &finding);
+  g_array_append_val(conclusion->trace->findings, finding);
+}
+
+static void add_wrong_result(Conclusion *conclusion)
+{
+  Trace *trace = conclusion->trace;
+  const Execution *execution = conclusion->execution;
+  const Astray *astray = &conclusion->astray;
+  Evidence evidence = inquiry_evidence(execution);
+  Finding finding = describe_wrong_result(
+      trace, &evidence, &conclusion->verdict.judgement, conclusion->verdict.failed_random,
+      memory_find(execution->memory, execution->output.address)->name, astray);
+  if (!finding.line_count)
+    finding_add_line(&finding, execution->faults->kernel->line);
+  if (astray->is_found && conclusion->detail &&
+      has_recorded(execution, astray->launch, astray->block)) {
+    Mark mark = astray->mark;
+    mark.finding = (int32_t)trace->findings->len;
+    finding.step = mark.step;
+    g_array_append_val(trace->marks, mark);
+  } else if (conclusion->detail && trace->steps->len && !astray->is_found) {
+    finding.step = (int32_t)trace->steps->len - 1;
+  }
+  g_array_append_val(trace->findings, finding);
+}
+
+static void write_trace(Conclusion *conclusion, const GPtrArray *faults, bool has_wrong_result)
+{
+  Trace *trace = conclusion->trace;
+  const Execution *execution = conclusion->execution;
+  for (unsigned i = 0; i < execution->launches->len; i++) {
+    Launch launch = g_array_index(execution->launches, Launch, i);
+    launch.kernel = trace_keep(trace, launch.kernel);
+    g_array_append_val(trace->launches, launch);
+  }
+  verdict_write(&conclusion->verdict, execution,
+                conclusion->inquiry->request.record != RECORD_OUTCOME, trace);
+  trace->run.expect_guessed =
+      conclusion->inquiry->expect == EXPECT_GUESS && trace->run.expect != EXPECT_NONE;
+  g_autofree char *printed =
+      g_utf8_make_valid(execution->printed->str, (gssize)execution->printed->len);
+  g_array_append_vals(trace->printed, printed, strlen(printed));
+
+  unsigned next = 0;
+  for (;
+       next < faults->len && ((Fault *)g_ptr_array_index(faults, next))->severity == SEVERITY_ERROR;
+       next++)
+    add_finding(conclusion, g_ptr_array_index(faults, next));
+  if (has_wrong_result)
+    add_wrong_result(conclusion);
+  for (; next < faults->len; next++)
+    add_finding(conclusion, g_ptr_array_index(faults, next));
+}
+
+/* Returns the run with the block of the first error on view, or NULL if it already is. */
+static Execution *view_first_error(Conclusion *conclusion, const GPtrArray *faults,
+                                   bool has_wrong_result)
+{
+  const Fault *first = faults->len ? g_ptr_array_index(faults, 0) : NULL;
+  Plan plan = {.view_launch = NONE};
+  if (first && first->first.block != NONE &&
+      (first->severity == SEVERITY_ERROR || !has_wrong_result))
+    plan = (Plan){.view_launch = first->first.launch, .view_block = first->first.block};
+  else if (conclusion->astray.is_found)
+    plan = (Plan){.view_launch = conclusion->astray.launch, .view_block = conclusion->astray.block};
+  if (plan.view_launch == NONE ||
+      has_recorded(conclusion->execution, plan.view_launch, plan.view_block))
+    return NULL;
+  return execution_run(&conclusion->inquiry->platform, &plan, conclusion->inquiry->calls, NULL);
+}
+
+bool inquiry_conclude(const Inquiry *inquiry, Execution *first, Trace *trace, GError **error)
+{
+  g_autoptr(Execution) execution = first;
+  Request request = inquiry->request;
+  Conclusion conclusion = {.inquiry = inquiry, .execution = execution, .trace = trace};
+  if (!verdict_reach(inquiry, execution, &conclusion.verdict, error))
+    return false;
+  g_autoptr(GPtrArray) faults = reported_faults(execution->faults, conclusion.verdict.cause);
+  bool has_wrong_result =
+      conclusion.verdict.judgement.result == RESULT_WRONG && !conclusion.verdict.cause;
+  bool may_move = request.record == RECORD_DETAIL && request.launch == NONE &&
+                  (execution->launches->len > 1 || inquiry_evidence(execution).blocks > 1);
+
+  g_autoptr(Detail) detail = NULL;
+  if (request.record == RECORD_DETAIL && execution->recording && !may_move)
+    conclusion.detail = detail = detail_new(trace, execution->recording);
+  if (has_wrong_result && request.record != RECORD_OUTCOME)
+    find_astray(&conclusion);
+  if (may_move) {
+    Execution *moved = view_first_error(&conclusion, faults, has_wrong_result);
+    if (moved) {
+      Inquiry settled = *inquiry;
+      settled.request.launch = moved->plan.view_launch;
+      return inquiry_conclude(&settled, moved, trace, error);
+    }
+    conclusion.detail = detail =
+        execution->recording ? detail_new(trace, execution->recording) : NULL;
+  }
+  write_trace(&conclusion, faults, has_wrong_result);
+  return true;
+}

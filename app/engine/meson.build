@@ -1,0 +1,16 @@
+# The checks and the explanations read the engine's own tables, so the three are one library.
+engine_dep = declare_dependency(
+  link_with: static_library(
+    'engine',
+    'bare-kernel.c', 'block.c', 'detail.c', 'engine.c', 'execution.c', 'inquiry.c', 'memory.c',
+    'printing.c', 'recording.c', 'roles.c', 'scheduler.c', 'shape-guess.c', 'steps.c', 'verdict.c',
+    'warp.c',
+    '../check/access.c', '../check/faults.c', '../check/ordering.c', '../check/race.c',
+    '../check/result.c',
+    '../explain/astray.c', '../explain/describe-memory.c', '../explain/describe-threads.c',
+    '../explain/describe.c', '../explain/expression.c', '../explain/formula.c',
+    '../explain/words.c',
+    dependencies: device_dep,
+  ),
+  dependencies: device_dep,
+)

@@ -1,0 +1,14 @@
+/* Tells a kernel's input, output and count apart: by const, by use, and then by name. */
+#pragma once
+
+#include "compile/program.h"
+
+typedef struct {
+  int input, output, count; /* indices of parameters, or NONE; in place, input is also output */
+} Roles;
+
+/* `--arg NAME=input`, `=output` and `=inout` overrule the guess. */
+bool roles_guess(const Kernel *kernel, const Setup *setup, Roles *roles, GError **error);
+
+/* The expression that --arg gives for a parameter, or NULL. */
+const char *roles_given_value(const Setup *setup, const Parameter *parameter);

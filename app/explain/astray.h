@@ -1,0 +1,25 @@
+/* Finds where a wrong output went astray, by walking its edges backwards and asking at each one
+ * what it should have carried. */
+#pragma once
+
+#include "engine/detail.h"
+
+/* A cell that should end up holding the sum of inputs first to last, and doesn't. */
+typedef struct {
+  uint64_t address;
+  int64_t first, last;
+} Wanted;
+
+typedef struct {
+  bool is_found;
+  int32_t launch;
+  int64_t block;
+  uint32_t pass;
+  uint32_t lines[2];
+  Mark mark; /* in that block's detail */
+  const char *cause;
+} Astray;
+
+/* If the trail leads to a cell that another launch wrote, `wanted` becomes that cell; otherwise its
+ * address becomes 0. `astray` is left alone if this block shows nothing. Words go into `texts`. */
+void astray_find(const Detail *detail, Wanted *wanted, Trace *texts, Astray *astray);

@@ -1,0 +1,93 @@
+/* Lists, counts and names of cells, as a person would write them. */
+#include "explain/words.h"
+
+#include <inttypes.h>
+
+enum { MAX_LISTED_RUNS = 4 };
+
+static char *numbered(const char *noun, const uint32_t *numbers, unsigned count)
+{
+  GString *text = g_string_new(noun);
+  g_string_append(text, count == 1 ? "" : "s");
+  unsigned first = 0;
+  for (unsigned runs = 0; first < count && runs < MAX_LISTED_RUNS; runs++) {
+    unsigned last = first;
+    while (last + 1 < count && numbers[last + 1] == numbers[last] + 1)
+      last++;
+    g_string_append_printf(text, "%s %u", runs ? "," : "", numbers[first]);
+    if (last > first)
+      g_string_append_printf(text, "–%u", numbers[last]);
+    first = last + 1;
+  }
+  if (first < count)
+    g_string_append_printf(text, " and %u more", count - first);
+  return g_string_free(text, FALSE);
+}
+
+char *words_threads(const ThreadSet *threads, const char *noun)
+{
+  uint32_t numbers[MAX_BLOCK_THREADS];
+  unsigned count = 0;
+  for (unsigned thread = 0; thread < MAX_BLOCK_THREADS; thread++)
+    if (thread_set_has(threads, thread))
+      numbers[count++] = thread;
+  return numbered(noun, numbers, count);
+}
+
+char *words_lines(const Finding *finding)
+{
+  return numbered("line", finding->lines, finding->line_count);
+}
+
+char *words_count(int64_t count, const char *noun)
+{
+  return g_strdup_printf("%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+char *words_times(int64_t count)
+{
+  static const char *const small[] = {"never",       "once",       "twice",     "three times",
+                                      "four times",  "five times", "six times", "seven times",
+                                      "eight times", "nine times"};
+  return count < (int64_t)G_N_ELEMENTS(small) ? g_strdup(small[count])
+                                              : g_strdup_printf("%" PRId64 " times", count);
+}
+
+char *words_cells(const Region *array, int64_t first, int64_t last)
+{
+  int64_t row = array->row_length;
+  if (first != last)
+    return g_strdup_printf("%s[%" PRId64 "..%" PRId64 "]", array->name, first, last);
+  if (row && first >= 0)
+    return g_strdup_printf("%s[%" PRId64 "][%" PRId64 "]", array->name, first / row, first % row);
+  if (first == 0 && region_length(array) == 1 && array->mapping.mapped != MAPPED_GLOBAL)
+    return g_strdup(array->name);
+  return g_strdup_printf("%s[%" PRId64 "]", array->name, first);
+}
+
+char *words_range(int64_t first, int64_t last)
+{
+  if (last < first)
+    return g_strdup("0");
+  return first == last ? g_strdup_printf("input %" PRId64, first)
+                       : g_strdup_printf("inputs %" PRId64 " to %" PRId64, first, last);
+}
+
+char *words_contents(const Cell *cell, ScalarType type)
+{
+  g_autofree char *value = value_format(type, cell->value);
+  switch (summary_kind(cell->summary)) {
+  case SUMMARY_UNWRITTEN:
+    return g_strdup("nothing");
+  case SUMMARY_RANGE:
+    return words_range(summary_first(cell->summary), summary_last(cell->summary));
+  case SUMMARY_SUM:
+    return g_strdup_printf("a sum of %u inputs with gaps or repeats", summary_terms(cell->summary));
+  case SUMMARY_SPOILED:
+    return g_strdup("a value from a bad read");
+  case SUMMARY_CONSTANT:
+    return cell->value ? g_strdup_printf("the constant %s", value) : g_steal_pointer(&value);
+  default:
+    return g_strdup_printf("a value (%s) that is no plain sum of inputs", value);
+  }
+}

@@ -1,0 +1,17 @@
+/* Small pieces of English. Results are allocated: free them. */
+#pragma once
+
+#include "check/faults.h"
+
+/* "thread 3", "threads 0–2, 8", with a count in place of a long list. */
+char *words_threads(const ThreadSet *threads, const char *noun);
+char *words_lines(const Finding *finding);          /* "lines 26–28" */
+char *words_count(int64_t count, const char *noun); /* "1 read", "9 reads" */
+char *words_times(int64_t count);                   /* "once", "twice", "three times" */
+
+/* "tree[3]", "tile[1][4]", "tree[4..7]"; a lone variable has no brackets. */
+char *words_cells(const Region *array, int64_t first, int64_t last);
+
+/* What a cell holds: "inputs 0 to 2", "input 4", "0", "a sum of 5 inputs with gaps or repeats". */
+char *words_contents(const Cell *cell, ScalarType type);
+char *words_range(int64_t first, int64_t last); /* "0", the empty sum, if last < first */
