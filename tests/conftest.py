@@ -51,4 +51,6 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     if config.getoption("--tap"):
+        # Explaining a failure needs these options of the terminal plugin, which is off.
+        vars(config.option).update(verbose=0, tbstyle="short")
         config.pluginmanager.register(TapReporter())

@@ -8,6 +8,7 @@
 c_tests = {}
 python_tests = {}
 
+subdir('cli')
 subdir('unit')
 
 test_environment = {

@@ -59,21 +59,37 @@ static Suggestion *try_barrier(Search *search, GStrv lines, uint32_t line)
   return fix;
 }
 
-static void mend_race(Search *search, GStrv lines, unsigned index)
+/* The lines to put a barrier before, likeliest first. */
+static GPtrArray *list_places(GStrv lines, const Finding *race)
 {
-  const Finding *race = trace_finding(search->trace, index);
-  g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+  GPtrArray *places = g_ptr_array_new();
+  /* Straight after the first access comes first, since that may be outside the other's loop. */
+  uint32_t next = race->line_count ? race->lines[0] + 1 : 0;
+  while (next > 0 && next < g_strv_length(lines) && !last_code_character(lines[next - 1]))
+    next++;
+  g_ptr_array_add(places, GUINT_TO_POINTER(next));
   for (size_t i = 0; i < G_N_ELEMENTS(distances); i++)
     for (uint32_t j = race->line_count; j-- > 0;) {
-      int64_t line = (int64_t)race->lines[j] + distances[i];
-      if (!starts_statement(lines, line) || !g_hash_table_add(tried, GUINT_TO_POINTER(line)))
-        continue;
-      g_autoptr(Suggestion) fix = try_barrier(search, lines, line);
-      if (fix && suggestion_removes(fix, index)) {
-        g_ptr_array_add(search->suggestions, g_steal_pointer(&fix));
-        return;
-      }
+      void *line = GUINT_TO_POINTER(race->lines[j] + distances[i]);
+      if (!g_ptr_array_find(places, line, NULL))
+        g_ptr_array_add(places, line);
     }
+  return places;
+}
+
+static void mend_race(Search *search, GStrv lines, unsigned index)
+{
+  g_autoptr(GPtrArray) places = list_places(lines, trace_finding(search->trace, index));
+  for (unsigned i = 0; i < places->len && search->runs_left > 0; i++) {
+    uint32_t line = GPOINTER_TO_UINT(places->pdata[i]);
+    if (!starts_statement(lines, line))
+      continue;
+    g_autoptr(Suggestion) fix = try_barrier(search, lines, line);
+    if (fix && suggestion_removes(fix, index)) {
+      g_ptr_array_add(search->suggestions, g_steal_pointer(&fix));
+      return;
+    }
+  }
 }
 
 static bool has_fix(const Search *search, unsigned finding)

@@ -1,4 +1,4 @@
-foreach name : ['codec', 'expression', 'input', 'setup']
+foreach name : ['advice', 'codec', 'expression', 'input', 'setup', 'sweep', 'worker']
   c_tests += {
     'unit/' + name: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: advice_dep),
   }

@@ -1,0 +1,7 @@
+python_tests += {
+  'cli/bad-input': files('test_bad_input.py'),
+  'cli/check': files('test_check.py'),
+  'cli/docs': files('test_docs.py'),
+  'cli/sweep': files('test_sweep.py'),
+  'cli/worker': files('test_worker.py'),
+}
