@@ -65,6 +65,21 @@ const Example *example_find(const char *name)
   return NULL;
 }
 
+bool example_is_unedited(const Setup *setup)
+{
+  /* A macro, a header or a template argument could each bring in other code. */
+  if (setup->directory || (setup->defines && *setup->defines) ||
+      (setup->include_directories && *setup->include_directories) ||
+      (setup->entry && strchr(setup->entry, '<')))
+    return false;
+  for (unsigned i = 0; example_at(i); i++) {
+    g_autofree char *source = read_resource(example_at(i)->name, ".cu");
+    if (g_strcmp0(source, setup->source) == 0)
+      return true;
+  }
+  return false;
+}
+
 Setup *example_open(const char *name, GError **error)
 {
   if (!example_find(name)) {

@@ -20,5 +20,8 @@ const Example *example_at(unsigned index);
 /* NULL if there is none of that name. */
 const Example *example_find(const char *name);
 
+/* Whether the setup compiles exactly what one of the examples does, and nothing of the user's. */
+bool example_is_unedited(const Setup *setup);
+
 /* Unlike setup_open(), never opens a file that has the same name. */
 Setup *example_open(const char *name, GError **error);

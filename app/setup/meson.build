@@ -5,8 +5,8 @@ gpu_model_resources = gnome.compile_resources(
 setup_dep = declare_dependency(
   link_with: static_library(
     'setup',
-    'example.c', 'expression.c', 'gpu-model.c', 'input.c', 'number-list.c', 'setup.c',
-    'setup-text.c', 'text-file.c',
+    'example.c', 'expression.c', 'gpu-model.c', 'host-setup.c', 'input.c', 'number-list.c',
+    'setup.c', 'setup-text.c', 'text-file.c',
     example_resources, gpu_model_resources,
     include_directories: include_directories('../..'),
     dependencies: trace_dep,

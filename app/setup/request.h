@@ -7,6 +7,11 @@ typedef enum {
   RECORD_OUTCOME, /* launches, result and the findings' facts; for searches and sweeps */
   RECORD_WORDS,   /* also the output, and each finding's cause in words */
   RECORD_DETAIL,  /* also the detail of one block */
+
+  /* Not checked at all: built with nvcc and run on the real GPU, in a fresh process. The trace has
+   * Run.cuda_said, device_name, ending and exit_code, what was printed, and a bare kernel's
+   * outputs. No GPU gives UPSWEEP_ERROR_DEVICE, and no nvcc UPSWEEP_ERROR_TOOL. */
+  RECORD_AS_WRITTEN,
 } Record;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "setup/example.h"
 #include "setup/expression.h"
 #include "setup/gpu-model.h"
+#include "setup/host-setup.h"
 #include "setup/input.h"
 #include "setup/setup-fields.h"
 #include "setup/text-file.h"
@@ -14,12 +15,14 @@
 
 static const char *const expect_names[] = {"guess", "exclusive", "inclusive", "none", NULL};
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
+static const char *const host_names[] = {"forbidden", "sandboxed", "unsandboxed", NULL};
 
 const SetupField setup_fields[] = {
     {"file", SETUP_FIELD_TEXT, offsetof(Setup, file), NULL},
     {"directory", SETUP_FIELD_BYTES, offsetof(Setup, directory), NULL},
     {"title", SETUP_FIELD_TEXT, offsetof(Setup, title), NULL},
     {"corrected", SETUP_FIELD_TEXT, offsetof(Setup, corrected), NULL},
+    {"story", SETUP_FIELD_TEXT, offsetof(Setup, story), NULL},
     {"entry", SETUP_FIELD_TEXT, offsetof(Setup, entry), NULL},
     {"n", SETUP_FIELD_NUMBER, offsetof(Setup, n), NULL},
     {"pad", SETUP_FIELD_TEXT, offsetof(Setup, pad), NULL},
@@ -29,6 +32,9 @@ const SetupField setup_fields[] = {
     {"arguments", SETUP_FIELD_LIST, offsetof(Setup, arguments), NULL},
     {"input", SETUP_FIELD_TEXT, offsetof(Setup, input), NULL},
     {"expect", SETUP_FIELD_CHOICE, offsetof(Setup, expect), expect_names},
+    {"host", SETUP_FIELD_CHOICE, offsetof(Setup, host), host_names},
+    {"program-arguments", SETUP_FIELD_BYTES, offsetof(Setup, program_arguments), NULL},
+    {"overrides", SETUP_FIELD_LIST, offsetof(Setup, overrides), NULL},
     {"device", SETUP_FIELD_CHOICE, offsetof(Setup, device), device_names},
     {"gpu-model", SETUP_FIELD_TEXT, offsetof(Setup, gpu_model), NULL},
     {"include-directories", SETUP_FIELD_LIST, offsetof(Setup, include_directories), NULL},
@@ -127,5 +133,6 @@ bool setup_validate(const Setup *setup, GError **error)
          (!setup->grid || expression_evaluate_dim3(setup->grid, n, &size, error)) &&
          (!setup->block || expression_evaluate_dim3(setup->block, n, &size, error)) &&
          (!setup->shared || expression_evaluate(setup->shared, n, &number, error)) &&
-         input_count(setup->input, &number, error) && gpu_model_find(setup->gpu_model, error);
+         host_setup_validate(setup, error) && input_count(setup->input, &number, error) &&
+         gpu_model_find(setup->gpu_model, error);
 }

@@ -6,12 +6,21 @@
 
 enum { SETUP_DEFAULT_N = 8, SETUP_MAX_N = 1 << 24, SETUP_MAX_SOURCE_BYTES = 4 << 20 };
 
+/* Whether the source's host code may run. An unedited example always may, with or without a
+ * sandbox. Only the user can grant this: never take it from a file. */
+typedef enum {
+  HOST_FORBIDDEN,
+  HOST_SANDBOXED,
+  HOST_UNSANDBOXED, /* with no sandbox, even where there is one */
+} HostPermission;
+
 typedef struct {
   char *file;      /* the name shown in messages: "blelloch.cu", or the path as it was typed */
   char *directory; /* where its local headers are; NULL for an example */
   char *source;    /* UTF-8 */
   char *title;     /* "Blelloch scan"; nullable */
   char *corrected; /* the name of an example that mends this one; nullable */
+  char *story;     /* an example's case, in a few sentences; nullable */
 
   char *entry; /* NULL: main, or else the only kernel */
   int64_t n;
@@ -20,6 +29,11 @@ typedef struct {
   GStrv arguments;             /* "NAME=E"; nullable */
   char *input;                 /* a list, "ones", "iota" or "random[:SEED]"; NULL is the default */
   Expect expect;
+
+  /* For host code. There grid, block and shared replace those of every launch, unless NULL. */
+  HostPermission host;
+  char *program_arguments; /* for main, split as a shell would; {n} stands for n; nullable */
+  GStrv overrides;         /* "2:block=E", for one launch: see setup/host-setup.h; nullable */
 
   DeviceChoice device;
   char *gpu_model;                    /* NULL is the default */

@@ -30,6 +30,11 @@ static const Column run[] = {
     COUNT(padded_n),
     TEXT(grid), TEXT(block), TEXT(shared),
     TEXT(arguments),
+    RANGE(entry_kind, 0, ENTRY_MAIN),
+    NULLABLE_TEXT(kernels),
+    FLAG(n_is_fixed),
+    RANGE(ending, 0, ENDING_STOPPED), RANGE(exit_code, 0, UINT8_MAX),
+    NULLABLE_TEXT(cuda_said),
     RANGE(result, 0, RESULT_WRONG),
     RANGE(expect, 0, EXPECT_NONE),
     FLAG(expect_guessed),
@@ -56,6 +61,18 @@ static const Column launches[] = {
 };
 #undef ROW
 
+#define ROW HostCall
+static const Column calls[] = {
+    RANGE(kind, 0, HOST_CALL_KIND_COUNT - 1),
+    TEXT(name), TEXT(text), NUMBER(line),
+    INDEX_OR_NONE(launch, launches),
+    COUNT(code), TEXT(returned),
+    INDEX_OR_NONE(finding, findings), INDEX_OR_NONE(reports, findings),
+    COUNT(bytes_asked), COUNT(bytes_available), NULLABLE_TEXT(room),
+    {0},
+};
+#undef ROW
+
 #define ROW Finding
 static const Column findings[] = {
     RANGE(kind, 0, FINDING_KIND_COUNT - 1),
@@ -74,6 +91,7 @@ static const Column findings[] = {
     FLAG(has_indices), NUMBER(index_min), NUMBER(index_max),
     TEXT(title),
     NULLABLE_TEXT(where), NULLABLE_TEXT(detail), NULLABLE_TEXT(formula), NULLABLE_TEXT(cause),
+    NULLABLE_TEXT(surfaces),
     {0},
 };
 #undef ROW
@@ -165,6 +183,7 @@ static const Column step_lines[] = PLAIN(uint32_t, COLUMN_NUMBER);
 const Table trace_tables[] = {
     TABLE(run, Run),
     TABLE(launches, Launch),
+    TABLE(calls, HostCall),
     TABLE(findings, Finding),
     TABLE(outputs, Output),
     TABLE(printed, char),

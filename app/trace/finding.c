@@ -33,8 +33,8 @@ const char *finding_kind_name(FindingKind kind)
 
 char *finding_message(const Finding *finding)
 {
-  const char *parts[] = {finding->title, finding->where, finding->detail, finding->formula,
-                         finding->cause};
+  const char *parts[] = {finding->title,   finding->where, finding->detail,
+                         finding->formula, finding->cause, finding->surfaces};
   GString *message = g_string_new(NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
     if (!parts[i] || !*parts[i])

@@ -66,6 +66,10 @@ typedef struct {
   const char *detail;  /* "9 reads and 6 writes. tree runs from 0 to 5."; nullable */
   const char *formula; /* code: "right = 0 * (2 * 0 + 2) - 1 = -1"; nullable */
   const char *cause;   /* "stride is 0 because it was ..."; nullable */
+
+  /* With host code: which call CUDA reports it at and in what words, or that a GPU may stay
+   * silent. Nullable. */
+  const char *surfaces;
 } Finding;
 
 /* Where a finding shows in the block on view: a cell (array, index), a thread, or both. Accesses

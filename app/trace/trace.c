@@ -9,6 +9,7 @@ Trace *trace_new(void)
   *trace = (Trace){
       .run = {.view_launch = NONE, .expect = EXPECT_NONE, .device = DEVICE_CPU},
       .launches = TABLE_OF(Launch),
+      .calls = TABLE_OF(HostCall),
       .findings = TABLE_OF(Finding),
       .outputs = TABLE_OF(Output),
       .printed = TABLE_OF(char),
@@ -38,7 +39,7 @@ static void trace_clear(void *data)
   GArray *tables[] = {
       trace->launches, trace->findings,  trace->outputs,         trace->printed, trace->arrays,
       trace->cells,    trace->readbacks, trace->readback_values, trace->steps,   trace->step_lines,
-      trace->events,   trace->variables, trace->assignments,     trace->marks,
+      trace->events,   trace->variables, trace->assignments,     trace->marks,   trace->calls,
   };
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
     g_array_unref(tables[i]);
@@ -73,6 +74,17 @@ unsigned trace_count_findings(const Trace *trace, Severity severity)
   for (unsigned i = 0; i < trace->findings->len; i++)
     count += trace_finding(trace, i)->severity == severity;
   return count;
+}
+
+const HostCall *trace_call_of_finding(const Trace *trace, int32_t finding)
+{
+  int32_t launch = trace_finding(trace, finding)->launch;
+  for (unsigned i = 0; i < trace->calls->len; i++) {
+    const HostCall *call = trace_call(trace, i);
+    if (call->finding == finding || (launch != NONE && call->launch == launch))
+      return call;
+  }
+  return NULL;
 }
 
 const char *result_name(Result result)

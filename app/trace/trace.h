@@ -24,6 +24,40 @@ typedef struct {
   int64_t accesses, additions;
 } Launch;
 
+typedef enum {
+  HOST_CALL_ALLOCATE,
+  HOST_CALL_FREE,
+  HOST_CALL_COPY, /* or a memset */
+  HOST_CALL_LAUNCH,
+  HOST_CALL_SYNCHRONIZE,
+  HOST_CALL_CHECK, /* cudaGetLastError and cudaPeekAtLastError */
+  HOST_CALL_OTHER,
+  HOST_CALL_CRASH, /* no call: the host code crashed here, or was stopped */
+  HOST_CALL_KIND_COUNT
+} HostCallKind;
+
+/* Past this many calls, only launches and the calls that have to do with a finding are kept. */
+enum { TRACE_MAX_PLAIN_CALLS = 2000 };
+
+/* One of the host code's calls to the CUDA runtime. */
+typedef struct {
+  HostCallKind kind;
+  const char *name; /* "cudaMemcpy"; for a launch, the kernel */
+  const char *text; /* "400 bytes, nums → src", "<<<1, 100, 0>>>"; may be empty */
+  uint32_t line;
+  int32_t launch; /* NONE if it is no launch, or came after a fatal fault */
+
+  int32_t code;         /* the cudaError_t that it returned */
+  const char *returned; /* that in the GPU model's words: "no error" for 0 */
+  int32_t finding;      /* the first that happened here, or NONE */
+  int32_t reports; /* the finding that this call is the first to return an error for, or NONE */
+
+  /* For an allocation, the memory that was free; for a copy, the room at its tighter end. */
+  int64_t bytes_asked, bytes_available;
+  const char
+      *room; /* what has bytes_available: "GeForce 9400M", "dst"; NULL if sizes don't apply */
+} HostCall;
+
 typedef struct {
   uint64_t value;
   Summary summary;
@@ -125,6 +159,11 @@ typedef struct {
   bool wrong;
 } Output;
 
+typedef enum { ENTRY_KERNEL, ENTRY_FUNCTION, ENTRY_MAIN } EntryKind;
+
+/* How the host code ended. After a crash or a stop there is a finding, and no exit code. */
+typedef enum { ENDING_NONE, ENDING_EXITED, ENDING_CRASHED, ENDING_STOPPED } Ending;
+
 /* What holds for the run as a whole. */
 typedef struct {
   const char *file;        /* the name that findings use for the source on screen */
@@ -138,6 +177,14 @@ typedef struct {
   int64_t padded_n; /* the size that the kernel was given: n, unless the input was padded */
   const char *grid, *block, *shared; /* the expressions used: the setup's, or our guesses */
   const char *arguments;             /* "in = input, out = output, n = 8" */
+
+  /* With host code, grid, block and shared above are those of the launch on view. */
+  EntryKind entry_kind;
+  const char *kernels; /* those of `entries` that are kernels; nullable */
+  bool n_is_fixed;     /* a main with no {n} in its arguments: n is the length of its input */
+  Ending ending;
+  int32_t exit_code;
+  const char *cuda_said; /* RECORD_AS_WRITTEN only: a sentence on the first error, or on none */
 
   Result result;
   Expect expect; /* what the output was judged against; EXPECT_NONE when unchecked */
@@ -155,6 +202,7 @@ typedef struct {
 typedef struct {
   Run run;
   GArray *launches; /* Launch */
+  GArray *calls;    /* HostCall, in order; none for a bare kernel */
   GArray *findings; /* Finding: errors first, then in the order that they happened */
   GArray *outputs;  /* Output: the first TRACE_MAX_ARRAY_CELLS at most */
   GArray *printed;  /* char: what the run printed, as UTF-8 with no terminator */
@@ -184,6 +232,10 @@ const char *trace_keep(Trace *trace, const char *text);
 const char *trace_printf(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 unsigned trace_count_findings(const Trace *trace, Severity severity);
+
+/* The call at which a finding happened, or NULL. */
+const HostCall *trace_call_of_finding(const Trace *trace, int32_t finding);
+
 const char *result_name(Result result); /* "right" */
 
 static inline int64_t dim3_volume(Dim3 size)
@@ -201,6 +253,7 @@ static inline int64_t dim3_volume(Dim3 size)
     return &g_array_index(trace->table, Type, index);                                              \
   }
 TRACE_ACCESSOR(Launch, launch, launches)
+TRACE_ACCESSOR(HostCall, call, calls)
 TRACE_ACCESSOR(Finding, finding, findings)
 TRACE_ACCESSOR(Output, output, outputs)
 TRACE_ACCESSOR(Array, array, arrays)

@@ -1,0 +1,89 @@
+/* Splits a program's arguments, and reads and writes overrides. */
+#include "setup/host-setup.h"
+
+#include "base/error.h"
+#include "setup/expression.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define SIZE_MARK "{n}"
+
+bool host_setup_uses_n(const Setup *setup)
+{
+  return setup->program_arguments && strstr(setup->program_arguments, SIZE_MARK);
+}
+
+GStrv host_setup_arguments(const Setup *setup, GError **error)
+{
+  g_autoptr(GString) line = g_string_new(setup->program_arguments);
+  g_autofree char *n = g_strdup_printf("%" PRId64, setup->n);
+  g_string_replace(line, SIZE_MARK, n, 0);
+  GStrv words = NULL;
+  g_autoptr(GError) failure = NULL;
+  if (g_shell_parse_argv(line->str, NULL, &words, &failure))
+    return words;
+  if (failure->code == G_SHELL_ERROR_EMPTY_STRING)
+    return g_new0(char *, 1);
+  g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                      "The program's arguments end inside a quotation, or with a backslash.");
+  return NULL;
+}
+
+static char *override_prefix(int32_t launch, LaunchField field)
+{
+  static const char *const names[] = {
+      [FIELD_GRID] = "grid", [FIELD_BLOCK] = "block", [FIELD_SHARED] = "shared"};
+  return g_strdup_printf("%d:%s=", launch + 1, names[field]);
+}
+
+const char *host_setup_override(const Setup *setup, int32_t launch, LaunchField field)
+{
+  const char *const common[] = {
+      [FIELD_GRID] = setup->grid, [FIELD_BLOCK] = setup->block, [FIELD_SHARED] = setup->shared};
+  const char *expression = common[field];
+  g_autofree char *prefix = override_prefix(launch, field);
+  for (GStrv override = setup->overrides; override && *override; override++)
+    if (g_str_has_prefix(*override, prefix))
+      expression = *override + strlen(prefix);
+  return expression;
+}
+
+void host_setup_set_override(Setup *setup, int32_t launch, LaunchField field,
+                             const char *expression)
+{
+  g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+  g_autofree char *prefix = override_prefix(launch, field);
+  for (GStrv override = setup->overrides; override && *override; override++)
+    if (!g_str_has_prefix(*override, prefix))
+      g_strv_builder_add(kept, *override);
+  g_autofree char *added = g_strconcat(prefix, expression, NULL);
+  if (expression)
+    g_strv_builder_add(kept, added);
+  g_strfreev(setup->overrides);
+  setup->overrides = g_strv_builder_end(kept);
+}
+
+static bool validate_override(const char *override, int64_t n, GError **error)
+{
+  if (!g_regex_match_simple("^[1-9][0-9]{0,8}:(grid|block|shared)=", override, G_REGEX_RAW, 0)) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                "An override names a launch and its grid, block or shared, as in 1:shared=400; "
+                "\"%s\" does not.",
+                override);
+    return false;
+  }
+  const char *expression = strchr(override, '=') + 1;
+  return g_str_has_prefix(strchr(override, ':'), ":shared")
+             ? expression_evaluate(expression, n, &(int64_t){0}, error)
+             : expression_evaluate_dim3(expression, n, &(Dim3){0}, error);
+}
+
+bool host_setup_validate(const Setup *setup, GError **error)
+{
+  for (GStrv override = setup->overrides; override && *override; override++)
+    if (!validate_override(*override, setup->n, error))
+      return false;
+  g_auto(GStrv) words = host_setup_arguments(setup, error);
+  return words != NULL;
+}
