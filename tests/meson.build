@@ -10,6 +10,7 @@ python_tests = {}
 
 subdir('cli')
 subdir('unit')
+subdir('picture')
 
 test_environment = {
   'G_DEBUG': 'fatal-warnings',

@@ -5,8 +5,9 @@
 enum { MAX_VISITS = 64 }; /* events looked at for one write */
 
 typedef struct {
-  int32_t last_use;  /* the last step that has it as an operand */
-  int32_t stored_as; /* a store of this value to memory, or NONE */
+  int32_t operands[2]; /* none for a load from memory, where the trail ends */
+  int32_t last_use;    /* the last step that has it as an operand */
+  int32_t stored_as;   /* a store of this value to memory, or NONE */
   bool is_shuffled;
   bool is_held; /* a register row shows it */
 } Fate;
@@ -20,18 +21,39 @@ typedef struct {
   int32_t *chosen; /* for each thread, the same for the step in hand */
 } Flow;
 
+static guint hash_local_cell(const void *access)
+{
+  const Event *event = access;
+  return (guint)((event->index * 1031) + (event->array * 65599) + event->thread);
+}
+
+static gboolean is_same_local_cell(const void *one, const void *other)
+{
+  const Event *a = one;
+  const Event *b = other;
+  return a->array == b->array && a->index == b->index && a->thread == b->thread;
+}
+
 static void find_uses(Flow *flow)
 {
+  g_autoptr(GHashTable) local_stores = g_hash_table_new(hash_local_cell, is_same_local_cell);
   for (guint i = 0; i < flow->trace->events->len; i++) {
     const Event *event = trace_event(flow->trace, i);
-    flow->fates[i] = (Fate){.last_use = NONE, .stored_as = NONE};
-    if (event->kind == EVENT_LOAD && event_is_memory(flow->trace, event))
-      continue;
+    Fate *fate = &flow->fates[i];
+    *fate = (Fate){{event->operand[0], event->operand[1]}, .last_use = NONE, .stored_as = NONE};
+    bool is_local =
+        event_is_access(event) && !event_is_memory(flow->trace, event) && !event_is_bad(event);
+    if (event->kind == EVENT_LOAD) {
+      const Event *store = is_local ? g_hash_table_lookup(local_stores, event) : NULL;
+      fate->operands[0] = store ? (int32_t)(store - trace_event(flow->trace, 0)) : NONE;
+    } else if (is_local) {
+      g_hash_table_add(local_stores, (void *)event);
+    }
     for (int k = 0; k < 2; k++) {
-      if (event->operand[k] == NONE)
+      if (fate->operands[k] == NONE)
         continue;
-      flow->fates[event->operand[k]].last_use = event->step;
-      flow->fates[event->operand[k]].is_shuffled |= event->kind == EVENT_SHUFFLE;
+      flow->fates[fate->operands[k]].last_use = event->step;
+      flow->fates[fate->operands[k]].is_shuffled |= event->kind == EVENT_SHUFFLE;
     }
   }
 }
@@ -95,11 +117,10 @@ static void add_write(Flow *flow, Place place, int32_t value)
       write.sources.count++;
       continue;
     }
-    const Event *event = trace_event(flow->trace, next);
-    note_operation(&write, event);
+    note_operation(&write, trace_event(flow->trace, next));
     for (int k = 1; k >= 0; k--)
-      if (event->operand[k] != NONE)
-        pending[count++] = event->operand[k];
+      if (flow->fates[next].operands[k] != NONE)
+        pending[count++] = flow->fates[next].operands[k];
   }
   if (write.sources.count == 0 && !write.has_more_sources)
     write.operation = OP_CONSTANT;

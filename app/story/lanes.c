@@ -91,7 +91,9 @@ static Lane choose_window(const Story *story, int32_t index, Extent touched, con
   if (array->space == SPACE_GLOBAL && !is_lone) {
     first = touched.exists ? touched.low : beyond->low;
   } else {
-    end = MIN(array->length, MAX(end, is_lone ? run->padded_n : 0));
+    bool holds_all =
+        array->space == SPACE_GLOBAL || array->length == run->padded_n || 2 * end >= run->padded_n;
+    end = MIN(array->length, MAX(end, is_lone && holds_all ? run->padded_n : 0));
     if (end > TRACE_MAX_ARRAY_CELLS)
       first = array->kept_from;
   }

@@ -106,7 +106,7 @@ typedef struct {
   int32_t step;
   int32_t lane;
   bool is_before;    /* it shows what the step started from */
-  bool is_written;   /* by the step, if only out of bounds */
+  bool is_written;   /* by the step, or else it is the one lane that the step's name tells of */
   bool has_title;    /* the step's name and threads stand beside it */
   bool has_ruler;    /* its array's name and indices stand above it */
   const char *tag;   /* which lane it shows, where nothing else says so; nullable */

@@ -51,7 +51,7 @@ static bool count_join(const Story *story, const Write *write, Shape *shape)
   const Place *other = source_place(story, write, !own);
   if (self->array != other->array || lane_offset(story, self) != column)
     return false;
-  int64_t stride = self->index - other->index;
+  int64_t stride = (int32_t)(self->index - other->index); /* an unsigned index may have wrapped */
   if (shape->joins.count > 0 && column != shape->last_join) {
     int64_t spacing = ABS(column - shape->last_join);
     shape->spacing = shape->spacing ? MIN(shape->spacing, spacing) : spacing;
@@ -185,8 +185,9 @@ static void name_without_writes(Story *story, int step)
     const Event *event = trace_event(story->trace, i);
     shuffles |= event->kind == EVENT_SHUFFLE;
     if (event_is_memory(story->trace, event)) {
-      bool loads = is_global(story, event->array);
       chapter->main_lane = lane_of(story, event->array, event->index);
+      bool loads = is_global(story, event->array) &&
+                   (step == 0 || story_chapter(story, step - 1)->main_lane != chapter->main_lane);
       set_name(story, chapter, loads ? PHASE_LOAD : PHASE_OTHER, loads ? "Load" : "Read",
                mention(story, "from", event->array));
       return;

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_EXACT_DIGITS = 12, MAX_EXACT_FLOAT = 6, MAX_THREAD_RUNS = 3 };
+enum { MAX_EXACT_DIGITS = 12, MAX_EXACT_FLOAT = 7, MAX_THREAD_RUNS = 3 };
 
 Phrase phrase_printf(const char *format, ...)
 {
@@ -57,8 +57,8 @@ Phrase phrase_short_value(ScalarType type, uint64_t bits)
   double number = value_to_double(type, bits);
   char text[G_ASCII_DTOSTR_BUF_SIZE];
   bool is_whole_enough = fabs(number) >= 1e3 && fabs(number) < 1e7;
-  return with_minus_sign(
-      g_ascii_formatd(text, sizeof text, is_whole_enough ? "%.0f" : "%.4g", number));
+  g_ascii_formatd(text, sizeof text, is_whole_enough ? "%.0f" : "%.4g", number);
+  return phrase_printf("≈%s", with_minus_sign(text).text);
 }
 
 Phrase phrase_label(ScalarType type, Cell cell, bool as_sum)

@@ -14,7 +14,7 @@ Phrase phrase_index(int64_t index);                        /* "−1" */
 Phrase phrase_range(int64_t low, int64_t high);            /* "8…15", or "8" */
 Phrase phrase_count(int64_t count, const char *noun);      /* "1 read", "9 reads" */
 Phrase phrase_value(ScalarType type, uint64_t bits);       /* exact */
-Phrase phrase_short_value(ScalarType type, uint64_t bits); /* rounded, if long, to fit a cell */
+Phrase phrase_short_value(ScalarType type, uint64_t bits); /* "≈0.3333" if it is long */
 
 /* What a cell shows: its value, or with `as_sum` "Σ0..3". Empty if nothing has written it. */
 Phrase phrase_label(ScalarType type, Cell cell, bool as_sum);

@@ -34,12 +34,20 @@ void row_touch(Row *row, int32_t column, uint32_t flags)
 
 typedef enum { BEFORE = 1, AFTER = 2, EITHER = BEFORE | AFTER } Moment;
 
+/* A lane that the step doesn't write is the same before it and after. */
+static Moment moments(const Row *row)
+{
+  if (row->is_before)
+    return BEFORE;
+  return row->is_written ? AFTER : EITHER;
+}
+
 /* The last of these rows that shows the lane at that moment, or NONE. */
 static int32_t find_row(const Story *story, Slice rows, int32_t lane, Moment moment)
 {
   for (uint32_t i = slice_end(rows); i-- > rows.first;) {
     const Row *row = story_row(story, i);
-    if (row->lane == lane && (moment & (row->is_before ? BEFORE : AFTER)))
+    if (row->lane == lane && (moment & moments(row)))
       return (int32_t)i;
   }
   return NONE;
@@ -74,7 +82,15 @@ static bool needs_edges(const Story *story, const Chapter *chapter)
   return false;
 }
 
-static void add_source_rows(Builder *builder)
+static bool has_lane(const GArray *lanes, int32_t lane)
+{
+  for (guint i = 0; i < lanes->len; i++)
+    if (g_array_index(lanes, int32_t, i) == lane)
+      return true;
+  return false;
+}
+
+static void add_source_rows(Builder *builder, const GArray *written)
 {
   Story *story = builder->story;
   Chapter *chapter = builder->chapter;
@@ -87,17 +103,15 @@ static void add_source_rows(Builder *builder)
           column_of(story, source->place.array, source->place.index) >= 0 &&
           find_row(story, builder->previous, lane, AFTER) == NONE &&
           find_row(story, chapter->rows, lane, BEFORE) == NONE)
-        rows_append(story, builder->step, lane)->is_before = true;
+        rows_append(story, builder->step, lane)->is_before = has_lane(written, lane);
     }
   }
 }
 
 static void list_lane(GArray *lanes, int32_t lane)
 {
-  for (guint i = 0; i < lanes->len; i++)
-    if (g_array_index(lanes, int32_t, i) == lane)
-      return;
-  g_array_append_val(lanes, lane);
+  if (!has_lane(lanes, lane))
+    g_array_append_val(lanes, lane);
 }
 
 /* Registers come first, since stores are made from them. */
@@ -135,7 +149,7 @@ static void add_rows(Builder *builder)
   Chapter *chapter = builder->chapter;
   g_autoptr(GArray) written = list_written_lanes(builder);
   if (builder->has_edges)
-    add_source_rows(builder);
+    add_source_rows(builder, written);
   Slice events = story_events(story, builder->step);
   for (uint32_t i = events.first; i < slice_end(events); i++) {
     const Event *event = trace_event(story->trace, i);

@@ -7,7 +7,7 @@ enum { MAX_CLAUSES = 2, MAX_NAMED_SOURCES = 3 };
 static Phrase value_of(const Story *story, int32_t event)
 {
   const Event *recorded = trace_event(story->trace, event);
-  return phrase_short_value(recorded->type, recorded->value);
+  return phrase_value(recorded->type, recorded->value);
 }
 
 static Phrase cell_name(const Story *story, const Place *place)
@@ -72,8 +72,7 @@ static void append_constant(GString *text, const Story *story, const Write *writ
   Cell before;
   if (story_cell(story, (CellAt){event->step - 1, event->array, event->index}, &before) &&
       summary_kind(before.summary) != SUMMARY_UNWRITTEN)
-    g_string_append_printf(text, " (it held %s)",
-                           phrase_short_value(event->type, before.value).text);
+    g_string_append_printf(text, " (it held %s)", phrase_value(event->type, before.value).text);
 }
 
 static void append_clause(GString *text, const Story *story, const Write *write)
@@ -133,12 +132,12 @@ static bool append_writes(GString *text, const Story *story, int step, int threa
   } else {
     append_clause(text, story, told[0]);
     if (count > 1) {
-      g_string_append(text, count > MAX_CLAUSES ? ", " : ", and ");
+      g_string_append(text, count > MAX_CLAUSES ? "; " : ", and ");
       append_clause(text, story, told[1]);
     }
   }
   if (count > MAX_CLAUSES)
-    g_string_append_printf(text, ", and makes %s",
+    g_string_append_printf(text, "; and makes %s",
                            phrase_count(count - MAX_CLAUSES, "more write").text);
   return true;
 }

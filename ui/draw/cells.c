@@ -31,7 +31,8 @@ static void draw_placeholder(const Frame *frame, Box box, Color color)
 static void draw_label(const Frame *frame, const char *text, Box box, Color color, bool bold)
 {
   draw_text(frame, text, box_middle(box),
-            (TextStyle){frame->layout->font_size, color, ALIGN_MIDDLE, bold, box.width - 4});
+            (TextStyle){frame->layout->font_size, color, ALIGN_MIDDLE, bold,
+                        box.width - (box.width > 40 ? 7 : 4)});
 }
 
 static Phrase cell_label(const Frame *frame, const Row *row, int32_t column)
@@ -55,7 +56,7 @@ static void draw_bad_cell(const Frame *frame, Box box, const Touch *touch)
     uint32_t count = is_write ? touch->bad_writes : touch->bad_reads;
     if (count == 0)
       continue;
-    Phrase text = box.width >= 42 ? phrase_count(count, is_write ? "write" : "read")
+    Phrase text = box.width >= 35 ? phrase_count(count, is_write ? "write" : "read")
                                   : phrase_printf("%u%c", count, is_write ? 'w' : 'r');
     draw_text(frame, text.text, at, style);
     at.y += 11;

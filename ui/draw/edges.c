@@ -13,7 +13,7 @@ enum { MAX_PASSING_EDGES = 32 }; /* with more, those with neither end in view ar
 typedef struct {
   Point start, end; /* the end is on the plus sign, or else on the cell */
   Point join;
-  double drop; /* from the source cell down to the start */
+  Point origin; /* on the source cell; a line leads from there to the start, if they differ */
   bool joins;
 } Route;
 
@@ -42,9 +42,16 @@ static Route find_route(const Layout *layout, int32_t row, const Edge *edge)
       .join = {to_x, box->join_y},
       .joins = edge->operation >= OP_COMBINE && layout->join_radius > 0,
   };
-  /* An edge from far away would run along the foot of the cells, so it drops first. */
-  if (layout->font_size > 0 && edge->from_row != row && fabs(to_x - from_x) > FAR_EDGE)
-    route.start.y += route.drop = 6;
+  route.origin = route.start;
+  if (layout->font_size > 0 && edge->from_row < row - 1) {
+    /* It passes the rows on its way between their cells, so as not to seem to come from them. */
+    route.origin.x = from_x - (layout->cell_width / 2) + 2;
+    route.origin.y -= 2;
+    route.start =
+        (Point){from_x - (layout->pitch / 2), layout->rows[row - 1].y + layout->cell_height + 2};
+  } else if (layout->font_size > 0 && edge->from_row < row && fabs(to_x - from_x) > FAR_EDGE) {
+    route.start.y += 6; /* or it would run along the foot of the cells */
+  }
   if (route.joins) {
     double angle = atan2(route.join.y - route.start.y, route.join.x - route.start.x);
     route.end = (Point){route.join.x - (layout->join_radius * cos(angle)),
@@ -152,8 +159,10 @@ void draw_edges(const Frame *frame, int32_t row)
       continue;
     Route route = find_route(layout, row, edge);
     bool has_head = !is_strip && (!route.joins || edge->from_column != edge->to_column);
-    if (route.drop > 0)
-      path_line(frame->cr, (Point){route.start.x, route.start.y - route.drop}, route.start);
+    if (route.origin.y < route.start.y) {
+      path_line(frame->cr, route.origin, (Point){route.start.x, route.origin.y + 6});
+      cairo_line_to(frame->cr, route.start.x, route.start.y);
+    }
     draw_arrow(frame, route.start, route.end, has_head, edge->operation == OP_COPY,
                edge_color(frame, shown->step, edge), edge_width(frame, edge));
   }

@@ -118,10 +118,13 @@ static void draw_shared_symbol(const Frame *frame, int32_t row)
     const ThreadSpan *span = story_span(frame->story, i);
     if (span->finding == NONE)
       continue;
-    Box box = geometry_thread(
-        layout, row, layout->dots_per_line ? span->first % layout->dots_per_line : span->first);
-    draw_symbol(frame, span_kind(frame, span), (Point){box_middle(box).x, box.y - 5}, 5.5,
-                span_color(frame, step, span));
+    Box box = geometry_thread(layout, row, layout->dots_per_line ? 0 : span->first);
+    Point at = {box_middle(box).x, box.y - 5};
+    if (layout->dots_per_line)
+      at = box.x - layout->threads_x > 14
+               ? (Point){box.x - 9, row_middle(layout, row)}
+               : (Point){box.x + (layout->dots_per_line * layout->dot_pitch / 2), box.y - 5};
+    draw_symbol(frame, span_kind(frame, span), at, 5.5, span_color(frame, step, span));
     return;
   }
 }

@@ -40,6 +40,17 @@ static void draw_zone_indices(const Frame *frame, int32_t row, Side side, double
   }
 }
 
+static bool repeats_indices(const Story *story, int32_t row)
+{
+  if (row == 0)
+    return false;
+  const Lane *lane = story_lane(story, story_row(story, row)->lane);
+  const Lane *above =
+      story_lane(story, story_row(story, story_row(story, row - 1)->ruler_row)->lane);
+  return lane_ruler_start(story, lane) == lane_ruler_start(story, above) &&
+         lane->count <= above->count;
+}
+
 void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinned)
 {
   const Layout *layout = frame->layout;
@@ -52,7 +63,9 @@ void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinne
   bool stands_aside = !is_pinned && shown->edges->len > 0 && !is_strip;
   TextStyle style = {stands_aside ? 10.5 : INDEX_SIZE, frame->palette->dim_text,
                      stands_aside || layout->pitch < 8 ? ALIGN_LEFT : ALIGN_MIDDLE, false, 0};
-  int32_t last = MIN(frame->last_column, lane->count - 1);
+  int32_t last = stands_aside && repeats_indices(frame->story, row)
+                     ? NONE
+                     : MIN(frame->last_column, lane->count - 1);
   for (int32_t column = frame->first_column / interval * interval; column <= last;
        column += interval) {
     Point at = {column_middle(layout, column) + (stands_aside ? 4 : 0), y + (stands_aside ? 5 : 0)};

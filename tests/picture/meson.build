@@ -1,0 +1,17 @@
+picture_runs = declare_dependency(
+  link_with: static_library('picture-runs', 'runs.c', dependencies: [story_dep, worker_dep]),
+  dependencies: [draw_dep, worker_dep],
+)
+
+foreach name : ['story', 'layout', 'drawing']
+  c_tests += {
+    'picture/' + name: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: picture_runs),
+  }
+endforeach
+python_tests += {'picture/render': files('test_render.py')}
+
+benchmark(
+  'frame', executable('bench-frame', 'bench-frame.c', dependencies: picture_runs),
+  env: {'UPSWEEP_WORKER': meson.project_build_root() / 'upsweep-worker'},
+  depends: programs,
+)

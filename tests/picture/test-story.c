@@ -1,0 +1,247 @@
+/* The names, sentences and cell values of real runs. */
+#include "runs.h"
+
+#include "story/model.h"
+#include "story/phrase.h"
+
+static void assert_headings(RunSpec spec, const char *expected)
+{
+  g_autoptr(Story) story = run_story(spec);
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (int step = 0; step < story_step_count(story); step++) {
+    const StepName *name = story_step_name(story, step);
+    g_string_append_printf(names, "%s%s%s", step ? "; " : "", name->heading,
+                           name->faulty ? "!" : "");
+  }
+  g_assert_cmpstr(names->str, ==, expected);
+}
+
+static void assert_text(char *text, const char *expected)
+{
+  g_assert_cmpstr(text, ==, expected);
+  g_free(text);
+}
+
+static int32_t find_array(const Story *story, const char *name)
+{
+  int32_t array = 0;
+  while (!g_str_equal(trace_array(story_trace(story), array)->name, name))
+    g_assert_cmpint(++array, <, story_trace(story)->arrays->len);
+  return array;
+}
+
+static char *row_labels(const Story *story, int32_t index, bool as_sums)
+{
+  GString *text = g_string_new(NULL);
+  const Row *row = story_row(story, index);
+  Cell cell;
+  ScalarType type = TYPE_I32;
+  for (int32_t column = 0; row_cell(story, row, column, &cell, &type); column++)
+    g_string_append_printf(text, "%s%s", column ? " " : "", phrase_label(type, cell, as_sums).text);
+  return g_string_free(text, FALSE);
+}
+
+static void test_blelloch_names(void)
+{
+  assert_headings(
+      (RunSpec){"blelloch", .n = 8},
+      "Load from in[]; Up-sweep, stride = 1; Up-sweep, stride = 2; Up-sweep, stride = 4; "
+      "Clear; Down-sweep, stride = 4; Down-sweep, stride = 2; Down-sweep, stride = 1; "
+      "Store to out[]");
+  assert_headings((RunSpec){"blelloch", .n = 6},
+                  "Load from in[]; Up-sweep, stride = 1; Up-sweep, stride = 2; Clear; "
+                  "Down-sweep, stride = 2; Down-sweep, stride = 1; Down-sweep, stride = 0!; "
+                  "Store to out[]");
+  assert_headings(
+      (RunSpec){"blelloch", .n = 2},
+      "Load from in[]; Up-sweep, stride = 1; Clear; Down-sweep, stride = 1; Store to out[]");
+}
+
+static void test_other_names(void)
+{
+  const char *doubling =
+      "Load from in[]; Scan, stride = 1; Scan, stride = 2; Scan, stride = 4; Store to out[]";
+  assert_headings((RunSpec){"hillis-steele", .n = 8}, doubling);
+  assert_headings((RunSpec){"hillis-steele", .n = 5}, doubling);
+  assert_headings((RunSpec){"two-buffers.cu", .n = 8, .block = "n"}, doubling);
+  assert_headings((RunSpec){"shuffle.cu", .n = 8, .block = "n"},
+                  "Load from in[]; Scan, stride = 1; Scan, stride = 2; Scan, stride = 4");
+  assert_headings(
+      (RunSpec){"brent-kung.cu", .n = 8, .block = "n"},
+      "Load from src[]; Up-sweep, stride = 1; Up-sweep, stride = 2; Up-sweep, stride = 4; "
+      "Down-sweep, stride = 2; Down-sweep, stride = 1; Store to dst[]");
+  assert_headings((RunSpec){"assorted.cu", .n = 4, .block = "n", .entry = "reduce"},
+                  "Load from in[]; Reduce, stride = 2; Reduce, stride = 1; Store to out[]");
+  assert_headings(
+      (RunSpec){"assorted.cu", .n = 4, .block = "n", .entry = "global_only"},
+      "Copy to out[]; Read from out[]; Scan, stride = 1; Read from out[]; Scan, stride = 2");
+  assert_headings((RunSpec){"assorted.cu", .n = 8, .block = "1", .entry = "serial"},
+                  "Serial scan into out[]");
+  assert_headings((RunSpec){"assorted.cu", .n = 8, .block = "n", .entry = "reverse_square"},
+                  "Compute into out[]");
+  assert_headings((RunSpec){"blelloch", .n = 1}, "");
+}
+
+static void test_sentences(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 8});
+  assert_text(story_sentence(story, 0, 0),
+              "Thread 0 copies in[0] = 3 to tree[0], and copies in[1] = 1 to tree[1].");
+  assert_text(story_sentence(story, 3, NONE),
+              "Thread 0 adds tree[3] = 11 to tree[7] = 14, giving 25.");
+  assert_text(story_sentence(story, 4, NONE), "Thread 0 sets tree[7] to 0 (it held 25).");
+  assert_text(story_sentence(story, 6, NONE),
+              "Thread 1 copies tree[7] = 11 to tree[5], and adds the 5 that was there, giving 16.");
+  assert_text(story_sentence(story, 6, 3), "Thread 3 has no work in this step.");
+
+  g_autoptr(Story) faulty = run_story((RunSpec){"blelloch", .n = 6});
+  assert_text(story_sentence(faulty, 6, NONE),
+              "Threads 0–2 read and write tree[−1]. The array runs from 0 to 5.");
+  assert_text(story_sentence(faulty, 6, 2),
+              "Thread 2 reads and writes tree[−1]. The array runs from 0 to 5.");
+
+  g_autoptr(Story) warp =
+      run_story((RunSpec){"shuffle.cu", .n = 4, .block = "n", .input = "3,1,7,2"});
+  assert_text(story_sentence(warp, 1, 2), "Thread 2 adds thread 1’s 1 to its own 7, giving 8.");
+}
+
+static void test_cells(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 8});
+  assert_text(row_labels(story, 3, false), "3 4 7 11 4 5 6 25");
+  assert_text(row_labels(story, 3, true), "Σ0 Σ0..1 Σ2 Σ0..3 Σ4 Σ4..5 Σ6 Σ0..7");
+  assert_text(row_labels(story, 8, false), "0 3 4 11 11 15 16 22");
+  int32_t tree = find_array(story, "tree");
+  assert_text(story_cell_history(story, (CellAt){6, tree, 7}),
+              "tree[7] = 16, the sum of inputs 0 to 5. Thread 1 wrote it in step 7, on line 28, "
+              "by adding tree[7] = 11 and tree[5] = 5.");
+  assert_text(story_cell_history(story, (CellAt){NONE, tree, 7}),
+              "Nothing has written tree[7] yet.");
+  assert_text(story_cell_history(story, (CellAt){6, tree, 8}),
+              "tree[8] is out of bounds. The array runs from 0 to 7.");
+}
+
+/* A GPU may settle a race otherwise than the events say; the picture shows what it read back. */
+static void test_readback_wins(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 8});
+  Trace *trace = story->trace;
+  int32_t tree = find_array(story, "tree");
+  Readback readback = {.step = 1, .array = tree, .first = trace->readback_values->len};
+  g_array_set_size(trace->readbacks, 0);
+  g_array_append_val(trace->readbacks, readback);
+  g_array_append_vals(trace->readback_values, (uint64_t[]){99, 98, 7, 97, 4, 5, 6, 9}, 8);
+  g_autoptr(Story) retold = story_new(trace);
+  assert_text(row_labels(retold, 0, false), "3 1 7 0 4 1 6 3");
+  assert_text(row_labels(retold, 1, false), "99 98 7 97 4 5 6 9");
+  assert_text(row_labels(retold, 2, false), "99 98 7 11 4 5 6 14");
+}
+
+static void test_double_buffers(void)
+{
+  const RunSpec specs[] = {{"hillis-steele", .n = 4, .input = "3,1,7,2"},
+                           {"two-buffers.cu", .n = 4, .block = "n", .input = "3,1,7,2"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(specs); i++) {
+    g_autoptr(Story) story = run_story(specs[i]);
+    g_assert_cmpint(story->column_count, ==, 4);
+    g_assert_cmpint(story->rows->len, ==, 4);
+    assert_text(row_labels(story, 1, false), "3 4 8 9");
+    assert_text(row_labels(story, 2, false), "3 4 11 13");
+    for (guint row = 1; row < story->rows->len; row++)
+      g_assert_false(story_row(story, row)->has_ruler);
+  }
+}
+
+static void test_block_starts_mid_array(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"brent-kung.cu", .n = 24, .grid = "3", .block = "8",
+                                               .input = "iota", .view_block = 2});
+  g_assert_cmpint(story->column_count, ==, 8);
+  assert_text(row_labels(story, 0, true), "Σ16 Σ17 Σ18 Σ19 Σ20 Σ21 Σ22 Σ23");
+  const Row *store = story_row(story, story->rows->len - 1);
+  g_assert_true(store->has_ruler);
+  g_assert_cmpint(story_lane(story, store->lane)->first, ==, 16);
+}
+
+static char *list_variables(const Story *story, int step, int thread)
+{
+  g_autoptr(GArray) variables = story_variables(story, step, thread);
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < variables->len; i++) {
+    const ThreadVariable *variable = &g_array_index(variables, ThreadVariable, i);
+    if (!variable->is_parameter)
+      g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", variable->name,
+                             variable->value);
+  }
+  return g_string_free(text, FALSE);
+}
+
+static void test_threads(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 8});
+  const int at_work[] = {4, 4, 2, 1, 1, 1, 2, 4, 4};
+  for (int step = 0; step < story_step_count(story); step++)
+    g_assert_cmpint(story_threads_at_work(story, step), ==, at_work[step]);
+  g_assert_true(story_thread_works(story, 6, 1));
+  g_assert_false(story_thread_works(story, 6, 2));
+  assert_text(list_variables(story, 6, 1), "t=1 stride=2 active=2 right=7 carried=5");
+  assert_text(list_variables(story, 1, 2), "t=2 stride=1 active=4 right=5");
+  assert_text(list_variables(story, 8, 1), "t=1 stride=1");
+}
+
+static void test_faulting_lines(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 6});
+  g_autoptr(GArray) lines = story_lines(story, 6);
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (guint i = 0; i < lines->len; i++) {
+    const StepLine *line = &g_array_index(lines, StepLine, i);
+    if (line->role != LINE_RAN)
+      g_string_append_printf(text, "%u%s ", line->line, line->role == LINE_FAULT ? "!" : "?");
+  }
+  g_assert_cmpstr(text->str, ==, "18? 26! 27! 28! ");
+  g_assert_true(story_step_name(story, 3)->sums_break);
+}
+
+static void test_numbers(void)
+{
+  g_assert_cmpstr(phrase_short_value(TYPE_F32, value_from_double(TYPE_F32, 1.0 / 3)).text, ==,
+                  "≈0.3333");
+  g_assert_cmpstr(phrase_short_value(TYPE_I64, 5000000000).text, ==, "5000000000");
+  g_assert_cmpstr(phrase_short_value(TYPE_I64, (uint64_t)INT64_MIN).text, ==, "≈−9.223e+18");
+  g_autofree char *long_name = g_strnfill(110, 'x');
+  g_assert_true(g_utf8_validate(phrase_printf("%sΣΣ", long_name).text, -1, NULL));
+}
+
+static void test_every_step_is_told(void)
+{
+  for (const RunSpec *spec = every_run; spec->source; spec++) {
+    g_autoptr(Story) story = run_story(*spec);
+    for (int step = 0; step < story_step_count(story); step++) {
+      for (int thread = NONE; thread < MIN(story_thread_count(story), 8); thread++) {
+        g_autofree char *sentence = story_sentence(story, step, thread);
+        g_assert_true(g_str_has_suffix(sentence, "."));
+        g_assert_true(g_utf8_validate(sentence, -1, NULL));
+      }
+    }
+  }
+}
+
+int main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/story/blelloch-names", test_blelloch_names);
+  g_test_add_func("/story/other-names", test_other_names);
+  g_test_add_func("/story/sentences", test_sentences);
+  g_test_add_func("/story/cells", test_cells);
+  g_test_add_func("/story/readback-wins", test_readback_wins);
+  g_test_add_func("/story/double-buffers", test_double_buffers);
+  g_test_add_func("/story/block-starts-mid-array", test_block_starts_mid_array);
+  g_test_add_func("/story/threads", test_threads);
+  g_test_add_func("/story/faulting-lines", test_faulting_lines);
+  g_test_add_func("/story/numbers", test_numbers);
+  g_test_add_func("/story/every-step-is-told", test_every_step_is_told);
+  int status = g_test_run();
+  runs_finish();
+  return status;
+}
