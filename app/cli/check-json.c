@@ -3,8 +3,6 @@
 
 #include "cli/json.h"
 
-#include <math.h>
-
 enum { OUTPUTS_REPORTED = 4096 };
 
 static void set_number(JsonObject *object, const char *name, bool applies, int64_t number)
@@ -36,19 +34,6 @@ static JsonObject *launch_to_json(const Launch *launch)
   json_object_set_int_member(object, "accesses", launch->accesses);
   json_object_set_int_member(object, "additions", launch->additions);
   return object;
-}
-
-/* What has no number in JSON-GLib (nan, inf, and 2^63 or more) is given as text. */
-static void add_value(JsonArray *array, ScalarType type, uint64_t bits)
-{
-  g_autofree char *text = value_format(type, bits);
-  int64_t integer = value_to_integer(type, bits);
-  if (type_is_float(type) && isfinite(value_to_double(type, bits)))
-    json_array_add_double_element(array, g_ascii_strtod(text, NULL));
-  else if (!type_is_float(type) && (type_is_signed(type) || integer >= 0))
-    json_array_add_int_element(array, integer);
-  else
-    json_array_add_string_element(array, text);
 }
 
 static JsonObject *finding_to_json(const Finding *finding, const char *fix)
@@ -96,7 +81,7 @@ void print_json_report(const Trace *trace, const GPtrArray *suggestions)
     json_array_add_object_element(launches, launch_to_json(trace_launch(trace, i)));
   JsonArray *output = json_array_new();
   for (unsigned i = 0; i < MIN(trace->outputs->len, OUTPUTS_REPORTED); i++)
-    add_value(output, trace->run.output_type, trace_output(trace, i)->cell.value);
+    report_add_value(output, trace->run.output_type, trace_output(trace, i)->cell.value);
   JsonArray *findings = json_array_new();
   for (unsigned i = 0; i < trace->findings->len; i++) {
     g_autofree char *fix = describe_fix(suggestions, i);

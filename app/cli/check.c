@@ -2,10 +2,14 @@
 #include "cli/cli.h"
 
 #include "cli/check-report.h"
+#include "cli/deadline.h"
 #include "cli/options.h"
 #include "worker/pool.h"
 
 #include <stdio.h>
+
+/* Among several files, so that one which hangs cannot hold up the report on the rest. */
+enum { DEFAULT_TIME_LIMIT_S = 60, LIMIT_NOT_GIVEN = G_MININT };
 
 typedef struct {
   bool done;
@@ -19,6 +23,7 @@ typedef struct {
   const Options *options;
   gboolean json, no_fixes;
   char *trace_path;
+  int time_limit; /* seconds for each file; 0 for none */
 
   GMutex lock; /* for the rest, and for printing */
   Job *jobs;
@@ -36,10 +41,16 @@ static bool save_trace(const Trace *trace, const char *path, GError **error)
          cli_refuse(error, "Cannot save the trace: %s.", failure->message);
 }
 
-static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup, GError **error)
+static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
+                        GCancellable *expired, GError **error)
 {
   Request request = {.record = check->trace_path ? RECORD_DETAIL : RECORD_WORDS, .launch = NONE};
-  g_autoptr(Trace) trace = worker_run(worker, setup, request, NULL, error);
+  g_autoptr(Trace) trace = worker_run(worker, setup, request, expired, error);
+  if (g_error_matches(*error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    g_clear_error(error);
+    cli_refuse(error, "%s was stopped after %d s; --time-limit changes that.", setup->file,
+               check->time_limit);
+  }
   if (!trace || (check->trace_path && !save_trace(trace, check->trace_path, error)))
     return NULL;
   if (trace->launches->len == 0 && trace->findings->len == 0) {
@@ -70,9 +81,10 @@ static bool check_file(Worker *worker, unsigned index, void *data)
   Check *check = data;
   Job job = {.done = true};
   g_autoptr(Setup) setup = options_open(check->options, check->options->files[index], &job.error);
-  job.trace = setup ? run_setup(check, worker, setup, &job.error) : NULL;
+  g_autoptr(Deadline) deadline = deadline_new(check->time_limit);
+  job.trace = setup ? run_setup(check, worker, setup, deadline->expired, &job.error) : NULL;
   if (job.trace && !check->no_fixes)
-    job.suggestions = advice_search(worker, setup, job.trace, NULL, NULL);
+    job.suggestions = advice_search(worker, setup, job.trace, deadline->expired, NULL);
 
   g_mutex_lock(&check->lock);
   check->jobs[index] = job;
@@ -105,12 +117,15 @@ static Status check_files(Check *check)
 int check_command(char **arguments)
 {
   /* Known before parsing, so that a bad option is reported in JSON too. */
-  Check check = {.json = g_strv_contains((const char *const *)arguments, "--json")};
+  Check check = {.json = g_strv_contains((const char *const *)arguments, "--json"),
+                 .time_limit = LIMIT_NOT_GIVEN};
   g_autofree char *trace_path = NULL;
   const GOptionEntry own[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &(gboolean){FALSE}, "Print a JSON object for each file",
        NULL},
       {"no-fixes", 0, 0, G_OPTION_ARG_NONE, &check.no_fixes, "Do not search for fixes", NULL},
+      {"time-limit", 0, 0, G_OPTION_ARG_INT, &check.time_limit,
+       "Stop a file after this long; 0 for never", "SECONDS"},
       {"trace", 0, 0, G_OPTION_ARG_FILENAME, &trace_path, "Save all that was recorded, as JSON",
        "FILE"},
       G_OPTION_ENTRY_NULL,
@@ -122,7 +137,11 @@ int check_command(char **arguments)
   check.options = options;
   check.trace_path = trace_path;
   check.count = options ? g_strv_length(options->files) : 0;
-  if (options && check.count == 0)
+  if (check.time_limit == LIMIT_NOT_GIVEN)
+    check.time_limit = check.count > 1 ? DEFAULT_TIME_LIMIT_S : 0;
+  if (options && check.time_limit < 0)
+    cli_refuse(&error, "--time-limit takes a number of seconds, or 0 for none.");
+  else if (options && check.count == 0)
     cli_refuse(&error, "Name a file or an example to check; `upsweep examples` lists them.");
   else if (trace_path && check.count > 1)
     cli_refuse(&error, "--trace saves one run, so name one file.");

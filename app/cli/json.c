@@ -1,7 +1,13 @@
 /* Builds and prints JSON objects with JSON-GLib. */
 #include "cli/json.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <string.h>
+
+/* JSON-GLib has no integers past 2^63, and 1.6 writes 1e20 as "1e+20.0". So values go in as
+ * strings between these marks, which UTF-8 never holds, and lose their quotes at the end. */
+#define UNQUOTE "\xff"
 
 enum { REPORT_FORMAT = 1 };
 
@@ -21,6 +27,15 @@ void report_set_text(JsonObject *object, const char *name, const char *text)
     json_object_set_null_member(object, name);
 }
 
+void report_add_value(JsonArray *array, ScalarType type, uint64_t bits)
+{
+  g_autofree char *text = value_format(type, bits);
+  const char *point = type_is_float(type) && !strpbrk(text, ".e") ? ".0" : "";
+  g_autofree char *number = g_strconcat(UNQUOTE, text, point, UNQUOTE, NULL);
+  bool is_number = type != TYPE_POINTER && isfinite(value_to_double(type, bits));
+  json_array_add_string_element(array, is_number ? number : text);
+}
+
 JsonArray *report_kinds(uint32_t kinds)
 {
   JsonArray *names = json_array_new();
@@ -36,6 +51,8 @@ char *report_format(JsonObject *object)
   g_autoptr(JsonGenerator) generator = json_generator_new();
   json_generator_set_root(generator, root);
   GString *text = json_generator_to_gstring(generator, g_string_new(NULL));
+  g_string_replace(text, "\"" UNQUOTE, "", 0);
+  g_string_replace(text, UNQUOTE "\"", "", 0);
   /* JSON-GLib 1.6 escapes every control character but this one. */
   g_string_replace(text, "\x1f", "\\u001f", 0);
   return g_string_free(text, FALSE);

@@ -33,6 +33,14 @@ class CommandLine:
     def report(self, *arguments, status):
         return json.loads(self.run(*arguments, "--json", status=status)[0])
 
+    def reports(self, files, *options):
+        """Checks many files at once, and returns a report for each. All must run."""
+        out, err = self.start("check", *files, *options, "--no-fixes", "--json").communicate()
+        reports = [json.loads(line) for line in out.splitlines()]
+        assert len(reports) == len(files), err
+        assert [report["error"] for report in reports if "error" in report] == []
+        return reports
+
     def refusal(self, *arguments):
         """Returns the one line with which the command is refused."""
         out, err = self.run(*arguments, status=2)
@@ -50,6 +58,11 @@ class CommandLine:
 def cli(upsweep_path, tmp_path):
     shutil.copy(KERNELS / "blelloch.cu", tmp_path)
     return CommandLine(upsweep_path.resolve(), tmp_path)
+
+
+@pytest.fixture
+def kernels():
+    return KERNELS
 
 
 @pytest.fixture

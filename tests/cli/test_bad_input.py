@@ -23,6 +23,7 @@ import pytest
     (["check", "blelloch", "--entry", "absent"], "absent"),
     (["check", "blelloch", "--device", "cuda"], "GPU"),
     (["check", "blelloch", "--trace", "absent/trace.json"], "Cannot save the trace"),
+    (["check", "blelloch", "--time-limit", "-1"], "number of seconds"),
     (["check", "blelloch", "--", "100"], "only kernels"),
     (["sweep", "blelloch", "-n", "8"], "FROM..TO"),
     (["sweep", "blelloch", "-n", "8..2"], "goes upwards"),

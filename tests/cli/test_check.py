@@ -107,6 +107,16 @@ def test_headers_macros_and_floats(cli, blelloch_source):
     assert report["output"] == [0, 0.1]
 
 
+@pytest.mark.parametrize("element, values", [
+    ("double", [1e20, 1e-7, 0.1, 3.0]), ("unsigned long long", [2 ** 64 - 1, 0])])
+def test_json_numbers_are_exact(cli, element, values):
+    name = cli.write("copy.cu", f"__global__ void copy(const {element} *in, {element} *out)\n"
+                     "{ out[threadIdx.x] = in[threadIdx.x]; }")
+    report = cli.report("check", name, "--block", "n", "--input", values, "--expect", "none",
+                        status=0)
+    assert report["output"] == values
+
+
 def test_printing_stays_inside_the_json(cli, blelloch_source):
     printing = blelloch_source.replace("tree[n - 1] = 0;", r'tree[n - 1] = 0, printf("\x1f}\n");')
     report = cli.report("check", cli.write("k.cu", printing), *LAUNCH, status=0)

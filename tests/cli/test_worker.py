@@ -52,6 +52,15 @@ def test_dead_worker_costs_one_file(cli):
         "died"] + ["right"] * 11
 
 
+def test_hung_file_is_stopped_and_the_rest_are_graded(cli):
+    os.mkfifo(cli.folder / "silent.h")
+    hung = cli.write("hung.cu", '#include "silent.h"\n')
+    out, _ = cli.run("check", hung, *["blelloch"] * 3, "--time-limit", 5, status=2)
+    assert out.splitlines()[-4:] == [
+        "hung.cu: could not run: hung.cu was stopped after 5 s; --time-limit changes that.",
+        *["blelloch: no findings; the result is right"] * 3]
+
+
 def test_worker_chatter_stays_out_of_the_report(cli):
     worker = cli.program.with_name("upsweep-worker")
     use_script(cli, "UPSWEEP_WORKER", f"echo out; echo err >&2; exec '{worker}'")
