@@ -62,7 +62,8 @@ bool reference_next(Reference *reference, uint64_t *expected)
   if (expected)
     *expected = bits;
   /* Memory that was never written is 0 here, but need not be on a GPU. */
-  return is_right && evidence->output[index].summary != 0;
+  Summary summary = evidence->output[index].summary;
+  return is_right && summary != 0 && !summary_uninitialized_site(summary);
 }
 
 static Judgement compare(const Evidence *evidence, Expect expect)

@@ -85,7 +85,16 @@ static bool host_computes(const GArray *calls)
   return false;
 }
 
-static bool try_random_input(const Inquiry *inquiry, Verdict *verdict, GError **error)
+static bool is_all_flags(const Values *input)
+{
+  for (int64_t i = 0; i < input->length; i++)
+    if (input->cells[i].value != 0 && input->cells[i].value != value_from_integer(input->type, 1))
+      return false;
+  return true;
+}
+
+static bool try_random_input(const Inquiry *inquiry, const Execution *execution, Verdict *verdict,
+                             GError **error)
 {
   Plan plan = {.view_launch = NONE, .randomize_input = true};
   g_autoptr(Execution) replay = execution_run(&inquiry->platform, &plan, inquiry->calls, error);
@@ -93,7 +102,7 @@ static bool try_random_input(const Inquiry *inquiry, Verdict *verdict, GError **
     return false;
   /* With a guess, a kernel that scans flags must not be held to a scan of other numbers. */
   Judgement judgement = inquiry_judge(replay, inquiry->expect);
-  if (judgement.result == RESULT_WRONG)
+  if (judgement.result == RESULT_WRONG || !is_all_flags(&execution->input))
     judgement = inquiry_judge(replay, verdict->judgement.expect);
   verdict->passed_random = judgement.result == RESULT_RIGHT;
   verdict->failed_random = judgement.result == RESULT_WRONG;
@@ -109,7 +118,7 @@ bool verdict_reach(const Inquiry *inquiry, Execution *execution, Verdict *verdic
     bool follows_ranges = verdict->judgement.ranges_are_exact && !execution->steered;
     verdict->is_proved = follows_ranges && !has_error(execution, UINT32_MAX);
     if (!follows_ranges && !host_computes(inquiry->calls) &&
-        !try_random_input(inquiry, verdict, error))
+        !try_random_input(inquiry, execution, verdict, error))
       return false;
   }
   return verdict->judgement.result != RESULT_WRONG ||

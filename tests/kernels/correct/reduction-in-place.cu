@@ -1,0 +1,11 @@
+// run: -n 16
+// result: unchecked
+// output: 50
+__global__ void reduce(int *data, int n)
+{
+  for (int half = n / 2; half > 0; half /= 2) {
+    if (threadIdx.x < half)
+      data[threadIdx.x] += data[threadIdx.x + half];
+    __syncthreads();
+  }
+}

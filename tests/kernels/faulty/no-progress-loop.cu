@@ -1,0 +1,8 @@
+// run: -n 8 --block n
+// finds: error no-progress
+__global__ void stuck(const int *in, int *out, int n)
+{
+  for (int stride = FIXED; stride < n; stride *= 2)
+    __syncthreads();
+  out[threadIdx.x] = in[threadIdx.x];
+}

@@ -1,0 +1,12 @@
+// run: -n 8 --block n
+// finds: error uninitialized-read array=buffer lines=11 index_min=0 index_max=0
+// says: The value reaches a result
+__global__ void shift(const int *in, int *out)
+{
+  __shared__ int buffer[9];
+  if (FIXED && threadIdx.x == 0)
+    buffer[0] = 0;
+  buffer[threadIdx.x + 1] = in[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = buffer[threadIdx.x];
+}

@@ -1,0 +1,10 @@
+// run: -n 8 --block n --input ones
+// finds: error wrong-result array=out lines=8
+// says: on a random input, though this one passes
+__global__ void scan(const int *in, int *out)
+{
+  int sum = 0;
+  for (int i = 0; i <= threadIdx.x; i++)
+    sum += in[FIXED ? i : threadIdx.x];
+  out[threadIdx.x] = sum;
+}
