@@ -11,6 +11,7 @@ python_tests = {}
 subdir('cli')
 subdir('unit')
 subdir('picture')
+subdir('engine')
 
 test_environment = {
   'G_DEBUG': 'fatal-warnings',

@@ -47,10 +47,18 @@ static char *find_clang(GError **error)
   return path;
 }
 
-static void add_each(GStrvBuilder *arguments, const char *option, GStrv values)
+/* Macros are defined after the prelude and the C library, so that -D T=float can't break those. */
+static GBytes *text_to_compile(const Setup *setup, const char *epilogue)
 {
-  for (GStrv value = values; value && *value; value++)
-    g_strv_builder_add_many(arguments, option, *value, NULL);
+  GString *text = g_string_new(NULL);
+  for (GStrv define = setup->defines; define && *define; define++) {
+    int name = (int)strcspn(*define, "=\n");
+    const char *value = (*define)[name] == '=' ? *define + name + 1 : "1";
+    g_string_append_printf(text, "#define %.*s %.*s\n\n", name, *define, (int)strcspn(value, "\n"),
+                           value);
+  }
+  g_string_append_printf(text, "#line 1\n%s\n\n%s", setup->source, epilogue ? epilogue : "");
+  return g_string_free_to_bytes(text);
 }
 
 static GStrv command_line(const char *clang, const Setup *setup, const char *const *options)
@@ -67,8 +75,8 @@ static GStrv command_line(const char *clang, const Setup *setup, const char *con
                           "upsweep-prelude.h", "-MMD", "-MT", "x", "-MF", "/dev/fd/3", NULL);
   if (setup->directory)
     g_strv_builder_add_many(arguments, "-iquote", setup->directory, NULL);
-  add_each(arguments, "-I", setup->include_directories);
-  add_each(arguments, "-D", setup->defines);
+  for (GStrv directory = setup->include_directories; directory && *directory; directory++)
+    g_strv_builder_add_many(arguments, "-I", *directory, NULL);
   g_strv_builder_addv(arguments, (const char **)options);
   g_strv_builder_add_many(arguments, "-o", "-", "-", NULL);
   return g_strv_builder_end(arguments);
@@ -139,8 +147,7 @@ GBytes *clang_compile(const Setup *setup, const char *const *options, const char
   g_autoptr(GSubprocess) process =
       g_subprocess_launcher_spawnv(launcher, (const char *const *)arguments, error);
 
-  char *text = g_strconcat(setup->source, "\n", epilogue, NULL);
-  g_autoptr(GBytes) source = g_bytes_new_take(text, strlen(text));
+  g_autoptr(GBytes) source = text_to_compile(setup, epilogue);
   g_autoptr(GBytes) output = NULL;
   g_autoptr(GBytes) messages = NULL;
   if (!process || !g_subprocess_communicate(process, source, NULL, &output, &messages, error))

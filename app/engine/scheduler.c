@@ -318,6 +318,21 @@ static void report_no_progress(Scheduler *scheduler)
     execution->faults->fatal = fault;
 }
 
+/* The block on view runs alone if it can, so that what is read back around it doesn't depend on
+ * how many blocks a device keeps going. */
+static bool may_start_block(const Scheduler *scheduler)
+{
+  const Execution *execution = scheduler->execution;
+  if (scheduler->resident_count == scheduler->wave || execution->faults->fatal ||
+      scheduler->next_block == dim3_volume(scheduler->call->grid))
+    return false;
+  if (!scheduler->resident_count || scheduler->call->kernel->communicates)
+    return true;
+  const Block *first = scheduler->resident[0];
+  return !first->is_viewed && !(first->state.launch == execution->plan.view_launch &&
+                                scheduler->next_block == execution->plan.view_block);
+}
+
 static void run_blocks(Scheduler *scheduler)
 {
   Execution *execution = scheduler->execution;
@@ -325,8 +340,7 @@ static void run_blocks(Scheduler *scheduler)
   uint64_t patience =
       PATIENCE_LOOPS + (execution->memory->global_bytes / 4 * PATIENCE_LOOPS_PER_WORD);
   while (!scheduler->device->error && !execution->is_halted) {
-    while (scheduler->resident_count < scheduler->wave && scheduler->next_block < block_count &&
-           !execution->faults->fatal)
+    while (may_start_block(scheduler))
       start_block(scheduler);
     if (!scheduler->resident_count)
       break;

@@ -1,5 +1,6 @@
 """The cuda device gives the trace that the cpu device gives. Most of this needs a GPU."""
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ def cuda_answer(upsweep_path):
 @pytest.fixture
 def gpu(cuda_answer):
     status, report = cuda_answer
-    if status == 2 and ("no NVIDIA GPU" in report["error"] or "without the CUDA" in report["error"]):
+    if status == 2 and re.search("no NVIDIA GPU|without the CUDA", report["error"]):
         pytest.skip(f"needs a GPU: {report['error']}")
     assert report.get("device") == "cuda", report
 

@@ -1,4 +1,4 @@
-"""Each faulty kernel gives its one finding, and its corrected twin and the correct ones give none."""
+"""A faulty kernel gives its one finding; its corrected twin and the correct ones give none."""
 import pytest
 from kernel_cases import assert_correct, assert_finding, cases, check
 
