@@ -115,10 +115,10 @@ Setup *setup_open(const char *file_or_example, GError **error)
 
 bool setup_check_n(int64_t n, GError **error)
 {
-  if (n >= 0 && n <= SETUP_MAX_N)
+  if (n >= 1 && n <= SETUP_MAX_N)
     return true;
-  g_set_error(error, UPSWEEP_ERROR, n < 0 ? UPSWEEP_ERROR_SETUP : UPSWEEP_ERROR_LIMIT,
-              "The size is %" PRId64 ", and must be from 0 to %d.", n, SETUP_MAX_N);
+  g_set_error(error, UPSWEEP_ERROR, n < 1 ? UPSWEEP_ERROR_SETUP : UPSWEEP_ERROR_LIMIT,
+              "The size is %" PRId64 ", and must be from 1 to %d.", n, SETUP_MAX_N);
   return false;
 }
 

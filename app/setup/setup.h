@@ -54,7 +54,7 @@ void setup_set(char **field, const char *text);
 /* Refuses an n out of range, a malformed expression or input, and an unknown GPU model. */
 bool setup_validate(const Setup *setup, GError **error);
 
-/* Refuses a size that is not from 0 to SETUP_MAX_N. */
+/* Refuses a size that is not from 1 to SETUP_MAX_N. */
 bool setup_check_n(int64_t n, GError **error);
 
 const char *expect_name(Expect expect);              /* "exclusive" */

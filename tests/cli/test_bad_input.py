@@ -12,7 +12,7 @@ import pytest
     (["check", "blelloch", "--block"], "Missing argument"),
     (["check", "blelloch", "--block", "n/"], "Cannot work out \"n/\""),
     (["check", "blelloch", "--shared", "4/(n-8)"], "divides by zero"),
-    (["check", "blelloch", "-n", "-1"], "must be from 0"),
+    (["check", "blelloch", "-n", "0"], "must be from 1"),
     (["check", "blelloch", "-n", "1<<25"], "16777216"),
     (["check", "blelloch", "--input", "1, two"], "column 4"),
     (["check", "blelloch", "--input", "1, 2.5"], "is not whole"),
