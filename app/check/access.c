@@ -28,9 +28,11 @@ static void check_address(Faults *faults, const BlockState *block, const Occurre
       [ACCESS_FREED] = FINDING_USE_AFTER_FREE,
   };
   FindingKind kind = kinds[entry->fault];
-  Fault *fault = faults_add(
-      faults, kind, entry->fault == ACCESS_OUTSIDE_ROW ? VARIANT_OUTSIDE_ROW : VARIANT_PLAIN,
-      occurrence, NULL);
+  Variant variant = entry->fault == ACCESS_OUTSIDE_ROW ? VARIANT_OUTSIDE_ROW : VARIANT_PLAIN;
+  if (entry->fault == ACCESS_OUT_OF_BOUNDS && address_offset(entry->address) < 0 &&
+      memory_find(faults->memory, entry->address)->mapping.size)
+    variant = VARIANT_BEFORE_START;
+  Fault *fault = faults_add(faults, kind, variant, occurrence, NULL);
   if (kind == FINDING_UNINITIALIZED_READ) {
     if (fault->count == 1) {
       fault->severity = SEVERITY_WARNING;

@@ -9,6 +9,7 @@ enum { MAX_BLOCK_THREADS = 1024, MAX_FAULT_MARKS = 4096 };
 /* What tells faults of one kind apart. */
 typedef enum {
   VARIANT_PLAIN,
+  VARIANT_BEFORE_START, /* a plain bad index is past the end */
   VARIANT_OUTSIDE_ROW,
   VARIANT_BETWEEN_BLOCKS, /* of a race */
   VARIANT_SAME_VALUE,

@@ -8,6 +8,7 @@
 struct Release {
   Release *older, *newer;
   bool is_fence; /* otherwise it only joins the two above */
+  bool reaches_other_blocks;
   Stamp stamp;
   uint32_t barrier_clock;
   uint32_t lane_clocks[WARP_SIZE];
@@ -100,11 +101,14 @@ void ordering_sync_warp(Ordering *ordering, BlockOrder *order, unsigned warp, ui
   }
 }
 
-void ordering_fence(Ordering *ordering, BlockOrder *order, unsigned thread)
+void ordering_fence(Ordering *ordering, BlockOrder *order, unsigned thread,
+                    bool reaches_other_blocks)
 {
-  Release release = {.older = order->acquired_by_all,
+  Release *previous = order->released && !reaches_other_blocks ? order->released[thread] : NULL;
+  Release release = {.older = join(ordering, order->acquired_by_all, previous),
                      .newer = order->acquired ? order->acquired[thread] : NULL,
                      .is_fence = true,
+                     .reaches_other_blocks = reaches_other_blocks,
                      .stamp = {order->block, ++order->clock, thread},
                      .barrier_clock = order->barrier_clock};
   if (order->lane_clocks)
@@ -178,7 +182,8 @@ bool ordering_through_flags(Ordering *ordering, const BlockOrder *order, unsigne
     Release *release = g_ptr_array_index(queue, i);
     if (!release || release->visited == ordering->search)
       continue;
-    if (covers(release, earlier))
+    if (covers(release, earlier) &&
+        (release->reaches_other_blocks || earlier.block == order->block))
       return true;
     release->visited = ordering->search;
     g_ptr_array_add(queue, release->newer);

@@ -30,7 +30,8 @@ void block_order_clear(BlockOrder *order);
 
 void ordering_barrier(Ordering *ordering, BlockOrder *order);
 void ordering_sync_warp(Ordering *ordering, BlockOrder *order, unsigned warp, uint32_t lanes);
-void ordering_fence(Ordering *ordering, BlockOrder *order, unsigned thread);
+void ordering_fence(Ordering *ordering, BlockOrder *order, unsigned thread,
+                    bool reaches_other_blocks);
 
 /* An atomic or volatile access to the cell that `flag` names. An atomic update passes on what
  * earlier writers released; a plain store replaces it. */

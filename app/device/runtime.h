@@ -43,7 +43,7 @@ typedef enum {
   LOG_COMBINE,
   LOG_SHUFFLE,
   LOG_ASSIGN,
-  LOG_FENCE,
+  LOG_FENCE,             /* `value` is 0 if it holds only within the block */
   LOG_UNINITIALIZED_USE, /* the value, in `summary`, decided a branch or an index */
   LOG_DIVISION_BY_ZERO,
   LOG_ASSERT,       /* `value` is the address of the condition's text */

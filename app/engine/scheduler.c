@@ -197,7 +197,7 @@ static void take_entry(Scheduler *scheduler, Block *block, unsigned thread, cons
   if (entry->kind <= LOG_STORE) {
     take_access(scheduler, block, thread, entry);
   } else if (entry->kind == LOG_FENCE) {
-    ordering_fence(scheduler->ordering, &block->state.order, thread);
+    ordering_fence(scheduler->ordering, &block->state.order, thread, entry->value != 0);
   } else if (entry->kind == LOG_PRINT_VALUE) {
     g_array_append_val(values, entry->value);
   } else if (entry->kind == LOG_PRINT_FORMAT) {

@@ -15,17 +15,24 @@ typedef struct {
   GError *error;
 } Search;
 
+/* Only the signs of a wrong shape count. Counting races, say, would favour a shape that hides them.
+ */
 static int64_t penalty_of(const Execution *execution, Expect expect)
 {
-  static const int64_t for_result[] = {[RESULT_UNCHECKED] = 2, [RESULT_WRONG] = 4};
-  int64_t penalty = for_result[inquiry_judge(execution, expect).result];
+  int64_t penalty = inquiry_judge(execution, expect).result != RESULT_RIGHT;
+  int64_t unwritten = 0;
+  for (int64_t i = 0; i < execution->output.length; i++)
+    unwritten += execution->output.cells[i].summary == 0;
+  /* One missed output is more likely the kernel's own slip. */
+  penalty += unwritten > 1 && !execution->is_incomplete ? 12 : 0;
   for (unsigned i = 0; i < execution->faults->all->len; i++) {
     const Fault *fault = g_ptr_array_index(execution->faults->all, i);
     if (fault->kind == FINDING_INVALID_LAUNCH)
       return INT32_MAX;
-    /* A bad index is the usual sign of a wrong shape; other faults come with any shape. */
-    if (fault->severity == SEVERITY_ERROR)
-      penalty += fault->kind == FINDING_OUT_OF_BOUNDS ? 8 : 3;
+    if (fault->kind == FINDING_OUT_OF_BOUNDS)
+      penalty += 8;
+    else if (fault->use != USE_NONE && !fault->cause)
+      penalty += 2;
   }
   return penalty;
 }
@@ -109,31 +116,42 @@ static void try_fixed_blocks(Search *search)
   }
   try_fixed_block(search, BLOCK_SIZE);
   try_fixed_block(search, WARP_SIZE);
-  try_fixed_block(search, 1);
 }
 
-static bool reads_block_index(const Program *program, const Kernel *kernel)
+static bool reads_special(const BareKernel *bare, Special special)
 {
-  for (Site site = kernel->first_op; site < kernel->end_op; site++)
-    if (program_op(program, site)->code == OP_SPECIAL &&
-        program_op(program, site)->which == SPECIAL_BLOCK_INDEX)
+  for (Site site = bare->kernel->first_op; site < bare->kernel->end_op; site++) {
+    const Op *op = program_op(bare->program, site);
+    if (op->code == OP_SPECIAL && op->which == special)
       return true;
-  return kernel->communicates; /* it may take its number from a counter */
+  }
+  return false;
+}
+
+/* A block may also take its number from an atomic counter. */
+static bool tells_blocks_apart(const BareKernel *bare)
+{
+  for (Site site = bare->kernel->first_op; site < bare->kernel->end_op; site++)
+    if (program_op(bare->program, site)->code == OP_ATOMIC)
+      return true;
+  return reads_special(bare, SPECIAL_BLOCK_INDEX);
 }
 
 bool shape_guess(const Platform *platform, const BareKernel *bare, LaunchShape *shape,
                  GError **error)
 {
   const Setup *setup = bare->setup;
-  if (setup->grid && setup->block && setup->shared) {
-    *shape = (LaunchShape){g_strdup(setup->grid), g_strdup(setup->block), g_strdup(setup->shared)};
+  if (setup->block && (setup->grid || !tells_blocks_apart(bare)) &&
+      (setup->shared || !bare->kernel->dynamic_name)) {
+    *shape = (LaunchShape){g_strdup(setup->grid ? setup->grid : "1"), g_strdup(setup->block),
+                           g_strdup(setup->shared ? setup->shared : "0")};
     return true;
   }
   Search search = {.platform = platform,
                    .bare = *bare,
                    .best = shape,
                    .best_penalty = INT64_MAX,
-                   .uses_block_index = reads_block_index(bare->program, bare->kernel)};
+                   .uses_block_index = tells_blocks_apart(bare)};
   int64_t trial = CLAMP((int64_t)1 << g_bit_storage(bare->padded_n - 1), SMALLEST_TRIAL,
                         search.uses_block_index ? LARGEST_TRIAL : MAX_BLOCK_THREADS);
   /* A fixed block size goes with the user's own n, and with no other. */
@@ -145,6 +163,8 @@ bool shape_guess(const Platform *platform, const BareKernel *bare, LaunchShape *
     if (!search.uses_block_index || !is_fixed)
       try_shared_sizes(&search, "1", setup->block, "n");
     try_tiles(&search, setup->block);
+  } else if (!reads_special(bare, SPECIAL_THREAD_INDEX)) {
+    try_tiles(&search, "1");
   } else {
     if (!search.uses_block_index || bare->padded_n <= ONE_BLOCK_UP_TO) {
       try_shared_sizes(&search, "1", "n", "n");

@@ -53,9 +53,7 @@ void tell_out_of_bounds(const Telling *telling)
 
   int64_t length = region_length(array);
   g_autofree char *cells = words_cells(array, fault->index_min, fault->index_max);
-  finding->title = trace_printf(
-      trace, "%s is out of bounds%s", cells,
-      fault->index_min < 0 && fault->index_max >= length && length ? " at both ends" : "");
+  finding->title = trace_printf(trace, "%s is out of bounds", cells);
   finding->detail =
       length ? trace_printf(trace, "%s; %s runs from 0 to %" PRId64 ".%s", accesses, array->name,
                             length - 1, fault->is_fatal ? "" : " A GPU may not notice.")

@@ -4,7 +4,7 @@
 
 extern "C" {
 __device__ int __upsweep_barrier(int vote);
-__device__ void __upsweep_fence();
+__device__ void __upsweep_fence(int reaches_other_blocks);
 __device__ void __upsweep_assert(const char *condition);
 __device__ int printf(const char *format, ...);
 }
@@ -24,15 +24,15 @@ __UPSWEEP_DEVICE int __syncthreads_and(int vote)
 
 __UPSWEEP_DEVICE void __threadfence()
 {
-  __upsweep_fence();
+  __upsweep_fence(1);
 }
 __UPSWEEP_DEVICE void __threadfence_block()
 {
-  __upsweep_fence();
+  __upsweep_fence(0);
 }
 __UPSWEEP_DEVICE void __threadfence_system()
 {
-  __upsweep_fence();
+  __upsweep_fence(1);
 }
 __UPSWEEP_DEVICE void __nanosleep(unsigned)
 {

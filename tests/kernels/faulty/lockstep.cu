@@ -1,4 +1,4 @@
-// run: -n 32 --block n
+// run: -n 32
 // finds: error lockstep array=sums
 // result: right
 __global__ void scan(const int *in, int *out)

@@ -1,4 +1,4 @@
-// run: -n 8 --block n
+// run: -n 8
 // finds: error uninitialized-read array=buffer lines=11 index_min=0 index_max=0
 // says: The value reaches a result
 __global__ void shift(const int *in, int *out)

@@ -1,4 +1,4 @@
-// run: -n 8 --block n
+// run: -n 8
 // finds: error wrong-result array=out index_min=4 index_max=7
 // says: out[4] holds inputs 1 to 4 and should hold 0 to 4
 __global__ void scan(const int *in, int *out, int n)
