@@ -150,8 +150,8 @@ static const char *why_not_a_scan(const Evidence *evidence, const Judgement *nea
     return evidence->output_length > 1 || evidence->input_length == 1
                ? NULL
                : "the output is a single value";
-  if (evidence->output_length != evidence->input_length)
-    return "the output and the input differ in length";
+  if (evidence->output_length < evidence->input_length)
+    return "the output is shorter than the input";
   if (!adds)
     return "the output holds no sums of the input";
   if (found->written <= evidence->blocks && found->written < length)

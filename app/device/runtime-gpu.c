@@ -3,6 +3,7 @@
 #include "device/runtime-memory.c" // NOLINT(bugprone-suspicious-include)
 #include "device/runtime-values.c" // NOLINT(bugprone-suspicious-include)
 
+#ifdef __NVPTX__
 void upsweep_step(Thread *thread); /* the lowered kernel, linked in later */
 
 /* Launched with one GPU thread for each of `threads`, or with a single one to run them in order. */
@@ -13,3 +14,4 @@ __attribute__((nvptx_kernel)) void upsweep_round(Thread *threads, uint32_t count
   for (uint32_t i = first; i < count; i += __nvvm_read_ptx_sreg_nctaid_x() * block_size)
     upsweep_step(&threads[i]);
 }
+#endif

@@ -136,7 +136,7 @@ static bool add_buffer(Builder *builder, int index, int64_t length, GError **err
   }
   g_string_append(builder->description, role);
   call.kind = CALL_READ;
-  if (is_output)
+  if (is_output && builder->bare->padded_n > builder->bare->n)
     call.size = MIN(length, builder->bare->n) * type_size(type);
   if (is_output || parameter->is_written)
     g_array_append_val(builder->reads, call);

@@ -362,7 +362,11 @@ static void run_blocks(Scheduler *scheduler)
       scheduler->wave = MIN(2 * scheduler->wave, scheduler->slot_count);
   }
   execution->is_incomplete |= scheduler->resident_count || scheduler->next_block < block_count;
-  execution->is_halted |= execution->faults->fatal != NULL;
+  /* After a bad index the outputs still show what it did; after the other fatal faults they don't.
+   */
+  const Fault *fatal = execution->faults->fatal;
+  execution->is_incomplete |= fatal && fatal->kind != FINDING_OUT_OF_BOUNDS;
+  execution->is_halted |= fatal != NULL;
 }
 
 void scheduler_launch(Execution *execution, const Call *call, const Code *code, Launch *launch)

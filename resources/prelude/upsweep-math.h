@@ -1,6 +1,14 @@
 /* Math, bit and memory functions for device code. The host's own come from <math.h>. */
 #pragma once
 
+/* The float overloads are templates, so that they give way to those of <cmath>, and so that an
+ * integer argument still means double. */
+template <class A, class B> struct __upsweep_floats {
+};
+template <> struct __upsweep_floats<float, float> {
+  typedef float type;
+};
+
 #define __UPSWEEP_UNARY(name)                                                                      \
   __UPSWEEP_DEVICE double name(double x)                                                           \
   {                                                                                                \
@@ -9,6 +17,10 @@
   __UPSWEEP_DEVICE float name##f(float x)                                                          \
   {                                                                                                \
     return __builtin_##name##f(x);                                                                 \
+  }                                                                                                \
+  template <class T> __UPSWEEP_DEVICE typename __upsweep_floats<T, T>::type name(T x)              \
+  {                                                                                                \
+    return name##f(x);                                                                             \
   }                                                                                                \
   extern "C" double name(double) noexcept;                                                         \
   extern "C" float name##f(float) noexcept;
@@ -20,6 +32,11 @@
   __UPSWEEP_DEVICE float name##f(float x, float y)                                                 \
   {                                                                                                \
     return __builtin_##name##f(x, y);                                                              \
+  }                                                                                                \
+  template <class A, class B>                                                                      \
+  __UPSWEEP_DEVICE typename __upsweep_floats<A, B>::type name(A x, B y)                            \
+  {                                                                                                \
+    return name##f(x, y);                                                                          \
   }                                                                                                \
   extern "C" double name(double, double) noexcept;                                                 \
   extern "C" float name##f(float, float) noexcept;
@@ -69,6 +86,10 @@ __UPSWEEP_DEVICE long labs(long x)
 __UPSWEEP_DEVICE long long llabs(long long x)
 {
   return x < 0 ? -x : x;
+}
+__UPSWEEP_DEVICE float fmaf(float a, float b, float c)
+{
+  return (double)a * b + c;
 }
 __UPSWEEP_DEVICE float __fadd_rn(float a, float b)
 {

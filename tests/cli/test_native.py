@@ -29,7 +29,7 @@ FLOAT_FORMS = [
     "{a} + {b}", "{a} - {b}", "{a} * {b}", "{a} / {b}", "-{a}", "{a} * {b} + {c}", "{a} + 0",
     "{a} + {b} - {a}", "{a} * 0.1f", "{a} / 3.0", "{a} + {k}", "{a} < {b} ? {a} : {c}",
     "{a} != {b} ? {b} : {c}", "!({a} >= {b}) ? {c} : {a}", "sqrtf(fabsf({a}))",
-    "sqrt(fabs((double){a}))", "floorf({a})", "ceil({a})", "floor({a})",
+    "sqrt(fabs({a}))", "floorf({a})", "ceil({a})", "floor({a})",
     "fabs({a}) < 1e9 ? (int){a} : {k}", "fabs({a}) < 1e9 ? (unsigned)fabs({a}) : 7u",
     "fabs({a}) < 1e18 ? (long long){a} : {k}",
     "fabs({a}) < 1e18 ? (unsigned long long)(long long){a} : 1"]

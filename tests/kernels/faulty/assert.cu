@@ -1,9 +1,10 @@
 // run: -n 6 --block n
-// finds: error assert lines=7 count=6
-// says: n % 4 == 0
+// finds: error assert lines=8 count=1
+// says: value < 7
 #include <assert.h>
 __global__ void insist(const int *in, int *out, int n)
 {
-  assert(FIXED || n % 4 == 0);
-  out[threadIdx.x] = in[threadIdx.x];
+  int value = in[threadIdx.x];
+  assert(FIXED || value < 7);
+  out[threadIdx.x] = value;
 }

@@ -2,7 +2,7 @@
 // finds: error no-progress
 __global__ void stuck(const int *in, int *out, int n)
 {
+  out[threadIdx.x] = in[threadIdx.x];
   for (int stride = FIXED; stride < n; stride *= 2)
     __syncthreads();
-  out[threadIdx.x] = in[threadIdx.x];
 }
