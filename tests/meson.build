@@ -19,6 +19,7 @@ test_environment = {
   'PYTHONDONTWRITEBYTECODE': '1',
   'UPSWEEP': meson.project_build_root() / 'upsweep',
   'UPSWEEP_WORKER': meson.project_build_root() / 'upsweep-worker',
+  'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache',
 }
 
 foreach name, program : c_tests

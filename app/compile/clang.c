@@ -2,6 +2,7 @@
 #include "compile/clang.h"
 
 #include "base/error.h"
+#include "compile/cache.h"
 
 #include <gio/gio.h>
 #include <llvm/Config/llvm-config.h>
@@ -125,6 +126,45 @@ static void report_failure(GSubprocess *process, const Setup *setup, GBytes *mes
   g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE, text->str);
 }
 
+static GBytes *run_clang(const Setup *setup, GStrv arguments, GBytes *source, GPtrArray *headers,
+                         GError **error)
+{
+  g_autoptr(GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                                G_SUBPROCESS_FLAGS_STDERR_PIPE);
+  int dependencies = memfd_create("dependencies", MFD_CLOEXEC);
+  g_subprocess_launcher_take_fd(launcher, dependencies, DEPENDENCY_FD);
+  g_subprocess_launcher_set_child_setup(launcher, limit_child, NULL, NULL);
+  g_autoptr(GSubprocess) process =
+      g_subprocess_launcher_spawnv(launcher, (const char *const *)arguments, error);
+
+  g_autoptr(GBytes) output = NULL;
+  g_autoptr(GBytes) messages = NULL;
+  if (!process || !g_subprocess_communicate(process, source, NULL, &output, &messages, error))
+    return NULL;
+  if (!g_subprocess_get_successful(process)) {
+    report_failure(process, setup, messages, error);
+    return NULL;
+  }
+  read_headers(dependencies, headers);
+  return g_steal_pointer(&output);
+}
+
+static GChecksum *key_of(GStrv arguments, GBytes *source)
+{
+  GChecksum *key = cache_key_new();
+  cache_key_add_file(key, arguments[0]);
+  for (GStrv argument = arguments; *argument; argument++)
+    cache_key_add(key, *argument, strlen(*argument));
+  cache_key_add(key, g_bytes_get_data(source, NULL), g_bytes_get_size(source));
+  g_autoptr(GDir) prelude = g_dir_open(clang_prelude_directory(), 0, NULL);
+  for (const char *name = NULL; prelude && (name = g_dir_read_name(prelude));) {
+    g_autofree char *path = g_build_filename(clang_prelude_directory(), name, NULL);
+    cache_key_add_file(key, path);
+  }
+  return key;
+}
+
 GBytes *clang_compile(const Setup *setup, const char *const *options, const char *epilogue,
                       GPtrArray *headers, GError **error)
 {
@@ -138,25 +178,13 @@ GBytes *clang_compile(const Setup *setup, const char *const *options, const char
   }
 
   g_auto(GStrv) arguments = command_line(clang, setup, options);
-  g_autoptr(GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-                                G_SUBPROCESS_FLAGS_STDERR_PIPE);
-  int dependencies = memfd_create("dependencies", MFD_CLOEXEC);
-  g_subprocess_launcher_take_fd(launcher, dependencies, DEPENDENCY_FD);
-  g_subprocess_launcher_set_child_setup(launcher, limit_child, NULL, NULL);
-  g_autoptr(GSubprocess) process =
-      g_subprocess_launcher_spawnv(launcher, (const char *const *)arguments, error);
-
   g_autoptr(GBytes) source = text_to_compile(setup, epilogue);
-  g_autoptr(GBytes) output = NULL;
-  g_autoptr(GBytes) messages = NULL;
-  if (!process || !g_subprocess_communicate(process, source, NULL, &output, &messages, error))
-    return NULL;
-  if (!g_subprocess_get_successful(process)) {
-    report_failure(process, setup, messages, error);
-    return NULL;
-  }
+  g_autoptr(GChecksum) key = key_of(arguments, source);
+  g_autoptr(GPtrArray) included = g_ptr_array_new_with_free_func(g_free);
+  GBytes *output = cache_find(key, included);
+  if (!output && (output = run_clang(setup, arguments, source, included, error)))
+    cache_keep(key, included, output);
   if (headers)
-    read_headers(dependencies, headers);
-  return g_steal_pointer(&output);
+    g_ptr_array_extend_and_steal(headers, g_steal_pointer(&included));
+  return output;
 }

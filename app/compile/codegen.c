@@ -2,11 +2,13 @@
 #include "compile/codegen.h"
 
 #include "base/error.h"
+#include "compile/cache.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 #include <llvm-c/TargetMachine.h>
+#include <string.h>
 
 typedef struct {
   const char *triple, *processor, *features;
@@ -49,11 +51,10 @@ static GBytes *generate(LLVMModuleRef module, const Target *target, GError **err
   return code;
 }
 
-GBytes *codegen_host_object(const Program *program, const Kernel *kernel, Footprint *footprint,
-                            GError **error)
+static GBytes *make_host_object(const Program *program, const Kernel *kernel, Footprint *footprint,
+                                GError **error)
 {
-  LLVMInitializeNativeTarget();
-  LLVMInitializeNativeAsmPrinter();
+
   LLVMContextRef context = LLVMContextCreate();
   char *triple = LLVMGetDefaultTargetTriple();
   Target target = {triple, "", "", LLVMCodeGenLevelNone, LLVMObjectFile};
@@ -63,8 +64,8 @@ GBytes *codegen_host_object(const Program *program, const Kernel *kernel, Footpr
   return code;
 }
 
-GBytes *codegen_ptx(const Program *program, const Kernel *kernel, GBytes *runtime,
-                    Footprint *footprint, GError **error)
+static GBytes *make_ptx(const Program *program, const Kernel *kernel, GBytes *runtime,
+                        Footprint *footprint, GError **error)
 {
   static const Target target = {"nvptx64-nvidia-cuda", "sm_70", "+ptx70", LLVMCodeGenLevelLess,
                                 LLVMAssemblyFile};
@@ -87,4 +88,45 @@ GBytes *codegen_ptx(const Program *program, const Kernel *kernel, GBytes *runtim
   LLVMDisposeMemoryBuffer(buffer);
   LLVMContextDispose(context);
   return code;
+}
+
+/* With no runtime to link, it is for the host. The cache holds the footprint and then the code. */
+static GBytes *find_or_make(const Program *program, const Kernel *kernel, GBytes *runtime,
+                            Footprint *footprint, GError **error)
+{
+  g_autofree char *subject =
+      g_strjoin(" ", runtime ? "ptx" : "host", program->fingerprint, kernel->symbol, NULL);
+  g_autoptr(GChecksum) key = cache_key_new();
+  cache_key_add(key, subject, strlen(subject));
+  g_autoptr(GBytes) kept = cache_find(key, NULL);
+  if (kept && g_bytes_get_size(kept) > sizeof *footprint) {
+    memcpy(footprint, g_bytes_get_data(kept, NULL), sizeof *footprint);
+    return g_bytes_new_from_bytes(kept, sizeof *footprint,
+                                  g_bytes_get_size(kept) - sizeof *footprint);
+  }
+
+  GBytes *code = runtime ? make_ptx(program, kernel, runtime, footprint, error)
+                         : make_host_object(program, kernel, footprint, error);
+  if (!code)
+    return NULL;
+  GByteArray *both =
+      g_byte_array_append(g_byte_array_new(), (const guint8 *)footprint, sizeof *footprint);
+  g_byte_array_append(both, g_bytes_get_data(code, NULL), g_bytes_get_size(code));
+  g_autoptr(GBytes) entry = g_byte_array_free_to_bytes(both);
+  cache_keep(key, NULL, entry);
+  return code;
+}
+
+GBytes *codegen_host_object(const Program *program, const Kernel *kernel, Footprint *footprint,
+                            GError **error)
+{
+  LLVMInitializeNativeTarget();
+  LLVMInitializeNativeAsmPrinter();
+  return find_or_make(program, kernel, NULL, footprint, error);
+}
+
+GBytes *codegen_ptx(const Program *program, const Kernel *kernel, GBytes *runtime,
+                    Footprint *footprint, GError **error)
+{
+  return find_or_make(program, kernel, runtime, footprint, error);
 }

@@ -49,6 +49,7 @@ void program_free(Program *program)
   g_array_unref(program->declared);
   g_ptr_array_unref(program->headers);
   g_string_chunk_free(program->strings);
+  g_free(program->fingerprint);
   g_free(program);
 }
 
@@ -58,6 +59,7 @@ static void ignore_diagnostic(G_GNUC_UNUSED LLVMDiagnosticInfoRef info, G_GNUC_U
 
 static bool import_bitcode(Program *program, GBytes *bitcode, const char *file, GError **error)
 {
+  program->fingerprint = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bitcode);
   LLVMContextRef context = LLVMContextCreate();
   LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL); /* the default one exits */
   LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(

@@ -137,6 +137,7 @@ typedef struct {
   GArray *declared;   /* Declared */
   unsigned shift;     /* log2 of its smallest access to shared or global memory, at most 2 */
   GPtrArray *headers; /* the paths of the user's headers that it includes */
+  char *fingerprint;  /* of the bitcode that it was made from */
   GStringChunk *strings;
 } Program;
 

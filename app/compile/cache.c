@@ -1,0 +1,148 @@
+/* An entry is a file named by its key: a checksum, then a GVariant of the files that it depends on,
+ * with their checksums, and the result. */
+#include "compile/cache.h"
+
+#include <glib/gstdio.h>
+#include <stdbool.h>
+#include <string.h>
+
+#define ENTRY_TYPE "(a(ays)ay)"
+enum { CHECKSUM_LENGTH = 64, PRUNE_ONE_IN = 32 };
+
+void cache_key_add(GChecksum *key, const void *bytes, size_t size)
+{
+  g_checksum_update(key, (const guchar *)&size, sizeof size);
+  g_checksum_update(key, bytes, (gssize)size);
+}
+
+void cache_key_add_file(GChecksum *key, const char *path)
+{
+  GStatBuf status = {0};
+  g_stat(path, &status);
+  int64_t stamp[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+  cache_key_add(key, stamp, sizeof stamp);
+}
+
+GChecksum *cache_key_new(void)
+{
+  GChecksum *key = g_checksum_new(G_CHECKSUM_SHA256);
+  cache_key_add_file(key, "/proc/self/exe");
+  return key;
+}
+
+static char *entry_path(GChecksum *key)
+{
+  return g_build_filename(g_get_user_cache_dir(), "upsweep", g_checksum_get_string(key), NULL);
+}
+
+static GBytes *read_file(const char *path)
+{
+  char *contents = NULL;
+  gsize size = 0;
+  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+      !g_file_get_contents(path, &contents, &size, NULL))
+    return NULL;
+  return g_bytes_new_take(contents, size);
+}
+
+static char *checksum_of_file(const char *path)
+{
+  g_autoptr(GBytes) contents = read_file(path);
+  return contents ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents) : NULL;
+}
+
+static bool files_are_unchanged(GVariant *list, GPtrArray *paths)
+{
+  for (gsize i = 0; i < g_variant_n_children(list); i++) {
+    char *path = NULL;
+    g_autofree char *kept = NULL;
+    g_variant_get_child(list, i, "(^ays)", &path, &kept);
+    g_ptr_array_add(paths, path);
+    g_autofree char *now = checksum_of_file(path);
+    if (g_strcmp0(kept, now) != 0)
+      return false;
+  }
+  return true;
+}
+
+GBytes *cache_find(GChecksum *key, GPtrArray *files)
+{
+  g_autofree char *path = entry_path(key);
+  g_autoptr(GBytes) whole = read_file(path);
+  if (!whole || g_bytes_get_size(whole) < CHECKSUM_LENGTH)
+    return NULL;
+  g_autoptr(GBytes) body =
+      g_bytes_new_from_bytes(whole, CHECKSUM_LENGTH, g_bytes_get_size(whole) - CHECKSUM_LENGTH);
+  g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, body);
+  if (memcmp(checksum, g_bytes_get_data(whole, NULL), CHECKSUM_LENGTH) != 0)
+    return NULL;
+
+  g_autoptr(GVariant) entry =
+      g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(ENTRY_TYPE), body, FALSE));
+  g_autoptr(GVariant) list = g_variant_get_child_value(entry, 0);
+  g_autoptr(GVariant) result = g_variant_get_child_value(entry, 1);
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  if (!files_are_unchanged(list, paths))
+    return NULL;
+  if (files)
+    g_ptr_array_extend_and_steal(files, g_steal_pointer(&paths));
+  g_utime(path, NULL);
+  return g_bytes_new(g_variant_get_data(result), g_variant_get_size(result));
+}
+
+typedef struct {
+  char *path;
+  GStatBuf status;
+} Stored;
+
+static int newest_first(const void *a, const void *b)
+{
+  time_t first = ((const Stored *)a)->status.st_mtime;
+  time_t second = ((const Stored *)b)->status.st_mtime;
+  return (first < second) - (first > second);
+}
+
+static void prune(const char *folder)
+{
+  g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+  g_autoptr(GArray) entries = g_array_new(FALSE, TRUE, sizeof(Stored));
+  for (const char *name = NULL; directory && (name = g_dir_read_name(directory));) {
+    Stored entry = {.path = g_build_filename(folder, name, NULL)};
+    g_stat(entry.path, &entry.status);
+    g_array_append_val(entries, entry);
+  }
+  g_array_sort(entries, newest_first);
+  int64_t total = 0;
+  for (unsigned i = 0; i < entries->len; i++) {
+    Stored *entry = &g_array_index(entries, Stored, i);
+    total += entry->status.st_size;
+    if (total > CACHE_MAX_BYTES)
+      g_unlink(entry->path);
+    g_free(entry->path);
+  }
+}
+
+void cache_keep(GChecksum *key, const GPtrArray *files, GBytes *result)
+{
+  g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ays)"));
+  for (unsigned i = 0; files && i < files->len; i++) {
+    g_autofree char *checksum = checksum_of_file(g_ptr_array_index(files, i));
+    if (!checksum)
+      return;
+    g_variant_builder_add(&list, "(^ays)", g_ptr_array_index(files, i), checksum);
+  }
+  g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new(
+      "(a(ays)@ay)", &list, g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, result, TRUE)));
+  g_autofree char *checksum = g_compute_checksum_for_data(
+      G_CHECKSUM_SHA256, g_variant_get_data(entry), g_variant_get_size(entry));
+  g_autoptr(GString) whole = g_string_new(checksum);
+  g_string_append_len(whole, g_variant_get_data(entry), (gssize)g_variant_get_size(entry));
+
+  g_autofree char *path = entry_path(key);
+  g_autofree char *folder = g_path_get_dirname(path);
+  if (g_mkdir_with_parents(folder, 0700) == 0)
+    g_file_set_contents_full(path, whole->str, (gssize)whole->len, G_FILE_SET_CONTENTS_CONSISTENT,
+                             0600, NULL);
+  if (g_random_int_range(0, PRUNE_ONE_IN) == 0)
+    prune(folder);
+}

@@ -1,0 +1,18 @@
+/* Keeps what clang and LLVM made, in $XDG_CACHE_HOME/upsweep, so that an unchanged file is compiled
+ * once. The cache is only ever a shortcut: an entry that is missing, stale or damaged is a miss,
+ * and a failure to write one is ignored. */
+#pragma once
+
+#include <glib.h>
+
+enum { CACHE_MAX_BYTES = 256 << 20 };
+
+/* A key starts out naming this build of the worker. Add everything else that the result depends on.
+ */
+GChecksum *cache_key_new(void);
+void cache_key_add(GChecksum *key, const void *bytes, size_t size);
+void cache_key_add_file(GChecksum *key, const char *path); /* by its size and time */
+
+/* `files` are the paths whose contents it also depends on; nullable. A hit appends them. */
+GBytes *cache_find(GChecksum *key, GPtrArray *files);
+void cache_keep(GChecksum *key, const GPtrArray *files, GBytes *result);
