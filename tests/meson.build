@@ -12,6 +12,7 @@ subdir('cli')
 subdir('unit')
 subdir('picture')
 subdir('engine')
+subdir('gui')
 
 test_environment = {
   'G_DEBUG': 'fatal-warnings',

@@ -28,7 +28,7 @@ struct _UpsweepWindow {
   GtkSpinner *spinner;
   AdwToastOverlay *toasts;
   GtkPaned *panes;
-  GtkStack *main_pages, *side_pages;
+  GtkWidget *main_pages, *side_pages; /* two pages each */
   LaunchBar *launch_bar;
   TreeView *tree;
   Transport *transport;
@@ -58,6 +58,13 @@ static char *launch_text(const Trace *trace)
                          launch->shared_bytes);
 }
 
+/* Not a GtkStack, whose hidden pages are still read out by screen readers. */
+static void show_page(GtkWidget *pages, bool second)
+{
+  gtk_widget_set_visible(gtk_widget_get_first_child(pages), !second);
+  gtk_widget_set_visible(gtk_widget_get_last_child(pages), second);
+}
+
 static void refresh_run(UpsweepWindow *self)
 {
   static const char *const device_labels[] = {
@@ -72,7 +79,8 @@ static void refresh_run(UpsweepWindow *self)
   adw_window_title_set_subtitle(self->title, launch);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), trace ? trace->run.arguments : NULL);
   gtk_menu_button_set_label(self->device, device_labels[trace ? trace->run.device : setup->device]);
-  gtk_stack_set_visible_child_name(self->main_pages, model_error(self->model) ? "error" : "tree");
+  style_set_accessible_name(self->device, gtk_menu_button_get_label(self->device));
+  show_page(self->main_pages, model_error(self->model) != NULL);
 }
 
 /* While a run is slow, what is on show is out of date, and looks it. */
@@ -222,7 +230,7 @@ LaunchBar *window_launch_bar(UpsweepWindow *self)
 void window_show_sizes(UpsweepWindow *self, bool shown)
 {
   gtk_widget_grab_focus(GTK_WIDGET(self->tree));
-  gtk_stack_set_visible_child_name(self->side_pages, shown ? "sizes" : "source");
+  show_page(self->side_pages, shown);
 }
 
 void window_toast(UpsweepWindow *self, const char *text)

@@ -71,6 +71,9 @@ class AccessibleWindow(Window):
     def press(self, name, role="push button"):
         self.find(name, role).queryAction().doAction(0)
 
+    def open_menu(self, name):
+        self.find(name, "push button")[0].queryAction().doAction(0)
+
     def point(self, node, across=0.5, down=0.5):
         box = self.box(node)
         border = 5  # GTK's own frame, where there is no compositor

@@ -80,7 +80,6 @@ static void bar_field_set_property(GObject *object, G_GNUC_UNUSED guint id, cons
 {
   BarField *self = UPSWEEP_BAR_FIELD(object);
   gtk_label_set_label(self->caption, g_value_get_string(value));
-  style_set_accessible_name(self->entry, gtk_label_get_text(self->caption));
 }
 
 static void bar_field_dispose(GObject *object)

@@ -44,6 +44,7 @@ static void refresh(ThreadBar *self)
   g_autofree char *name = g_strdup_printf("Thread %d", thread);
   g_autofree char *markup = variables_markup(story, step, thread);
   gtk_menu_button_set_label(self->chooser, name);
+  style_set_accessible_name(self->chooser, name);
   gtk_label_set_markup(self->variables, markup);
   gtk_widget_set_tooltip_markup(GTK_WIDGET(self->variables), markup);
 
