@@ -1,6 +1,7 @@
 /* Holds the window's state, and decides which step a new run opens on. */
 #include "model.h"
 
+#include "base/error.h"
 #include "run/runner.h"
 
 enum { PLAY_INTERVAL_MS = 1100 };
@@ -57,13 +58,24 @@ static int arrival_step(Model *self)
   return self->arrival == ARRIVE_START ? 0 : last;
 }
 
-static void note_entries(Model *self)
+/* The "a, b, c." that ends the error for a file with several kernels, or NULL. */
+static const char *entries_in_error(const GError *error)
 {
   static const char lead_in[] = "--entry: ";
-  const char *list = self->error ? strstr(self->error->message, lead_in) : NULL;
-  if (list && g_str_has_suffix(list, ".")) {
+  if (!g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))
+    return NULL;
+  const char *list = strstr(error->message, lead_in);
+  return list && g_str_has_suffix(list, ".") ? list + strlen(lead_in) : NULL;
+}
+
+static void note_entries(Model *self)
+{
+  const char *list = entries_in_error(self->error);
+  if (self->story) {
+    setup_set(&self->entries, story_trace(self->story)->run.entries);
+  } else if (list) {
     g_free(self->entries);
-    self->entries = g_strndup(list + strlen(lead_in), strlen(list) - strlen(lead_in) - 1);
+    self->entries = g_strndup(list, strlen(list) - 1);
   }
 }
 
@@ -236,6 +248,11 @@ const GError *model_error(Model *self)
 GStrv model_entries(Model *self)
 {
   return g_strsplit(self->entries ? self->entries : "", ", ", -1);
+}
+
+bool model_needs_entry(Model *self)
+{
+  return !self->setup->entry && entries_in_error(self->error);
 }
 
 bool model_is_busy(Model *self)

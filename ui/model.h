@@ -36,7 +36,8 @@ void model_undo(Model *self);
 Story *model_story(Model *self);       /* NULL before the first run, and after an error */
 const Trace *model_trace(Model *self); /* likewise */
 const GError *model_error(Model *self);
-GStrv model_entries(Model *self); /* the kernels to choose from, perhaps none. Free it. */
+GStrv model_entries(Model *self);    /* the kernels to choose from, perhaps none. Free it. */
+bool model_needs_entry(Model *self); /* the error is only that none of them has been chosen */
 bool model_is_busy(Model *self);
 const char *model_gpu_refusal(Model *self); /* why the run on show is not on a GPU, or NULL */
 

@@ -108,6 +108,11 @@ def test_six_falls_off_the_array_and_a_tried_fix_mends_it(open_window):
         window.press("Remove the padding")
         window.shows(r"blelloch<<<1, 3, 24>>>")
 
+        window.open_menu("Other fixes")
+        window.press("Fix: .*blelloch-padded")
+        window.shows("Padded Blelloch")
+        window.press("Undo the fix")
+
         window.press("Compare with n = 8")
         window.holds("Input", "3, 1, 7, 0, 4, 1, 6, 3")
         window.press("Back to n = 6")
@@ -173,7 +178,7 @@ def test_a_file_with_two_kernels_and_a_compile_error(open_window, tmp_path):
         window.press("Reload and run again")
         window.press("square_each")
         window.shows("Guessed: grid, block, shared")
-        window.shows("No faults found.*not checked")
+        window.shows("No faults found.*unchecked")
         window.holds("Printed", "<b>n</b> & 8")
 
 

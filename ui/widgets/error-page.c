@@ -53,7 +53,7 @@ static void refresh(ErrorPage *self)
   style_set_class(self->message, "code", from_clang);
 
   g_auto(GStrv) entries = model_entries(self->model);
-  if (entries[0] && !model_setup(self->model)->entry) {
+  if (model_needs_entry(self->model)) {
     gtk_label_set_text(self->title, "Choose a kernel");
     gtk_label_set_text(self->message, "This file has several, and they run one at a time.");
     for (int i = 0; entries[i] && i < MAX_ENTRY_BUTTONS; i++)

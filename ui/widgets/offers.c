@@ -9,12 +9,12 @@
 
 #include <inttypes.h>
 
-enum { SEARCH_DELAY_MS = 250, MAX_FIXES_SHOWN = 3 };
+enum { SEARCH_DELAY_MS = 250 };
 
 struct _Offers {
   GtkBox parent_instance;
   Model *model;
-  GtkBox *fixes, *others;
+  GtkBox *buttons;
   GtkButton *undo;
   GtkLabel *note;
   guint delay_timer;
@@ -53,6 +53,9 @@ static void on_suggestion_clicked(Offers *self, GtkWidget *button)
   const Suggestion *suggestion = g_object_get_data(G_OBJECT(button), "suggestion");
   Setup *setup = setup_copy(suggestion->setup);
   setup->device = model_setup(self->model)->device;
+  GtkWidget *popover = gtk_widget_get_ancestor(button, GTK_TYPE_POPOVER);
+  if (popover)
+    gtk_popover_popdown(GTK_POPOVER(popover));
   gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-tree", NULL);
   model_try(self->model, setup);
 }
@@ -68,20 +71,49 @@ static GtkWidget *suggestion_button_new(Offers *self, Suggestion *suggestion, co
   return button;
 }
 
-static void add_fix(Offers *self, Suggestion *fix, bool is_best)
+static GtkWidget *fix_button_new(Offers *self, Suggestion *fix)
 {
   g_autofree char *text =
       g_strdup_printf("Fix: %c%s", g_ascii_tolower(fix->label[0]), fix->label + 1);
   g_autofree char *outcome = suggestion_outcome(fix);
   GtkWidget *button = suggestion_button_new(self, fix, text);
-  style_set_class(button, "suggested-action", is_best);
   style_set_accessible_description(button, outcome);
+  return button;
+}
 
-  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
-  wrap_box_convert(row);
-  gtk_box_append(GTK_BOX(row), button);
-  gtk_box_append(GTK_BOX(row), style_paragraph_new(outcome, "footnote"));
-  gtk_box_append(self->fixes, row);
+static GtkWidget *other_fixes_new(Offers *self, const GPtrArray *fixes)
+{
+  GtkBox *list = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 6));
+  for (unsigned i = 1; i < fixes->len; i++) {
+    g_autofree char *outcome = suggestion_outcome(fixes->pdata[i]);
+    gtk_box_append(list, fix_button_new(self, fixes->pdata[i]));
+    gtk_box_append(list, style_paragraph_new(outcome, "footnote"));
+  }
+  GtkWidget *popover = g_object_new(GTK_TYPE_POPOVER, "child", list, NULL);
+  GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "popover", popover, "direction",
+                                   GTK_ARROW_UP, "tooltip-text", "Other fixes", NULL);
+  gtk_widget_add_css_class(button, "suggested-action");
+  style_set_accessible_name(button, "Other fixes");
+  return button;
+}
+
+/* The best is a button, and the rest are in a menu that is joined to it. */
+static void show_fixes(Offers *self, const GPtrArray *fixes)
+{
+  if (fixes->len == 0) {
+    style_set_optional_label(self->note, "None of the fixes that were tried helped.");
+    return;
+  }
+  g_autofree char *outcome = suggestion_outcome(fixes->pdata[0]);
+  style_set_optional_label(self->note, outcome);
+  GtkWidget *joined = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+  GtkWidget *best = fix_button_new(self, fixes->pdata[0]);
+  gtk_widget_add_css_class(joined, "linked");
+  gtk_widget_add_css_class(best, "suggested-action");
+  gtk_box_append(GTK_BOX(joined), best);
+  if (fixes->len > 1)
+    gtk_box_append(GTK_BOX(joined), other_fixes_new(self, fixes));
+  gtk_box_prepend(self->buttons, joined);
 }
 
 static void on_search_done(gpointer data, const GError *error, gpointer user_data)
@@ -94,21 +126,16 @@ static void on_search_done(gpointer data, const GError *error, gpointer user_dat
     return;
   }
   self->suggestions = g_steal_pointer(&job->suggestions);
-  unsigned fixes = 0;
-  GtkWidget *previous = NULL;
+  g_autoptr(GPtrArray) fixes = g_ptr_array_new();
   for (unsigned i = 0; i < self->suggestions->len; i++) {
     Suggestion *suggestion = g_ptr_array_index(self->suggestions, i);
-    if (suggestion->kind != SUGGESTION_FIX) {
-      GtkWidget *button = suggestion_button_new(self, suggestion, suggestion->label);
-      gtk_box_insert_child_after(self->others, button, previous);
-      previous = button;
-    } else if (fixes++ < MAX_FIXES_SHOWN) {
-      add_fix(self, suggestion, fixes == 1);
-    }
+    if (suggestion->kind == SUGGESTION_FIX)
+      g_ptr_array_add(fixes, suggestion);
+    else
+      gtk_widget_insert_before(suggestion_button_new(self, suggestion, suggestion->label),
+                               GTK_WIDGET(self->buttons), GTK_WIDGET(self->undo));
   }
-  gtk_widget_set_visible(GTK_WIDGET(self->fixes), fixes > 0);
-  style_set_optional_label(self->note,
-                           fixes > 0 ? NULL : "None of the fixes that were tried helped.");
+  show_fixes(self, fixes);
 }
 
 static void start_search(gpointer data)
@@ -135,19 +162,15 @@ static void on_setup_changed(Offers *self)
 {
   stop_search(self);
   self->searched = false;
-  gtk_widget_set_sensitive(GTK_WIDGET(self->fixes), FALSE);
-  for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->others));
+  for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->buttons));
        child != GTK_WIDGET(self->undo); child = gtk_widget_get_next_sibling(child))
     gtk_widget_set_sensitive(child, FALSE);
 }
 
 static void remove_suggestions(Offers *self)
 {
-  style_remove_children(self->fixes);
-  gtk_widget_set_sensitive(GTK_WIDGET(self->fixes), TRUE);
-  gtk_widget_set_visible(GTK_WIDGET(self->fixes), FALSE);
   for (GtkWidget *child; (child = gtk_widget_get_prev_sibling(GTK_WIDGET(self->undo)));)
-    gtk_box_remove(self->others, child);
+    gtk_box_remove(self->buttons, child);
   g_clear_pointer(&self->suggestions, g_ptr_array_unref);
 }
 
@@ -189,8 +212,7 @@ static void offers_class_init(OffersClass *class)
   G_OBJECT_CLASS(class)->dispose = offers_dispose;
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/offers.ui");
-  gtk_widget_class_bind_template_child(widget_class, Offers, fixes);
-  gtk_widget_class_bind_template_child(widget_class, Offers, others);
+  gtk_widget_class_bind_template_child(widget_class, Offers, buttons);
   gtk_widget_class_bind_template_child(widget_class, Offers, undo);
   gtk_widget_class_bind_template_child(widget_class, Offers, note);
 }
@@ -198,7 +220,7 @@ static void offers_class_init(OffersClass *class)
 static void offers_init(Offers *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  wrap_box_convert(GTK_WIDGET(self->others));
+  wrap_box_convert(GTK_WIDGET(self->buttons));
 }
 
 void offers_observe(Offers *self, Model *model)

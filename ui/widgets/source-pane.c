@@ -159,7 +159,8 @@ static void refresh_style(SourcePane *self)
 {
   const Palette *palette = style_palette();
   const Color grounds[ROLE_COUNT] = {color_mix(palette->band, palette->text, 0.05),
-                                     palette->warning.tint, palette->fault.tint};
+                                     palette->warning.tint,
+                                     color_mix(palette->fault.tint, palette->fault.ink, 0.08)};
   for (int role = 0; role < ROLE_COUNT; role++) {
     GdkRGBA ground = style_rgba(grounds[role]);
     gtk_source_mark_attributes_set_background(self->attributes[role], &ground);

@@ -14,10 +14,17 @@ struct _ThreadBar {
 
 G_DEFINE_FINAL_TYPE(ThreadBar, thread_bar, GTK_TYPE_BOX)
 
+static int parameters_last(gconstpointer one, gconstpointer other)
+{
+  return ((const ThreadVariable *)one)->is_parameter -
+         ((const ThreadVariable *)other)->is_parameter;
+}
+
 /* What this step assigned is bold. */
 static char *variables_markup(Story *story, int step, int thread)
 {
   g_autoptr(GArray) variables = story_variables(story, step, thread);
+  g_array_sort(variables, parameters_last);
   GString *markup = g_string_new("");
   for (unsigned i = 0; i < variables->len; i++) {
     const ThreadVariable *variable = &g_array_index(variables, ThreadVariable, i);
