@@ -105,7 +105,9 @@ static void show_fixes(Offers *self, const GPtrArray *fixes)
     return;
   }
   g_autofree char *outcome = suggestion_outcome(fixes->pdata[0]);
-  style_set_optional_label(self->note, outcome);
+  g_autofree char *note =
+      g_strdup_printf("This fix was %c%s", g_ascii_tolower(*outcome), outcome + 1);
+  style_set_optional_label(self->note, note);
   GtkWidget *joined = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
   GtkWidget *best = fix_button_new(self, fixes->pdata[0]);
   gtk_widget_add_css_class(joined, "linked");

@@ -14,7 +14,8 @@ struct _SourcePane {
   GtkSourceBuffer *buffer;
   char *shown; /* the source in the buffer */
   GtkSourceMarkAttributes *attributes[ROLE_COUNT];
-  GtkTextMark *focus;   /* the line to keep in view */
+  GtkTextMark *focus; /* the line to keep in view */
+  guint resize_idle;
   GString *description; /* of the marks, for screen readers */
 };
 
@@ -49,9 +50,23 @@ static void scroll_to_focus(SourcePane *self)
   gtk_text_buffer_get_iter_at_mark(GTK_TEXT_BUFFER(self->buffer), &start, self->focus);
   gtk_text_view_get_iter_location(view, &start, &line);
   gtk_text_view_get_visible_rect(view, &visible);
-  int context = 3 * line.height;
+  int context = MIN(3 * line.height, visible.height / 3);
   if (line.y - context < visible.y || line.y + line.height + context > visible.y + visible.height)
     gtk_text_view_scroll_to_mark(view, self->focus, 0, TRUE, 0, 0.5);
+}
+
+static void on_resized_idle(gpointer data)
+{
+  SourcePane *self = data;
+  self->resize_idle = 0;
+  scroll_to_focus(self);
+}
+
+/* The cards take height from the pane. Scrolling must wait until it has its new size. */
+static void on_resized(SourcePane *self)
+{
+  if (!self->resize_idle)
+    self->resize_idle = g_idle_add_once(on_resized_idle, self);
 }
 
 static void keep_in_view(SourcePane *self, uint32_t line)
@@ -168,6 +183,12 @@ static void refresh_style(SourcePane *self)
   gtk_source_buffer_set_style_scheme(self->buffer, source_scheme_get(style_is_dark()));
 }
 
+static void source_pane_dispose(GObject *object)
+{
+  G_OBJECT_CLASS(source_pane_parent_class)->dispose(object);
+  g_clear_handle_id(&UPSWEEP_SOURCE_PANE(object)->resize_idle, g_source_remove);
+}
+
 static void source_pane_finalize(GObject *object)
 {
   SourcePane *self = UPSWEEP_SOURCE_PANE(object);
@@ -181,6 +202,7 @@ static void source_pane_finalize(GObject *object)
 
 static void source_pane_class_init(SourcePaneClass *class)
 {
+  G_OBJECT_CLASS(class)->dispose = source_pane_dispose;
   G_OBJECT_CLASS(class)->finalize = source_pane_finalize;
   GTK_WIDGET_CLASS(class)->query_tooltip = source_pane_query_tooltip;
 }
@@ -209,9 +231,8 @@ void source_pane_observe(SourcePane *self, Model *model)
   for (int role = 0; role < ROLE_COUNT; role++)
     gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(self), categories[role],
                                         self->attributes[role], role);
-  /* Cards that arrive later take height from the pane. */
   g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self)), "notify::page-size",
-                          G_CALLBACK(scroll_to_focus), self, G_CONNECT_SWAPPED);
+                          G_CALLBACK(on_resized), self, G_CONNECT_SWAPPED);
   style_observe(G_CALLBACK(refresh_style), self);
   model_observe(model, "view-changed", G_CALLBACK(refresh), self);
   refresh_style(self);
