@@ -16,6 +16,7 @@ static void on_request(void)
 
 static void on_run(Timings *timings)
 {
+  g_print("run %" PRId64 "\n", g_get_monotonic_time());
   timings->run_is_new = true;
 }
 

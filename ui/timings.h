@@ -2,6 +2,7 @@
  * is a word, the monotonic clock in microseconds, and perhaps more:
  *
  *   request T            a setup was sent to be run
+ *   run T                its result has reached the widgets
  *   picture T N DEVICE   the first frame of a new run has been painted
  *   frame T DURATION     any frame has been painted
  */

@@ -15,7 +15,7 @@ struct _SourcePane {
   char *shown; /* the source in the buffer */
   GtkSourceMarkAttributes *attributes[ROLE_COUNT];
   GtkTextMark *focus; /* the line to keep in view */
-  guint resize_idle;
+  guint scroll_idle;
   GString *description; /* of the marks, for screen readers */
 };
 
@@ -41,6 +41,7 @@ static void mark_line(SourcePane *self, StepLine line, const char *message)
   g_object_set_data_full(G_OBJECT(mark), "message", g_strdup(message), g_free);
 }
 
+/* Jumps: an animated scroll overshoots if the pane grows meanwhile. */
 static void scroll_to_focus(SourcePane *self)
 {
   GtkTextView *view = GTK_TEXT_VIEW(self);
@@ -52,21 +53,23 @@ static void scroll_to_focus(SourcePane *self)
   gtk_text_view_get_visible_rect(view, &visible);
   int context = MIN(3 * line.height, visible.height / 3);
   if (line.y - context < visible.y || line.y + line.height + context > visible.y + visible.height)
-    gtk_text_view_scroll_to_mark(view, self->focus, 0, TRUE, 0, 0.5);
+    gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self)),
+                             line.y + (line.height - visible.height) / 2.0 +
+                                 gtk_text_view_get_top_margin(view));
 }
 
-static void on_resized_idle(gpointer data)
+static void on_laid_out(gpointer data)
 {
   SourcePane *self = data;
-  self->resize_idle = 0;
+  self->scroll_idle = 0;
   scroll_to_focus(self);
 }
 
-/* The cards take height from the pane. Scrolling must wait until it has its new size. */
-static void on_resized(SourcePane *self)
+/* New text has no heights yet, and the cards may be about to take some of the pane's. */
+static void scroll_when_laid_out(SourcePane *self)
 {
-  if (!self->resize_idle)
-    self->resize_idle = g_idle_add_once(on_resized_idle, self);
+  if (!self->scroll_idle)
+    self->scroll_idle = g_idle_add_once(on_laid_out, self);
 }
 
 static void keep_in_view(SourcePane *self, uint32_t line)
@@ -76,6 +79,7 @@ static void keep_in_view(SourcePane *self, uint32_t line)
     return;
   gtk_text_buffer_move_mark(GTK_TEXT_BUFFER(self->buffer), self->focus, &start);
   scroll_to_focus(self);
+  scroll_when_laid_out(self);
 }
 
 /* Marks each "file:line: ..." of an error that is about the source on screen. */
@@ -186,7 +190,7 @@ static void refresh_style(SourcePane *self)
 static void source_pane_dispose(GObject *object)
 {
   G_OBJECT_CLASS(source_pane_parent_class)->dispose(object);
-  g_clear_handle_id(&UPSWEEP_SOURCE_PANE(object)->resize_idle, g_source_remove);
+  g_clear_handle_id(&UPSWEEP_SOURCE_PANE(object)->scroll_idle, g_source_remove);
 }
 
 static void source_pane_finalize(GObject *object)
@@ -232,7 +236,7 @@ void source_pane_observe(SourcePane *self, Model *model)
     gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(self), categories[role],
                                         self->attributes[role], role);
   g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self)), "notify::page-size",
-                          G_CALLBACK(on_resized), self, G_CONNECT_SWAPPED);
+                          G_CALLBACK(scroll_when_laid_out), self, G_CONNECT_SWAPPED);
   style_observe(G_CALLBACK(refresh_style), self);
   model_observe(model, "view-changed", G_CALLBACK(refresh), self);
   refresh_style(self);
