@@ -24,7 +24,7 @@ window_dep = declare_dependency(
     'widgets/bar-field.c', 'widgets/error-page.c', 'widgets/findings-pane.c',
     'widgets/launch-bar.c', 'widgets/launch-choices.c', 'widgets/offers.c', 'widgets/scrubber.c',
     'widgets/size-map.c', 'widgets/size-panel.c', 'widgets/source-pane.c',
-    'widgets/source-scheme.c', 'widgets/style.c',
+    'widgets/source-scheme.c', 'widgets/style.c', 'widgets/text-frame.c',
     'widgets/thread-bar.c', 'widgets/transport.c', 'widgets/tree-pointer.c', 'widgets/tree-view.c',
     'widgets/wrap-box.c',
     window_resources,

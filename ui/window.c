@@ -11,6 +11,7 @@
 #include "widgets/size-panel.h"
 #include "widgets/source-pane.h"
 #include "widgets/style.h"
+#include "widgets/text-frame.h"
 #include "widgets/thread-bar.h"
 #include "widgets/transport.h"
 
@@ -153,10 +154,10 @@ static void window_class_init(UpsweepWindowClass *class)
 {
   G_OBJECT_CLASS(class)->dispose = window_dispose;
   G_OBJECT_CLASS(class)->finalize = window_finalize;
-  const GType parts[] = {UPSWEEP_TYPE_LAUNCH_BAR,    UPSWEEP_TYPE_TREE_VIEW,
-                         UPSWEEP_TYPE_TRANSPORT,     UPSWEEP_TYPE_ERROR_PAGE,
-                         UPSWEEP_TYPE_SOURCE_PANE,   UPSWEEP_TYPE_THREAD_BAR,
-                         UPSWEEP_TYPE_FINDINGS_PANE, UPSWEEP_TYPE_SIZE_PANEL};
+  const GType parts[] = {
+      UPSWEEP_TYPE_TEXT_FRAME, UPSWEEP_TYPE_LAUNCH_BAR,    UPSWEEP_TYPE_TREE_VIEW,
+      UPSWEEP_TYPE_TRANSPORT,  UPSWEEP_TYPE_ERROR_PAGE,    UPSWEEP_TYPE_SOURCE_PANE,
+      UPSWEEP_TYPE_THREAD_BAR, UPSWEEP_TYPE_FINDINGS_PANE, UPSWEEP_TYPE_SIZE_PANEL};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     g_type_ensure(parts[i]);
 

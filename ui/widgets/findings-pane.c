@@ -97,7 +97,8 @@ static void refresh_verdict(FindingsPane *self)
   else
     markup = g_markup_printf_escaped("<b>No faults found.</b> %s", verdict);
   gtk_label_set_markup(self->verdict, markup);
-  gtk_widget_set_visible(GTK_WIDGET(self->verdict), *markup && !has_wrong_result_card(trace));
+  gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->verdict)),
+                         *markup && !has_wrong_result_card(trace));
 }
 
 static void refresh_printed(FindingsPane *self, const GArray *printed)
