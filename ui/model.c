@@ -62,7 +62,7 @@ static int arrival_step(Model *self)
 static const char *entries_in_error(const GError *error)
 {
   static const char lead_in[] = "--entry: ";
-  if (!g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))
+  if (!error || !g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))
     return NULL;
   const char *list = strstr(error->message, lead_in);
   return list && g_str_has_suffix(list, ".") ? list + strlen(lead_in) : NULL;
@@ -215,7 +215,7 @@ void model_try(Model *self, Setup *setup)
 void model_set_n(Model *self, int64_t n)
 {
   Setup *setup = setup_copy(self->setup);
-  setup->n = CLAMP(n, 0, SETUP_MAX_N);
+  setup->n = CLAMP(n, 1, SETUP_MAX_N);
   model_change(self, setup);
 }
 

@@ -95,7 +95,7 @@ static bool apply_size(Setup *setup, const char *text, GError **error)
 {
   int64_t n = 0;
   if (!text) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "Type a size, from 0 to %d.",
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "Type a size, from 1 to %d.",
                 SETUP_MAX_N);
     return false;
   }

@@ -1,13 +1,10 @@
 """Clicks through the real window, with real runs, on a private display."""
-import contextlib
 import os
 import re
 import signal
 import subprocess
-from unittest import mock
 
 import pytest
-from accessible import AccessibleWindow
 from desktop import desktop
 
 TWO_KERNELS = """\
@@ -36,23 +33,6 @@ __global__ void copy(const int *in, int *out, int n)
   out[i] = i < n ? in[i] : 0;
 }
 """
-
-
-@pytest.fixture(scope="module")
-def open_window(upsweep_path):
-    with desktop(accessible=True) as environment, mock.patch.dict(os.environ, environment, True):
-        import pyatspi  # connects to the bus as it is imported
-
-        @contextlib.contextmanager
-        def opened(*arguments):
-            no_gpu = environment | {"CUDA_VISIBLE_DEVICES": ""}
-            with AccessibleWindow(pyatspi, upsweep_path, arguments, no_gpu) as window:
-                window.xdotool("mousemove", 0, 0)
-                yield window
-                window.keys("ctrl+q")
-                assert window.process.wait(30) == 0
-
-        yield opened
 
 
 def test_steps_through_the_first_example(open_window):
@@ -143,7 +123,7 @@ def test_the_launch_bar_takes_and_refuses(open_window):
         window.press("Smaller n")
         window.shows(r"blelloch<<<1, 7, 60>>>")
         window.enter("ctrl+l", "-3")
-        window.describes("Size n", "text", "must be from 0")
+        window.describes("Size n", "text", "must be from 1")
 
         window.set_n(8)
         window.keys("e")
@@ -221,6 +201,23 @@ def test_opens_and_exports(open_window, tmp_path):
         window.enter("ctrl+a", str(tmp_path / "tree.svg"))
         window.shows("Saved tree.svg")
         assert "<svg" in (tmp_path / "tree.svg").read_text()
+
+        (tmp_path / "copy.cu").write_text(LAST_BLOCK_OVERRUNS)
+        window.focus("Upsweep")
+        window.press("Open…")
+        window.focus("Open a CUDA file")
+        window.keys("ctrl+l")
+        window.type(str(tmp_path / "copy.cu"))
+        window.wait(lambda: window.keys("Return") or "copy.cu" in window.xdotool(
+            "getwindowname", window.id), "the chooser to take the path")
+        window.shows("^copy<<<")
+
+        window.focus("Upsweep")
+        window.keys("ctrl+question")
+        window.shows("Play or pause")
+        window.focus("shortcuts")
+        window.keys("Escape")
+        window.stops_showing("Play or pause")
         window.focus("Upsweep")
 
 

@@ -77,7 +77,7 @@ static char *annotate_field(LaunchBar *self, FormField id, GPtrArray *guessed)
   bar_field_set_value(self->fields[id], self->typos[id] ? NULL : value);
   if (self->typos[id])
     return g_strdup(self->typos[id]);
-  return error && setup->n > 0 ? g_strdup(error->message) : refusal_for(trace, id);
+  return error ? g_strdup(error->message) : refusal_for(trace, id);
 }
 
 static void annotate(LaunchBar *self)
