@@ -1,6 +1,11 @@
 # An example is NAME.cu, NAME.ini and its name in this list.
 examples = ['blelloch', 'blelloch-padded', 'hillis-steele']
 
+examples += [
+  'kogge-stone', 'brent-kung', 'sklansky', 'blelloch-conflict-free', 'warp-shuffle', 'coarsened',
+  'look-back',
+]
+
 example_files = ''
 foreach name : examples
   example_files += '<file>@0@.cu</file><file>@0@.ini</file>'.format(name)

@@ -14,6 +14,19 @@ from pathlib import Path
 
 KERNELS = Path(__file__).resolve().parent.parent / "kernels"
 
+# The largest size that each correct example claims; None if it claims them all.
+GALLERY = {
+    "blelloch-padded": 2048, "hillis-steele": 1024, "kogge-stone": 1024, "brent-kung": 2048,
+    "sklansky": 2048, "blelloch-conflict-free": 2048, "warp-shuffle": 1024, "coarsened": 4096,
+    "look-back": None,
+}
+
+
+def gallery_runs():
+    sizes = [1, 2, 3, 31, 33, 1000, 2047, 2049, 100003]
+    return [(name, n) for name, most in GALLERY.items()
+            for n in sizes + [most or 8] if n <= (most or n)]
+
 
 class Case:
     def __init__(self, path):

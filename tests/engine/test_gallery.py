@@ -1,0 +1,29 @@
+"""Every correct example is clean, and proved right, at the awkward sizes among those it claims."""
+import pytest
+from kernel_cases import GALLERY, check, gallery_runs
+
+
+@pytest.mark.parametrize("example, n", gallery_runs())
+def test_example_is_clean(upsweep_path, example, n):
+    status, report = check(upsweep_path, example, "-n", n)
+    assert (status, report.get("findings")) == (0, []), report
+    assert report["proved"] == (example != "compact")
+    assert report["stdout"] in ("", "OK\n")
+
+
+@pytest.mark.parametrize("example, additions", [
+    ("blelloch", [14, 30, 2046]),
+    ("kogge-stone", [17, 49, 9217]),
+    ("hillis-steele", [17, 49, 9217]),
+    ("brent-kung", [11, 26, 2036]),
+    ("sklansky", [12, 32, 5120]),
+])
+def test_additions_match_the_network(upsweep_path, example, additions):
+    reports = [check(upsweep_path, example, "-n", n)[1] for n in (8, 16, 1024)]
+    assert [report["launches"][0]["additions"] for report in reports] == additions
+
+
+@pytest.mark.parametrize("example", [name for name, most in GALLERY.items() if most == 1024])
+def test_one_past_the_claim_is_refused(upsweep_path, example):
+    status, report = check(upsweep_path, example, "-n", 1025)
+    assert (status, [finding["kind"] for finding in report["findings"]]) == (1, ["invalid-launch"])
