@@ -122,6 +122,11 @@ static void add_write(Flow *flow, Place place, int32_t value)
       if (flow->fates[next].operands[k] != NONE)
         pending[count++] = flow->fates[next].operands[k];
   }
+  if (write.operation == OP_COMBINE && write.sources.count == 2) { /* x * x has one source */
+    const Source *pair = story_source(flow->story, write.sources.first);
+    if (pair[0].place.array == pair[1].place.array && pair[0].place.index == pair[1].place.index)
+      g_array_set_size(sources, write.sources.first + --write.sources.count);
+  }
   if (write.sources.count == 0 && !write.has_more_sources)
     write.operation = OP_CONSTANT;
   flow->story->has_combines |= write.operation == OP_COMBINE;

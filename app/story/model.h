@@ -132,14 +132,27 @@ typedef struct {
   Slice writes, rows, spans, marks;
 } Chapter;
 
+enum { PLOT_COLUMNS = 128, PLOT_LINES = 48 };
+enum { PLOT_GOOD = 1 << 0, PLOT_BAD = 1 << 1 };
+
+/* Which threads reached which indices of a local array. Each has its own, so no row can show it. */
+typedef struct {
+  int32_t array;
+  int32_t step;       /* of its first bad access */
+  int64_t low, high;  /* the indices on its axis */
+  int columns, lines; /* in use; several threads or indices may share one */
+  const char *bad_threads;
+  uint8_t points[PLOT_COLUMNS][PLOT_LINES];
+} IndexPlot;
+
 struct Story {
   Trace *trace;
   int thread_count;
   int32_t column_count;
-  int32_t judged_row;    /* the last row, if the expected values belong under it; or NONE */
-  int widest_label[2];   /* in characters: of values, and of sums */
-  uint32_t marked_kinds; /* bit 1 << kind for each kind of finding that has a mark */
-  bool has_combines;     /* some write is neither a copy nor a sum */
+  int32_t judged_row;  /* the last row, if the expected values belong under it; or NONE */
+  int widest_label[2]; /* in characters: of values, and of sums */
+  IndexPlot *plot;     /* of the first local array with a bad index; nullable */
+  bool has_combines;   /* some write is neither a copy nor a sum */
 
   GArray *lanes;    /* Lane */
   GArray *views;    /* ArrayView, one for each of the trace's arrays */
@@ -223,6 +236,7 @@ bool flow_is_swap(const Story *story, const Write *copy, const Write *sum);
 void threads_build(Story *story);
 const ThreadSpan *story_find_span(const Story *story, int step, int thread); /* nullable */
 
+void plot_build(Story *story);
 void naming_build(Story *story);
 void rows_build(Story *story);
 Row *rows_append(Story *story, int step, int32_t lane);

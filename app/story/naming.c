@@ -49,7 +49,8 @@ static bool count_join(const Story *story, const Write *write, Shape *shape)
   int own = lane_offset(story, source_place(story, write, 1)) == column;
   const Place *self = source_place(story, write, own);
   const Place *other = source_place(story, write, !own);
-  if (self->array != other->array || lane_offset(story, self) != column)
+  if (self->array != other->array || self->index == other->index ||
+      lane_offset(story, self) != column)
     return false;
   int64_t stride = (int32_t)(self->index - other->index); /* an unsigned index may have wrapped */
   if (shape->joins.count > 0 && column != shape->last_join) {

@@ -52,7 +52,7 @@ static void index_marks(Story *story)
     Chapter *chapter = story_chapter(story, mark->step);
     if (chapter->marks.count++ == 0)
       chapter->marks.first = i;
-    story->marked_kinds |= 1U << finding->kind;
+
     if (finding->kind == FINDING_WRONG_RESULT)
       chapter->name.sums_break = true;
     else if (finding->severity == SEVERITY_ERROR)
@@ -88,6 +88,7 @@ Story *story_new(Trace *trace)
   naming_build(story);
   rows_build(story);
   panels_build(story);
+  plot_build(story);
   return story;
 }
 
@@ -103,6 +104,7 @@ static void clear_story(void *data)
                       story->sources, story->chapters, story->rows,   story->spans, story->marks};
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
     g_array_unref(tables[i]);
+  g_free(story->plot);
   g_string_chunk_free(story->strings);
   trace_unref(story->trace);
 }

@@ -48,6 +48,7 @@ const RunSpec every_run[] = {
     {"two-level.cu", .n = 12, .block = "4", .entry = "by_threads"},
     {"assorted.cu", .n = 8, .block = "n", .entry = "histogram"},
     {"assorted.cu", .n = 8, .block = "n", .entry = "past_the_row"},
+    {"assorted.cu", .n = 100, .block = "n", .entry = "own_array"},
     {0},
 };
 

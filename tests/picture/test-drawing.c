@@ -46,25 +46,32 @@ static bool look_alike(cairo_surface_t *one, cairo_surface_t *other)
   return memcmp(cairo_image_surface_get_data(one), cairo_image_surface_get_data(other), size) == 0;
 }
 
-static void check_hue(const Palette *palette, Hue hue)
+static void check_hue(const Palette *palette, Hue hue, double least)
 {
   const Color grounds[] = {palette->ground, palette->band, hue.tint};
   for (size_t i = 0; i < G_N_ELEMENTS(grounds); i++) {
-    g_assert_cmpfloat(color_contrast(hue.ink, grounds[i]), >=, 4.5);
-    g_assert_cmpfloat(color_contrast(palette->text, grounds[i]), >=, 4.5);
-    g_assert_cmpfloat(color_contrast(palette->dim_text, grounds[i]), >=, 4.5);
+    g_assert_cmpfloat(color_contrast(hue.ink, grounds[i]), >=, least);
+    g_assert_cmpfloat(color_contrast(palette->text, grounds[i]), >=, least);
+    g_assert_cmpfloat(color_contrast(palette->dim_text, grounds[i]), >=, least);
   }
+}
+
+static void check_palette(const Palette *palette, double least)
+{
+  for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+    check_hue(palette, palette->phases[phase], least);
+  check_hue(palette, palette->fault, least);
+  check_hue(palette, palette->warning, least);
 }
 
 static void test_contrast(void)
 {
   g_assert_cmpfloat_with_epsilon(color_contrast((Color){0, 0, 0}, (Color){1, 1, 1}), 21, 1e-9);
   for (int is_dark = 0; is_dark < 2; is_dark++) {
-    const Palette *palette = palette_get(is_dark);
-    for (Phase phase = 0; phase < PHASE_COUNT; phase++)
-      check_hue(palette, palette->phases[phase]);
-    check_hue(palette, palette->fault);
-    check_hue(palette, palette->warning);
+    const Palette *sharp = palette_get_high_contrast(is_dark);
+    check_palette(palette_get(is_dark), 4.5);
+    check_palette(sharp, 7);
+    g_assert_cmpfloat(color_contrast(sharp->outline, sharp->band), >=, 3);
   }
 }
 
@@ -104,6 +111,81 @@ static void test_scene_options_show(void)
     g_autoptr(cairo_surface_t) other = draw(layout, scenes[i]);
     g_assert_cmpint(look_alike(plain, other), ==, i == 0);
   }
+}
+
+static int count_red(const Layout *layout, Scene scene)
+{
+  g_autoptr(cairo_surface_t) surface = draw(layout, scene);
+  Box all = {0, 0, WIDTH, HEIGHT};
+  return count_pixels(surface, all, scene.palette->fault.ink) +
+         count_pixels(surface, all, scene.palette->fault.tint);
+}
+
+static void test_faults_are_not_given_away(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 6});
+  g_autoptr(Layout) layout = layout_new(story, (LayoutOptions){.width = WIDTH, .height = HEIGHT});
+  Scene scene = still_scene(5);
+  g_assert_cmpint(count_red(layout, scene), >, 0);
+  scene.hides_ahead = true;
+  g_assert_cmpint(count_red(layout, scene), ==, 0);
+  scene.step = 6;
+  g_assert_cmpint(count_red(layout, scene), >, 0);
+  scene.asks = true;
+  g_assert_cmpint(count_red(layout, scene), ==, 0);
+}
+
+static int count_digit_pixels(const Layout *layout, Scene scene, int32_t row, int32_t column)
+{
+  g_autoptr(cairo_surface_t) surface = draw(layout, scene);
+  return count_pixels(surface, box_grow(geometry_cell(layout, row, column), -4),
+                      scene.palette->text);
+}
+
+static void test_questions_and_turns(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 8});
+  g_autoptr(Layout) layout = layout_new(story, (LayoutOptions){.width = WIDTH, .height = HEIGHT});
+  g_autoptr(GArray) cells = layout_written_cells(layout, 2);
+  g_assert_cmpint(cells->len, ==, 2);
+  const Hit *root = &g_array_index(cells, Hit, 1);
+  Scene question = still_scene(2);
+  question.asks = true;
+  g_assert_cmpint(count_digit_pixels(layout, question, 2, 7), ==, 0);
+  question.answers = &(Answer){root->array, root->index, "14", ANSWER_RIGHT};
+  question.answer_count = 1;
+  g_assert_cmpint(count_digit_pixels(layout, question, 2, 7), >, 0);
+  g_assert_cmpint(count_digit_pixels(layout, question, 2, 3), ==, 0);
+
+  Scene turn = still_scene(2);
+  turn.one_at_a_time = true;
+  turn.thread = 0;
+  g_assert_cmpint(count_digit_pixels(layout, turn, 2, 3), >, 0);
+  g_assert_cmpint(count_digit_pixels(layout, turn, 2, 7), ==, 0);
+}
+
+static void test_bars_are_to_scale(void)
+{
+  g_autoptr(Trace) trace = trace_new();
+  trace->run.view_launch = NONE;
+  Finding finding = {.kind = FINDING_ALLOCATION_FAILED, .severity = SEVERITY_ERROR, .step = NONE};
+  HostCall call = {.name = "cudaMalloc",
+                   .text = "",
+                   .returned = "out of memory",
+                   .launch = NONE,
+                   .reports = NONE,
+                   .bytes_asked = 4000,
+                   .bytes_available = 1000,
+                   .room = "GeForce 9400M"};
+  g_array_append_val(trace->findings, finding);
+  g_array_append_val(trace->calls, call);
+  g_autoptr(Story) story = story_new(trace);
+  g_autoptr(Layout) layout = layout_new(story, (LayoutOptions){.width = WIDTH, .height = HEIGHT});
+  g_autoptr(cairo_surface_t) surface = draw(layout, still_scene(NONE));
+  const Palette *palette = palette_get(false);
+  double available =
+      count_pixels(surface, (Box){0, 114, WIDTH, 1}, palette->phases[PHASE_LOAD].ink);
+  g_assert_cmpfloat_with_epsilon(available / (WIDTH - (2 * MARGIN)), 0.25, 0.01);
 }
 
 static void test_symbols_differ_in_one_colour(void)
@@ -159,6 +241,9 @@ int main(int argc, char **argv)
   g_test_add_func("/drawing/later-rows-are-empty", test_later_rows_are_empty);
   g_test_add_func("/drawing/scene-options-show", test_scene_options_show);
   g_test_add_func("/drawing/symbols-differ-in-one-colour", test_symbols_differ_in_one_colour);
+  g_test_add_func("/drawing/faults-are-not-given-away", test_faults_are_not_given_away);
+  g_test_add_func("/drawing/questions-and-turns", test_questions_and_turns);
+  g_test_add_func("/drawing/bars-are-to-scale", test_bars_are_to_scale);
   g_test_add_func("/drawing/every-run-draws", test_every_run_draws);
   int status = g_test_run();
   painter_free(painter);

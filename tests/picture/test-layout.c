@@ -155,6 +155,22 @@ static void test_hits(void)
   g_assert_cmpint(layout_hit(layout, origin, (Point){-1, 50}).kind, ==, HIT_NOTHING);
 }
 
+static void test_focus(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 2048});
+  g_autoptr(Layout) layout = layout_new(story, (LayoutOptions){650, 490, 1, LABELS_VALUES});
+  Hit cell = layout_move_focus(layout, &(Hit){0}, 2, 0, 0);
+  g_assert_cmpint(cell.step, ==, 2);
+  g_assert_cmpint(cell.index, ==, 3);
+  cell = layout_move_focus(layout, &cell, 2, 1000, G_MAXINT);
+  g_assert_cmpint(cell.step, ==, story_step_count(story) - 1);
+  g_assert_cmpint(cell.index, ==, 2047);
+  Point scroll = layout_reveal_cell(layout, (Point){0, 0}, &cell);
+  Hit seen = layout_hit(layout, scroll, to_viewport(layout, cell.box, scroll));
+  g_assert_cmpint(seen.kind, ==, HIT_CELL);
+  g_assert_cmpint(seen.index, ==, 2047);
+}
+
 static void check_row(const Layout *layout, int32_t row)
 {
   const Story *story = layout->story;
@@ -258,6 +274,7 @@ int main(int argc, char **argv)
   g_test_add_func("/layout/zoom-keeps-the-anchor", test_zoom_keeps_the_anchor);
   g_test_add_func("/layout/zones-stand-by-their-arrays", test_zones_stand_by_their_arrays);
   g_test_add_func("/layout/hits", test_hits);
+  g_test_add_func("/layout/focus", test_focus);
   g_test_add_func("/layout/nothing-overlaps", test_nothing_overlaps);
   g_test_add_func("/layout/no-fault-is-left-out", test_no_fault_is_left_out);
   int status = g_test_run();

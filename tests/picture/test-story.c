@@ -79,6 +79,8 @@ static void test_other_names(void)
                   "Serial scan into out[]");
   assert_headings((RunSpec){"assorted.cu", .n = 8, .block = "n", .entry = "reverse_square"},
                   "Compute into out[]");
+  assert_headings((RunSpec){"assorted.cu", .n = 8, .block = "n", .entry = "square"},
+                  "Compute into out[]");
   assert_headings((RunSpec){"blelloch", .n = 1}, "");
 }
 
@@ -203,6 +205,16 @@ static void test_faulting_lines(void)
   g_assert_true(story_step_name(story, 3)->sums_break);
 }
 
+static void test_local_array_plot(void)
+{
+  g_autoptr(Story) story =
+      run_story((RunSpec){"assorted.cu", .n = 8, .block = "n", .entry = "far_away"});
+  g_assert_cmpstr(story->plot->bad_threads, ==, "threads 2, 5");
+  g_assert_cmpint(story->plot->lines, ==, 3);
+  for (int thread = 0; thread < 8; thread++)
+    g_assert_cmpint(story->plot->points[thread][2], ==, thread % 3 == 2 ? PLOT_BAD : 0);
+}
+
 static void test_numbers(void)
 {
   g_assert_cmpstr(phrase_short_value(TYPE_F32, value_from_double(TYPE_F32, 1.0 / 3)).text, ==,
@@ -239,6 +251,7 @@ int main(int argc, char **argv)
   g_test_add_func("/story/block-starts-mid-array", test_block_starts_mid_array);
   g_test_add_func("/story/threads", test_threads);
   g_test_add_func("/story/faulting-lines", test_faulting_lines);
+  g_test_add_func("/story/local-array-plot", test_local_array_plot);
   g_test_add_func("/story/numbers", test_numbers);
   g_test_add_func("/story/every-step-is-told", test_every_step_is_told);
   int status = g_test_run();

@@ -56,11 +56,41 @@ static void draw_bad_cell(const Frame *frame, Box box, const Touch *touch)
     uint32_t count = is_write ? touch->bad_writes : touch->bad_reads;
     if (count == 0)
       continue;
-    Phrase text = box.width >= 35 ? phrase_count(count, is_write ? "write" : "read")
-                                  : phrase_printf("%u%c", count, is_write ? 'w' : 'r');
+    Phrase text = box.width >= LEAST_WORDY_CELL
+                      ? phrase_count(count, is_write ? "write" : "read")
+                      : phrase_printf("%u%c", count, is_write ? 'w' : 'r');
     draw_text(frame, text.text, at, style);
     at.y += 11;
   }
+}
+
+/* A cell for the user to fill in, with their answer so far. */
+static void draw_blank(const Frame *frame, const Row *row, int32_t column, Box box, bool is_written)
+{
+  const Palette *palette = frame->palette;
+  const Lane *lane = story_lane(frame->story, row->lane);
+  draw_cell_box(frame, box, palette->ground,
+                is_written ? phase_hue(frame, row->step).ink : palette->outline,
+                is_written ? 1.6 : 1);
+  for (int i = 0; i < frame->scene->answer_count; i++) {
+    const Answer *answer = &frame->scene->answers[i];
+    if (answer->array != lane->array || answer->index != lane->first + column)
+      continue;
+    Point corner = {box.x + box.width - 2, box.y + 1};
+    draw_label(frame, answer->text, box, palette->text, true);
+    if (answer->verdict == ANSWER_RIGHT)
+      draw_symbol(frame, SYMBOL_RIGHT, corner, 6, palette->phases[PHASE_DOWN_SWEEP].ink);
+    else if (answer->verdict == ANSWER_WRONG)
+      draw_symbol(frame, SYMBOL_WRONG_OUTPUT, corner, 6, palette->fault.ink);
+  }
+}
+
+static int writing_thread(const Frame *frame, const Row *row, int32_t column)
+{
+  const Lane *lane = story_lane(frame->story, row->lane);
+  int32_t writer =
+      story_cell_writer(frame->story, (CellAt){row->step, lane->array, lane->first + column});
+  return trace_event(frame->story->trace, writer)->thread;
 }
 
 static void draw_cell(const Frame *frame, int32_t index, int32_t column, const Touch *touch)
@@ -70,7 +100,18 @@ static void draw_cell(const Frame *frame, int32_t index, int32_t column, const T
   Box box = geometry_cell(frame->layout, index, column);
   uint32_t flags = touch ? touch->flags : 0;
   Hue hue = phase_hue(frame, row.step);
-  if ((flags & TOUCH_WRITTEN) && is_in_flight(frame, row.step)) {
+  if (is_asked(frame, row.step) && ((flags & TOUCH_WRITTEN) || frame->scene->step == NONE)) {
+    draw_blank(frame, &row, column, box, flags & TOUCH_WRITTEN);
+    return;
+  }
+  int writer = (flags & TOUCH_WRITTEN) && frame->scene->one_at_a_time
+                   ? writing_thread(frame, &row, column)
+                   : frame->scene->thread;
+  if (is_waiting(frame, row.step, writer)) {
+    row.is_before = true;
+    flags = 0;
+  }
+  if ((flags & TOUCH_WRITTEN) && is_in_flight(frame, row.step) && writer == frame->scene->thread) {
     double progress = frame->scene->progress;
     draw_cell_box(frame, box, color_mix(palette->ground, hue.tint, progress),
                   color_mix(palette->outline, hue.ink, progress), 1.5);
@@ -81,7 +122,7 @@ static void draw_cell(const Frame *frame, int32_t index, int32_t column, const T
     return;
   }
   bool is_read =
-      (flags & TOUCH_READ) || ((flags & TOUCH_SOURCE) && is_filled_in(frame, row.step + 1));
+      (flags & TOUCH_READ) || ((flags & TOUCH_SOURCE) && is_revealed(frame, row.step + 1));
   if (flags & TOUCH_WRITTEN)
     draw_cell_box(frame, box, hue.tint, hue.ink, 1.6);
   else
@@ -94,7 +135,7 @@ static void draw_cell(const Frame *frame, int32_t index, int32_t column, const T
 /* The columns of a zone that is not folded; an empty range if the row has none. */
 static void find_ghosts(const Frame *frame, int32_t index, int32_t *first, int32_t *last)
 {
-  const Zone *zone = geometry_zone(frame->layout, index, SIDE_RIGHT);
+  const Zone *zone = visible_zone(frame, index, SIDE_RIGHT);
   int64_t start = story_lane(frame->story, story_row(frame->story, index)->lane)->first;
   *first = zone && !zone->folded ? (int32_t)(zone->low - start) : 0;
   *last = zone && !zone->folded ? (int32_t)(zone->high - start) : -1;
@@ -112,7 +153,7 @@ static void draw_boxes(const Frame *frame, int32_t index)
   for (int32_t column = frame->first_column; column <= frame->last_column; column++) {
     Box box = geometry_cell(frame->layout, index, column);
     const Touch *touch = is_filled ? row_find_touch(row, column) : NULL;
-    if (touch && (touch->bad_reads || touch->bad_writes))
+    if (touch && (touch->bad_reads || touch->bad_writes) && !is_asked(frame, row->step))
       draw_bad_cell(frame, box, touch);
     else if (column >= first_ghost && column <= last_ghost)
       draw_placeholder(frame, box, color_mix(palette->fault.ink, palette->ground, 0.35));
@@ -168,7 +209,7 @@ static void draw_strip(const Frame *frame, int32_t index)
   Box strip = {round(layout->columns_x + (frame->first_column * layout->pitch)),
                layout->rows[index].y, round(MAX(0, end - frame->first_column) * layout->pitch),
                layout->cell_height};
-  if (!is_filled_in(frame, row->step)) {
+  if (!is_revealed(frame, row->step)) {
     Box line = box_grow(strip, -0.5);
     cairo_rectangle(frame->cr, line.x, line.y, MAX(line.width, 0), line.height);
     paint_stroke(frame->cr, palette->outline, 1);
@@ -207,13 +248,16 @@ void draw_expected_values(const Frame *frame)
 {
   const Layout *layout = frame->layout;
   const Story *story = frame->story;
-  if (story->judged_row == NONE)
+  /* The expected values would answer a question about the last steps. */
+  if (story->judged_row == NONE || frame->scene->asks)
     return;
   if (layout->font_size == 0) {
-    if (is_filled_in(frame, story_row(story, story->judged_row)->step))
-      draw_text(frame, count_wrong_outputs(story).text,
-                (Point){MAX(layout->columns_x, frame->seen.x + 4), layout->expected_y - 6},
-                (TextStyle){.size = 13, .color = frame->palette->dim_text});
+    bool is_judged = is_revealed(frame, story_row(story, story->judged_row)->step);
+    draw_text(frame,
+              is_judged ? count_wrong_outputs(story).text
+                        : "too many to show; zoom in to read them",
+              (Point){MAX(layout->columns_x, frame->seen.x + 4), layout->expected_y - 6},
+              (TextStyle){.size = 13, .color = frame->palette->dim_text});
     return;
   }
   for (int32_t column = frame->first_column; column <= frame->last_column; column++) {

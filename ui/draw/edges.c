@@ -155,7 +155,9 @@ void draw_edges(const Frame *frame, int32_t row)
   double last_x = -INFINITY;
   for (guint i = 0; i < shown->edges->len; i++) {
     const Edge *edge = &g_array_index(shown->edges, Edge, i);
-    if (is_thinned_out(frame, shown, i, &last_x) || !is_in_view(frame, shown, edge))
+    if (is_thinned_out(frame, shown, i, &last_x) || !is_in_view(frame, shown, edge) ||
+        is_waiting(frame, shown->step, edge->thread) ||
+        (edge->from_column < 0 && is_asked(frame, shown->step)))
       continue;
     Route route = find_route(layout, row, edge);
     bool has_head = !is_strip && (!route.joins || edge->from_column != edge->to_column);
@@ -170,7 +172,8 @@ void draw_edges(const Frame *frame, int32_t row)
   for (guint i = 0; !is_strip && i < shown->edges->len; i++) {
     const Edge *edge = &g_array_index(shown->edges, Edge, i);
     if (edge->operation < OP_COMBINE || edge->to_column == joined ||
-        edge->to_column < frame->first_column || edge->to_column > frame->last_column)
+        is_waiting(frame, shown->step, edge->thread) || edge->to_column < frame->first_column ||
+        edge->to_column > frame->last_column)
       continue;
     joined = edge->to_column;
     Point join = find_route(layout, row, edge).join;
@@ -201,7 +204,8 @@ void draw_values_in_flight(const Frame *frame, int32_t row)
   double progress = MAX(0, frame->scene->progress);
   for (guint i = 0; layout->font_size > 0 && i < shown->edges->len; i++) {
     const Edge *edge = &g_array_index(shown->edges, Edge, i);
-    if (!is_in_view(frame, shown, edge))
+    if (!is_in_view(frame, shown, edge) ||
+        (frame->scene->one_at_a_time && edge->thread != frame->scene->thread))
       continue;
     Route route = find_route(layout, row, edge);
     Point target = {route.join.x, row_middle(layout, row)};

@@ -49,6 +49,17 @@ static void draw_zone_text(const Frame *frame, const char *text, Point at, TextS
   draw_text(frame, text, at, style);
 }
 
+const Zone *visible_zone(const Frame *frame, int32_t row, Side side)
+{
+  const Zone *zone = geometry_zone(frame->layout, row, side);
+  if (!zone)
+    return NULL;
+  const Row *first = story_row(frame->story, story_row(frame->story, row)->panel.first);
+  while (!first->spills[side].threads)
+    first++;
+  return may_give_away(frame, first->step) ? zone : NULL;
+}
+
 void draw_zone(const Frame *frame, int32_t row, Side side)
 {
   const Layout *layout = frame->layout;

@@ -5,6 +5,8 @@
 #include "draw/painter.h"
 #include "story/phrase.h"
 
+#define LEAST_WORDY_CELL 35.0 /* a narrower one says "2r" for "2 reads" */
+
 typedef struct {
   cairo_t *cr;
   Painter *painter;
@@ -21,6 +23,31 @@ static inline bool is_filled_in(const Frame *frame, int step)
 {
   return frame->scene->step == NONE || step <= frame->scene->step;
 }
+
+static inline bool is_asked(const Frame *frame, int step)
+{
+  const Scene *scene = frame->scene;
+  return scene->asks && (scene->step == NONE ? step > 0 : step == scene->step);
+}
+
+static inline bool is_revealed(const Frame *frame, int step)
+{
+  return is_filled_in(frame, step) && !is_asked(frame, step);
+}
+
+static inline bool may_give_away(const Frame *frame, int step)
+{
+  return !(frame->scene->hides_ahead || frame->scene->asks) || is_revealed(frame, step);
+}
+
+/* Whether the thread's turn in the step is still to come. */
+static inline bool is_waiting(const Frame *frame, int step, int thread)
+{
+  return frame->scene->one_at_a_time && step == frame->scene->step && thread > frame->scene->thread;
+}
+
+/* A row's zone, if it may be shown yet; or NULL. */
+const Zone *visible_zone(const Frame *frame, int32_t row, Side side);
 
 static inline bool is_in_flight(const Frame *frame, int step)
 {
@@ -58,6 +85,7 @@ void draw_notes(const Frame *frame, int32_t row);
 /* symbols.c: each kind of finding has a symbol of its own, so that colour is never the only sign.
  */
 #define SYMBOL_WRONG_OUTPUT FINDING_KIND_COUNT
+#define SYMBOL_RIGHT ((FindingKind)(FINDING_KIND_COUNT + 1))
 void draw_symbol(const Frame *frame, FindingKind kind, Point middle, double radius, Color color);
 const char *symbol_meaning(FindingKind kind);
 
@@ -69,6 +97,9 @@ void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first);
 void draw_row_name(const Frame *frame, int32_t row);
 void draw_threads(const Frame *frame, int32_t row);
 void draw_expected_name(const Frame *frame);
+
+/* figures.c; with the viewport's x. */
+void draw_figures(const Frame *frame);
 
 /* legend.c; in the viewport's coordinates. */
 void draw_legend(const Frame *frame);

@@ -15,6 +15,8 @@
 #define EXPECTED_HEIGHT 32.0
 #define BADGE_HEIGHT 28.0
 #define BADGE_LABEL_HEIGHT 14.0
+#define BARS_HEIGHT 140.0
+#define PLOT_HEIGHT 230.0
 #define ZONE_WIDTH 88.0
 #define ZONE_GAP 5.0
 #define DIGIT_SIZE 17.5 /* a font whose digits are 12 px high */
@@ -47,6 +49,7 @@ struct Layout {
   int dots_per_line;               /* 0 when the threads are a bar */
   double dot_pitch;
 
+  double figures_height; /* of the bars and the plot, above the rows */
   RowBox *rows;
   double expected_y; /* the middle of the expected row */
 };
@@ -89,3 +92,6 @@ int32_t geometry_column_at(const Layout *layout, double x); /* may be past eithe
 
 /* The row whose ruler is pinned to the top of the viewport, or NONE. */
 int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y);
+
+/* The first call that failed for want of bytes, or NULL. */
+const HostCall *geometry_short_call(const Trace *trace);

@@ -1,6 +1,5 @@
 /* Answers the viewport's questions: what is under a point, and where to scroll. */
 #include "draw/geometry.h"
-#include "story/phrase.h"
 
 static Point to_units(const Layout *layout, Point point)
 {
@@ -174,6 +173,22 @@ static bool hit_zone(const Layout *layout, int32_t row, Point point, Hit *hit, B
   return false;
 }
 
+static Hit cell_hit(const Layout *layout, int32_t row, int32_t column)
+{
+  const Story *story = layout->story;
+  const Row *shown = story_row(story, row);
+  const Lane *lane = story_lane(story, shown->lane);
+  CellAt at = {shown->step - shown->is_before, lane->array, lane->first + column};
+  int32_t writer = story_cell_writer(story, at);
+  return (Hit){HIT_CELL,
+               shown->step,
+               at.array,
+               at.index,
+               writer == NONE ? NONE : trace_event(story->trace, writer)->thread,
+               to_pixels(layout, geometry_cell(layout, row, column), (Point){0, 0}),
+               row};
+}
+
 static bool hit_cell(const Layout *layout, int32_t row, Point point, Hit *hit, Box *box)
 {
   const Story *story = layout->story;
@@ -185,13 +200,8 @@ static bool hit_cell(const Layout *layout, int32_t row, Point point, Hit *hit, B
   *box = geometry_cell(layout, row, column);
   if (!contains(box_grow(*box, 1), point))
     return false;
-  hit->kind = lane->kind == LANE_RESULT ? HIT_STEP : HIT_CELL;
-  hit->array = lane->array;
-  hit->index = lane->first + column;
-  hit->row = row;
-  CellAt at = {shown->step - shown->is_before, hit->array, hit->index};
-  int32_t writer = lane->kind == LANE_RESULT ? NONE : story_cell_writer(story, at);
-  hit->thread = writer == NONE ? NONE : trace_event(story->trace, writer)->thread;
+  if (lane->kind != LANE_RESULT)
+    *hit = cell_hit(layout, row, column);
   return true;
 }
 
@@ -226,53 +236,77 @@ Hit layout_hit(const Layout *layout, Point scroll, Point point)
   return hit;
 }
 
-/* Tooltips. */
+/* The keyboard. */
 
-static char *describe_fault(const Story *story, const Hit *hit)
+static const Lane *lane_in_row(const Layout *layout, int32_t row)
 {
-  Slice rows = story_chapter(story, hit->step)->rows;
-  const Array *array = trace_array(story->trace, hit->array);
-  for (uint32_t i = rows.first; i < slice_end(rows); i++) {
-    const Row *row = story_row(story, i);
-    const Spill *spill = &row->spills[hit->index < 0 ? SIDE_LEFT : SIDE_RIGHT];
-    if (spill->threads && story_lane(story, row->lane)->array == hit->array)
-      return g_strdup_printf("%s is out of bounds: %s and %s by %s in step %d. %s",
-                             phrase_cells(array, spill->low, spill->high).text,
-                             phrase_count(spill->reads, "read").text,
-                             phrase_count(spill->writes, "write").text, spill->threads,
-                             hit->step + 1, phrase_bounds(array).text);
+  return story_lane(layout->story, story_row(layout->story, row)->lane);
+}
+
+static bool has_cells(const Layout *layout, int32_t row)
+{
+  return lane_in_row(layout, row)->kind != LANE_RESULT && lane_in_row(layout, row)->count > 0;
+}
+
+GArray *layout_written_cells(const Layout *layout, int step)
+{
+  GArray *cells = g_array_new(FALSE, FALSE, sizeof(Hit));
+  Slice rows = story_chapter(layout->story, step)->rows;
+  for (int32_t row = (int32_t)rows.first; row < (int32_t)slice_end(rows); row++) {
+    GArray *touches = story_row(layout->story, row)->touches;
+    for (guint i = 0; i < touches->len; i++) {
+      const Touch *touch = &g_array_index(touches, Touch, i);
+      Hit cell = touch->flags & TOUCH_WRITTEN ? cell_hit(layout, row, touch->column) : (Hit){0};
+      if (cell.kind == HIT_CELL)
+        g_array_append_val(cells, cell);
+    }
   }
-  return NULL;
+  return cells;
 }
 
-static char *describe_cell(const Story *story, const Hit *hit)
+static Hit first_focus(const Layout *layout, int step)
 {
-  const Row *row = story_row(story, hit->row);
-  int32_t column = (int32_t)(hit->index - story_lane(story, row->lane)->first);
-  g_autofree char *history =
-      story_cell_history(story, (CellAt){row->step - row->is_before, hit->array, hit->index});
-  GString *text = g_string_new(history);
-  const Touch *touch = row_find_touch(row, column);
-  Cell expected;
-  if (touch && (touch->flags & TOUCH_WRONG) && story_expected(story, column, &expected))
-    g_string_append_printf(text, " It should be %s.",
-                           phrase_value(story->trace->run.output_type, expected.value).text);
-  if (touch && touch->finding != NONE && trace_finding(story->trace, touch->finding)->title)
-    g_string_append_printf(text, "\n%s.", trace_finding(story->trace, touch->finding)->title);
-  return g_string_free(text, FALSE);
+  int32_t count = (int32_t)layout->story->rows->len;
+  int32_t start = 0;
+  if (step >= 0 && step < story_step_count(layout->story)) {
+    g_autoptr(GArray) cells = layout_written_cells(layout, step);
+    if (cells->len > 0)
+      return g_array_index(cells, Hit, 0);
+    start = (int32_t)story_chapter(layout->story, step)->rows.first;
+  }
+  for (int32_t i = 0; i < count; i++)
+    if (has_cells(layout, (start + i) % count))
+      return cell_hit(layout, (start + i) % count, 0);
+  return (Hit){0};
 }
 
-char *layout_describe(const Layout *layout, const Hit *hit, int current_step)
+Hit layout_move_focus(const Layout *layout, const Hit *from, int step, int rows, int columns)
 {
-  const Story *story = layout->story;
-  bool is_filled_in = current_step == NONE || hit->step <= current_step;
-  if (hit->kind == HIT_FAULT)
-    return describe_fault(story, hit);
-  if (hit->kind == HIT_CELL && is_filled_in)
-    return describe_cell(story, hit);
-  if (hit->kind == HIT_THREAD && is_filled_in)
-    return story_sentence(story, hit->step, hit->thread);
-  if (hit->kind == HIT_EXPECTED)
-    return g_strdup("Change which scan the output is checked against");
-  return NULL;
+  int32_t count = (int32_t)layout->story->rows->len;
+  if (from->kind != HIT_CELL || from->row < 0 || from->row >= count ||
+      !has_cells(layout, from->row))
+    return first_focus(layout, step);
+  int32_t row = from->row;
+  int64_t column = from->index - lane_in_row(layout, row)->first + columns;
+  int way = COMPARE(rows, 0);
+  for (int32_t next = row + way; rows != 0 && next >= 0 && next < count; next += way) {
+    if (has_cells(layout, next)) {
+      row = next;
+      rows -= way;
+    }
+  }
+  return cell_hit(layout, row, (int32_t)CLAMP(column, 0, lane_in_row(layout, row)->count - 1));
+}
+
+Point layout_reveal_cell(const Layout *layout, Point scroll, const Hit *cell)
+{
+  if (cell->kind != HIT_CELL)
+    return scroll;
+  int32_t column = (int32_t)(cell->index - lane_in_row(layout, cell->row)->first);
+  Box box = box_grow(geometry_cell(layout, cell->row, column), MARGIN);
+  Point at = to_units(layout, scroll);
+  at.x = bring_into_view(at.x, box.x, box.x + box.width, layout->gutter, layout->threads_x);
+  at.y = bring_into_view(at.y, box.y, box.y + box.height, RULER_HEIGHT,
+                         layout->view_height - LEGEND_HEIGHT);
+  return clamp_scroll(layout, at);
 }

@@ -187,7 +187,7 @@ static double place_rows(Layout *layout, double ease)
   double plain_gap = floor(is_strip ? mix(8, 14, ease) : mix(8, 18, ease));
   double edge_gap = floor(is_strip ? mix(9, 32, ease) : mix(26, 45, ease));
   layout->join_radius = is_strip ? 0 : MIN(mix(6, 7.5, ease), layout->pitch * 0.3);
-  double y = floor(mix(3, 12, ease));
+  double y = layout->figures_height + floor(mix(3, 12, ease));
   for (int32_t i = 0; i < (int32_t)story->rows->len; i++) {
     const Row *row = story_row(story, i);
     RowBox *box = &layout->rows[i];
@@ -254,7 +254,8 @@ static double choose_scale(Layout *layout, LayoutOptions options)
     return 1;
   if (options.zoom == ZOOM_FIT)
     return MAX(squeeze, 0.7);
-  return squeeze >= 0.8 && layout->story->column_count <= FEW_COLUMNS ? squeeze : 1;
+  bool can_shrink = layout->story->column_count <= FEW_COLUMNS || layout->font_size == 0;
+  return can_shrink && squeeze >= (layout->font_size > 0 ? 0.8 : 0.88) ? squeeze : 1;
 }
 
 static LayoutOptions fill_in_size(Layout *layout, LayoutOptions options)
@@ -283,9 +284,13 @@ Layout *layout_new(Story *story, LayoutOptions options)
   Layout *layout = g_new0(Layout, 1);
   *layout = (Layout){
       .story = story_ref(story), .labels = options.labels, .scale = 1, .zoom = 1, .least_zoom = 1};
+  layout->figures_height =
+      (geometry_short_call(story->trace) ? BARS_HEIGHT : 0) + (story->plot ? PLOT_HEIGHT : 0);
   if (story->rows->len == 0) {
     layout->width = layout->view_width = options.width > 0 ? options.width : EXPORT_LEAST_WIDTH;
-    layout->height = layout->view_height = options.height > 0 ? options.height : 120;
+    double least = layout->figures_height + 80;
+    layout->view_height = options.height > 0 ? options.height : least;
+    layout->height = MAX(layout->view_height, least);
     return layout;
   }
   layout->rows = g_new0(RowBox, story->rows->len);

@@ -77,3 +77,14 @@ char *layout_describe(const Layout *layout, const Hit *hit, int current_step);
 
 /* The "expected, exclusive" link in the viewport's coordinates; of no width if there is none. */
 Box layout_expected_link(const Layout *layout, Point scroll);
+
+/* The cell so many rows down and columns right of `from`, stopping at the edges. If `from` is no
+ * cell, it is the first that `step` wrote. HIT_NOTHING if the picture has no cells. */
+Hit layout_move_focus(const Layout *layout, const Hit *from, int step, int rows, int columns);
+
+/* Hit: the cells that a step wrote, in reading order. Free with g_array_unref(). */
+GArray *layout_written_cells(const Layout *layout, int step);
+
+/* The nearest scroll position that shows a cell. Hits from the two functions above have their
+ * boxes in content coordinates. */
+Point layout_reveal_cell(const Layout *layout, Point scroll, const Hit *cell);

@@ -22,6 +22,33 @@ typedef struct {
 
 enum { MAX_ENTRIES = FINDING_KIND_COUNT + 8 };
 
+/* NULL if no bad access is to be seen. */
+static const char *explain_zones(const Frame *frame)
+{
+  const Layout *layout = frame->layout;
+  const char *text = NULL;
+  for (int32_t i = 0; i < (int32_t)frame->story->rows->len; i++) {
+    const Row *row = story_row(frame->story, i);
+    for (Side side = 0; side < SIDE_COUNT && may_give_away(frame, row->step); side++) {
+      if (!row->spills[side].threads)
+        continue;
+      if (!geometry_has_badge(layout, i, side) && layout->cell_width < LEAST_WORDY_CELL)
+        return "out of bounds: r reads, w writes";
+      text = "out of bounds";
+    }
+  }
+  return text;
+}
+
+static uint32_t kinds_on_show(const Frame *frame)
+{
+  const Story *story = frame->story;
+  uint32_t kinds = 0;
+  for (guint i = 0; i < story->marks->len && may_give_away(frame, story_mark(story, i)->step); i++)
+    kinds |= 1U << trace_finding(story->trace, story_mark(story, i)->finding)->kind;
+  return kinds;
+}
+
 static int list_entries(const Frame *frame, Entry *entries)
 {
   const Story *story = frame->story;
@@ -33,14 +60,10 @@ static int list_entries(const Frame *frame, Entry *entries)
     entries[count++] = (Entry){.sample = SAMPLE_COMBINE, .text = "other operation"};
   entries[count++] = (Entry){.sample = SAMPLE_COPY, .text = "copy"};
   entries[count++] = (Entry){.sample = SAMPLE_WRITTEN, .text = "written in this step"};
-  for (guint i = 0; i < story->views->len; i++) {
-    const Zone *zones = story_view(story, i)->zones;
-    if (zones[SIDE_LEFT].exists || zones[SIDE_RIGHT].exists) {
-      entries[count++] = (Entry){.sample = SAMPLE_ZONE, .text = "out of bounds"};
-      break;
-    }
-  }
-  uint32_t kinds = story->marked_kinds & ~(1U << FINDING_WRONG_RESULT); /* its note says it all */
+  const char *zone_text = explain_zones(frame);
+  if (zone_text)
+    entries[count++] = (Entry){.sample = SAMPLE_ZONE, .text = zone_text};
+  uint32_t kinds = kinds_on_show(frame) & ~(1U << FINDING_WRONG_RESULT); /* its note says it all */
   for (int32_t i = 0; i < (int32_t)story->trace->findings->len; i++) {
     FindingKind kind = trace_finding(story->trace, i)->kind;
     if (kinds & 1U << kind)
@@ -48,7 +71,8 @@ static int list_entries(const Frame *frame, Entry *entries)
           (Entry){SAMPLE_SYMBOL, symbol_meaning(kind), kind, finding_hue(frame, i).ink};
     kinds &= ~(1U << kind);
   }
-  if (story->judged_row != NONE && story->trace->run.result == RESULT_WRONG)
+  if (story->judged_row != NONE && story->trace->run.result == RESULT_WRONG &&
+      may_give_away(frame, story_step_count(story) - 1))
     entries[count++] = (Entry){SAMPLE_SYMBOL, symbol_meaning(SYMBOL_WRONG_OUTPUT),
                                SYMBOL_WRONG_OUTPUT, palette->fault.ink};
   return count;

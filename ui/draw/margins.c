@@ -19,9 +19,13 @@ void draw_row_name(const Frame *frame, int32_t row)
   bool is_filled = is_filled_in(frame, shown->step);
   bool is_strip = frame->layout->font_size == 0;
   Color dim = frame->palette->dim_text;
-  Color ink = is_filled ? palette_step_hue(frame->palette, name).ink : dim;
+  bool is_red = name->faulty && is_revealed(frame, shown->step);
+  Color ink = is_filled ? phase_hue(frame, shown->step).ink : dim;
+  if (is_red)
+    ink = frame->palette->fault.ink;
+  const char *subtitle = is_filled || !frame->scene->hides_ahead ? name->subtitle : "";
   TextStyle title = {is_strip ? 12 : 14, ink, ALIGN_LEFT, is_filled, 0};
-  TextStyle small = {is_strip ? 11 : 12.5, name->faulty ? ink : dim, ALIGN_LEFT, false, 0};
+  TextStyle small = {is_strip ? 11 : 12.5, is_red ? ink : dim, ALIGN_LEFT, false, 0};
   TextStyle tag = {11, dim, ALIGN_LEFT, false, 0};
   Point at = {MARGIN, row_middle(frame->layout, row)};
   if (!shown->has_title) {
@@ -34,14 +38,14 @@ void draw_row_name(const Frame *frame, int32_t row)
       draw_word(frame, "as read", &at, small);
     return;
   }
-  bool has_two_lines = !is_strip && name->subtitle[0];
+  bool has_two_lines = !is_strip && subtitle[0];
   if (has_two_lines) {
-    draw_word(frame, name->subtitle, &(Point){MARGIN, at.y + 8}, small);
+    draw_word(frame, subtitle, &(Point){MARGIN, at.y + 8}, small);
     at.y -= 7;
   }
   draw_word(frame, name->title, &at, title);
-  if (is_strip && name->subtitle[0])
-    draw_word(frame, name->subtitle, &at, small);
+  if (is_strip && subtitle[0])
+    draw_word(frame, subtitle, &at, small);
   draw_word(frame, shown->tag, &at, tag);
 }
 
@@ -62,7 +66,8 @@ static void draw_dot(const Frame *frame, int32_t row, int thread)
 {
   cairo_t *cr = frame->cr;
   int step = story_row(frame->story, row)->step;
-  const ThreadSpan *span = story_find_span(frame->story, step, thread);
+  const ThreadSpan *span =
+      is_waiting(frame, step, thread) ? NULL : story_find_span(frame->story, step, thread);
   Box box = geometry_thread(frame->layout, row, thread);
   bool is_faulty = span && (span->out_of_bounds || span->finding != NONE);
   path_rounded(cr, box, is_faulty ? 3.5 : box.width);
@@ -145,7 +150,7 @@ void draw_expected_name(const Frame *frame)
   const Run *run = &frame->story->trace->run;
   bool is_checked = run->result != RESULT_UNCHECKED;
   const char *scan = run->expect == EXPECT_INCLUSIVE ? "inclusive" : "exclusive";
-  const char *checked_note = run->expect_guessed ? "(guessed)" : "(as set)";
+  const char *checked_note = run->expect_guessed ? "(guessed)" : "(set)";
   TextStyle style = {12.5, frame->palette->dim_text, ALIGN_LEFT, false, 0};
   Point at = {MARGIN, frame->layout->expected_y - 6};
   at.x += draw_text(frame, is_checked ? "expected, " : "result ", at, style);

@@ -5,8 +5,9 @@ draw_needs = [story_dep, dependency('pangocairo', include_type: 'system')]
 draw_dep = declare_dependency(
   link_with: static_library(
     'draw',
-    'cells.c', 'edges.c', 'export.c', 'faults.c', 'geometry.c', 'hit.c', 'layout.c', 'legend.c',
-    'margins.c', 'painter.c', 'palette.c', 'picture.c', 'rulers.c', 'symbols.c',
+    'cells.c', 'edges.c', 'export.c', 'faults.c', 'figures.c', 'geometry.c', 'hit.c', 'layout.c',
+    'legend.c', 'margins.c', 'painter.c', 'palette.c', 'picture.c', 'rulers.c', 'symbols.c',
+    'tooltips.c',
     include_directories: draw_include,
     dependencies: draw_needs,
   ),

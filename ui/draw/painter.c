@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <pango/pangocairo.h>
+#include <string.h>
 
 #define LEAST_SHRINK 0.75
 #define HALF_CAP_HEIGHT 0.35
@@ -26,6 +27,7 @@ Painter *painter_new(void)
   cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
   pango_cairo_context_set_font_options(painter->context, options);
   cairo_font_options_destroy(options);
+  pango_context_set_round_glyph_positions(painter->context, FALSE);
   return painter;
 }
 
@@ -36,6 +38,19 @@ void painter_free(Painter *painter)
   g_hash_table_unref(painter->texts);
   g_object_unref(painter->context);
   g_free(painter);
+}
+
+/* Cairo puts glyphs on whole pixels, which can close up a small font's spaces. */
+static void widen_spaces(PangoLayout *layout, const char *text)
+{
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  for (const char *space = strchr(text, ' '); space; space = strchr(space + 1, ' ')) {
+    PangoAttribute *wider = pango_attr_letter_spacing_new(PANGO_SCALE);
+    wider->start_index = space - text;
+    wider->end_index = wider->start_index + 1;
+    pango_attr_list_insert(attributes, wider);
+  }
+  pango_layout_set_attributes(layout, attributes);
 }
 
 static PangoLayout *new_text(Painter *painter, const char *text, TextStyle style)
@@ -49,6 +64,7 @@ static PangoLayout *new_text(Painter *painter, const char *text, TextStyle style
   pango_layout_set_font_description(layout, font);
   pango_font_description_free(font);
   pango_layout_set_text(layout, text, -1);
+  widen_spaces(layout, text);
   return layout;
 }
 

@@ -50,6 +50,35 @@ const Palette *palette_get(bool is_dark)
   return is_dark ? &dark : &light;
 }
 
+static void sharpen_hue(Hue *hue, Color extreme)
+{
+  hue->ink = color_mix(hue->ink, extreme, 0.35);
+}
+
+static Palette sharpen(Palette palette, Color extreme)
+{
+  palette.text = extreme;
+  palette.outline = palette.dim_text;
+  palette.dim_text = color_mix(palette.dim_text, extreme, 0.6);
+  for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+    sharpen_hue(&palette.phases[phase], extreme);
+  sharpen_hue(&palette.fault, extreme);
+  sharpen_hue(&palette.warning, extreme);
+  return palette;
+}
+
+const Palette *palette_get_high_contrast(bool is_dark)
+{
+  static Palette sharp[2];
+  static gsize is_made;
+  if (g_once_init_enter(&is_made)) {
+    sharp[0] = sharpen(light, (Color){0, 0, 0});
+    sharp[1] = sharpen(dark, (Color){1, 1, 1});
+    g_once_init_leave(&is_made, 1);
+  }
+  return &sharp[is_dark];
+}
+
 Hue palette_step_hue(const Palette *palette, const StepName *name)
 {
   return name->faulty ? palette->fault : palette->phases[name->phase];

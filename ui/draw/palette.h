@@ -22,6 +22,7 @@ typedef struct {
 } Palette;
 
 const Palette *palette_get(bool is_dark);
+const Palette *palette_get_high_contrast(bool is_dark); /* text at 7:1, outlines at 3:1 */
 
 /* The colour of a step's row and of its part of the scrubber: its phase's, or red if faulty. */
 Hue palette_step_hue(const Palette *palette, const StepName *name);

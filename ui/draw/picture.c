@@ -6,13 +6,13 @@
 static const char *why_empty(const Trace *trace)
 {
   if (trace->launches->len == 0)
-    return "Nothing to draw: no kernel was launched.";
+    return "There is no tree: no kernel was launched.";
   int32_t viewed = trace->run.view_launch;
   if (trace_launch(trace, viewed == NONE ? 0 : viewed)->refused)
-    return "Nothing to draw: CUDA would refuse this launch, so no thread ran.";
+    return "There is no tree: CUDA would refuse this launch, so no thread ran.";
   if (viewed == NONE)
-    return "Nothing to draw: no block was recorded.";
-  return "Nothing to draw: this block neither read nor wrote memory.";
+    return "There is no tree: no block was recorded.";
+  return "There is no tree: this block neither read nor wrote memory.";
 }
 
 static void draw_empty(const Frame *frame)
@@ -21,7 +21,7 @@ static void draw_empty(const Frame *frame)
   TextStyle style = {16, frame->palette->dim_text, ALIGN_MIDDLE, false,
                      MAX(layout->view_width - (4 * MARGIN), 1)};
   paint_paragraph(frame->painter, frame->cr, why_empty(frame->story->trace),
-                  (Point){2 * MARGIN, (layout->view_height / 2) - 16}, style);
+                  (Point){2 * MARGIN, ((layout->figures_height + layout->height) / 2) - 16}, style);
 }
 
 static void find_view(Frame *frame)
@@ -75,10 +75,11 @@ static void draw_backs(const Frame *frame, int32_t row)
 {
   const Row *shown = story_row(frame->story, row);
   for (Side side = 0; side < SIDE_COUNT; side++)
-    if (geometry_zone(frame->layout, row, side) &&
+    if (visible_zone(frame, row, side) &&
         (row == frame->first_row || shown->panel.first == (uint32_t)row))
       draw_zone(frame, row, side);
-  if (is_filled_in(frame, shown->step))
+  /* A worksheet keeps its edges; a question about one step doesn't. */
+  if (is_revealed(frame, shown->step) || frame->scene->step == NONE)
     draw_edges(frame, row);
   if (shown->has_ruler)
     draw_ruler_indices(frame, row, frame->layout->rows[row].ruler_y, false);
@@ -87,7 +88,7 @@ static void draw_backs(const Frame *frame, int32_t row)
 static void draw_fronts(const Frame *frame, int32_t row)
 {
   int step = story_row(frame->story, row)->step;
-  if (!is_filled_in(frame, step))
+  if (!is_revealed(frame, step))
     return;
   draw_cell_marks(frame, row);
   for (Side side = 0; side < SIDE_COUNT; side++)
@@ -97,17 +98,15 @@ static void draw_fronts(const Frame *frame, int32_t row)
     draw_values_in_flight(frame, row);
 }
 
-static void draw_hover(const Frame *frame)
+static void draw_ring(const Frame *frame, const Hit *cell, double gap)
 {
-  const Hit *hover = &frame->scene->hover;
-  if (hover->kind != HIT_CELL || hover->row < frame->first_row || hover->row > frame->last_row ||
-      !is_filled_in(frame, hover->step))
+  if (cell->kind != HIT_CELL || cell->row < frame->first_row || cell->row > frame->last_row)
     return;
-  const Lane *lane = story_lane(frame->story, story_row(frame->story, hover->row)->lane);
-  if (hover->index < lane->first || hover->index >= lane->first + lane->count)
+  const Lane *lane = story_lane(frame->story, story_row(frame->story, cell->row)->lane);
+  if (cell->index < lane->first || cell->index >= lane->first + lane->count)
     return;
-  Box box = geometry_cell(frame->layout, hover->row, (int32_t)(hover->index - lane->first));
-  path_rounded(frame->cr, box_grow(box, 1), 6);
+  Box box = geometry_cell(frame->layout, cell->row, (int32_t)(cell->index - lane->first));
+  path_rounded(frame->cr, box_grow(box, gap), 5 + gap);
   paint_stroke(frame->cr, frame->palette->text, 2);
 }
 
@@ -119,7 +118,9 @@ static void draw_content(const Frame *frame)
     for (int32_t row = frame->first_row; row <= frame->last_row; row++)
       layers[i](frame, row);
   draw_expected_values(frame);
-  draw_hover(frame);
+  if (is_filled_in(frame, frame->scene->hover.step))
+    draw_ring(frame, &frame->scene->hover, 1);
+  draw_ring(frame, &frame->scene->focus, 3);
   cairo_restore(frame->cr);
 }
 
@@ -132,11 +133,12 @@ static void draw_margins(const Frame *frame)
     draw_row_name(frame, row);
     if (shown->has_ruler)
       draw_ruler_name(frame, row, frame->layout->rows[row].ruler_y, row == 0);
-    if (shown->has_title && is_filled_in(frame, shown->step)) {
+    if (shown->has_title && is_revealed(frame, shown->step)) {
       draw_threads(frame, row);
       draw_notes(frame, row);
     }
   }
+  draw_figures(frame);
   draw_expected_name(frame);
   cairo_restore(frame->cr);
 }
@@ -179,6 +181,8 @@ void picture_draw(Painter *painter, cairo_t *cr, const Layout *layout, const Sce
     draw_pinned_ruler(&frame);
     draw_legend(&frame);
   } else {
+    cairo_translate(cr, 0, -scene->scroll.y);
+    draw_figures(&frame);
     draw_empty(&frame);
   }
   cairo_restore(cr);

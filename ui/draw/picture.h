@@ -13,6 +13,16 @@ Painter *painter_new(void);
 void painter_free(Painter *painter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Painter, painter_free)
 
+typedef enum { ANSWER_OPEN, ANSWER_RIGHT, ANSWER_WRONG } Verdict;
+
+/* What the user has put in a blank cell. */
+typedef struct {
+  int32_t array;
+  int64_t index;
+  const char *text;
+  Verdict verdict;
+} Answer;
+
 typedef struct {
   const Palette *palette;
   Point scroll;
@@ -20,6 +30,16 @@ typedef struct {
   double progress; /* of the values on their way into `step`, from 0; 1 is at rest */
   int thread;      /* whose edges are lit, or NONE */
   Hit hover;       /* zero for none */
+  Hit focus;       /* the keyboard's cell; zero for none */
+
+  bool hides_ahead;   /* nothing gives away a fault, or a stride, of a step after `step` */
+  bool one_at_a_time; /* in `step`, only the threads up to `thread` have run */
+
+  /* The cells that `step` writes are blank, and its faults are hidden; with a step of NONE, that
+   * holds for every step after the first, as on a worksheet. */
+  bool asks;
+  const Answer *answers;
+  int answer_count;
 } Scene;
 
 /* Fills the layout's viewport, with its top left corner at the origin of `cr`. A story of no steps

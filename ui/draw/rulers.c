@@ -76,7 +76,7 @@ void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinne
       draw_text(frame, text.text, at, style);
   }
   for (Side side = 0; side < SIDE_COUNT; side++)
-    if (geometry_zone(layout, row, side))
+    if (visible_zone(frame, row, side))
       draw_zone_indices(frame, row, side, y, is_pinned);
 }
 

@@ -31,9 +31,11 @@ static const Symbol exclamation = {"fault",
 static const Symbol cross = {
     "wrong output", {{2, {{-0.38, -0.38}, {0.38, 0.38}}}, {2, {{-0.38, 0.38}, {0.38, -0.38}}}}};
 
+static const Symbol tick = {"right", {{3, {{-0.45, 0.05}, {-0.12, 0.38}, {0.45, -0.35}}}}};
+
 static const Symbol *find_symbol(FindingKind kind)
 {
-  static const Symbol *const symbols[FINDING_KIND_COUNT + 1] = {
+  static const Symbol *const symbols[] = {
       [FINDING_RACE] = &lightning,
       [FINDING_LOCKSTEP] = &equals,
       [FINDING_UNINITIALIZED_READ] = &question,
@@ -41,6 +43,7 @@ static const Symbol *find_symbol(FindingKind kind)
       [FINDING_WARP_MASK] = &slash,
       [FINDING_WRONG_RESULT] = &warning,
       [SYMBOL_WRONG_OUTPUT] = &cross,
+      [SYMBOL_RIGHT] = &tick,
   };
   return symbols[kind] ? symbols[kind] : &exclamation;
 }

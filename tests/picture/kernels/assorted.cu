@@ -132,3 +132,15 @@ __global__ void past_the_row(const int *in, int *out, int n)
   __syncthreads();
   out[t] = tile[t / 4][t % 4 + 1];
 }
+
+__global__ void square(const int *in, int *out, int n)
+{
+  out[threadIdx.x] = in[threadIdx.x] * in[threadIdx.x];
+}
+
+__global__ void own_array(const int *in, int *out, int n)
+{
+  int own[40];
+  own[threadIdx.x] = in[threadIdx.x];
+  out[threadIdx.x] = own[threadIdx.x];
+}

@@ -1,0 +1,41 @@
+/* Plots thread against index for the first local array that has a bad index. */
+#include "story/model.h"
+#include "story/phrase.h"
+
+static const Event *find_bad_local(const Trace *trace)
+{
+  for (guint i = 0; i < trace->events->len; i++)
+    if (event_is_bad(trace_event(trace, i)) && !event_is_memory(trace, trace_event(trace, i)))
+      return trace_event(trace, i);
+  return NULL;
+}
+
+void plot_build(Story *story)
+{
+  const Trace *trace = story->trace;
+  const Event *first = find_bad_local(trace);
+  if (!first)
+    return;
+  const Zone *zones = story_view(story, first->array)->zones;
+  IndexPlot *plot = story->plot = g_new0(IndexPlot, 1);
+  plot->array = first->array;
+  plot->step = first->step;
+  plot->low = zones[SIDE_LEFT].exists ? zones[SIDE_LEFT].low : 0;
+  plot->high = zones[SIDE_RIGHT].exists ? zones[SIDE_RIGHT].high
+                                        : trace_array(trace, first->array)->length - 1;
+  int64_t span = plot->high - plot->low + 1;
+  plot->columns = MIN(story->thread_count, PLOT_COLUMNS);
+  plot->lines = (int)MIN(span, PLOT_LINES);
+  g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(int));
+  for (guint i = 0; i < trace->events->len; i++) {
+    const Event *event = trace_event(trace, i);
+    if (!event_is_access(event) || event->array != plot->array)
+      continue;
+    int64_t line = (event->index - plot->low) * plot->lines / span;
+    plot->points[event->thread * plot->columns / story->thread_count][line] |=
+        event_is_bad(event) ? PLOT_BAD : PLOT_GOOD;
+    if (event_is_bad(event))
+      g_array_append_vals(threads, &(int){event->thread}, 1);
+  }
+  plot->bad_threads = story_printf(story, "%s", phrase_threads(threads, NULL).text);
+}
