@@ -16,7 +16,7 @@ static const struct {
   const char *summary;
 } commands[] = {
     {"check", check_command, "Run kernels, and report their faults"},
-    {"render", render_command, "Save the picture as SVG, PNG or PDF"},
+    {"render", render_command, "Save the picture as SVG, PNG, PDF or HTML"},
     {"sweep", sweep_command, "Run a kernel at every size of a range"},
     {"examples", examples_command, "List the built-in examples"},
 };

@@ -92,7 +92,7 @@ static Lane choose_window(const Story *story, int32_t index, Extent touched, con
     first = touched.exists ? touched.low : beyond->low;
   } else {
     bool holds_all =
-        array->space == SPACE_GLOBAL || array->length == run->padded_n || 2 * end >= run->padded_n;
+        array->space != SPACE_SHARED || array->length == run->padded_n || 2 * end >= run->padded_n;
     end = MIN(array->length, MAX(end, is_lone && holds_all ? run->padded_n : 0));
     if (end > TRACE_MAX_ARRAY_CELLS)
       first = array->kept_from;

@@ -188,6 +188,14 @@ static void test_bars_are_to_scale(void)
   g_assert_cmpfloat_with_epsilon(available / (WIDTH - (2 * MARGIN)), 0.25, 0.01);
 }
 
+static void test_png_in_memory(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 8});
+  g_autoptr(GBytes) png = picture_to_png(story, (ExportOptions){.step = 2}, NULL);
+  g_assert_cmpmem(g_bytes_get_data(png, NULL), 4, "\x89PNG", 4);
+  g_assert_null(picture_to_png(story, (ExportOptions){.step = 9}, NULL));
+}
+
 static void test_symbols_differ_in_one_colour(void)
 {
   const FindingKind kinds[] = {FINDING_RACE,
@@ -244,6 +252,7 @@ int main(int argc, char **argv)
   g_test_add_func("/drawing/faults-are-not-given-away", test_faults_are_not_given_away);
   g_test_add_func("/drawing/questions-and-turns", test_questions_and_turns);
   g_test_add_func("/drawing/bars-are-to-scale", test_bars_are_to_scale);
+  g_test_add_func("/drawing/png-in-memory", test_png_in_memory);
   g_test_add_func("/drawing/every-run-draws", test_every_run_draws);
   int status = g_test_run();
   painter_free(painter);

@@ -1,7 +1,12 @@
 """`upsweep render`: the files that it writes, and what it refuses."""
+import html
+import json
+import re
+import shutil
 import struct
 import subprocess
 import xml.etree.ElementTree as ElementTree
+from pathlib import Path
 
 import pytest
 
@@ -42,10 +47,75 @@ def test_pdf(picture):
 
 
 def test_each_option_changes_the_picture(picture):
-    choices = [[], ["--step", "1"], ["--step", "9"], ["--sums"], ["--dark"], ["-n", "4"]]
+    choices = [[], ["--step", "1"], ["--step", "9"], ["--sums"], ["--dark"], ["-n", "4"],
+               ["--worksheet"], ["--answer-key"]]
     pictures = [picture("tree.png", "blelloch", *choice) for choice in choices]
     assert len(set(pictures)) == len(choices)
     assert picture("again.png", "blelloch") == pictures[0]
+
+
+def pdf_pages(path):
+    text = subprocess.run(["pdftotext", path, "-"], capture_output=True, text=True, check=True)
+    return [" ".join(page.split()) for page in text.stdout.split("\f")[:-1]]
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_slides_keep_the_fault_until_its_step(picture, tmp_path):
+    picture("slides.pdf", "blelloch", "-n", "6", "--slides")
+    pages = pdf_pages(tmp_path / "slides.pdf")
+    assert ["bounds" in page for page in pages] == [False] * 6 + [True] * 2
+    assert all(f"Step {i + 1} of 8" in page for i, page in enumerate(pages))
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_only_the_key_has_the_answers(picture, tmp_path):
+    for kind, has_answers in ("--worksheet", False), ("--answer-key", True):
+        picture("sheet.pdf", "blelloch", "--input", "301,102,703,204", kind)
+        [page] = pdf_pages(tmp_path / "sheet.pdf")
+        assert "703" in page
+        assert [answer in page for answer in ("403", "1310", "1106")] == [has_answers] * 3
+
+
+DRIVER = """<script>
+const seen = [];
+const look = () => seen.push([...document.querySelectorAll("section:not([hidden])")].map(
+  (step) => [step.querySelector("p").textContent, step.querySelector("img").naturalWidth > 0]));
+const press = (key) => {
+  document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+  look();
+};
+addEventListener("load", () => {
+  look();
+  ["ArrowRight", "PageDown", "ArrowLeft", "End", "ArrowRight", "Home"].forEach(press);
+  document.getElementById("forward").click();
+  look();
+  press(" ");
+  setTimeout(() => {
+    look();
+    document.body.textContent = JSON.stringify({seen, title: document.title});
+  }, 20000);
+});
+</script>"""
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+def test_web_page_replays_in_a_browser(picture, tmp_path):
+    name = "<b>&amp;'.cu"
+    shutil.copy(Path(__file__).parents[2] / "kernels" / "blelloch.cu", tmp_path / name)
+    page = picture("run.html", name, "-n", "6", "--block", "3", "--shared", "24").decode()
+    assert "<b>&" not in page and not re.search(r'(src|href)="(?!data:)', page)
+    (tmp_path / "driven.html").write_text(page + DRIVER)
+    dump = subprocess.run(
+        ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--dump-dom",
+         "--disable-background-networking", "--disable-component-update",
+         "--virtual-time-budget=30000", f"--user-data-dir={tmp_path / 'profile'}",
+         (tmp_path / "driven.html").as_uri()],
+        capture_output=True, text=True, timeout=120, check=True).stdout
+    report = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dump, re.S)[1]))
+    assert name in report["title"]
+    assert all(loaded for [(_, loaded)] in report["seen"])
+    steps = [int(re.match(r"Step (\d+)", text)[1]) for [(text, _)] in report["seen"]]
+    assert steps == [1, 2, 3, 2, 8, 8, 1, 2, 2, 8]
 
 
 def test_refused_launch_still_gets_a_picture(picture):
@@ -62,7 +132,12 @@ def test_writes_through_a_link(picture, tmp_path):
 
 @pytest.mark.parametrize("arguments, words", [
     (["blelloch"], "Say where to save"),
-    (["blelloch", "-o", "tree.gif"], ".svg, .png or .pdf"),
+    (["blelloch", "-o", "tree.gif"], ".svg, .png, .pdf or .html"),
+    (["blelloch", "-o", "old.svg", "--slides"], "must be saved as .pdf"),
+    (["blelloch", "-o", "new.html", "--worksheet"], "must be saved as .svg"),
+    (["blelloch", "-o", "new.pdf", "--slides", "--worksheet"], "only one of"),
+    (["blelloch", "-o", "new.pdf", "--slides", "--step", "2"], "cover every step"),
+    (["blelloch", "-o", "old.svg", "--worksheet", "-n", "512"], "no room for 512 cells"),
     (["blelloch", "-o", "missing/tree.svg"], "Can't write missing/tree.svg: No such file"),
     (["blelloch", "-o", "folder.svg"], "Can't write folder.svg: Is a directory"),
     (["blelloch", "-o", "old.svg", "--step", "0"], "from 1 up"),

@@ -248,8 +248,7 @@ void draw_expected_values(const Frame *frame)
 {
   const Layout *layout = frame->layout;
   const Story *story = frame->story;
-  /* The expected values would answer a question about the last steps. */
-  if (story->judged_row == NONE || frame->scene->asks)
+  if (story->judged_row == NONE)
     return;
   if (layout->font_size == 0) {
     bool is_judged = is_revealed(frame, story_row(story, story->judged_row)->step);
@@ -267,6 +266,10 @@ void draw_expected_values(const Frame *frame)
     Box box = geometry_cell(layout, story->judged_row, column);
     box.y = layout->expected_y - (box.height / 2);
     Phrase label = phrase_label(story->trace->run.output_type, cell, layout->labels == LABELS_SUMS);
-    draw_label(frame, label.text, box, frame->palette->dim_text, false);
+    if (frame->scene->asks) /* it would give away the last steps */
+      paint_fill(frame->cr, (Box){box.x, round(box.y + box.height - 4), box.width, 1},
+                 frame->palette->outline);
+    else
+      draw_label(frame, label.text, box, frame->palette->dim_text, false);
   }
 }

@@ -73,6 +73,8 @@ static void draw_axes(const Frame *frame, const IndexPlot *plot, Box area, int64
     last_y = y;
   }
   TextStyle style = {.size = 12, .color = palette->dim_text};
+  if (bottom - top > 16)
+    draw_text(frame, "in bounds", (Point){area.x + area.width - 64, bottom - 9}, style);
   double y = area.y + area.height + 12;
   draw_text(frame, "thread 0", (Point){area.x, y}, style);
   style.align = ALIGN_RIGHT;
@@ -106,7 +108,7 @@ static void draw_plot(const Frame *frame, const IndexPlot *plot, double top)
   const Array *array = trace_array(frame->story->trace, plot->array);
   double width = MAX(frame->layout->view_width - (2 * MARGIN), AXIS_WIDTH + 1);
   g_autofree char *title =
-      g_strdup_printf("Each thread has its own %s[] of %s. Outside it: %s.", array->name,
+      g_strdup_printf("%s[] has %s in each thread. Outside it: %s.", array->name,
                       phrase_count(array->length, "cell").text, plot->bad_threads);
   draw_text(frame, title, (Point){MARGIN, top + 18},
             (TextStyle){14, frame->palette->text, ALIGN_LEFT, true, width});

@@ -29,12 +29,14 @@ void draw_row_name(const Frame *frame, int32_t row)
   TextStyle tag = {11, dim, ALIGN_LEFT, false, 0};
   Point at = {MARGIN, row_middle(frame->layout, row)};
   if (!shown->has_title) {
+    int32_t array = story_lane(frame->story, shown->lane)->array;
     small.color = dim;
     if (!shown->has_ruler)
       draw_word(frame, shown->tag, &at, small);
     if (shown->is_before)
       draw_word(frame, "before", &at, small);
-    else if (story_lane(frame->story, shown->lane)->kind == LANE_ARRAY && !shown->is_written)
+    else if (array != NONE && !shown->is_written &&
+             trace_array(frame->story->trace, array)->space != SPACE_LOCAL)
       draw_word(frame, "as read", &at, small);
     return;
   }

@@ -6,8 +6,8 @@ draw_dep = declare_dependency(
   link_with: static_library(
     'draw',
     'cells.c', 'edges.c', 'export.c', 'faults.c', 'figures.c', 'geometry.c', 'hit.c', 'layout.c',
-    'legend.c', 'margins.c', 'painter.c', 'palette.c', 'picture.c', 'rulers.c', 'symbols.c',
-    'tooltips.c',
+    'legend.c', 'margins.c', 'pages.c', 'painter.c', 'palette.c', 'picture.c', 'replay.c',
+    'rulers.c', 'symbols.c', 'tooltips.c',
     include_directories: draw_include,
     dependencies: draw_needs,
   ),
