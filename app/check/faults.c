@@ -10,13 +10,12 @@ static void fault_free(void *data)
   g_free(fault);
 }
 
-Faults *faults_new(const Memory *memory, int32_t view_launch, int64_t view_block)
+Faults *faults_new(const Memory *memory, View view)
 {
   Faults *faults = g_new(Faults, 1);
   *faults = (Faults){.program = memory->program,
                      .memory = memory,
-                     .view_launch = view_launch,
-                     .view_block = view_block,
+                     .view = view,
                      .all = g_ptr_array_new_with_free_func(fault_free),
                      .by_site = g_new0(Fault *, memory->program->ops->len)};
   return faults;
@@ -88,7 +87,7 @@ static Fault *find_or_add(Faults *faults, FindingKind kind, Variant variant,
 
 static void add_mark(const Faults *faults, Fault *fault, const Occurrence *occurrence)
 {
-  if (occurrence->launch == faults->view_launch && occurrence->block == faults->view_block &&
+  if (view_has(faults->view, occurrence->launch, occurrence->block) &&
       fault->marks->len < MAX_FAULT_MARKS)
     g_array_append_val(fault->marks, *occurrence);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/memory.h"
+#include "engine/view.h"
 
 enum { MAX_BLOCK_THREADS = 1024, MAX_FAULT_MARKS = 4096 };
 
@@ -66,14 +67,13 @@ typedef struct {
   const Program *program;
   const Memory *memory;
   const Kernel *kernel; /* the one that is running */
-  int32_t view_launch;
-  int64_t view_block;
+  View view;
   GPtrArray *all;  /* Fault, in the order that they were first noticed */
   Fault **by_site; /* the latest that each site had */
   Fault *fatal;    /* the first fatal one */
 } Faults;
 
-Faults *faults_new(const Memory *memory, int32_t view_launch, int64_t view_block);
+Faults *faults_new(const Memory *memory, View view);
 void faults_free(Faults *faults);
 
 /* `other` is nullable. A new fault is an error; the caller may lower that. */

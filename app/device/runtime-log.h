@@ -10,7 +10,7 @@ static inline void log_entry(Thread *thread, LogEntry entry)
 
 static inline Origin next_origin(Thread *thread)
 {
-  return thread->detailed ? (Origin)thread->number << ORIGIN_SERIAL_BITS | ++thread->serial : 0;
+  return thread->detailed ? (Origin)thread->label << ORIGIN_SERIAL_BITS | ++thread->serial : 0;
 }
 
 /* The summary of a value that was made from two others in a way that ranges can't follow. */

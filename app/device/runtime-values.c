@@ -104,7 +104,7 @@ void runtime_receive(Thread *thread, uint32_t site)
     return;
   log_operation(thread, LOG_SHUFFLE, site, thread->value, thread->origin, 0);
   if (thread->origin)
-    thread->log[thread->logged - 1].address = thread->lane;
+    thread->log[thread->logged - 1].address = thread->lane - thread->number + thread->label;
 }
 
 void runtime_steer(Thread *thread, uint32_t site, Summary summary, uint32_t is_index)

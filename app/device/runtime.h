@@ -115,6 +115,7 @@ typedef struct {
   uint32_t serial;        /* of its latest Origin */
   uint32_t index_spoiler; /* the site that spoiled the index being computed */
   uint16_t number;        /* in its block */
+  uint16_t label;         /* its number in the detail */
   bool detailed;
   bool steered; /* the input decided one of its branches or indices */
 

@@ -77,6 +77,13 @@ typedef struct {
   uint16_t *variables; /* by slot: 1 + its index in the trace */
 } Copier;
 
+/* NULL unless launches are joined. */
+static const JoinedPass *joined_pass(const Recording *recording, uint32_t pass)
+{
+  return recording->view.joined ? &g_array_index(recording->joined_passes, JoinedPass, pass - 1)
+                                : NULL;
+}
+
 static void link_cell(Copier *copier, Event *event, int32_t index)
 {
   const Array *array = trace_array(copier->detail->trace, event->array);
@@ -96,12 +103,13 @@ static void add_event(Copier *copier, unsigned index, int32_t step)
   const Recorded *recorded = recording_entry(detail->recording, index);
   const LogEntry *entry = &recorded->entry;
   const Op *op = program_op(detail->recording->memory->program, entry->site);
+  const JoinedPass *joined = joined_pass(detail->recording, recorded->pass);
   Event event = {.value = entry->value,
                  .summary = entry->summary,
                  .index = entry->kind == LOG_SHUFFLE ? (int64_t)entry->address : 0,
                  .array = NONE,
                  .step = step,
-                 .line = op->line,
+                 .line = joined && !entry->site ? joined->line : op->line,
                  .thread = recorded->thread,
                  .kind = entry->kind,
                  .type = rep_type(op->rep),
@@ -117,7 +125,7 @@ static void add_event(Copier *copier, unsigned index, int32_t step)
     if (event.array == NONE) /* through a null or host pointer: there is no cell to draw */
       return;
     const Array *array = trace_array(trace, event.array);
-    event.type = type_like(op->rep, array->type);
+    event.type = entry->site ? type_like(op->rep, array->type) : array->type;
     event.index = address_offset(entry->address) >> __builtin_ctz(type_size(array->type));
     if (event.index >= array->length && !(event.flags & EVENT_OUT_OF_BOUNDS))
       return; /* a narrow access to the odd bytes after the last whole cell */
@@ -147,16 +155,17 @@ static void add_assignment(Copier *copier, const Recorded *recorded)
 }
 
 /* The lines that lead straight up to the site, with the `if` that guards them. */
-static void mark_lines(const Program *program, const Kernel *kernel, Site site, GHashTable *lines)
+static void mark_lines(const Program *program, Site site, GHashTable *lines)
 {
   for (; program_op(program, site)->code != OP_LABEL; site--) {
     const Op *op = program_op(program, site);
     if (op->code == OP_BARRIER)
       return;
-    if (op->code > OP_ADDRESS && op->line != kernel->line)
+    if (op->code > OP_ADDRESS &&
+        !(op->code == OP_SET && program_op(program, op->a)->code == OP_ARGUMENT))
       g_hash_table_add(lines, GUINT_TO_POINTER(op->line));
   }
-  const Op *guard = site > kernel->first_op + 3 ? program_op(program, site - 3) : NULL;
+  const Op *guard = site > 3 ? program_op(program, site - 3) : NULL;
   if (guard && guard->code == OP_BRANCH && guard->which == site)
     g_hash_table_add(lines, GUINT_TO_POINTER(guard->line));
 }
@@ -170,16 +179,18 @@ static int compare_lines(const void *a, const void *b)
 static void add_lines(Detail *detail, Step *step)
 {
   const Program *program = detail->recording->memory->program;
-  const Kernel *kernel = detail->recording->kernel;
+
   g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
-  g_autofree bool *seen = g_new0(bool, kernel->end_op - kernel->first_op);
+  g_autofree bool *seen = g_new0(bool, program->ops->len);
   for (unsigned i = 0; i < step->event_count; i++) {
     Site site = g_array_index(detail->event_sites, Site, step->first_event + i);
-    if (seen[site - kernel->first_op])
+    if (seen[site])
       continue;
-    seen[site - kernel->first_op] = true;
-    g_hash_table_add(lines, GUINT_TO_POINTER(program_op(program, site)->line));
-    mark_lines(program, kernel, site, lines);
+    seen[site] = true;
+    g_hash_table_add(lines,
+                     GUINT_TO_POINTER(trace_event(detail->trace, step->first_event + i)->line));
+    if (site)
+      mark_lines(program, site, lines);
   }
   GArray *all = detail->trace->step_lines;
   step->first_line = all->len;
@@ -209,6 +220,8 @@ static void add_steps(Copier *copier, const Steps *steps)
     Step step = {.pass = g_array_index(steps->passes, uint32_t, index),
                  .first_event = trace->events->len,
                  .first_assignment = trace->assignments->len};
+    const JoinedPass *joined = joined_pass(detail->recording, step.pass);
+    step.launch = joined ? joined->launch : detail->recording->view.launch;
     for (uint32_t at = heads[index + 1]; at; at = next[at - 1]) {
       if (recording_entry(detail->recording, at - 1)->entry.kind == LOG_ASSIGN)
         add_assignment(copier, recording_entry(detail->recording, at - 1));
@@ -269,15 +282,17 @@ Detail *detail_new(Trace *trace, const Recording *recording)
   Detail *detail = g_new(Detail, 1);
   *detail = (Detail){trace, recording, g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                      g_array_new(FALSE, FALSE, sizeof(Site))};
-  trace->run.view_launch = recording->launch;
-  trace->run.view_block = recording->block;
+  trace->run.view_launch = recording->view.launch;
+  trace->run.view_block = recording->view.block;
+  trace->run.view_launches = MAX(recording->view.joined, 1);
+  trace->run.view_threads = (int32_t)recording->thread_count;
   trace->run.detail_truncated = recording->is_truncated;
   add_arrays(detail);
 
   g_auto(Steps) steps = steps_divide(recording);
   g_autofree void *operands = steps_find_operands(recording);
   g_autofree int32_t *events = g_new(int32_t, recording->entries->len + 1);
-  g_autofree uint16_t *variables = g_new0(uint16_t, recording->kernel->end_slot + 1);
+  g_autofree uint16_t *variables = g_new0(uint16_t, recording->memory->program->slots->len + 1);
   g_autoptr(GPtrArray) writers = g_ptr_array_new_with_free_func(g_free);
   for (unsigned i = 0; i < trace->arrays->len; i++)
     g_ptr_array_add(writers, g_new0(int32_t, trace_array(trace, i)->kept_count));
@@ -291,6 +306,19 @@ void detail_free(Detail *detail)
   g_array_unref(detail->array_ids);
   g_array_unref(detail->event_sites);
   g_free(detail);
+}
+
+Occurrence detail_locate(const Detail *detail, Occurrence occurrence)
+{
+  for (uint32_t pass = 1; pass <= detail->recording->joined_passes->len; pass++) {
+    const JoinedPass *joined = joined_pass(detail->recording, pass);
+    if (joined->launch != occurrence.launch)
+      continue;
+    occurrence.pass = pass;
+    occurrence.thread +=
+        occurrence.thread == NONE ? 0 : (int32_t)(occurrence.block * joined->block_size);
+  }
+  return occurrence;
 }
 
 int32_t detail_step(const Detail *detail, const Occurrence *occurrence)

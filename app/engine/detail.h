@@ -19,5 +19,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Detail, detail_free)
 int32_t detail_array(const Detail *detail, uint64_t address);
 uint64_t detail_address(const Detail *detail, const Event *access);
 
+/* The occurrence with its pass and thread as the detail numbers them. */
+Occurrence detail_locate(const Detail *detail, Occurrence occurrence);
+
 /* The step in which it happened; for something that is no access, the last up to its pass. */
 int32_t detail_step(const Detail *detail, const Occurrence *occurrence);

@@ -16,7 +16,7 @@ Execution *execution_new(const Platform *platform, const Plan *plan)
   *execution = (Execution){.platform = *platform,
                            .plan = *plan,
                            .memory = memory,
-                           .faults = faults_new(memory, plan->view_launch, plan->view_block),
+                           .faults = faults_new(memory, plan->view),
                            .launches = g_array_new(FALSE, TRUE, sizeof(Launch)),
                            .printed = g_string_new(NULL)};
   return execution;
@@ -220,6 +220,9 @@ bool execution_call(Execution *execution, const Call *call, void *read_into, GEr
   Device *device = execution->platform.device;
   if (!device->error)
     perform(execution, call, read_into);
+  int32_t next_launch = (int32_t)execution->launches->len;
+  if (!device->error && execution->recording && view_has(execution->plan.view, next_launch, NONE))
+    recording_add_host_call(execution->recording, call);
   if (!device->error)
     return true;
   g_propagate_error(error, g_steal_pointer(&device->error));

@@ -17,9 +17,8 @@ typedef struct {
 } Platform;
 
 typedef struct {
-  int32_t view_launch; /* the block to record; NONE for none */
-  int64_t view_block;
-  bool stop_after_view;    /* nothing more is wanted once that block has ended */
+  View view;
+  bool stop_after_view;    /* nothing more is wanted once the view has ended */
   const uint8_t *suspects; /* see LaunchContext */
   uint64_t watch;          /* an address whose last writer is wanted; 0 for none */
   int32_t watch_before;    /* only in launches before this one */

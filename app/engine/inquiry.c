@@ -24,10 +24,10 @@ typedef struct {
 Plan inquiry_plan(Request request)
 {
   if (request.record == RECORD_OUTCOME)
-    return (Plan){.view_launch = NONE};
+    return (Plan){.view = VIEW_NOTHING};
   bool is_chosen = request.launch != NONE;
-  return (Plan){.view_launch = is_chosen ? request.launch : 0,
-                .view_block = is_chosen ? request.block : 0};
+  return (Plan){.view = {.launch = is_chosen ? request.launch : 0,
+                         .block = is_chosen ? MAX(request.block, 0) : 0}};
 }
 
 /* Copying a struct that is half filled in reads undefined bytes, and harms nothing. */
@@ -84,16 +84,28 @@ static GPtrArray *reported_faults(Faults *faults, Fault *cause_of_wrong_result)
   return reported;
 }
 
-static bool has_recorded(const Execution *execution, int32_t launch, int64_t block)
+static bool has_recorded(const Execution *execution, View view)
 {
-  return execution->recording && execution->recording->launch == launch &&
-         execution->recording->block == block;
+  return execution->recording && view_equal(execution->recording->view, view);
 }
 
-static Execution *replay_block(const Inquiry *inquiry, int32_t launch, int64_t block)
+static View block_of(const Fault *fault)
 {
-  Plan plan = {.view_launch = launch, .view_block = block, .stop_after_view = true};
-  return execution_run(&inquiry->platform, &plan, inquiry->calls, NULL);
+  return (View){.launch = fault->first.launch, .block = fault->first.block};
+}
+
+static View view_for(const Conclusion *conclusion, int32_t launch, int64_t block)
+{
+  const Inquiry *inquiry = conclusion->inquiry;
+  if (inquiry->request.launch != NONE && inquiry->request.block != NONE)
+    return (View){.launch = launch, .block = block};
+  return view_around(inquiry->calls, conclusion->execution->launches, launch, block);
+}
+
+static Execution *replay_view(const Inquiry *inquiry, View view)
+{
+  return execution_run(&inquiry->platform, &(Plan){.view = view, .stop_after_view = true},
+                       inquiry->calls, NULL);
 }
 
 static Occurrence last_writer(const Conclusion *conclusion, uint64_t address, int32_t before_launch)
@@ -101,7 +113,7 @@ static Occurrence last_writer(const Conclusion *conclusion, uint64_t address, in
   const GArray *launches = conclusion->execution->launches;
   if (launches->len == 1 && g_array_index(launches, Launch, 0).blocks_run == 1)
     return (Occurrence){.site = before_launch > 0};
-  Plan plan = {.view_launch = NONE, .watch = address, .watch_before = before_launch};
+  Plan plan = {.view = VIEW_NOTHING, .watch = address, .watch_before = before_launch};
   g_autoptr(Execution) replay =
       execution_run(&conclusion->inquiry->platform, &plan, conclusion->inquiry->calls, NULL);
   return replay ? replay->last_writer : (Occurrence){0};
@@ -121,10 +133,9 @@ static void find_astray(Conclusion *conclusion)
     Occurrence writer = last_writer(conclusion, wanted.address, before);
     if (!writer.site)
       return;
+    View view = view_for(conclusion, writer.launch, writer.block);
     g_autoptr(Execution) replay =
-        has_recorded(execution, writer.launch, writer.block)
-            ? NULL
-            : replay_block(conclusion->inquiry, writer.launch, writer.block);
+        has_recorded(execution, view) ? NULL : replay_view(conclusion->inquiry, view);
     const Recording *recording = replay ? replay->recording : execution->recording;
     if (!recording)
       return;
@@ -133,7 +144,7 @@ static void find_astray(Conclusion *conclusion)
                                 ? NULL
                                 : detail_new(scratch, recording);
     astray_find(own ? own : conclusion->detail, &wanted, conclusion->trace, astray);
-    before = writer.launch;
+    before = view.launch;
   }
 }
 
@@ -143,9 +154,10 @@ static void add_marks(Conclusion *conclusion, const Fault *fault, Finding *findi
   const Detail *detail = conclusion->detail;
   if (!detail || !trace->steps->len)
     return;
-  int32_t latest_labelled = NONE;
+
   for (unsigned i = 0; i < fault->marks->len; i++) {
-    const Occurrence *occurrence = &g_array_index(fault->marks, Occurrence, i);
+    Occurrence located = detail_locate(detail, g_array_index(fault->marks, Occurrence, i));
+    const Occurrence *occurrence = &located;
     Mark mark = {.finding = (int32_t)trace->findings->len,
                  .step = detail_step(detail, occurrence),
                  .array = detail_array(detail, occurrence->address),
@@ -156,10 +168,9 @@ static void add_marks(Conclusion *conclusion, const Fault *fault, Finding *findi
       return;
     if (mark.array != NONE)
       mark.index = region_index(&fault->array, occurrence->address);
-    if (latest_labelled == NONE &&
-        has_recorded(conclusion->execution, fault->first.launch, fault->first.block))
+    if (i == 0 && view_has(detail->recording->view, fault->first.launch, fault->first.block))
       mark.label = describe_mark(trace, fault, conclusion->inquiry->platform.program);
-    latest_labelled = mark.step;
+
     g_array_append_val(trace->marks, mark);
   }
 }
@@ -179,11 +190,10 @@ static uint32_t consequences_of(const Conclusion *conclusion, const Fault *cause
 static void add_finding(Conclusion *conclusion, const Fault *fault)
 {
   const Execution *execution = conclusion->execution;
-  bool is_recorded = has_recorded(execution, fault->first.launch, fault->first.block);
+  bool is_recorded = has_recorded(execution, block_of(fault));
   bool replays = !is_recorded && conclusion->inquiry->request.record != RECORD_OUTCOME &&
                  describe_needs_recording(fault) && conclusion->replays++ < MAX_EXPLAINING_REPLAYS;
-  g_autoptr(Execution) replay =
-      replays ? replay_block(conclusion->inquiry, fault->first.launch, fault->first.block) : NULL;
+  g_autoptr(Execution) replay = replays ? replay_view(conclusion->inquiry, block_of(fault)) : NULL;
   const Recording *recording = is_recorded ? execution->recording : NULL;
   Finding finding = describe_fault(conclusion->trace, fault, execution->platform.program,
                                    replay ? replay->recording : recording);
@@ -203,8 +213,7 @@ static void add_wrong_result(Conclusion *conclusion)
       memory_find(execution->memory, execution->output.address)->name, astray);
   if (!finding.line_count)
     finding_add_line(&finding, execution->faults->kernel->line);
-  if (astray->is_found && conclusion->detail &&
-      has_recorded(execution, astray->launch, astray->block)) {
+  if (astray->is_found && conclusion->detail && has_recorded(execution, astray->view)) {
     Mark mark = astray->mark;
     mark.finding = (int32_t)trace->findings->len;
     finding.step = mark.step;
@@ -243,24 +252,21 @@ static void write_trace(Conclusion *conclusion, const GPtrArray *faults, bool ha
     add_finding(conclusion, g_ptr_array_index(faults, next));
 }
 
-/* Returns the run with the block of the first error on view, or NULL if it already is. */
-static Execution *view_first_error(Conclusion *conclusion, const GPtrArray *faults,
-                                   bool has_wrong_result)
+/* What was asked for; otherwise where the first error is; otherwise the start. */
+static View best_view(const Conclusion *conclusion, const GPtrArray *faults, bool has_wrong_result)
 {
+  Request request = conclusion->inquiry->request;
   const Fault *first = faults->len ? g_ptr_array_index(faults, 0) : NULL;
-  Plan plan = {.view_launch = NONE};
+  if (request.launch != NONE)
+    return view_for(conclusion, request.launch, MAX(request.block, 0));
   if (first && first->first.block != NONE &&
       (first->severity == SEVERITY_ERROR || !has_wrong_result))
-    plan = (Plan){.view_launch = first->first.launch, .view_block = first->first.block};
-  else if (conclusion->astray.is_found)
-    plan = (Plan){.view_launch = conclusion->astray.launch, .view_block = conclusion->astray.block};
-  if (plan.view_launch == NONE ||
-      has_recorded(conclusion->execution, plan.view_launch, plan.view_block))
-    return NULL;
-  return execution_run(&conclusion->inquiry->platform, &plan, conclusion->inquiry->calls, NULL);
+    return view_for(conclusion, first->first.launch, first->first.block);
+  return conclusion->astray.is_found ? conclusion->astray.view : view_for(conclusion, 0, 0);
 }
 
-bool inquiry_conclude(const Inquiry *inquiry, Execution *first, Trace *trace, GError **error)
+static bool conclude(const Inquiry *inquiry, Execution *first, bool may_replay, Trace *trace,
+                     GError **error)
 {
   g_autoptr(Execution) execution = first;
   Request request = inquiry->request;
@@ -270,7 +276,7 @@ bool inquiry_conclude(const Inquiry *inquiry, Execution *first, Trace *trace, GE
   g_autoptr(GPtrArray) faults = reported_faults(execution->faults, conclusion.verdict.cause);
   bool has_wrong_result =
       conclusion.verdict.judgement.result == RESULT_WRONG && !conclusion.verdict.cause;
-  bool may_move = request.record == RECORD_DETAIL && request.launch == NONE &&
+  bool may_move = request.record == RECORD_DETAIL && may_replay &&
                   (execution->launches->len > 1 || inquiry_evidence(execution).blocks > 1);
 
   g_autoptr(Detail) detail = NULL;
@@ -279,15 +285,20 @@ bool inquiry_conclude(const Inquiry *inquiry, Execution *first, Trace *trace, GE
   if (has_wrong_result && request.record != RECORD_OUTCOME)
     find_astray(&conclusion);
   if (may_move) {
-    Execution *moved = view_first_error(&conclusion, faults, has_wrong_result);
-    if (moved) {
-      Inquiry settled = *inquiry;
-      settled.request.launch = moved->plan.view_launch;
-      return inquiry_conclude(&settled, moved, trace, error);
+    View view = best_view(&conclusion, faults, has_wrong_result);
+    if (!view_equal(view, execution->plan.view)) {
+      Execution *moved =
+          execution_run(&inquiry->platform, &(Plan){.view = view}, inquiry->calls, error);
+      return moved && conclude(inquiry, moved, false, trace, error);
     }
     conclusion.detail = detail =
         execution->recording ? detail_new(trace, execution->recording) : NULL;
   }
   write_trace(&conclusion, faults, has_wrong_result);
   return true;
+}
+
+bool inquiry_conclude(const Inquiry *inquiry, Execution *first, Trace *trace, GError **error)
+{
+  return conclude(inquiry, first, true, trace, error);
 }

@@ -49,27 +49,10 @@ static void snapshot_clear(void *data)
   g_bytes_unref(((Snapshot *)data)->bytes);
 }
 
-Recording *recording_new(Memory *memory, const Kernel *kernel, const LaunchContext *context,
-                         const Thread *first_thread, int32_t launch, int64_t block)
+static void watch_arrays_of(Recording *recording, const Kernel *kernel,
+                            const LaunchContext *context)
 {
-  const uint32_t *grid = context->grid_size;
-  Recording *recording = g_new(Recording, 1);
-  *recording = (Recording){
-      .kernel = kernel,
-      .launch = launch,
-      .block = block,
-      .thread_count = context->block_size[0] * context->block_size[1] * context->block_size[2],
-      .context = *context,
-      .entries = g_array_new(FALSE, FALSE, sizeof(Recorded)),
-      .arrays = g_array_new(FALSE, FALSE, sizeof(Watched)),
-      .snapshots = g_array_new(FALSE, FALSE, sizeof(Snapshot)),
-      .memory = memory,
-      .arena = first_thread->shared,
-      .position = ((double)block + 0.5) / ((double)grid[0] * grid[1] * grid[2])};
-  memcpy(recording->block_index, first_thread->block_index, sizeof recording->block_index);
-  g_array_set_clear_func(recording->arrays, watched_clear);
-  g_array_set_clear_func(recording->snapshots, snapshot_clear);
-
+  const Memory *memory = recording->memory;
   for (unsigned i = 0; i < kernel->parameters->len; i++) {
     uint64_t address = 0;
     if (kernel_parameter(kernel, i)->is_pointer)
@@ -83,6 +66,31 @@ Recording *recording_new(Memory *memory, const Kernel *kernel, const LaunchConte
         program_declared(memory->program, op->which)->space != SPACE_LOCAL)
       watch(recording, op->which);
   }
+}
+
+Recording *recording_new(Memory *memory, const Kernel *kernel, const LaunchContext *context,
+                         const Thread *first_thread, View view)
+{
+  const uint32_t *grid = context->grid_size;
+  Recording *recording = g_new(Recording, 1);
+  *recording = (Recording){
+      .kernel = kernel,
+      .view = view,
+      .joined_passes = g_array_new(FALSE, FALSE, sizeof(JoinedPass)),
+      .serials = g_new0(uint32_t, 1 << (32 - ORIGIN_SERIAL_BITS)),
+      .thread_count = context->block_size[0] * context->block_size[1] * context->block_size[2],
+      .context = *context,
+      .entries = g_array_new(FALSE, FALSE, sizeof(Recorded)),
+      .arrays = g_array_new(FALSE, FALSE, sizeof(Watched)),
+      .snapshots = g_array_new(FALSE, FALSE, sizeof(Snapshot)),
+      .memory = memory,
+      .arena = first_thread->shared,
+      .position = ((double)view.block + 0.5) / ((double)grid[0] * grid[1] * grid[2])};
+  memcpy(recording->block_index, first_thread->block_index, sizeof recording->block_index);
+  g_array_set_clear_func(recording->arrays, watched_clear);
+  g_array_set_clear_func(recording->snapshots, snapshot_clear);
+
+  watch_arrays_of(recording, kernel, context);
   return recording;
 }
 
@@ -91,11 +99,62 @@ void recording_free(Recording *recording)
   g_array_unref(recording->entries);
   g_array_unref(recording->arrays);
   g_array_unref(recording->snapshots);
+  g_array_unref(recording->joined_passes);
+  g_free(recording->serials);
   g_free(recording);
+}
+
+void recording_join_launch(Recording *recording, const Kernel *kernel, const LaunchContext *context,
+                           int32_t launch)
+{
+  const uint32_t *block = context->block_size;
+  const uint32_t *grid = context->grid_size;
+  JoinedPass pass = {.launch = launch, .block_size = block[0] * block[1] * block[2]};
+  g_array_append_val(recording->joined_passes, pass);
+  recording->thread_count =
+      MAX(recording->thread_count, pass.block_size * grid[0] * grid[1] * grid[2]);
+  watch_arrays_of(recording, kernel, context);
+}
+
+/* It is recorded as the work of thread 0, at no site. */
+void recording_add_host_call(Recording *recording, const Call *call)
+{
+  bool writes = call->kind == CALL_WRITE || call->kind == CALL_FILL || call->kind == CALL_COPY;
+  const Watched *array = writes ? recording_array(recording, address_array(call->address)) : NULL;
+  if (!array)
+    return;
+  ScalarType type = array->region.type;
+  unsigned size = type_size(type);
+  uint64_t count = (call->kind == CALL_WRITE ? g_bytes_get_size(call->bytes) : call->size) / size;
+  recording->is_truncated |= count > TRACE_MAX_ARRAY_CELLS;
+  if (recording->is_truncated)
+    return;
+  g_array_append_vals(recording->joined_passes, &(JoinedPass){.launch = NONE, .line = call->line},
+                      1);
+  g_autofree Cell *cells = g_new(Cell, count);
+  memory_read_cells(recording->memory, NULL, call->address, type, (int64_t)count, cells);
+  for (uint64_t i = 0; i < count; i++) {
+    bool copies = call->kind == CALL_COPY;
+    Thread host = {.logged = 1 + copies, .serial = recording->serials[0] + copies};
+    LogEntry load = {.address = call->from + (i * size),
+                     .value = cells[i].value,
+                     .summary = cells[i].summary,
+                     .kind = LOG_LOAD,
+                     .size = size,
+                     .mapped = MAPPED_GLOBAL};
+    LogEntry log[] = {load, load};
+    log[1].address = call->address + (i * size);
+    log[1].kind = LOG_STORE;
+    log[1].operand[0] = copies ? host.serial : 0;
+    recording_add(recording, 0, &host, log + !copies);
+  }
+  recording_end_pass(recording, 0);
 }
 
 void recording_add(Recording *recording, uint32_t pass, const Thread *thread, const LogEntry *log)
 {
+  pass = recording->view.joined ? recording->joined_passes->len : pass;
+  recording->serials[thread->label] = thread->serial;
   unsigned first = recording->entries->len;
   recording->is_truncated |=
       first + thread->logged > MAX_RECORDED_ENTRIES || pass > MAX_RECORDED_PASSES;
@@ -104,7 +163,7 @@ void recording_add(Recording *recording, uint32_t pass, const Thread *thread, co
   g_array_set_size(recording->entries, first + thread->logged);
   for (uint32_t i = 0; i < thread->logged; i++) {
     g_array_index(recording->entries, Recorded, first + i) =
-        (Recorded){log[i], pass, thread->number, i ? SPLIT_NEVER : recording->next_split};
+        (Recorded){log[i], pass, thread->label, i ? SPLIT_NEVER : recording->next_split};
     if (log[i].kind > LOG_STORE || !memory_find(recording->memory, log[i].address))
       continue;
     Watched *array = watch(recording, address_array(log[i].address));
@@ -116,6 +175,7 @@ void recording_add(Recording *recording, uint32_t pass, const Thread *thread, co
 
 void recording_end_pass(Recording *recording, uint32_t pass)
 {
+  pass = recording->view.joined ? recording->joined_passes->len : pass;
   for (unsigned i = 0; i < recording->arrays->len && !recording->is_truncated; i++) {
     Watched *array = &g_array_index(recording->arrays, Watched, i);
     size_t size = array->kept_count * type_size(array->region.type);

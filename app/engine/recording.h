@@ -1,7 +1,9 @@
 /* Everything that the block on view logged, and what was read back after each of its passes. */
 #pragma once
 
+#include "engine/calls.h"
 #include "engine/memory.h"
+#include "engine/view.h"
 
 /* Past this many entries the rest of the block runs unrecorded. */
 enum { MAX_RECORDED_ENTRIES = 1 << 20, MAX_RECORDED_PASSES = 2048 };
@@ -29,16 +31,22 @@ typedef struct {
   GBytes *bytes;
 } Snapshot;
 
+/* One pass of joined launches. */
 typedef struct {
-  const Kernel *kernel;
-  int32_t launch;
-  int64_t block;
+  int32_t launch; /* NONE for a call by the host */
+  uint32_t line, block_size;
+} JoinedPass;
+
+typedef struct {
+  const Kernel *kernel; /* of the first launch, as is the context */
+  View view;
   uint32_t thread_count;
   uint32_t block_index[3];
   LaunchContext context; /* its pointers are not valid */
   GArray *entries;       /* Recorded */
   GArray *arrays;        /* Watched */
   GArray *snapshots;     /* Snapshot */
+  GArray *joined_passes; /* JoinedPass, from pass 1 on */
   bool is_truncated;
 
   Memory *memory;
@@ -46,12 +54,18 @@ typedef struct {
   double position; /* of the block in its grid, from 0 to 1 */
   Split next_split;
   size_t snapshot_bytes;
+  uint32_t *serials; /* by label: where its count of origins has got to */
 } Recording;
 
-/* Call as the block starts: it notes what the arrays hold. */
+/* Call as the view's first block starts: it notes what the arrays hold. */
 Recording *recording_new(Memory *memory, const Kernel *kernel, const LaunchContext *context,
-                         const Thread *first_thread, int32_t launch, int64_t block);
+                         const Thread *first_thread, View view);
 void recording_free(Recording *recording);
+
+/* For joined launches: each of these starts a pass, and the numbers of passes below are ignored. */
+void recording_join_launch(Recording *recording, const Kernel *kernel, const LaunchContext *context,
+                           int32_t launch);
+void recording_add_host_call(Recording *recording, const Call *call);
 
 void recording_add(Recording *recording, uint32_t pass, const Thread *thread, const LogEntry *log);
 void recording_end_pass(Recording *recording, uint32_t pass);

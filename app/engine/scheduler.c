@@ -144,6 +144,23 @@ static void start_threads(const Scheduler *scheduler, Block *block, uint8_t *are
   }
 }
 
+static void start_recording(Scheduler *scheduler, Block *block)
+{
+  Execution *execution = scheduler->execution;
+  View view = execution->plan.view;
+  const Kernel *kernel = scheduler->call->kernel;
+  if (!execution->recording)
+    execution->recording =
+        recording_new(execution->memory, kernel, &scheduler->context, block->threads, view);
+  if (view.joined && block->state.number == 0)
+    recording_join_launch(execution->recording, kernel, &scheduler->context, block->state.launch);
+  for (uint32_t i = 0; i < block->thread_count; i++) {
+    Thread *thread = &block->threads[i];
+    thread->label = i + (view.joined ? block->state.number * block->thread_count : 0);
+    thread->serial = execution->recording->serials[thread->label];
+  }
+}
+
 static void start_block(Scheduler *scheduler)
 {
   Execution *execution = scheduler->execution;
@@ -155,8 +172,7 @@ static void start_block(Scheduler *scheduler)
   Block *block = &scheduler->blocks[slot];
   *block = (Block){.state = {.launch = launch, .number = number, .slot = slot, .pass = 1},
                    .is_resident = true,
-                   .is_viewed = launch == execution->plan.view_launch &&
-                                number == execution->plan.view_block,
+                   .is_viewed = view_has(execution->plan.view, launch, number),
                    .thread_count = scheduler->block_size,
                    .warp_count = (scheduler->block_size + WARP_SIZE - 1) / WARP_SIZE,
                    .threads = scheduler->threads + ((size_t)slot * scheduler->block_size),
@@ -169,8 +185,7 @@ static void start_block(Scheduler *scheduler)
   scheduler->resident[scheduler->resident_count++] = block;
   scheduler->launch->blocks_run++;
   if (block->is_viewed)
-    execution->recording = recording_new(execution->memory, scheduler->call->kernel,
-                                         &scheduler->context, block->threads, launch, number);
+    start_recording(scheduler, block);
 }
 
 static void take_access(Scheduler *scheduler, Block *block, unsigned thread, const LogEntry *entry)
@@ -282,12 +297,13 @@ static bool settle(Scheduler *scheduler, Block *block)
   bool ended = block->stopped[STOP_EXIT] == block->thread_count;
   scheduler->launch->passes = MAX(scheduler->launch->passes, block->state.pass);
   if (block->is_viewed) {
-    if (ended || released & RELEASED_BARRIER)
+    bool is_joined = execution->plan.view.joined;
+    if ((ended && !is_joined) || released & RELEASED_BARRIER)
       recording_end_pass(execution->recording, block->state.pass);
     else if (released)
       execution->recording->next_split =
           released & RELEASED_SHUFFLE ? SPLIT_ALWAYS : SPLIT_AFTER_STORES;
-    execution->is_halted |= ended && execution->plan.stop_after_view;
+    execution->is_halted |= ended && !is_joined && execution->plan.stop_after_view;
   }
   block->state.pass += released & RELEASED_BARRIER;
   if (ended) {
@@ -329,8 +345,8 @@ static bool may_start_block(const Scheduler *scheduler)
   if (!scheduler->resident_count || scheduler->call->kernel->communicates)
     return true;
   const Block *first = scheduler->resident[0];
-  return !first->is_viewed && !(first->state.launch == execution->plan.view_launch &&
-                                scheduler->next_block == execution->plan.view_block);
+  return !first->is_viewed &&
+         !view_has(execution->plan.view, first->state.launch, scheduler->next_block);
 }
 
 static void run_blocks(Scheduler *scheduler)
@@ -378,5 +394,11 @@ void scheduler_launch(Execution *execution, const Call *call, const Code *code, 
                          .launch = launch};
   scheduler_start(&scheduler);
   run_blocks(&scheduler);
+  View view = execution->plan.view;
+  int32_t index = (int32_t)execution->launches->len - 1;
+  if (execution->recording && view_has(view, index, NONE)) {
+    recording_end_pass(execution->recording, 0);
+    execution->is_halted |= execution->plan.stop_after_view && !view_has(view, index + 1, NONE);
+  }
   scheduler_finish(&scheduler);
 }

@@ -44,7 +44,7 @@ static void try_shape(Search *search, const char *grid, const char *block, const
   LaunchShape shape = {g_strdup(grid), g_strdup(block), g_strdup(shared)};
   g_autoptr(GArray) calls = bare_kernel_calls(&search->bare, &shape, NULL, &search->error);
   g_autoptr(Execution) execution =
-      calls ? execution_run(search->platform, &(Plan){.view_launch = NONE}, calls, &search->error)
+      calls ? execution_run(search->platform, &(Plan){.view = VIEW_NOTHING}, calls, &search->error)
             : NULL;
   int64_t penalty = execution ? penalty_of(execution, search->bare.setup->expect) : INT64_MAX;
   const Fault *fatal = execution ? execution->faults->fatal : NULL;

@@ -68,7 +68,7 @@ static bool find_cause(const Inquiry *inquiry, Execution *execution, Verdict *ve
       suspects[g_array_index(fault->sites, Site, k)] |= fault->severity == SEVERITY_ERROR;
   }
   Plan plan = {
-      .view_launch = NONE, .suspects = suspects, .randomize_input = verdict->failed_random};
+      .view = VIEW_NOTHING, .suspects = suspects, .randomize_input = verdict->failed_random};
   g_autoptr(Execution) replay = execution_run(&inquiry->platform, &plan, inquiry->calls, error);
   spoiler = replay && !replay->is_incomplete ? common_spoiler(replay, &verdict->judgement) : 0;
   if (spoiler)
@@ -96,7 +96,7 @@ static bool is_all_flags(const Values *input)
 static bool try_random_input(const Inquiry *inquiry, const Execution *execution, Verdict *verdict,
                              GError **error)
 {
-  Plan plan = {.view_launch = NONE, .randomize_input = true};
+  Plan plan = {.view = VIEW_NOTHING, .randomize_input = true};
   g_autoptr(Execution) replay = execution_run(&inquiry->platform, &plan, inquiry->calls, error);
   if (!replay)
     return false;

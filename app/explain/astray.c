@@ -177,10 +177,12 @@ void astray_find(const Detail *detail, Wanted *wanted, Trace *texts, Astray *ast
   else
     blame_operation(&trail, culprit, texts, astray);
   astray->is_found = true;
-  astray->launch = trace->run.view_launch;
-  astray->block = trace->run.view_block;
-  astray->pass = trace_step(trace, astray->mark.step)->pass;
+  const Step *step = trace_step(trace, astray->mark.step);
+  astray->view = detail->recording->view;
+  astray->launch = step->launch == NONE ? astray->view.launch : step->launch;
+  astray->block = astray->view.block;
+  astray->pass = astray->view.joined ? 1 : step->pass;
   if (culprit->kind == EVENT_LOAD && trace_array(trace, culprit->array)->space == SPACE_GLOBAL &&
-      astray->launch > 0)
+      astray->view.launch > 0)
     *wanted = (Wanted){detail_address(detail, culprit), trail.first, trail.last};
 }

@@ -12,11 +12,12 @@ typedef struct {
 
 typedef struct {
   bool is_found;
+  View view;
   int32_t launch;
   int64_t block;
   uint32_t pass;
   uint32_t lines[2];
-  Mark mark; /* in that block's detail */
+  Mark mark; /* in the view's detail */
   const char *cause;
 } Astray;
 

@@ -222,7 +222,7 @@ static char *tell_position(const Moment *moment, unsigned specials)
   return g_strdup_printf(
       "It follows from the thread's place: this is thread %u of %u, in block %" PRId64
       " of %" PRId64 ".",
-      moment->thread, recording->thread_count, recording->block, blocks);
+      moment->thread, recording->thread_count, recording->view.block, blocks);
 }
 
 Derivation formula_derive(const Recording *recording, unsigned thread, Site site, Site value)

@@ -17,5 +17,8 @@ typedef enum {
 typedef struct {
   Record record;
   int32_t launch; /* the block to view; NONE: the one with the first finding, or else the first */
+
+  /* With no launch, or NONE here, launches in a row that have no barriers and no shared memory are
+   * viewed together, with all their blocks: a tree that takes a launch a level is one picture. */
   int64_t block;
 } Request;

@@ -44,6 +44,7 @@ static const Column run[] = {
     COUNT(output_length),
     INDEX_OR_NONE(view_launch, launches),
     RANGE(view_block, NONE, INT64_MAX),
+ RANGE(view_launches, 0, INT32_MAX), RANGE(view_threads, 0, 1024),
     FLAG(detail_truncated),
     {0},
 };
@@ -130,6 +131,7 @@ static const Column steps[] = {
     COUNT(first_assignment), COUNT(assignment_count),
     COUNT(first_line), COUNT(line_count),
     COUNT(bytes_read_back),
+ INDEX_OR_NONE(launch, launches),
     {0},
 };
 #undef ROW

@@ -43,6 +43,10 @@ static bool spans(uint64_t first, uint64_t count, uint64_t length)
 static int64_t threads_on_view(const Trace *trace)
 {
   int32_t launch = trace->run.view_launch;
+  if (launch != NONE && trace->run.view_launches > 1)
+    return trace->run.view_launches <= (int32_t)trace->launches->len - launch
+               ? trace->run.view_threads
+               : 0;
   return launch == NONE ? 0 : dim3_volume(trace_launch(trace, launch)->block);
 }
 

@@ -126,7 +126,8 @@ typedef struct {
 /* One row of the picture. A pass that touches no memory has none. A pass has several when a thread
  * overwrites its own write in it, or a warp synchronises. */
 typedef struct {
-  uint32_t pass; /* from 1 */
+  uint32_t pass;  /* from 1 */
+  int32_t launch; /* NONE for a copy or fill that the host made between joined launches */
   uint32_t first_event, event_count;
   uint32_t first_assignment, assignment_count;
   uint32_t first_line, line_count; /* in Trace.step_lines: the lines that the step ran */
@@ -196,6 +197,10 @@ typedef struct {
 
   int32_t view_launch; /* the block on view; NONE when there is no detail */
   int64_t view_block;
+  /* More than 1 when launches are joined. Then view_block is 0 and stands for all blocks, threads
+   * are numbered across the grid, and each launch, or change by the host, is a pass. */
+  int32_t view_launches;
+  int32_t view_threads;  /* thread numbers in the detail are below this */
   bool detail_truncated; /* it made more events than are kept */
 } Run;
 
