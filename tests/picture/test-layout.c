@@ -59,6 +59,19 @@ static void test_sixteen_is_readable(void)
   g_assert_cmpfloat(scroll.y, >, 0);
 }
 
+static void test_projector(void)
+{
+  const LayoutOptions screens[] = {{.width = 1280, .height = 580}, {.width = 900, .height = 580}};
+  for (int64_t n = 6; n <= 8; n += 2) {
+    g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = n});
+    for (size_t i = 0; i < G_N_ELEMENTS(screens); i++) {
+      g_autoptr(Layout) layout = layout_new_large(story, screens[i], 21);
+      assert_no_scrolling(layout, screens[i]);
+      g_assert_cmpfloat(layout->font_size * layout->scale * DIGIT_HEIGHT / DIGIT_SIZE, >=, 21);
+    }
+  }
+}
+
 static void test_strip_keeps_its_fault(void)
 {
   g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 2000});
@@ -274,6 +287,7 @@ int main(int argc, char **argv)
   g_test_add_func("/layout/zoom-keeps-the-anchor", test_zoom_keeps_the_anchor);
   g_test_add_func("/layout/zones-stand-by-their-arrays", test_zones_stand_by_their_arrays);
   g_test_add_func("/layout/hits", test_hits);
+  g_test_add_func("/layout/projector", test_projector);
   g_test_add_func("/layout/focus", test_focus);
   g_test_add_func("/layout/nothing-overlaps", test_nothing_overlaps);
   g_test_add_func("/layout/no-fault-is-left-out", test_no_fault_is_left_out);

@@ -19,7 +19,8 @@
 #define PLOT_HEIGHT 230.0
 #define ZONE_WIDTH 88.0
 #define ZONE_GAP 5.0
-#define DIGIT_SIZE 17.5 /* a font whose digits are 12 px high */
+#define DIGIT_HEIGHT 12.0
+#define DIGIT_SIZE 17.5 /* the font whose digits are that high */
 #define DIGIT_ADVANCE 0.58
 #define SMALL_SIZE 11.5
 
@@ -42,7 +43,8 @@ struct Layout {
   double zone_widths[SIDE_COUNT]; /* of a folded zone with its gaps; 0 if there is none */
   double columns_x, pitch;
   double cell_width, cell_height;
-  double font_size; /* of the cells' labels; 0 when the cells are a strip */
+  double digit_size; /* the font that the cells' labels have if there is room */
+  double font_size;  /* of the cells' labels; 0 when the cells are a strip */
   double join_radius;
 
   double threads_x, threads_width; /* in the viewport */

@@ -7,6 +7,7 @@
 
 #define LEAST_GUTTER 126.0
 #define MOST_GUTTER 230.0
+#define MOST_DIGIT_SIZE 26.0 /* that fits the tightest cell */
 #define LEAST_FONT 9.0
 #define SMALL_FONT 12.0 /* what a long label, or one of many, may shrink to unasked */
 #define CELL_PADDING 5.0
@@ -51,14 +52,14 @@ static double least_pitch(const Layout *layout, double font_size)
 
 static double natural_pitch(const Layout *layout)
 {
-  return MAX(56 + MOST_CELL_GAP, least_pitch(layout, DIGIT_SIZE) + 16);
+  return MAX(56 + MOST_CELL_GAP, least_pitch(layout, layout->digit_size) + 16);
 }
 
 static double readable_pitch(const Layout *layout)
 {
   bool is_full_size =
       label_length(layout) <= SHORT_LABEL && layout->story->column_count <= READABLE_COLUMNS;
-  return least_pitch(layout, is_full_size ? DIGIT_SIZE : SMALL_FONT);
+  return least_pitch(layout, is_full_size ? layout->digit_size : SMALL_FONT);
 }
 
 static void measure_zones(Layout *layout)
@@ -139,11 +140,12 @@ static double fit_columns(Layout *layout)
 
 static void size_cells(Layout *layout, double pitch)
 {
-  double spare = pitch - least_pitch(layout, DIGIT_SIZE);
+  double spare = pitch - least_pitch(layout, layout->digit_size);
   double gap = CLAMP(LEAST_CELL_GAP + (0.4 * spare), LEAST_CELL_GAP, MOST_CELL_GAP);
   layout->pitch = pitch;
   layout->cell_width = pitch - gap;
-  layout->font_size = MIN(DIGIT_SIZE, (layout->cell_width - CELL_PADDING) / label_advance(layout));
+  layout->font_size =
+      MIN(layout->digit_size, (layout->cell_width - CELL_PADDING) / label_advance(layout));
   if (pitch < least_pitch(layout, LEAST_FONT)) {
     layout->font_size = 0;
     layout->cell_width = pitch >= 4 ? pitch - 1 : pitch;
@@ -258,6 +260,18 @@ static double choose_scale(Layout *layout, LayoutOptions options)
   return can_shrink && squeeze >= (layout->font_size > 0 ? 0.8 : 0.88) ? squeeze : 1;
 }
 
+/* Everything grows as far as the rows still fit, and the digits make up the rest within their
+ * cells. Returns the scale. */
+static double enlarge_digits(Layout *layout, LayoutOptions options, double digit_height)
+{
+  double font_size = digit_height * DIGIT_SIZE / DIGIT_HEIGHT;
+  double fitting = options.height / (place_rows(layout, 0) + 0.5);
+  double scale = CLAMP(fitting, font_size / MOST_DIGIT_SIZE, font_size / DIGIT_SIZE);
+  scale = MAX(scale, 1);
+  layout->digit_size = ceil(2 * font_size / scale) / 2;
+  return scale;
+}
+
 static LayoutOptions fill_in_size(Layout *layout, LayoutOptions options)
 {
   if (options.width <= 0) {
@@ -281,9 +295,18 @@ static LayoutOptions fill_in_size(Layout *layout, LayoutOptions options)
 
 Layout *layout_new(Story *story, LayoutOptions options)
 {
+  return layout_new_large(story, options, 0);
+}
+
+Layout *layout_new_large(Story *story, LayoutOptions options, double digit_height)
+{
   Layout *layout = g_new0(Layout, 1);
-  *layout = (Layout){
-      .story = story_ref(story), .labels = options.labels, .scale = 1, .zoom = 1, .least_zoom = 1};
+  *layout = (Layout){.story = story_ref(story),
+                     .labels = options.labels,
+                     .digit_size = DIGIT_SIZE,
+                     .scale = 1,
+                     .zoom = 1,
+                     .least_zoom = 1};
   layout->figures_height =
       (geometry_short_call(story->trace) ? BARS_HEIGHT : 0) + (story->plot ? PLOT_HEIGHT : 0);
   if (story->rows->len == 0) {
@@ -298,7 +321,10 @@ Layout *layout_new(Story *story, LayoutOptions options)
   options = fill_in_size(layout, options);
   layout->view_width = options.width;
   double fitted_zoom = fit_columns(layout) / natural_pitch(layout);
-  arrange(layout, options, choose_scale(layout, options));
+  double scale = choose_scale(layout, options);
+  if (options.zoom == ZOOM_AUTO && digit_height > DIGIT_HEIGHT * scale)
+    scale = enlarge_digits(layout, options, digit_height);
+  arrange(layout, options, scale);
   layout->zoom = layout->scale * layout->pitch / natural_pitch(layout);
   layout->least_zoom = MIN(fitted_zoom, layout->zoom);
   return layout;
