@@ -13,6 +13,8 @@ test_packages=(
   python3-pytest python3-pyatspi at-spi2-core dbus-x11 xvfb xauth xdotool imagemagick procps
 )
 lint_packages=(clang-format-19 clang-tidy-19 python3-flake8 shellcheck)
+# The tests that need these are skipped without them.
+viewer_packages=(chromium poppler-utils)
 
 packages_changed=false
 
