@@ -179,7 +179,7 @@ static void pass_on_flag(Races *races, BlockState *block, unsigned thread, const
     ordering_write_flag(races->ordering, &block->order, thread, flag, op->code == OP_ATOMIC);
 }
 
-void races_access(Races *races, BlockState *block, unsigned thread, const LogEntry *entry)
+int64_t races_access(Races *races, BlockState *block, unsigned thread, const LogEntry *entry)
 {
   uint32_t id = address_array(entry->address);
   const Mapping *mapping = &memory_region(races->faults->memory, id)->mapping;
@@ -203,8 +203,10 @@ void races_access(Races *races, BlockState *block, unsigned thread, const LogEnt
                 .was_uninitialized = entry->fault == ACCESS_UNINITIALIZED};
   if (is_strong(&races->ops[now.site]))
     pass_on_flag(races, block, thread, entry, &races->ops[now.site]);
+  uint32_t writer = planes->writes[first + (offset >> races->shift)].block;
   bool raced = false;
   uint64_t last = (offset + entry->size - 1) >> races->shift;
   for (uint64_t cell = offset >> races->shift; cell <= last; cell++)
     raced = visit_cell(races, block, entry, &now, planes, first + cell, raced);
+  return writer == now.block ? NONE : (int64_t)writer - 1;
 }

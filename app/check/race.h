@@ -21,8 +21,9 @@ Races *races_new(Faults *faults, Ordering *ordering, uint64_t arena_bytes, uint3
                  bool warps_in_lockstep);
 void races_free(Races *races);
 
-/* Takes a load or store of shared or global memory that really happened. */
-void races_access(Races *races, BlockState *block, unsigned thread, const LogEntry *entry);
+/* Takes a load or store of shared or global memory that really happened. Returns the other block
+ * of this launch that last wrote the cell, or NONE. */
+int64_t races_access(Races *races, BlockState *block, unsigned thread, const LogEntry *entry);
 
 static inline Occurrence block_occurrence(const BlockState *block, int32_t thread, Site site)
 {

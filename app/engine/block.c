@@ -8,7 +8,7 @@ uint32_t block_earliest_lanes(const Block *block, unsigned warp, uint32_t lanes)
   Site least_site = 0;
   FOR_EACH_LANE(lane, lanes)
   {
-    uint64_t loops = block->progress[(warp * WARP_SIZE) + lane].loops;
+    uint64_t loops = block->paces[(warp * WARP_SIZE) + lane].loops;
     Site site = block->threads[(warp * WARP_SIZE) + lane].site;
     if (loops < least_loops || (loops == least_loops && site < least_site)) {
       least_loops = loops;
@@ -62,7 +62,7 @@ static void release_barrier(Block *block, Faults *faults, Ordering *ordering)
     const Thread *thread = &block->threads[i];
     votes += thread->stop == STOP_BARRIER && thread->value;
     diverged |= thread->stop == STOP_BARRIER && thread->site != first->site;
-    block->progress[i].loops = 0;
+    block->paces[i].loops = 0;
   }
   if (diverged)
     report_divergence(block, faults, first, false);

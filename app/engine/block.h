@@ -15,14 +15,19 @@ typedef struct {
 typedef struct {
   uint64_t loops;
   Site latest_access;
-} Progress;
+  uint32_t busy_pass; /* the latest in which it touched memory */
+} Pace;
 
 typedef struct {
   BlockState state;
   bool is_resident, is_viewed;
   uint32_t thread_count, warp_count;
   Thread *threads;
-  Progress *progress;
+  Pace *paces;
+  uint32_t busy_threads; /* in this pass */
+  uint32_t round_depth;  /* the most additions by one thread in this round */
+  int64_t depth;
+  GArray *handoffs; /* Handoff; NULL if they are not wanted */
   Warp warps[MAX_WARPS];
   uint32_t stopped[STOP_EXIT + 1]; /* threads, by reason */
 } Block;

@@ -29,6 +29,7 @@ static void add_arrays(Detail *detail)
                    .type = watched->region.type,
                    .length = region_length(&watched->region),
                    .row_length = watched->region.row_length,
+                   .byte_offset = watched->shared_offset,
                    .is_input = watched->region.is_input,
                    .is_output = watched->region.is_output,
                    .kept_from = watched->kept_from,

@@ -18,6 +18,7 @@ Execution *execution_new(const Platform *platform, const Plan *plan)
                            .memory = memory,
                            .faults = faults_new(memory, plan->view),
                            .launches = g_array_new(FALSE, TRUE, sizeof(Launch)),
+                           .handoffs = g_array_new(FALSE, FALSE, sizeof(Handoff)),
                            .printed = g_string_new(NULL)};
   return execution;
 }
@@ -28,6 +29,7 @@ void execution_free(Execution *execution)
   faults_free(execution->faults);
   memory_free(execution->memory);
   g_array_unref(execution->launches);
+  g_array_unref(execution->handoffs);
   g_string_free(execution->printed, TRUE);
   g_free(execution->input.cells);
   g_free(execution->output.cells);

@@ -39,6 +39,7 @@ typedef struct {
   Faults *faults;
   GArray *launches;     /* Launch */
   Recording *recording; /* nullable */
+  GArray *handoffs;     /* Handoff */
   GString *printed;
   Values input, output;
   Occurrence last_writer; /* of the watched address; its site is 0 if there was none */

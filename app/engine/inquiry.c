@@ -2,6 +2,7 @@
 #include "engine/inquiry.h"
 
 #include "engine/detail.h"
+#include "engine/handoffs.h"
 #include "engine/verdict.h"
 #include "explain/astray.h"
 #include "explain/describe.h"
@@ -240,6 +241,10 @@ static void write_trace(Conclusion *conclusion, const GPtrArray *faults, bool ha
   g_autofree char *printed =
       g_utf8_make_valid(execution->printed->str, (gssize)execution->printed->len);
   g_array_append_vals(trace->printed, printed, strlen(printed));
+
+  trace->run.banks = execution->platform.model->banks;
+  if (conclusion->inquiry->request.record == RECORD_DETAIL)
+    handoffs_write(execution->handoffs, trace);
 
   unsigned next = 0;
   for (;

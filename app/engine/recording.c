@@ -31,6 +31,11 @@ static Watched *watch(Recording *recording, uint32_t id)
     array.kept_count = MIN(length, TRACE_MAX_ARRAY_CELLS);
   int64_t start = (int64_t)(recording->position * (double)length) - (TRACE_MAX_ARRAY_CELLS / 2);
   array.kept_from = array.kept_count ? CLAMP(start, 0, length - array.kept_count) : 0;
+  for (unsigned i = 0; mapped == MAPPED_SHARED && i < recording->arrays->len; i++) {
+    const Mapping *before = &g_array_index(recording->arrays, Watched, i).region.mapping;
+    array.shared_offset +=
+        before->mapped == MAPPED_SHARED ? (int64_t)(before->size + 3) / 4 * 4 : 0;
+  }
   array.initial = g_new0(Cell, array.kept_count);
   if (mapped == MAPPED_GLOBAL)
     memory_read_cells(recording->memory, NULL, kept_address(&array), array.region.type,

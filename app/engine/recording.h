@@ -21,6 +21,7 @@ typedef enum { SPLIT_NEVER, SPLIT_AFTER_STORES, SPLIT_ALWAYS } Split;
 typedef struct {
   uint32_t id;
   Region region;
+  int64_t shared_offset; /* as a GPU would lay it out, with no summaries between the arrays */
   int64_t kept_from, kept_count;
   Cell *initial;
   bool is_touched, is_dirty;

@@ -3,7 +3,9 @@
 
 #include "check/access.h"
 #include "engine/block.h"
+#include "engine/handoffs.h"
 #include "engine/printing.h"
+#include "engine/progress.h"
 
 #include <string.h>
 
@@ -27,7 +29,7 @@ typedef struct {
   uint32_t slot_count, resident_count, wave;
   uint32_t block_size;
   Thread *threads;
-  Progress *progress;
+  Pace *paces;
   Thread **chosen;
   int64_t next_block;
 
@@ -98,7 +100,7 @@ static void scheduler_start(Scheduler *scheduler)
   scheduler->blocks = g_new0(Block, scheduler->slot_count);
   scheduler->resident = g_new(Block *, scheduler->slot_count);
   scheduler->threads = g_new(Thread, threads);
-  scheduler->progress = g_new(Progress, threads);
+  scheduler->paces = g_new(Pace, threads);
   scheduler->chosen = g_new(Thread *, threads);
   scheduler->ordering = ordering_new();
   scheduler->races = races_new(execution->faults, scheduler->ordering, scheduler->arena_bytes,
@@ -106,10 +108,20 @@ static void scheduler_start(Scheduler *scheduler)
   scheduler->print_values = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 }
 
+static void end_block(Scheduler *scheduler, Block *block)
+{
+  GArray *all = scheduler->execution->handoffs;
+  if (block->handoffs && all->len + block->handoffs->len <= TRACE_MAX_HANDOFFS)
+    g_array_append_vals(all, block->handoffs->data, block->handoffs->len);
+  g_clear_pointer(&block->handoffs, g_array_unref);
+  block_order_clear(&block->state.order);
+  block->is_resident = false;
+}
+
 static void scheduler_finish(Scheduler *scheduler)
 {
   for (uint32_t i = 0; i < scheduler->resident_count; i++)
-    block_order_clear(&scheduler->resident[i]->state.order);
+    end_block(scheduler, scheduler->resident[i]);
   if (scheduler->storage)
     scheduler->device->release(scheduler->device, scheduler->storage);
   races_free(scheduler->races);
@@ -118,7 +130,7 @@ static void scheduler_finish(Scheduler *scheduler)
   g_free(scheduler->blocks);
   g_free((void *)scheduler->resident);
   g_free(scheduler->threads);
-  g_free(scheduler->progress);
+  g_free(scheduler->paces);
   g_free((void *)scheduler->chosen);
 }
 
@@ -136,7 +148,7 @@ static void start_threads(const Scheduler *scheduler, Block *block, uint8_t *are
       .detailed = block->is_viewed};
   for (; thread.number < block->thread_count; thread.number++) {
     block->threads[thread.number] = thread;
-    block->progress[thread.number] = (Progress){0};
+    block->paces[thread.number] = (Pace){0};
     block->warps[thread.number / WARP_SIZE].lanes[STOP_FUEL] |= 1U << thread.number % WARP_SIZE;
     thread.frame += scheduler->frame_bytes;
     for (int axis = 0; axis < 3 && ++thread.thread_index[axis] == size[axis]; axis++)
@@ -176,7 +188,7 @@ static void start_block(Scheduler *scheduler)
                    .thread_count = scheduler->block_size,
                    .warp_count = (scheduler->block_size + WARP_SIZE - 1) / WARP_SIZE,
                    .threads = scheduler->threads + ((size_t)slot * scheduler->block_size),
-                   .progress = scheduler->progress + ((size_t)slot * scheduler->block_size),
+                   .paces = scheduler->paces + ((size_t)slot * scheduler->block_size),
                    .stopped = {[STOP_FUEL] = scheduler->block_size}};
   block_order_start(&block->state.order, number + 1, scheduler->block_size);
   uint8_t *arena = scheduler->slots + (slot * slot_bytes(scheduler));
@@ -184,6 +196,9 @@ static void start_block(Scheduler *scheduler)
   start_threads(scheduler, block, arena);
   scheduler->resident[scheduler->resident_count++] = block;
   scheduler->launch->blocks_run++;
+  if (execution->plan.view.launch != NONE && number < TRACE_MAX_HANDOFF_BLOCKS)
+    block->handoffs = g_array_new(FALSE, FALSE, sizeof(Handoff));
+  progress_report((Progress){launch, number, dim3_volume(scheduler->call->grid)});
   if (block->is_viewed)
     start_recording(scheduler, block);
 }
@@ -196,10 +211,15 @@ static void take_access(Scheduler *scheduler, Block *block, unsigned thread, con
   if (entry->mapped == MAPPED_LOCAL)
     return;
   scheduler->launch->accesses++;
-  block->progress[thread].latest_access = entry->site;
+  Pace *pace = &block->paces[thread];
+  block->busy_threads += pace->busy_pass != block->state.pass;
+  pace->busy_pass = block->state.pass;
+  pace->latest_access = entry->site;
   if (entry->fault > ACCESS_UNINITIALIZED)
     return;
-  races_access(scheduler->races, &block->state, thread, entry);
+  int64_t writer = races_access(scheduler->races, &block->state, thread, entry);
+  if (block->handoffs && entry->mapped == MAPPED_GLOBAL)
+    handoffs_add(block->handoffs, execution->memory, &block->state, entry, writer);
   if (entry->address == execution->plan.watch && entry->kind == LOG_STORE &&
       block->state.launch < execution->plan.watch_before)
     execution->last_writer = block_occurrence(&block->state, (int32_t)thread, entry->site);
@@ -239,8 +259,9 @@ static void on_stopped(void *data, Thread *thread, const LogEntry *log)
 
   block_move_lanes(block, thread->number / WARP_SIZE, 1U << thread->number % WARP_SIZE, STOP_FUEL,
                    thread->stop);
-  block->progress[thread->number].loops += thread->loops;
+  block->paces[thread->number].loops += thread->loops;
   scheduler->launch->additions += thread->additions;
+  block->round_depth = MAX(block->round_depth, thread->additions);
   scheduler->execution->steered |= thread->steered;
   scheduler->idle_loops += thread->loops;
   if (thread->stop == STOP_EXIT)
@@ -289,13 +310,26 @@ static void run_round(Scheduler *scheduler, bool in_order)
                                                        in_order, on_stopped, scheduler});
 }
 
+static void count_cost(Launch *launch, Block *block, bool ends_pass)
+{
+  block->depth += block->round_depth;
+  block->round_depth = 0;
+  launch->depth = MAX(launch->depth, block->depth);
+  launch->passes = MAX(launch->passes, block->state.pass);
+  if (!ends_pass || !block->busy_threads)
+    return;
+  launch->thread_passes += block->thread_count;
+  launch->idle_threads += block->thread_count - block->busy_threads;
+  block->busy_threads = 0;
+}
+
 /* Returns false once the block has ended. */
 static bool settle(Scheduler *scheduler, Block *block)
 {
   Execution *execution = scheduler->execution;
   unsigned released = block_settle(block, execution->faults, scheduler->ordering);
   bool ended = block->stopped[STOP_EXIT] == block->thread_count;
-  scheduler->launch->passes = MAX(scheduler->launch->passes, block->state.pass);
+  count_cost(scheduler->launch, block, ended || released & RELEASED_BARRIER);
   if (block->is_viewed) {
     bool is_joined = execution->plan.view.joined;
     if ((ended && !is_joined) || released & RELEASED_BARRIER)
@@ -306,10 +340,8 @@ static bool settle(Scheduler *scheduler, Block *block)
     execution->is_halted |= ended && !is_joined && execution->plan.stop_after_view;
   }
   block->state.pass += released & RELEASED_BARRIER;
-  if (ended) {
-    block->is_resident = false;
-    block_order_clear(&block->state.order);
-  }
+  if (ended)
+    end_block(scheduler, block);
   return !ended;
 }
 

@@ -52,13 +52,14 @@ static bool starts_new_level(const Divider *divider, const Recorded *store,
                              const ThreadLevel *thread)
 {
   const Op *op = program_op(divider->recording->memory->program, store->entry.site);
-  if (store->entry.fault || op->code == OP_ATOMIC)
+  if (op->code == OP_ATOMIC)
     return false;
   if (thread->stored_sum && !store->entry.operand[0])
     return true;
   unsigned earlier =
       GPOINTER_TO_UINT(g_hash_table_lookup(divider->writes, (void *)store->entry.address));
-  return earlier && recording_entry(divider->recording, earlier - 1)->thread == store->thread &&
+  return !store->entry.fault && earlier &&
+         recording_entry(divider->recording, earlier - 1)->thread == store->thread &&
          divider->levels[earlier - 1] == thread->level;
 }
 

@@ -116,7 +116,7 @@ static Fault *check_mask(const Meeting *meeting, uint32_t absent)
    */
   Fault *passed = NULL;
   FOR_EACH_LANE(lane, meeting->mask & warp->lanes[STOP_EXIT])
-  if (meeting->block->progress[(meeting->warp * WARP_SIZE) + lane].latest_access >
+  if (meeting->block->paces[(meeting->warp * WARP_SIZE) + lane].latest_access >
       meeting->lanes[caller].site) {
     passed = report(meeting, VARIANT_LANE_PASSED_BY, lane, caller);
     passed->severity = SEVERITY_WARNING;

@@ -22,3 +22,11 @@ typedef struct {
    * viewed together, with all their blocks: a tree that takes a launch a level is one picture. */
   int64_t block;
 } Request;
+
+/* Where a long run is. It may go over the same launches again, to explain what it found. */
+typedef struct {
+  int64_t launch; /* from 0 */
+  int64_t blocks_done, blocks;
+} Progress;
+
+typedef void ProgressListener(Progress progress, void *data);

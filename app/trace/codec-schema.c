@@ -44,7 +44,7 @@ static const Column run[] = {
     COUNT(output_length),
     INDEX_OR_NONE(view_launch, launches),
     RANGE(view_block, NONE, INT64_MAX),
- RANGE(view_launches, 0, INT32_MAX), RANGE(view_threads, 0, 1024),
+    RANGE(view_launches, 0, INT32_MAX), RANGE(view_threads, 0, 1024), RANGE(banks, 0, 32),
     FLAG(detail_truncated),
     {0},
 };
@@ -58,6 +58,7 @@ static const Column launches[] = {
     NUMBER(shared_bytes),
     FLAG(refused),
     COUNT(blocks_run), COUNT(passes), COUNT(accesses), COUNT(additions),
+    COUNT(depth), COUNT(thread_passes), COUNT(idle_threads),
     {0},
 };
 #undef ROW
@@ -109,9 +110,18 @@ static const Column arrays[] = {
     TEXT(name),
     RANGE(space, 0, SPACE_LOCAL),
     TYPE(type),
-    COUNT(length), COUNT(row_length),
+    COUNT(length), COUNT(row_length), RANGE(byte_offset, 0, INT32_MAX),
     FLAG(is_input), FLAG(is_output),
     COUNT(kept_from), RANGE(kept_count, 0, TRACE_MAX_ARRAY_CELLS), COUNT(initial),
+    {0},
+};
+#undef ROW
+
+#define ROW Handoff
+static const Column handoffs[] = {
+    INDEX(launch, launches), COUNT(block), RANGE(from_block, NONE, INT64_MAX),
+    NUMBER(buffer), TEXT(array), COUNT(index_min), COUNT(index_max), COUNT(length),
+    FLAG(is_write), FLAG(is_flag), TYPE(type), BITS(last.value), BITS(last.summary),
     {0},
 };
 #undef ROW
@@ -131,7 +141,7 @@ static const Column steps[] = {
     COUNT(first_assignment), COUNT(assignment_count),
     COUNT(first_line), COUNT(line_count),
     COUNT(bytes_read_back),
- INDEX_OR_NONE(launch, launches),
+    INDEX_OR_NONE(launch, launches),
     {0},
 };
 #undef ROW
@@ -199,6 +209,7 @@ const Table trace_tables[] = {
     TABLE(variables, Variable),
     TABLE(assignments, Assignment),
     TABLE(marks, Mark),
+    TABLE(handoffs, Handoff),
     {0},
 };
 // clang-format on

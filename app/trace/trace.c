@@ -23,6 +23,7 @@ Trace *trace_new(void)
       .variables = TABLE_OF(Variable),
       .assignments = TABLE_OF(Assignment),
       .marks = TABLE_OF(Mark),
+      .handoffs = TABLE_OF(Handoff),
       .strings = g_string_chunk_new(1024),
   };
   return trace;
@@ -37,9 +38,10 @@ static void trace_clear(void *data)
 {
   Trace *trace = data;
   GArray *tables[] = {
-      trace->launches, trace->findings,  trace->outputs,         trace->printed, trace->arrays,
-      trace->cells,    trace->readbacks, trace->readback_values, trace->steps,   trace->step_lines,
-      trace->events,   trace->variables, trace->assignments,     trace->marks,   trace->calls,
+      trace->launches,    trace->findings,   trace->outputs,   trace->printed,
+      trace->arrays,      trace->cells,      trace->readbacks, trace->readback_values,
+      trace->steps,       trace->step_lines, trace->events,    trace->variables,
+      trace->assignments, trace->marks,      trace->handoffs,  trace->calls,
   };
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
     g_array_unref(tables[i]);

@@ -22,6 +22,9 @@ typedef struct {
   int64_t blocks_run;
   uint32_t passes; /* the most in any block */
   int64_t accesses, additions;
+  int64_t depth; /* additions that must follow one another, in the block with the most */
+  int64_t thread_passes,
+      idle_threads; /* over passes that touch memory: all, and those that don't */
 } Launch;
 
 typedef enum {
@@ -63,6 +66,24 @@ typedef struct {
   Summary summary;
 } Cell;
 
+/* Traffic is kept for this many blocks of each launch, and this many rows in all. */
+enum { TRACE_MAX_HANDOFF_BLOCKS = 256, TRACE_MAX_HANDOFFS = 1 << 15 };
+
+/* What one block read from, or wrote to, one global array. A single cell is a block's sum or flag.
+ * Reads of what another block of the same launch wrote have a row for each such block. */
+typedef struct {
+  int32_t launch;
+  int64_t block;
+  int64_t from_block; /* that other block, or NONE */
+  uint32_t buffer;    /* the same in every launch, whatever each kernel calls it */
+  const char *array;
+  int64_t index_min, index_max, length;
+  bool is_write;
+  bool is_flag; /* atomic, or polled in a loop */
+  ScalarType type;
+  Cell last; /* the value last read or written */
+} Handoff;
+
 typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL } Space;
 
 /* Contents are kept for at most this many cells of an array. */
@@ -74,8 +95,9 @@ typedef struct {
   const char *name;
   Space space;
   ScalarType type;
-  int64_t length;     /* in cells; 0 for dynamic shared memory that was never given */
-  int64_t row_length; /* 0 unless it is a 2-D array */
+  int64_t length;      /* in cells; 0 for dynamic shared memory that was never given */
+  int64_t row_length;  /* 0 unless it is a 2-D array */
+  int64_t byte_offset; /* of a shared array in its block's memory, which decides its banks */
   bool is_input, is_output;
   int64_t kept_from;   /* contents are kept for kept_count cells from this index on */
   uint32_t kept_count; /* 0 for a local array */
@@ -201,6 +223,7 @@ typedef struct {
    * are numbered across the grid, and each launch, or change by the host, is a pass. */
   int32_t view_launches;
   int32_t view_threads;  /* thread numbers in the detail are below this */
+  int32_t banks;         /* of shared memory: 32, or 16 for each half of a warp */
   bool detail_truncated; /* it made more events than are kept */
 } Run;
 
@@ -222,6 +245,7 @@ typedef struct {
   GArray *events;          /* Event, by step */
   GArray *variables;       /* Variable */
   GArray *assignments;     /* Assignment, by step; each thread's are in the order it made them */
+  GArray *handoffs;        /* Handoff, by launch and block: of the whole run, not just the view */
   GArray *marks;           /* Mark */
 
   GStringChunk *strings;
@@ -269,4 +293,5 @@ TRACE_ACCESSOR(Event, event, events)
 TRACE_ACCESSOR(Variable, variable, variables)
 TRACE_ACCESSOR(Assignment, assignment, assignments)
 TRACE_ACCESSOR(Mark, mark, marks)
+TRACE_ACCESSOR(Handoff, handoff, handoffs)
 #undef TRACE_ACCESSOR

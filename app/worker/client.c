@@ -15,6 +15,8 @@
 enum { EXIT_PATIENCE_US = 2 * G_USEC_PER_SEC };
 
 struct Worker {
+  ProgressListener *listener;
+  void *listener_data;
   GPid pid;
   GSocketConnection *connection; /* NULL while there is no process */
 };
@@ -130,8 +132,15 @@ Trace *worker_run(Worker *worker, const Setup *setup, Request request, GCancella
   GError *failure = NULL;
   Trace *trace = NULL;
   if (protocol_send_request(stream, setup, request, cancellable, &failure))
-    trace = protocol_receive_reply(stream, cancellable, &failure);
+    trace = protocol_receive_reply(stream, worker->listener, worker->listener_data, cancellable,
+                                   &failure);
   if (failure)
     g_propagate_error(error, recover(worker, failure));
   return trace;
+}
+
+void worker_listen(Worker *worker, ProgressListener *listener, void *data)
+{
+  worker->listener = listener;
+  worker->listener_data = data;
 }

@@ -14,6 +14,9 @@ Worker *worker_new(void);
 void worker_free(Worker *worker); /* ends the process */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
+/* From now on the listener is called during long runs, in the thread that waits for them. */
+void worker_listen(Worker *worker, ProgressListener *listener, void *data);
+
 /* Blocks until the run is done. Cancelling ends the process, and gives G_IO_ERROR_CANCELLED. */
 Trace *worker_run(Worker *worker, const Setup *setup, Request request, GCancellable *cancellable,
                   GError **error);

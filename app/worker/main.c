@@ -1,5 +1,6 @@
 /* upsweep-worker: answers each request on its socket with a run of the engine. */
 #include "engine/engine.h"
+#include "engine/progress.h"
 #include "worker/protocol.h"
 
 #include <errno.h>
@@ -26,6 +27,7 @@ static bool serve_request(Engine *engine, GIOStream *stream)
   g_autoptr(Setup) setup = protocol_receive_request(stream, &request, NULL);
   if (!setup)
     return false;
+  progress_listen(protocol_send_progress, stream);
   g_autoptr(GError) failure = NULL;
   g_autoptr(Trace) trace = engine_run(engine, setup, request, &failure);
   return protocol_send_reply(stream, trace, failure, NULL);

@@ -13,6 +13,7 @@ typedef struct {
   uint32_t magic;
   int32_t error_code; /* an UpsweepError, whose message is the body; else NONE */
   Request request;    /* in a request, whose body is the setup */
+  Progress progress;  /* if it has blocks, that is all the message says */
   uint64_t size;
 } Header;
 
@@ -84,10 +85,24 @@ bool protocol_send_reply(GIOStream *stream, const Trace *trace, const GError *fa
   return send_message(stream, header, g_bytes_get_data(bytes, NULL), NULL, error);
 }
 
-Trace *protocol_receive_reply(GIOStream *stream, GCancellable *cancellable, GError **error)
+void protocol_send_progress(Progress progress, void *stream)
+{
+  send_message(stream, (Header){.error_code = NONE, .progress = progress}, "", NULL, NULL);
+}
+
+Trace *protocol_receive_reply(GIOStream *stream, ProgressListener *listener, void *data,
+                              GCancellable *cancellable, GError **error)
 {
   Header header;
-  char *body = receive_message(stream, &header, cancellable, error);
+  char *body = NULL;
+  while ((body = receive_message(stream, &header, cancellable, error)) &&
+         header.progress.blocks > 0) {
+    g_free(body);
+    header.progress.blocks_done = CLAMP(header.progress.blocks_done, 0, header.progress.blocks);
+    header.progress.launch = CLAMP(header.progress.launch, 0, INT32_MAX);
+    if (listener)
+      listener(header.progress, data);
+  }
   if (!body)
     return NULL;
   g_autoptr(GBytes) bytes = g_bytes_new_take(body, header.size);

@@ -20,5 +20,9 @@ Setup *protocol_receive_request(GIOStream *stream, Request *request, GError **er
 bool protocol_send_reply(GIOStream *stream, const Trace *trace, const GError *failure,
                          GError **error);
 
+/* Any number of these may come before the reply. */
+void protocol_send_progress(Progress progress, void *stream);
+
 /* A failure that was sent comes back in `error`, always in UPSWEEP_ERROR. */
-Trace *protocol_receive_reply(GIOStream *stream, GCancellable *cancellable, GError **error);
+Trace *protocol_receive_reply(GIOStream *stream, ProgressListener *listener, void *data,
+                              GCancellable *cancellable, GError **error);

@@ -35,13 +35,19 @@ def run_traced(upsweep, folder, device, *arguments):
     return status, report, without_device(json.loads(path.read_text()))
 
 
+def known_fields(row, recorded_row):
+    """Fields that were added since the recording can't be compared."""
+    return {key: row[key] for key in recorded_row} if isinstance(row, dict) else row
+
+
 def test_cpu_matches_the_trace_recorded_on_a_gpu(upsweep_path, tmp_path):
     recorded = json.loads(RECORDED.read_text())
     assert "H100" in recorded["run"][0]["device_name"]
     *_, trace = run_traced(upsweep_path, tmp_path, "cpu", "blelloch", "-n", 6)
     assert len(recorded["events"]) > 67
     for table in ["steps", "events", "readbacks", "readback_values", "assignments", "outputs"]:
-        assert trace[table] == recorded[table], table
+        for row, recorded_row in zip(trace[table], recorded[table], strict=True):
+            assert known_fields(row, recorded_row) == recorded_row, table
 
 
 @pytest.mark.usefixtures("gpu")
