@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <stdbool.h>
 #include <string.h>
+#include <utime.h>
 
 #define ENTRY_TYPE "(a(ays)ay)"
 enum { CHECKSUM_LENGTH = 64, PRUNE_ONE_IN = 32 };

@@ -146,7 +146,8 @@ static void start_threads(const Scheduler *scheduler, Block *block, uint8_t *are
       .fuel = FUEL_PER_ROUND,
       .block_index = {number % grid[0], number / grid[0] % grid[1], number / grid[0] / grid[1]},
       .detailed = block->is_viewed};
-  for (; thread.number < block->thread_count; thread.number++) {
+  for (uint32_t i = 0; i < block->thread_count; i++) {
+    thread.number = i;
     block->threads[thread.number] = thread;
     block->paces[thread.number] = (Pace){0};
     block->warps[thread.number / WARP_SIZE].lanes[STOP_FUEL] |= 1U << thread.number % WARP_SIZE;
