@@ -15,7 +15,8 @@ typedef struct {
   double x, y, width, height;
 } Box;
 
-typedef enum { LABELS_VALUES, LABELS_SUMS } Labels;
+/* With LABELS_BANKS, shared cells show their bank, and each step its worst conflict. */
+typedef enum { LABELS_VALUES, LABELS_SUMS, LABELS_BANKS } Labels;
 
 /* At a zoom of 1 cells have their natural size. Above 1 everything grows; below 1 the columns
  * narrow, until they become a coloured strip. Other zooms are clamped to layout_zoom_range(). */

@@ -1,0 +1,36 @@
+/* What a run cost, counted from its launches; and the results of a study of one or two scans. */
+#pragma once
+
+#include "story/story.h"
+
+typedef struct {
+  int64_t n;
+  int64_t additions;
+  int64_t depth;    /* additions that follow one another in a block, summed over the launches */
+  int64_t barriers; /* that one block meets, summed over the launches */
+  int64_t launches;
+  int64_t thread_passes, idle_threads; /* as in Launch */
+  bool is_sound;                       /* no error and no wrong result */
+} Cost;
+
+Cost cost_of(const Trace *trace);
+
+/* "14 additions, depth 6, 8 barriers, 33% of threads idle". Free the result. */
+char *cost_describe(const Cost *cost);
+
+enum { STUDY_MAX_SCANS = 2 };
+
+typedef struct {
+  char *title;
+  Story *story;   /* at the size that the user chose */
+  GArray *growth; /* Cost, by ascending n: only sizes at which the run was sound */
+} StudiedScan;
+
+/* Made by study_run() in advice/study.h. */
+typedef struct {
+  int count;
+  StudiedScan scans[STUDY_MAX_SCANS];
+} Study;
+
+void study_free(Study *study);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
