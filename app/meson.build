@@ -3,6 +3,7 @@ app_include = include_directories('.')
 
 subdir('trace')
 subdir('setup')
+subdir('document')
 subdir('compile')
 subdir('device')
 subdir('engine')

@@ -10,6 +10,7 @@ python_tests = {}
 
 subdir('cli')
 subdir('unit')
+subdir('document')
 subdir('picture')
 subdir('engine')
 subdir('gui')

@@ -1,19 +1,24 @@
-/* Reads a file of bounded size, and works out its encoding. */
+/* Reads a file of bounded size, works out its format, and writes text back in that format. */
 #include "setup/text-file.h"
 
 #include "base/error.h"
 
 #include <errno.h>
-#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-/* Accented letters stand among ASCII ones; Chinese comes in runs of two bytes a character. */
+#define BOM "\xef\xbb\xbf"
+
+/* Accented letters stand among ASCII ones; Chinese comes in runs of two bytes a character. A run of
+ * 0xa0 is Latin-1's non-breaking spaces, as a web page indents with. */
 static bool looks_chinese(const char *bytes, size_t size)
 {
   int run = 0;
   for (size_t i = 0; i < size && run < 4; i++)
-    run = (unsigned char)bytes[i] >= 0x80 ? run + 1 : 0;
+    run = (unsigned char)bytes[i] > 0x80 && bytes[i] != '\xa0' ? run + 1 : 0;
   return run == 4;
 }
 
@@ -37,35 +42,58 @@ static char *convert(const char *bytes, size_t size, const char *encoding)
   return text;
 }
 
-static char *to_utf8(const char *bytes, size_t size)
+static char *to_utf8(const char *bytes, size_t size, const char **encoding)
 {
-  const char *wide = wide_encoding(bytes, size);
-  if (wide)
-    return convert(bytes, size, wide);
+  *encoding = wide_encoding(bytes, size);
+  if (*encoding)
+    return convert(bytes, size, *encoding);
+  *encoding = "UTF-8";
   if (g_utf8_validate_len(bytes, size, NULL))
     return g_strndup(bytes, size);
-  char *text = looks_chinese(bytes, size) ? convert(bytes, size, "GBK") : NULL;
+  static const char *const narrow[] = {"GBK", "WINDOWS-1252", "ISO-8859-1"};
+  char *text = NULL;
+  for (size_t i = looks_chinese(bytes, size) ? 0 : 1; !text && i < G_N_ELEMENTS(narrow); i++)
+    text = convert(bytes, size, *encoding = narrow[i]);
+  return text;
+}
+
+/* Copies `from` over `to` with "\n" for every line end, and returns the commonest one. */
+static const char *unify_line_ends(char *to, const char *from)
+{
+  size_t lf = 0;
+  size_t crlf = 0;
+  size_t cr = 0;
+  for (; *from; from++) {
+    if (from[0] == '\r' && from[1] == '\n') {
+      crlf++;
+      from++;
+    } else {
+      lf += *from == '\n';
+      cr += *from == '\r';
+    }
+    *to++ = *from == '\r' ? '\n' : *from;
+  }
+  *to = '\0';
+  if (lf >= MAX(crlf, cr))
+    return "\n";
+  return crlf >= cr ? "\r\n" : "\r";
+}
+
+static char *decode(const char *bytes, size_t size, TextFormat *format)
+{
+  size_t skipped = size >= strlen(BOM) && memcmp(bytes, BOM, strlen(BOM)) == 0 ? strlen(BOM) : 0;
+  char *text = to_utf8(bytes + skipped, size - skipped, &format->encoding);
   if (!text)
-    text = convert(bytes, size, "WINDOWS-1252");
-  return text ? text : convert(bytes, size, "ISO-8859-1");
+    return NULL;
+  size_t wide_bom = g_str_has_prefix(text, BOM) ? strlen(BOM) : 0;
+  format->has_bom = skipped || wide_bom;
+  format->line_end = unify_line_ends(text, text + wide_bom);
+  return text;
 }
 
 char *text_decode(const char *bytes, size_t size)
 {
-  static const char bom[] = "\xef\xbb\xbf";
-  size_t skipped = size >= strlen(bom) && memcmp(bytes, bom, strlen(bom)) == 0 ? strlen(bom) : 0;
-  char *text = to_utf8(bytes + skipped, size - skipped);
-  if (!text)
-    return NULL;
-  char *to = text;
-  for (const char *from = text + (g_str_has_prefix(text, bom) ? strlen(bom) : 0); *from; from++) {
-    if (*from != '\r')
-      *to++ = *from;
-    else if (from[1] != '\n')
-      *to++ = '\n';
-  }
-  *to = '\0';
-  return text;
+  return decode(bytes, size, &(TextFormat){0});
 }
 
 /* Stops soon after `max_bytes`, as a pipe or a device may have no end. Returns an errno, or 0. */
@@ -82,7 +110,7 @@ static int read_bounded(const char *path, size_t max_bytes, GString *bytes)
   return failure;
 }
 
-char *text_file_read(const char *path, size_t max_bytes, GError **error)
+char *text_file_load(const char *path, size_t max_bytes, TextFormat *format, GError **error)
 {
   g_autofree char *name = g_filename_display_name(path);
   g_autoptr(GString) bytes = g_string_new(NULL);
@@ -97,8 +125,77 @@ char *text_file_read(const char *path, size_t max_bytes, GError **error)
                 name, max_bytes >> 20);
     return NULL;
   }
-  char *text = text_decode(bytes->str, bytes->len);
+  char *text = decode(bytes->str, bytes->len, format);
   if (!text)
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "%s is not a text file.", name);
   return text;
+}
+
+char *text_file_read(const char *path, size_t max_bytes, GError **error)
+{
+  return text_file_load(path, max_bytes, &(TextFormat){0}, error);
+}
+
+static void refuse_character(const char *text, const char *encoding, GError **error)
+{
+  size_t good = 0;
+  g_free(g_convert(text, -1, encoding, "UTF-8", &good, NULL, NULL));
+  unsigned line = 1;
+  for (size_t i = 0; i < good; i++)
+    line += text[i] == '\n';
+  g_set_error(error, G_CONVERT_ERROR, G_CONVERT_ERROR_ILLEGAL_SEQUENCE,
+              "Line %u has \"%.*s\", which the file's encoding, %s, cannot hold.", line,
+              (int)(g_utf8_next_char(text + good) - (text + good)), text + good, encoding);
+}
+
+static GString *encode(const char *text, TextFormat format, GError **error)
+{
+  bool is_wide = g_str_has_prefix(format.encoding, "UTF-16");
+  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+  g_autofree char *joined = g_strjoinv(format.line_end, lines);
+  g_autofree char *whole = g_strconcat(format.has_bom && is_wide ? BOM : "", joined, NULL);
+  size_t size = 0;
+  g_autofree char *converted = g_convert(whole, -1, format.encoding, "UTF-8", NULL, &size, NULL);
+  if (!converted) {
+    refuse_character(text, format.encoding, error);
+    return NULL;
+  }
+  GString *bytes = g_string_new(format.has_bom && !is_wide ? BOM : "");
+  return g_string_append_len(bytes, converted, (gssize)size);
+}
+
+/* Why a file that is there must be left alone, or NULL. A rename would replace it regardless. */
+static const char *why_not_replace(const char *path, const struct stat *status)
+{
+  if (!S_ISREG(status->st_mode))
+    return "it is not an ordinary file";
+  return access(path, W_OK) != 0 || !(status->st_mode & 0222) ? "it is read-only" : NULL;
+}
+
+bool text_file_write(const char *path, const char *text, TextFormat format, GError **error)
+{
+  g_autoptr(GString) bytes = encode(text, format, error);
+  if (!bytes)
+    return false;
+  g_autofree char *linked = realpath(path, NULL);
+  const char *target = linked ? linked : path;
+  struct stat status;
+  bool exists = stat(target, &status) == 0;
+  const char *refusal = exists ? why_not_replace(target, &status) : NULL;
+  g_autoptr(GError) failure = NULL;
+  if (!refusal &&
+      g_file_set_contents_full(target, bytes->str, (gssize)bytes->len,
+                               G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                               exists ? (int)(status.st_mode & 0777) : 0666, &failure)) {
+    if (exists)
+      chmod(target, status.st_mode & 0777); /* the umask may have taken some */
+    return true;
+  }
+  /* GLib's message is about its temporary file; only the cause at its end is of use. */
+  const char *cause = failure ? g_strrstr(failure->message, ": ") : NULL;
+  if (failure)
+    refusal = cause ? cause + 2 : failure->message;
+  g_autofree char *name = g_filename_display_name(path);
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "Cannot save %s: %s.", name, refusal);
+  return false;
 }

@@ -3,9 +3,24 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
+
+/* How a file spells its text. The strings are static. */
+typedef struct {
+  const char *encoding; /* as iconv names it */
+  const char *line_end; /* the commonest, if the file mixes them */
+  bool has_bom;
+} TextFormat;
+
+#define TEXT_FORMAT_PLAIN ((TextFormat){"UTF-8", "\n", false})
 
 /* Refuses a file of more than `max_bytes`, a whole number of MB, and one that isn't text. */
 char *text_file_read(const char *path, size_t max_bytes, GError **error);
+char *text_file_load(const char *path, size_t max_bytes, TextFormat *format, GError **error);
+
+/* Replaces the file in one step, or leaves it as it was. Keeps its mode, and follows a link. A
+ * character that the encoding lacks gives a G_CONVERT_ERROR that names its line. */
+bool text_file_write(const char *path, const char *text, TextFormat format, GError **error);
 
 /* NULL if the bytes are not text. */
 char *text_decode(const char *bytes, size_t size);

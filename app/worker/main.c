@@ -1,6 +1,7 @@
 /* upsweep-worker: answers each request on its socket with a run of the engine. */
 #include "engine/engine.h"
 #include "engine/progress.h"
+#include "setup/typography.h"
 #include "worker/protocol.h"
 
 #include <errno.h>
@@ -29,7 +30,8 @@ static bool serve_request(Engine *engine, GIOStream *stream)
     return false;
   progress_listen(protocol_send_progress, stream);
   g_autoptr(GError) failure = NULL;
-  g_autoptr(Trace) trace = engine_run(engine, setup, request, &failure);
+  g_autoptr(Trace) trace =
+      typography_check(setup, &failure) ? engine_run(engine, setup, request, &failure) : NULL;
   return protocol_send_reply(stream, trace, failure, NULL);
 }
 

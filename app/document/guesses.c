@@ -1,0 +1,102 @@
+/* Translates between a setup's lists and the lines of a form. */
+#include "document/guesses.h"
+
+#include "base/error.h"
+#include "setup/expression.h"
+
+#include <string.h>
+
+static void clear_guess(void *data)
+{
+  ArgumentGuess *guess = data;
+  g_free(guess->name);
+  g_free(guess->used);
+  g_free(guess->given);
+}
+
+static ArgumentGuess *guess_named(GArray *guesses, const char *text, size_t length)
+{
+  g_autofree char *name = g_strndup(text, length);
+  for (unsigned i = 0; i < guesses->len; i++)
+    if (g_str_equal(g_array_index(guesses, ArgumentGuess, i).name, name))
+      return &g_array_index(guesses, ArgumentGuess, i);
+  g_array_append_val(guesses, ((ArgumentGuess){.name = g_steal_pointer(&name)}));
+  return &g_array_index(guesses, ArgumentGuess, guesses->len - 1);
+}
+
+GArray *guesses_list_arguments(const Setup *setup, const char *used, const GError *error)
+{
+  GArray *guesses = g_array_new(FALSE, FALSE, sizeof(ArgumentGuess));
+  g_array_set_clear_func(guesses, clear_guess);
+  g_auto(GStrv) pairs = g_regex_split_simple(", (?=\\w+ = )", used ? used : "", 0, 0);
+  for (char **pair = pairs; *pair; pair++) {
+    const char *sign = strstr(*pair, " = ");
+    if (sign)
+      setup_set(&guess_named(guesses, *pair, sign - *pair)->used, sign + strlen(" = "));
+  }
+  for (GStrv argument = setup->arguments; argument && *argument; argument++) {
+    size_t length = strcspn(*argument, "=");
+    const char *value = *argument + length + ((*argument)[length] == '=');
+    ArgumentGuess *guess = guess_named(guesses, *argument, length);
+    g_autofree char *before = guess->given;
+    guess->given = before ? g_strconcat(before, "; ", value, NULL) : g_strdup(value);
+  }
+  g_auto(GStrv) asked = g_regex_split_simple("--arg (\\w+)=", error ? error->message : "", 0, 0);
+  if (g_strv_length(asked) > 1)
+    guess_named(guesses, asked[1], strlen(asked[1]));
+  return guesses;
+}
+
+bool guesses_set_argument(Setup *setup, const char *name, const char *given, GError **error)
+{
+  static const char *const roles[] = {"input", "output", "inout", NULL};
+  g_autofree char *prefix = g_strconcat(name, "=", NULL);
+  g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+  for (GStrv argument = setup->arguments; argument && *argument; argument++)
+    if (!g_str_has_prefix(*argument, prefix))
+      g_strv_builder_add(arguments, *argument);
+
+  g_auto(GStrv) parts = g_strsplit(given, ";", -1);
+  for (char **part = parts; *part; part++) {
+    if (!*g_strstrip(*part))
+      continue;
+    if (!g_strv_contains(roles, *part) &&
+        !expression_evaluate(*part, setup->n, &(int64_t){0}, error)) {
+      g_prefix_error(error, "%s takes input, output, inout or an expression in n. ", name);
+      return false;
+    }
+    g_autofree char *argument = g_strconcat(prefix, *part, NULL);
+    g_strv_builder_add(arguments, argument);
+  }
+  g_strfreev(setup->arguments);
+  setup->arguments = g_strv_builder_end(arguments);
+  return true;
+}
+
+char *guesses_join_words(GStrv words)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (; words && *words; words++) {
+    g_autofree char *word = strpbrk(*words, " \t\"'\\#") ? g_shell_quote(*words) : g_strdup(*words);
+    g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
+  }
+  return g_utf8_make_valid(text->str, -1);
+}
+
+bool guesses_split_words(const char *text, const char *flag, GStrv *words, GError **error)
+{
+  g_auto(GStrv) typed = NULL;
+  if (text[strspn(text, " \t")] && !g_shell_parse_argv(text, NULL, &typed, NULL)) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "A quote is left open in %s.", flag);
+    return false;
+  }
+  g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+  for (char **word = typed; word && *word; word++) {
+    const char *bare = *word + (g_str_has_prefix(*word, flag) ? strlen(flag) : 0);
+    if (*bare)
+      g_strv_builder_add(found, bare);
+  }
+  g_strfreev(*words);
+  *words = g_strv_builder_end(found);
+  return true;
+}

@@ -1,0 +1,23 @@
+/* What was guessed about an entry's arguments, and the user's corrections, as a form spells them.
+ */
+#pragma once
+
+#include "setup/setup.h"
+
+typedef struct {
+  char *name;
+  char *used;  /* what the run took it for: "input", "8"; NULL if there was no run */
+  char *given; /* the setup's own word: "output; n + 1"; NULL if it is left to be guessed */
+} ArgumentGuess;
+
+/* An ArgumentGuess for each argument that is named by `used` (Run.arguments), by the setup, or by
+ * an error that asks for one. `used` and `error` may be NULL. */
+GArray *guesses_list_arguments(const Setup *setup, const char *used, const GError *error);
+
+/* `given` is a role, an expression in n, both with ";" between them, or empty. */
+bool guesses_set_argument(Setup *setup, const char *name, const char *given, GError **error);
+
+/* A list of macros or folders as one line, quoted as in a shell, and back. The words may be typed
+ * with their `flag`, "-D" or "-I". */
+char *guesses_join_words(GStrv words);
+bool guesses_split_words(const char *text, const char *flag, GStrv *words, GError **error);
