@@ -7,6 +7,7 @@
 #include "setup/gpu-model.h"
 #include "setup/host-setup.h"
 #include "setup/input.h"
+#include "setup/saved-setup.h"
 #include "setup/setup-fields.h"
 #include "setup/text-file.h"
 
@@ -32,6 +33,7 @@ const SetupField setup_fields[] = {
     {"arguments", SETUP_FIELD_LIST, offsetof(Setup, arguments), NULL},
     {"input", SETUP_FIELD_TEXT, offsetof(Setup, input), NULL},
     {"expect", SETUP_FIELD_CHOICE, offsetof(Setup, expect), expect_names},
+    {"step", SETUP_FIELD_NUMBER, offsetof(Setup, step), NULL},
     {"host", SETUP_FIELD_CHOICE, offsetof(Setup, host), host_names},
     {"program-arguments", SETUP_FIELD_BYTES, offsetof(Setup, program_arguments), NULL},
     {"overrides", SETUP_FIELD_LIST, offsetof(Setup, overrides), NULL},
@@ -108,6 +110,12 @@ Setup *setup_open(const char *file_or_example, GError **error)
   setup->source = text_file_read(file_or_example, SETUP_MAX_SOURCE_BYTES, error);
   if (!setup->source)
     return NULL;
+  if (saved_setup_recognise(setup->file, setup->source)) {
+    g_autoptr(Setup) container = g_steal_pointer(&setup);
+    setup = saved_setup_parse(container->file, container->source, error);
+    if (!setup)
+      return NULL;
+  }
   g_autofree char *path = g_canonicalize_filename(file_or_example, NULL);
   setup->directory = g_path_get_dirname(path);
   return g_steal_pointer(&setup);

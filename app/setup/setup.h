@@ -29,6 +29,7 @@ typedef struct {
   GStrv arguments;             /* "NAME=E"; nullable */
   char *input;                 /* a list, "ones", "iota" or "random[:SEED]"; NULL is the default */
   Expect expect;
+  int64_t step; /* where the window opens it, from 1; 0 leaves that to the run */
 
   /* For host code. There grid, block and shared replace those of every launch, unless NULL. */
   HostPermission host;
@@ -45,7 +46,7 @@ Setup *setup_copy(const Setup *setup);
 void setup_free(Setup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
 
-/* Opens a .cu file, or else the example of that name with its own settings. */
+/* Opens a .cu or .upsweep file, or else the example of that name with its own settings. */
 Setup *setup_open(const char *file_or_example, GError **error);
 
 /* Replaces one of a setup's strings with a copy of `text`, which may be NULL. */

@@ -2,6 +2,7 @@ python_tests += {
   'cli/bad-input': files('test_bad_input.py'),
   'cli/check': files('test_check.py'),
   'cli/docs': files('test_docs.py'),
+  'cli/files': files('test_files.py'),
   'cli/mutants': files('test_mutants.py'),
   'cli/native': files('test_native.py'),
   'cli/sweep': files('test_sweep.py'),
