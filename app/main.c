@@ -67,6 +67,8 @@ static int window_command(char **arguments)
   }
   const char *file = options->files[0] ? options->files[0] : EXAMPLE_DEFAULT;
   Setup *setup = options_open(options, file, &error);
+  if (setup && setup->host == HOST_SANDBOXED) /* opening a file is no leave to run it */
+    setup->host = HOST_FORBIDDEN;
   return setup ? open_window(setup) : cli_fail(error);
 }
 

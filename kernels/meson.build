@@ -6,6 +6,10 @@ examples += [
   'look-back',
 ]
 
+foreach case : ['no-shared', 'local-array', 'empty-kernel', 'not-power-of-two', 'failed-malloc']
+  examples += ['bug-' + case, 'bug-' + case + '-fixed']
+endforeach
+
 example_files = ''
 foreach name : examples
   example_files += '<file>@0@.cu</file><file>@0@.ini</file>'.format(name)

@@ -54,11 +54,14 @@ GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
   g_autoptr(GPtrArray) suggestions =
       g_ptr_array_new_with_free_func((GDestroyNotify)suggestion_free);
   Search search = {worker, cancellable, setup, trace, .suggestions = suggestions};
+  if (trace->run.ending == ENDING_STOPPED) /* each try would take as long */
+    return g_steal_pointer(&suggestions);
   search_with(&search, search_barriers, BARRIER_RUNS);
   if (trace_count_findings(trace, SEVERITY_ERROR) > 0) {
-    search_with(&search, search_launches, LAUNCH_RUNS);
-    search_with(&search, search_working_size, WORKING_SIZE_RUNS);
-    search_with(&search, search_readable_size, READABLE_SIZE_RUNS);
+    bool is_kernel = trace->run.entry_kind == ENTRY_KERNEL;
+    search_with(&search, is_kernel ? search_launches : search_overrides, LAUNCH_RUNS);
+    search_with(&search, search_working_size, trace->run.n_is_fixed ? 0 : WORKING_SIZE_RUNS);
+    search_with(&search, search_readable_size, trace->run.n_is_fixed ? 0 : READABLE_SIZE_RUNS);
     search_with(&search, search_sibling, SIBLING_RUNS);
   }
   if (g_cancellable_set_error_if_cancelled(cancellable, error))

@@ -2,7 +2,7 @@ advice_dep = declare_dependency(
   link_with: static_library(
     'advice',
     'advice.c', 'barrier-fix.c', 'launch-fix.c', 'other-sizes.c', 'search.c', 'sweep.c',
-    'sweep-pattern.c',
+    'override-fix.c', 'sweep-pattern.c',
     dependencies: worker_dep,
   ),
   dependencies: worker_dep,

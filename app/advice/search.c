@@ -53,6 +53,8 @@ Trace *search_run(Search *search, const Setup *candidate)
   Request request = {.record = RECORD_OUTCOME, .launch = NONE};
   Trace *trace = worker_run(search->worker, on_cpu, request, search->cancellable, NULL);
   search->runs_left -= trace ? cost_of(trace) : 1;
+  if (trace && !trace->launches->len) /* a program that gave up has mended nothing */
+    g_clear_pointer(&trace, trace_unref);
   return trace;
 }
 
@@ -98,6 +100,8 @@ static bool may_hide(const Trace *trace, const Finding *cause, const Finding *hi
 
 static bool is_new(const Trace *trace, const Suggestion *fix, const Finding *after, Change change)
 {
+  if (after->kind == FINDING_LEAK) /* only a program that gets to its end has any */
+    return false;
   for (unsigned i = 0; i < trace->findings->len; i++) {
     const Finding *before = trace_finding(trace, i);
     if (suggestion_removes(fix, i) ? may_hide(trace, before, after)

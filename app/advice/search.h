@@ -35,5 +35,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suggestion, suggestion_free)
 /* Each adds what it finds to search->suggestions. */
 void search_barriers(Search *search);
 void search_launches(Search *search);
+void search_overrides(Search *search); /* in its place, for host code */
 void search_working_size(Search *search);
 void search_readable_size(Search *search);

@@ -58,7 +58,8 @@ static bool spoils_every_size(const GError *error)
 {
   return error->domain != UPSWEEP_ERROR || error->code == UPSWEEP_ERROR_COMPILE ||
          error->code == UPSWEEP_ERROR_UNSUPPORTED || error->code == UPSWEEP_ERROR_TOOL ||
-         error->code == UPSWEEP_ERROR_DEVICE;
+         error->code == UPSWEEP_ERROR_DEVICE || error->code == UPSWEEP_ERROR_PERMISSION ||
+         error->code == UPSWEEP_ERROR_NO_SANDBOX;
 }
 
 static bool run_size(Worker *worker, unsigned job, void *data)
@@ -71,6 +72,15 @@ static bool run_size(Worker *worker, unsigned job, void *data)
   g_autoptr(GError) error = NULL;
   Request request = {.record = RECORD_OUTCOME, .launch = NONE};
   g_autoptr(Trace) trace = worker_run(worker, setup, request, sweep->cancellable, &error);
+  bool ignores_n = trace && trace->run.n_is_fixed;
+  if (ignores_n || (trace && !trace->launches->len && !trace->findings->len)) {
+    g_set_error(&error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                ignores_n ? "The size only reaches %s through {n} in its arguments: add -- '{n}', "
+                            "or sweep one of its kernels."
+                          : "%s launched nothing.",
+                setup->file);
+    g_clear_pointer(&trace, trace_unref);
+  }
 
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->lock);
   if (sweep->stopped)
@@ -81,7 +91,7 @@ static bool run_size(Worker *worker, unsigned job, void *data)
     sweep->any_ran = true;
   } else {
     *size = (SweepSize){setup->n, OUTCOME_NOT_RUN, .error = g_intern_string(error->message)};
-    sweep->stopped = spoils_every_size(error);
+    sweep->stopped = ignores_n || spoils_every_size(error);
     if (sweep->stopped || !sweep->error) {
       g_clear_error(&sweep->error);
       sweep->error = g_steal_pointer(&error);

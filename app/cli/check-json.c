@@ -60,6 +60,21 @@ static JsonObject *finding_to_json(const Finding *finding, const char *fix)
   return object;
 }
 
+static JsonObject *call_to_json(const HostCall *call)
+{
+  JsonObject *object = json_object_new();
+  report_set_text(object, "name", call->name);
+  report_set_text(object, "text", call->text);
+  json_object_set_int_member(object, "line", call->line);
+  set_number(object, "launch", call->launch != NONE, call->launch + 1);
+  set_number(object, "code", call->kind != HOST_CALL_CRASH, call->code);
+  set_number(object, "finding", call->finding != NONE, call->finding + 1);
+  set_number(object, "reports", call->reports != NONE, call->reports + 1);
+  set_number(object, "bytes_asked", call->room, call->bytes_asked);
+  set_number(object, "bytes_available", call->room, call->bytes_available);
+  return object;
+}
+
 static void add_particulars(JsonObject *report, const Trace *trace)
 {
   const Run *run = &trace->run;
@@ -72,6 +87,12 @@ static void add_particulars(JsonObject *report, const Trace *trace)
   json_object_set_boolean_member(report, "proved", run->proved);
   report_set_text(report, "verdict", run->verdict);
   report_set_text(report, "stdout", printed ? printed : "");
+  set_number(report, "exit_code", run->ending == ENDING_EXITED, run->exit_code);
+  report_set_text(report, "entry", run->entry);
+  JsonArray *calls = json_array_new();
+  for (unsigned i = 0; i < trace->calls->len; i++)
+    json_array_add_object_element(calls, call_to_json(trace_call(trace, i)));
+  json_object_set_array_member(report, "calls", calls);
 }
 
 void print_json_report(const Trace *trace, const GPtrArray *suggestions)

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { OUTPUTS_SHOWN = 16 };
+enum { OUTPUTS_SHOWN = 16, LAUNCHES_SHOWN = 16 };
 
 static char *fix_text(const Suggestion *fix)
 {
@@ -62,6 +62,7 @@ static void print_finding(const Finding *finding)
   print_note("", finding->detail);
   print_note("", finding->formula);
   print_note("", finding->cause);
+  print_note("", finding->surfaces);
   g_autofree char *consequences = cli_name_kinds(finding->consequences);
   print_note("leads to: ", consequences);
 }
@@ -104,12 +105,20 @@ static void print_summary(const Trace *trace)
 {
   const Run *run = &trace->run;
   g_autofree char *outcome = describe_outcome(trace);
-  printf("%s: n = %" PRId64, run->file, run->n);
+  fputs(run->file, stdout);
+  if (run->n || !run->n_is_fixed)
+    printf(": n = %" PRId64, run->n);
   if (run->padded_n > run->n)
     printf(", padded to %" PRId64, run->padded_n);
   printf(": %s\n", outcome);
-  for (unsigned i = 0; i < trace->launches->len; i++)
+  for (unsigned i = 0; i < MIN(trace->launches->len, LAUNCHES_SHOWN); i++)
     print_launch(trace_launch(trace, i));
+  if (trace->launches->len > LAUNCHES_SHOWN)
+    printf("  and %u more launches\n", trace->launches->len - LAUNCHES_SHOWN);
+  if (run->entry_kind == ENTRY_FUNCTION)
+    print_note("entry: ", run->entry);
+  if (run->exit_code)
+    printf("  exit code: %d\n", run->exit_code);
   print_note("arguments: ", run->arguments);
   printf("  device: %s%s%s\n", run->device_name, run->device_note ? ". " : "",
          run->device_note ? run->device_note : "");

@@ -41,6 +41,25 @@ static bool save_trace(const Trace *trace, const char *path, GError **error)
          cli_refuse(error, "Cannot save the trace: %s.", failure->message);
 }
 
+static void refuse_idle_run(const Trace *trace, GError **error)
+{
+  enum { PRINTED_BYTES_SHOWN = 2000 };
+  const Run *run = &trace->run;
+  g_autofree char *printed = g_utf8_make_valid(trace->printed->len ? trace->printed->data : "",
+                                               MIN(trace->printed->len, PRINTED_BYTES_SHOWN));
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_string_printf(text, "%s launched nothing, and ended with exit code %d.", run->file,
+                  run->exit_code);
+  if (*g_strchomp(printed))
+    g_string_append_printf(text, "\nIt printed:\n%s", printed);
+  if (run->entry_kind == ENTRY_MAIN && !*run->arguments)
+    g_string_append(text, "\nIf it wants arguments, put them after --.");
+  if (run->kernels)
+    g_string_append_printf(text, "\nTo run a kernel alone, name it with --entry: %s.",
+                           run->kernels);
+  cli_refuse(error, "%s", text->str);
+}
+
 static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
                         GCancellable *expired, GError **error)
 {
@@ -53,8 +72,13 @@ static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
   }
   if (!trace || (check->trace_path && !save_trace(trace, check->trace_path, error)))
     return NULL;
+  if (check->options->program_arguments && trace->run.entry_kind != ENTRY_MAIN) {
+    cli_refuse(error, "%s runs from %s, and arguments are for main.", setup->file,
+               trace->run.entry);
+    return NULL;
+  }
   if (trace->launches->len == 0 && trace->findings->len == 0) {
-    cli_refuse(error, "%s launched nothing.", setup->file);
+    refuse_idle_run(trace, error);
     return NULL;
   }
   return g_steal_pointer(&trace);
@@ -117,8 +141,7 @@ static Status check_files(Check *check)
 int check_command(char **arguments)
 {
   /* Known before parsing, so that a bad option is reported in JSON too. */
-  Check check = {.json = g_strv_contains((const char *const *)arguments, "--json"),
-                 .time_limit = LIMIT_NOT_GIVEN};
+  Check check = {.json = options_have(arguments, "--json"), .time_limit = LIMIT_NOT_GIVEN};
   g_autofree char *trace_path = NULL;
   const GOptionEntry own[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &(gboolean){FALSE}, "Print a JSON object for each file",

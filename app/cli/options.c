@@ -13,15 +13,24 @@ enum { MAX_INPUT_FILE_BYTES = 256 << 20 };
 
 void options_free(Options *options)
 {
-  char *texts[] = {options->n,      options->entry,    options->pad,    options->grid,
-                   options->block,  options->input,    options->shared, options->expect,
-                   options->device, options->gpu_model};
+  char *texts[] = {options->n,
+                   options->entry,
+                   options->pad,
+                   options->grid,
+                   options->block,
+                   options->input,
+                   options->shared,
+                   options->expect,
+                   options->device,
+                   options->gpu_model,
+                   options->program_arguments};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
   g_strfreev(options->files);
   g_strfreev(options->arguments);
   g_strfreev(options->include_directories);
   g_strfreev(options->defines);
+  g_strfreev(options->overrides);
   g_free(options);
 }
 
@@ -38,27 +47,32 @@ static void add_setup_entries(GOptionContext *context, Options *options)
       {"pad", 0, 0, one, &options->pad, "Pad the input with zeros to this size", "E"},
       {"input", 0, 0, one, &options->input, "A list, @FILE, ones, iota or random[:SEED]", "INPUT"},
       {"expect", 0, 0, one, &options->expect, "exclusive, inclusive or none", "SCAN"},
-      {"entry", 0, 0, one, &options->entry, "The kernel to run", "NAME"},
+      {"entry", 0, 0, one, &options->entry, "The kernel or host function to run", "NAME"},
       {"arg", 0, 0, many, &options->arguments, "An argument's value, or a buffer's length",
        "NAME=E"},
       {"device", 0, 0, one, &options->device, "auto, cpu or cuda", "DEVICE"},
       {"gpu-model", 0, 0, one, &options->gpu_model, "The GPU whose limits apply", "NAME"},
       {"include", 'I', 0, many, &options->include_directories, "Look for headers here too", "DIR"},
       {"define", 'D', 0, many, &options->defines, "Define a macro", "NAME[=VALUE]"},
+      {"override", 0, 0, many, &options->overrides,
+       "Replace the grid, block or shared of a program's Kth launch", "K:FIELD=E"},
+      {"no-sandbox", 0, 0, G_OPTION_ARG_NONE, &options->no_sandbox,
+       "Run host code with all your rights", NULL},
       {G_OPTION_REMAINING, 0, 0, many, &options->files, NULL, NULL},
       G_OPTION_ENTRY_NULL,
   };
   g_option_context_add_main_entries(context, entries, NULL);
   g_option_context_set_description(
       context, "E is an expression in n, written as in C: n/2, (n+255)/256, n*sizeof(int).\n"
-               "It may use min, max and pow2, which rounds up to a power of two.\n");
+               "It may use min, max and pow2, which rounds up to a power of two.\n"
+               "Arguments after -- go to a program's main, with {n} replaced by the size.\n");
 }
 
 /* GOption doesn't take -DNAME or -n6 in one word, as compilers do. */
 static GStrv split_short_options(char **arguments)
 {
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  for (char **word = arguments; *word; word++) {
+  for (char **word = arguments; *word && !g_str_equal(*word, "--"); word++) {
     if (strlen(*word) > 2 && (*word)[0] == '-' && strchr("DIn", (*word)[1]))
       g_strv_builder_add_many(words, (char[]){'-', (*word)[1], '\0'}, *word + 2, NULL);
     else
@@ -76,14 +90,34 @@ static bool read_input_file(Options *options, GError **error)
   return options->input;
 }
 
+static char *join_program_arguments(char **arguments)
+{
+  while (*arguments && !g_str_equal(*arguments, "--"))
+    arguments++;
+  if (!*arguments)
+    return NULL;
+  GString *line = g_string_new(NULL);
+  for (char **word = arguments + 1; *word; word++) {
+    bool is_plain = g_regex_match_simple("^[-+=:,./{}\\w]+\\z", *word, G_REGEX_RAW, 0);
+    g_autofree char *quoted = is_plain ? g_strdup(*word) : g_shell_quote(*word);
+    g_string_append_printf(line, "%s%s", line->len ? " " : "", quoted);
+  }
+  return g_string_free(line, FALSE);
+}
+
+bool options_have(char **arguments, const char *option)
+{
+  for (; *arguments && !g_str_equal(*arguments, "--"); arguments++)
+    if (g_str_equal(*arguments, option))
+      return true;
+  return false;
+}
+
 Options *options_parse(char **arguments, const char *usage, const char *summary,
                        const GOptionEntry *own, GError **error)
 {
-  if (g_strv_contains((const char *const *)arguments, "--")) {
-    cli_refuse(error, "Arguments after \"--\" are for a program's main, and only kernels are run.");
-    return NULL;
-  }
   g_autoptr(Options) options = g_new0(Options, 1);
+  options->program_arguments = join_program_arguments(arguments);
   g_autoptr(GOptionContext) context = g_option_context_new(usage);
   g_option_context_set_summary(context, summary);
   if (own)
@@ -151,6 +185,9 @@ Setup *options_open(const Options *options, const char *file, GError **error)
   override(&setup->shared, options->shared);
   override(&setup->input, options->input);
   override(&setup->gpu_model, options->gpu_model);
+  override(&setup->program_arguments, options->program_arguments);
+  setup->host = options->no_sandbox ? HOST_UNSANDBOXED : HOST_SANDBOXED;
+  extend(&setup->overrides, options->overrides);
   extend(&setup->arguments, options->arguments);
   extend(&setup->defines, options->defines);
   extend(&setup->include_directories, options->include_directories);

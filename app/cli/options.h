@@ -13,7 +13,9 @@
 typedef struct {
   GStrv files; /* never NULL */
   char *n, *entry, *pad, *grid, *block, *shared, *input, *expect, *device, *gpu_model;
-  GStrv arguments, include_directories, defines;
+  GStrv arguments, include_directories, defines, overrides;
+  char *program_arguments; /* those after "--", quoted as one line */
+  gboolean no_sandbox;
 } Options;
 
 /* `arguments` starts with the command's name. `usage` and `summary` are for --help, which prints
@@ -23,7 +25,11 @@ Options *options_parse(char **arguments, const char *usage, const char *summary,
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
 
-/* Opens a file or an example, and applies the options to it. */
+/* Looks for a flag before parsing. A program's own arguments don't count. */
+bool options_have(char **arguments, const char *option);
+
+/* Opens a file or an example, and applies the options to it. Naming it to a command is leave to run
+ * its host code. */
 Setup *options_open(const Options *options, const char *file, GError **error);
 
 /* The same, for a command that takes exactly one. */

@@ -95,7 +95,7 @@ static GArray *sweep(Options *options, GError **error)
 
 int sweep_command(char **arguments)
 {
-  bool json = g_strv_contains((const char *const *)arguments, "--json");
+  bool json = options_have(arguments, "--json");
   const GOptionEntry own[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &(gboolean){FALSE}, "Print one JSON object", NULL},
       G_OPTION_ENTRY_NULL,

@@ -34,7 +34,7 @@ const char *clang_prelude_directory(void)
 }
 
 /* Bitcode is only sure to be read by the LLVM that wrote it, so the versions must match. */
-static char *find_clang(GError **error)
+char *clang_find(GError **error)
 {
   const char *chosen = g_getenv("UPSWEEP_CLANG");
   char *path = g_find_program_in_path(chosen ? chosen : "clang-" CLANG_VERSION);
@@ -168,7 +168,7 @@ static GChecksum *key_of(GStrv arguments, GBytes *source)
 GBytes *clang_compile(const Setup *setup, const char *const *options, const char *epilogue,
                       GPtrArray *headers, GError **error)
 {
-  g_autofree char *clang = find_clang(error);
+  g_autofree char *clang = clang_find(error);
   if (!clang)
     return NULL;
   if (!clang_prelude_directory()) {

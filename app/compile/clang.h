@@ -14,5 +14,8 @@ enum { CLANG_MAX_SECONDS = 30 };
 GBytes *clang_compile(const Setup *setup, const char *const *options, const char *epilogue,
                       GPtrArray *headers, GError **error);
 
+/* The path of the clang that matches our LLVM. Free it. */
+char *clang_find(GError **error);
+
 /* The folder of our stand-in headers, found relative to the running program. */
 const char *clang_prelude_directory(void);

@@ -28,6 +28,7 @@ typedef struct {
   const Kernel *kernel;
   Dim3 grid, block;
   int64_t shared_bytes;
+  int64_t shared_limit; /* what the program opted in to, if more than the model's; else 0 */
 } Call;
 
 static inline void call_clear(void *call)

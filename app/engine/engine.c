@@ -2,8 +2,10 @@
 #include "engine/engine.h"
 
 #include "base/error.h"
+#include "compile/clang.h"
 #include "engine/inquiry.h"
 #include "engine/shape-guess.h"
+#include "host/host-run.h"
 #include "setup/expression.h"
 
 #include <glib/gstdio.h>
@@ -15,6 +17,7 @@ typedef struct {
   char *key;
   char *header_stamps;
   Program *program;
+  HostCode *host; /* NULL if the file has none */
   GHashTable *codes[DEVICE_CUDA + 1];
   char *shape_key;
   LaunchShape shape;
@@ -41,6 +44,7 @@ static void compiled_free(Engine *engine, Compiled *compiled)
   unload_codes(engine, compiled, DEVICE_CPU);
   unload_codes(engine, compiled, DEVICE_CUDA);
   program_free(compiled->program);
+  g_clear_pointer(&compiled->host, host_code_free);
   launch_shape_clear(&compiled->shape);
   g_free(compiled->shape_key);
   g_free(compiled->header_stamps);
@@ -77,16 +81,40 @@ static void add_list_to_key(GString *key, GStrv list)
   add_to_key(key, NULL);
 }
 
-static char *stamp_headers(const Program *program)
+static char *stamp_headers(const Compiled *compiled)
 {
   GString *stamps = g_string_new(NULL);
-  for (unsigned i = 0; i < program->headers->len; i++) {
-    GStatBuf status = {0};
-    g_stat(g_ptr_array_index(program->headers, i), &status);
-    g_string_append_printf(stamps, "%ld.%ld %ld;", status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                           status.st_size);
-  }
+  const GPtrArray *lists[] = {compiled->program->headers,
+                              compiled->host ? compiled->host->headers : NULL};
+  for (size_t list = 0; list < G_N_ELEMENTS(lists) && lists[list]; list++)
+    for (unsigned i = 0; i < lists[list]->len; i++) {
+      GStatBuf status = {0};
+      g_stat(g_ptr_array_index(lists[list], i), &status);
+      g_string_append_printf(stamps, "%ld.%ld %ld;", status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                             status.st_size);
+    }
   return g_string_free(stamps, FALSE);
+}
+
+static void *compile_host_side(void *setup)
+{
+  return host_code_compile(setup);
+}
+
+/* The two sides are compiled at once. */
+static Compiled *compile(const Setup *setup, GError **error)
+{
+  GThread *thread = host_code_may_exist(setup) && clang_prelude_directory()
+                        ? g_thread_new("host", compile_host_side, (void *)setup)
+                        : NULL;
+  Program *program = program_compile(setup, error);
+  g_autoptr(HostCode) host = thread ? g_thread_join(thread) : NULL;
+  if (!program)
+    return NULL;
+  Compiled *compiled = g_new(Compiled, 1);
+  *compiled = (Compiled){.program = program, .host = g_steal_pointer(&host)};
+  compiled->header_stamps = stamp_headers(compiled);
+  return compiled;
 }
 
 static Compiled *find_compiled(Engine *engine, const Setup *setup, GError **error)
@@ -99,7 +127,7 @@ static Compiled *find_compiled(Engine *engine, const Setup *setup, GError **erro
   add_list_to_key(key, setup->defines);
   for (GList *link = engine->compiled.head; link; link = link->next) {
     Compiled *compiled = link->data;
-    g_autofree char *stamps = stamp_headers(compiled->program);
+    g_autofree char *stamps = stamp_headers(compiled);
     if (g_str_equal(compiled->key, key->str) && g_str_equal(compiled->header_stamps, stamps)) {
       g_queue_unlink(&engine->compiled, link);
       g_queue_push_head_link(&engine->compiled, link);
@@ -107,12 +135,10 @@ static Compiled *find_compiled(Engine *engine, const Setup *setup, GError **erro
     }
   }
 
-  Program *program = program_compile(setup, error);
-  if (!program)
+  Compiled *compiled = compile(setup, error);
+  if (!compiled)
     return NULL;
-  Compiled *compiled = g_new(Compiled, 1);
-  *compiled = (Compiled){
-      .key = g_strdup(key->str), .header_stamps = stamp_headers(program), .program = program};
+  compiled->key = g_strdup(key->str);
   for (DeviceChoice kind = DEVICE_CPU; kind <= DEVICE_CUDA; kind++)
     compiled->codes[kind] = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   g_queue_push_head(&engine->compiled, compiled);
@@ -198,6 +224,77 @@ static GArray *plan_bare_kernel(Engine *engine, Compiled *compiled, const GpuMod
   return calls;
 }
 
+static void list_entries(const Compiled *compiled, Trace *trace)
+{
+  g_autofree char *kernels = bare_kernel_names(compiled->program);
+  g_autoptr(GString) entries = g_string_new(NULL);
+  for (unsigned i = 0; compiled->host && i < compiled->host->entries->len; i++) {
+    const HostEntry *entry = g_ptr_array_index(compiled->host->entries, i);
+    if (entry->parameters || host_entry_is_main(entry))
+      g_string_append_printf(entries, "%s%s", entries->len ? ", " : "", entry->name);
+  }
+  trace->run.kernels = *kernels ? trace_keep(trace, kernels) : NULL;
+  trace->run.entries =
+      trace_printf(trace, "%s%s%s", entries->str, entries->len && *kernels ? ", " : "", kernels);
+}
+
+/* An error that lists the kernels to choose from also lists the host code. */
+static void offer_entries(const Trace *trace, GError *error)
+{
+  const char *kernels = trace->run.kernels;
+  if (!kernels || error->domain != UPSWEEP_ERROR)
+    return;
+  g_autoptr(GString) message = g_string_new(error->message);
+  g_autofree char *choice = g_strdup_printf("--entry: %s.", kernels);
+  if (g_str_has_suffix(message->str, choice))
+    g_string_printf(message, "%.*s--entry: %s.", (int)(message->len - strlen(choice)),
+                    error->message, trace->run.entries);
+  if (error->code == UPSWEEP_ERROR_PERMISSION || error->code == UPSWEEP_ERROR_NO_SANDBOX)
+    g_string_append_printf(message, "\nKernels: %s", kernels);
+  g_free(error->message);
+  error->message = g_strdup(message->str);
+}
+
+static bool run_host_code(const Platform *platform, Compiled *compiled, const HostEntry *entry,
+                          const Setup *setup, Request request, Trace *trace, GError **error)
+{
+  BareKernel sizes = {.n = setup->n, .padded_n = setup->n};
+  if (!host_entry_is_main(entry) && !find_sizes(setup, &sizes, error))
+    return false;
+  trace->run.n = sizes.n;
+  trace->run.padded_n = sizes.padded_n;
+  unsigned sources = compiled->host->headers->len;
+  bool ok = host_run(platform, compiled->host, entry, setup, request, trace, error);
+  if (compiled->host->headers->len != sources) { /* the link took in more */
+    g_free(compiled->header_stamps);
+    compiled->header_stamps = stamp_headers(compiled);
+  }
+  return ok;
+}
+
+static bool run_entry(Engine *engine, const Platform *platform, Compiled *compiled,
+                      const Setup *setup, Request request, Trace *trace, GError **error)
+{
+  const HostCode *host = compiled->host;
+  const HostEntry *entry = host ? host_code_choose(host, setup, compiled->program) : NULL;
+  if (entry)
+    return run_host_code(platform, compiled, entry, setup, request, trace, error);
+  if (host && !host->module && (!setup->entry || g_str_equal(setup->entry, "main"))) {
+    g_propagate_error(error, g_error_copy(host->error));
+    return false;
+  }
+
+  g_autoptr(GArray) calls =
+      plan_bare_kernel(engine, compiled, platform->model, setup, trace, error);
+  if (!calls)
+    return false;
+  Inquiry inquiry = {
+      .platform = *platform, .calls = calls, .request = request, .expect = setup->expect};
+  Plan plan = inquiry_plan(request);
+  Execution *execution = execution_run(platform, &plan, calls, error);
+  return execution && inquiry_conclude(&inquiry, execution, trace, error);
+}
+
 Trace *engine_run(Engine *engine, const Setup *setup, Request request, GError **error)
 {
   const GpuModel *model = gpu_model_find(setup->gpu_model, error);
@@ -207,22 +304,15 @@ Trace *engine_run(Engine *engine, const Setup *setup, Request request, GError **
     return NULL;
 
   g_autoptr(Trace) trace = trace_new();
-  g_autofree char *entries = bare_kernel_names(compiled->program);
   trace->run.file = trace_keep(trace, setup->file);
-  trace->run.entries = trace_keep(trace, entries);
   trace->run.device = device->kind;
   trace->run.device_name = trace_keep(trace, device->name);
-  g_autoptr(GArray) calls = plan_bare_kernel(engine, compiled, model, setup, trace, error);
-  if (!calls)
-    return NULL;
-
-  Inquiry inquiry = {.platform = {device, compiled->program, model, compiled->codes[device->kind]},
-                     .calls = calls,
-                     .request = request,
-                     .expect = setup->expect};
-  Plan plan = inquiry_plan(request);
-  Execution *execution = execution_run(&inquiry.platform, &plan, calls, error);
-  if (!execution || !inquiry_conclude(&inquiry, execution, trace, error))
-    return NULL;
-  return g_steal_pointer(&trace);
+  list_entries(compiled, trace);
+  Platform platform = {device, compiled->program, model, compiled->codes[device->kind]};
+  GError *failure = NULL;
+  if (run_entry(engine, &platform, compiled, setup, request, trace, &failure))
+    return g_steal_pointer(&trace);
+  offer_entries(trace, failure);
+  g_propagate_error(error, failure);
+  return NULL;
 }

@@ -109,8 +109,9 @@ static bool refuse_if_invalid(Execution *execution, const Call *call, Launch *la
   if (shared >= 0 && shared < INT64_MAX / 2)
     shared += (int64_t)call->kernel->static_shared_bytes;
   char *reason = NULL;
-  LaunchField field =
-      gpu_model_refuses(execution->platform.model, call->grid, call->block, shared, &reason);
+  GpuModel model = *execution->platform.model;
+  model.max_shared_bytes = MAX(model.max_shared_bytes, call->shared_limit);
+  LaunchField field = gpu_model_refuses(&model, call->grid, call->block, shared, &reason);
   if (field == FIELD_NONE)
     return false;
   Occurrence occurrence = {.launch = (int32_t)execution->launches->len - 1,

@@ -10,6 +10,7 @@ engine_dep = declare_dependency(
     '../explain/astray.c', '../explain/describe-memory.c', '../explain/describe-threads.c',
     '../explain/describe.c', '../explain/expression.c', '../explain/formula.c',
     '../explain/words.c',
+    host_sources,
     dependencies: device_dep,
   ),
   dependencies: device_dep,

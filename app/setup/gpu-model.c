@@ -30,6 +30,8 @@ static GpuModel read_model(GKeyFile *file, const char *id)
       .max_shared_bytes_opt_in = read_size(file, id, "shared-opt-in").x,
       .memory_bytes = read_size(file, id, "memory").x,
       .banks = (int)read_size(file, id, "banks").x,
+      .processors = read_size(file, id, "processors").x,
+      .clock_khz = read_size(file, id, "megahertz").x * 1000,
   };
 }
 

@@ -12,6 +12,7 @@ typedef struct {
   int64_t max_shared_bytes, max_shared_bytes_opt_in;
   int64_t memory_bytes;
   int banks;
+  int64_t processors, clock_khz; /* only for cudaGetDeviceProperties */
 } GpuModel;
 
 /* The models in turn, the default first; NULL past the last. */

@@ -2,7 +2,7 @@
 prelude_headers = files(
   'cuda.h', 'cuda_runtime.h', 'cuda_runtime_api.h', 'device_launch_parameters.h',
   'upsweep-math.h', 'upsweep-prelude.h', 'upsweep-runtime.h', 'upsweep-threads.h',
-  'upsweep-vectors.h',
+  'upsweep-runtime-types.h', 'upsweep-vectors.h',
 )
 prelude_copies = []
 foreach header : prelude_headers

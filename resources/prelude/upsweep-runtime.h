@@ -1,70 +1,206 @@
-/* The CUDA runtime's declarations, so that a file's host code compiles. */
+/* The CUDA runtime, as host code sees it. A function that matters sends its name and arguments to
+ * the worker (app/host/api.c has the list); the rest are answered here. */
 #pragma once
 
-#define CUDART_VERSION 12000
+#include "upsweep-runtime-types.h"
 
-typedef enum cudaError {
-  cudaSuccess = 0,
-  cudaErrorInvalidValue = 1,
-  cudaErrorMemoryAllocation = 2,
-  cudaErrorInvalidConfiguration = 9,
-  cudaErrorNoDevice = 100,
-  cudaErrorInvalidDevice = 101,
-  cudaErrorNotReady = 600,
-  cudaErrorIllegalAddress = 700,
-  cudaErrorLaunchTimeout = 702,
-  cudaErrorAssert = 710,
-  cudaErrorMisalignedAddress = 716,
-  cudaErrorLaunchFailure = 719,
-} cudaError_t;
-
-enum cudaMemcpyKind {
-  cudaMemcpyHostToHost,
-  cudaMemcpyHostToDevice,
-  cudaMemcpyDeviceToHost,
-  cudaMemcpyDeviceToDevice,
-  cudaMemcpyDefault,
+struct __upsweep_word {
+  uint64_t bits;
+  template <class T> __upsweep_word(T value) : bits((uint64_t)value)
+  {
+  }
 };
 
-typedef struct CUstream_st *cudaStream_t;
-typedef struct CUevent_st *cudaEvent_t;
-
 extern "C" {
-cudaError_t cudaMalloc(void **pointer, size_t size);
-cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned flags = 1);
-cudaError_t cudaMallocHost(void **pointer, size_t size);
-cudaError_t cudaFree(void *pointer);
-cudaError_t cudaFreeHost(void *pointer);
-cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind);
-cudaError_t cudaMemset(void *to, int byte, size_t size);
-cudaError_t cudaDeviceSynchronize();
-cudaError_t cudaDeviceReset();
-cudaError_t cudaSetDevice(int device);
-cudaError_t cudaGetLastError();
-cudaError_t cudaPeekAtLastError();
-const char *cudaGetErrorString(cudaError_t error);
-cudaError_t cudaEventCreate(cudaEvent_t *event);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream = 0);
-cudaError_t cudaEventSynchronize(cudaEvent_t event);
-cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t __upsweep_call(const char *name, __upsweep_word = 0, __upsweep_word = 0,
+                           __upsweep_word = 0, __upsweep_word = 0, __upsweep_word = 0);
 
 /* What clang turns <<< >>> into. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0,
                                      cudaStream_t stream = 0);
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
-                             size_t shared, cudaStream_t stream);
+                             size_t shared = 0, cudaStream_t stream = 0);
 }
 
-template <class T> cudaError_t cudaMalloc(T **pointer, size_t size)
+// clang-format off
+#define __UPSWEEP_SENT(name, parameters, ...)                                                      \
+  inline cudaError_t name parameters { return __upsweep_call(#name, ##__VA_ARGS__); }
+#define __UPSWEEP_DONE(name, parameters, statement)                                                \
+  inline cudaError_t name parameters { statement; return cudaSuccess; }
+#define __UPSWEEP_SAME(name, parameters, call) inline cudaError_t name parameters { return call; }
+#define __UPSWEEP_FOR_ANY template <class __T>
+
+/* Memory. */
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaMalloc, (__T **to, size_t size), to, size)
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaMallocAsync, (__T **to, size_t size, cudaStream_t), to, size)
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaMallocManaged, (__T **to, size_t size, unsigned = 1), to, size)
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaMallocHost, (__T **to, size_t size, unsigned = 0), to, size)
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaHostAlloc, (__T **to, size_t size, unsigned), to, size)
+__UPSWEEP_FOR_ANY __UPSWEEP_SAME(cudaMallocPitch,
+    (__T **to, size_t *pitch, size_t width, size_t height),
+    cudaMalloc(to, (*pitch = (width + 511) / 512 * 512) * height))
+__UPSWEEP_FOR_ANY __UPSWEEP_DONE(cudaHostGetDevicePointer, (__T **to, void *host, unsigned),
+                                 *to = (__T *)host)
+__UPSWEEP_SENT(cudaFree, (void *pointer), pointer)
+__UPSWEEP_SENT(cudaFreeAsync, (void *pointer, cudaStream_t), pointer)
+__UPSWEEP_SENT(cudaFreeHost, (void *pointer), pointer)
+__UPSWEEP_SENT(cudaMemGetInfo, (size_t *available, size_t *total), available, total)
+__UPSWEEP_DONE(cudaHostRegister, (void *, size_t, unsigned), )
+__UPSWEEP_DONE(cudaHostUnregister, (void *), )
+__UPSWEEP_DONE(cudaMemPrefetchAsync, (const void *, size_t, int, cudaStream_t = 0), )
+__UPSWEEP_DONE(cudaMemAdvise, (const void *, size_t, cudaMemoryAdvise, int), )
+
+/* Copies. */
+__UPSWEEP_SENT(cudaMemcpy, (void *to, const void *from, size_t size, cudaMemcpyKind kind),
+               to, from, size, kind)
+__UPSWEEP_SENT(cudaMemcpyAsync,
+               (void *to, const void *from, size_t size, cudaMemcpyKind kind, cudaStream_t = 0),
+               to, from, size, kind)
+__UPSWEEP_SENT(cudaMemset, (void *to, int byte, size_t size), to, byte, size)
+__UPSWEEP_SENT(cudaMemsetAsync, (void *to, int byte, size_t size, cudaStream_t = 0), to, byte, size)
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaGetSymbolAddress, (void **to, const __T &symbol), to, &symbol)
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaMemcpyToSymbol,
+    (const __T &symbol, const void *from, size_t size, size_t offset = 0,
+     cudaMemcpyKind kind = cudaMemcpyHostToDevice),
+    &symbol, from, size, offset, kind)
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaMemcpyToSymbolAsync,
+    (const __T &symbol, const void *from, size_t size, size_t offset = 0,
+     cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t = 0),
+    &symbol, from, size, offset, kind)
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaMemcpyFromSymbol,
+    (void *to, const __T &symbol, size_t size, size_t offset = 0,
+     cudaMemcpyKind kind = cudaMemcpyDeviceToHost),
+    to, &symbol, size, offset, kind)
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaMemcpyFromSymbolAsync,
+    (void *to, const __T &symbol, size_t size, size_t offset = 0,
+     cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t = 0),
+    to, &symbol, size, offset, kind)
+
+/* Kernels. */
+__UPSWEEP_FOR_ANY __UPSWEEP_SAME(cudaLaunchKernel,
+    (__T *kernel, dim3 grid, dim3 block, void **arguments, size_t shared = 0,
+     cudaStream_t stream = 0),
+    cudaLaunchKernel((const void *)kernel, grid, block, arguments, shared, stream))
+__UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaFuncSetAttribute,
+    (__T *kernel, cudaFuncAttribute which, int value), kernel, which, value)
+__UPSWEEP_FOR_ANY __UPSWEEP_DONE(cudaFuncSetCacheConfig, (__T *, cudaFuncCache), )
+
+/* Waiting, and errors. */
+__UPSWEEP_SENT(cudaDeviceSynchronize, ())
+__UPSWEEP_SENT(cudaThreadSynchronize, ())
+__UPSWEEP_SENT(cudaGetLastError, ())
+__UPSWEEP_SENT(cudaPeekAtLastError, ())
+
+/* Streams and events. */
+__UPSWEEP_SENT(cudaStreamCreate, (cudaStream_t *stream), stream)
+__UPSWEEP_SAME(cudaStreamCreateWithFlags, (cudaStream_t *stream, unsigned), cudaStreamCreate(stream))
+__UPSWEEP_SAME(cudaStreamCreateWithPriority, (cudaStream_t *stream, unsigned, int),
+               cudaStreamCreate(stream))
+__UPSWEEP_SENT(cudaStreamDestroy, (cudaStream_t stream), stream)
+__UPSWEEP_SENT(cudaStreamSynchronize, (cudaStream_t stream), stream)
+__UPSWEEP_SENT(cudaStreamQuery, (cudaStream_t stream), stream)
+__UPSWEEP_SENT(cudaStreamWaitEvent, (cudaStream_t, cudaEvent_t event, unsigned = 0), event)
+__UPSWEEP_SENT(cudaEventCreate, (cudaEvent_t *event, unsigned = 0), event)
+__UPSWEEP_SAME(cudaEventCreateWithFlags, (cudaEvent_t *event, unsigned), cudaEventCreate(event))
+__UPSWEEP_SENT(cudaEventDestroy, (cudaEvent_t event), event)
+__UPSWEEP_SENT(cudaEventRecord, (cudaEvent_t event, cudaStream_t = 0), event)
+__UPSWEEP_SENT(cudaEventSynchronize, (cudaEvent_t event), event)
+__UPSWEEP_SENT(cudaEventQuery, (cudaEvent_t event), event)
+__UPSWEEP_SENT(cudaEventElapsedTime, (float *milliseconds, cudaEvent_t start, cudaEvent_t end),
+               milliseconds, start, end)
+
+/* The device: there is always exactly one. */
+__UPSWEEP_SENT(cudaSetDevice, (int device), device)
+__UPSWEEP_SENT(cudaDeviceReset, ())
+__UPSWEEP_SENT(cudaThreadExit, ())
+__UPSWEEP_DONE(cudaGetDevice, (int *device), *device = 0)
+__UPSWEEP_DONE(cudaGetDeviceCount, (int *count), *count = 1)
+__UPSWEEP_DONE(cudaChooseDevice, (int *device, const cudaDeviceProp *), *device = 0)
+__UPSWEEP_DONE(cudaDriverGetVersion, (int *version), *version = CUDART_VERSION)
+__UPSWEEP_DONE(cudaRuntimeGetVersion, (int *version), *version = CUDART_VERSION)
+__UPSWEEP_DONE(cudaSetDeviceFlags, (unsigned), )
+__UPSWEEP_DONE(cudaDeviceSetCacheConfig, (cudaFuncCache), )
+__UPSWEEP_DONE(cudaDeviceSetSharedMemConfig, (cudaSharedMemConfig), )
+__UPSWEEP_DONE(cudaDeviceSetLimit, (cudaLimit, size_t), )
+__UPSWEEP_DONE(cudaProfilerStart, (), )
+__UPSWEEP_DONE(cudaProfilerStop, (), )
+// clang-format on
+
+inline const char *__upsweep_error_text(const char *function, cudaError_t error, int column)
 {
-  return cudaMalloc((void **)pointer, size);
+  static char texts[cudaErrorUnknown + 2][2][96];
+  char *text = texts[(unsigned)error > cudaErrorUnknown ? cudaErrorUnknown + 1 : error][column];
+  if (!*text)
+    __upsweep_call(function, text, error);
+  return text;
 }
-template <class T> cudaError_t cudaMallocHost(T **pointer, size_t size)
+inline const char *cudaGetErrorName(cudaError_t error)
 {
-  return cudaMallocHost((void **)pointer, size);
+  return __upsweep_error_text("cudaGetErrorName", error, 0);
 }
-template <class T> cudaError_t cudaMallocManaged(T **pointer, size_t size, unsigned flags = 1)
+inline const char *cudaGetErrorString(cudaError_t error)
 {
-  return cudaMallocManaged((void **)pointer, size, flags);
+  return __upsweep_error_text("cudaGetErrorString", error, 1);
+}
+
+inline cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                                size_t width, size_t height, cudaMemcpyKind kind)
+{
+  cudaError_t error = cudaSuccess;
+  for (size_t row = 0; row < height && !error; row++)
+    error = cudaMemcpy((char *)to + row * to_pitch, (char *)from + row * from_pitch, width, kind);
+  return error;
+}
+
+/* Facts in app/host/api-device.c. */
+struct __upsweep_facts {
+  char name[256];
+  int64_t major, minor, threads, block[3], grid[3], shared, shared_opt_in, memory, processors,
+      clock;
+};
+
+/* What the GPU model doesn't state follows from its generation, or is left 0. */
+inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp *to, int device)
+{
+  __upsweep_facts facts;
+  if (cudaError_t error = __upsweep_call("cudaGetDeviceProperties", &facts, device))
+    return error;
+  *to = cudaDeviceProp();
+  memcpy(to->name, facts.name, sizeof to->name);
+  to->major = facts.major;
+  to->minor = facts.minor;
+  to->warpSize = 32;
+  to->maxThreadsPerBlock = facts.threads;
+  for (int axis = 0; axis < 3; axis++) {
+    to->maxThreadsDim[axis] = facts.block[axis];
+    to->maxGridSize[axis] = facts.grid[axis];
+  }
+  to->totalGlobalMem = facts.memory;
+  to->totalConstMem = 65536;
+  to->sharedMemPerBlock = facts.shared;
+  to->sharedMemPerBlockOptin = to->sharedMemPerMultiprocessor = facts.shared_opt_in;
+  to->multiProcessorCount = facts.processors;
+  to->clockRate = facts.clock;
+  to->regsPerBlock = to->regsPerMultiprocessor = to->major > 2 ? 65536 : to->major > 1 ? 32768 : 8192;
+  to->maxThreadsPerMultiProcessor =
+      to->major > 7 ? 2048 : to->major > 2 ? 1024 : to->major > 1 ? 1536 : 768;
+  to->deviceOverlap = to->asyncEngineCount = to->canMapHostMemory = to->major + to->minor > 1;
+  to->unifiedAddressing = to->concurrentKernels = to->major > 1;
+  to->managedMemory = to->concurrentManagedAccess = to->major > 2;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr which, int device)
+{
+  cudaDeviceProp all;
+  cudaError_t error = cudaGetDeviceProperties(&all, device);
+  switch (which) {
+#define __UPSWEEP_ATTRIBUTE(name, number, field)                                                   \
+  case cudaDevAttr##name:                                                                          \
+    *value = error ? *value : all.field;                                                           \
+    return error;
+    __UPSWEEP_ATTRIBUTES
+#undef __UPSWEEP_ATTRIBUTE
+  }
+  return cudaErrorInvalidValue;
 }

@@ -1,0 +1,187 @@
+/* Compiles a file for the host, and finds its entries. */
+#include "host/host-code.h"
+
+#include "base/error.h"
+#include "compile/clang.h"
+#include "compile/debug-info.h"
+#include "host/instrument.h"
+#include "host/wire.h"
+
+#include <llvm-c/BitReader.h>
+#include <string.h>
+#include <unistd.h>
+
+bool host_code_may_exist(const Setup *setup)
+{
+  return g_regex_match_simple("\\bmain\\s*\\(|<\\s*<\\s*<|cudaLaunchKernel", setup->source, 0, 0);
+}
+
+static void entry_free(void *data)
+{
+  HostEntry *entry = data;
+  g_clear_pointer(&entry->parameters, g_array_unref);
+  g_free(entry->name);
+  g_free(entry);
+}
+
+/* Adds to `found` all that reach `function` through calls. */
+static void find_callers(LLVMValueRef function, GHashTable *found)
+{
+  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (instruction_callee(user) != function)
+      continue;
+    LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+    if (!function_is_launcher(caller) && g_hash_table_add(found, caller))
+      find_callers(caller, found);
+  }
+}
+
+/* Unoptimised code stores each plain argument straight into its variable. */
+static SourceVariable parameter_variable(LLVMValueRef argument, GHashTable *variables)
+{
+  LLVMUseRef use = LLVMGetFirstUse(argument);
+  LLVMValueRef user = use ? LLVMGetUser(use) : NULL;
+  if (user && LLVMIsAZExtInst(user)) /* a bool */
+    return parameter_variable(user, variables);
+  LLVMValueRef home = user && LLVMIsAStoreInst(user) ? LLVMGetOperand(user, 1) : NULL;
+  return debug_variable(LLVMGetTypeContext(LLVMTypeOf(argument)),
+                        g_hash_table_lookup(variables, home));
+}
+
+static GArray *read_parameters(LLVMValueRef function)
+{
+  g_autoptr(GHashTable) variables = debug_local_variables(function);
+  g_autoptr(GArray) parameters = g_array_new(FALSE, TRUE, sizeof(Parameter));
+  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+    SourceVariable variable = parameter_variable(LLVMGetParam(function, i), variables);
+    g_autofree char *name = variable.name;
+    if (!name || g_str_equal(name, "this") || variable.type.scalar == TYPE_POINTER ||
+        i >= WIRE_MAX_ARGUMENTS)
+      return NULL;
+    /* A stream, or some other handle that we can't see into, is left null. */
+    bool is_handle = variable.type.is_pointer && !variable.type.known;
+    Parameter parameter = {.name = g_intern_string(name),
+                           .size = type_size(variable.type.scalar),
+                           .type = variable.type.scalar,
+                           .is_pointer = variable.type.is_pointer && !is_handle,
+                           .is_const = variable.type.is_const,
+                           .is_struct = is_handle};
+    g_array_append_val(parameters, parameter);
+  }
+  return g_steal_pointer(&parameters);
+}
+
+static void add_entry(HostCode *code, LLVMValueRef function, LLVMValueRef own_main)
+{
+  g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
+  find_callers(function, callers);
+  g_hash_table_remove(callers, function);
+  g_hash_table_remove(callers, own_main);
+  g_autofree char *name = debug_function_name(function);
+  GString *compact = g_string_new(name);
+  g_string_replace(compact, ", ", ",", 0);
+  HostEntry entry = {.name = g_string_free(compact, FALSE),
+                     .function = function,
+                     .parameters = read_parameters(function),
+                     .is_outermost = g_hash_table_size(callers) == 0};
+  g_ptr_array_add(code->entries, g_memdup2(&entry, sizeof entry));
+}
+
+static void find_entries(HostCode *code)
+{
+  LLVMValueRef own_main = LLVMGetNamedFunction(code->module, "main");
+  if (own_main && !LLVMIsDeclaration(own_main))
+    add_entry(code, own_main, own_main);
+  g_autoptr(GHashTable) launching = g_hash_table_new(NULL, NULL);
+  FOR_EACH_FUNCTION(function, code->module)
+  {
+    if (function_is_launcher(function) ||
+        g_str_equal(LLVMGetValueName2(function, &(size_t){0}), "cudaLaunchKernel"))
+      find_callers(function, launching);
+  }
+  FOR_EACH_FUNCTION(function, code->module)
+  {
+    g_autofree char *file = debug_function_file(function);
+    if (function != own_main && g_hash_table_contains(launching, function) &&
+        g_str_equal(file, CLANG_MAIN_FILE))
+      add_entry(code, function, own_main);
+  }
+}
+
+static void ignore_diagnostic(G_GNUC_UNUSED LLVMDiagnosticInfoRef info, G_GNUC_UNUSED void *data)
+{
+}
+
+HostCode *host_code_compile(const Setup *setup)
+{
+  /* Without a GPU binary to include, clang would not register the kernels. */
+  static const char *const options[] = {"--cuda-host-only",
+                                        "-Xclang",
+                                        "-fcuda-include-gpubinary",
+                                        "-Xclang",
+                                        "/dev/null",
+                                        "-O0",
+                                        "-g",
+                                        "-fPIC",
+                                        "-fno-strict-return",
+                                        "-fno-discard-value-names",
+                                        "-emit-llvm",
+                                        "-c",
+                                        NULL};
+  HostCode *code = g_new(HostCode, 1);
+  *code = (HostCode){.context = LLVMContextCreate(),
+                     .entries = g_ptr_array_new_with_free_func(entry_free),
+                     .headers = g_ptr_array_new_with_free_func(g_free),
+                     .executable = NONE};
+  g_autoptr(GBytes) bitcode = clang_compile(setup, options, NULL, code->headers, &code->error);
+  if (!bitcode)
+    return code;
+  LLVMContextSetDiagnosticHandler(code->context, ignore_diagnostic, NULL);
+  LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
+      g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode), setup->file, false);
+  if (LLVMParseBitcodeInContext2(code->context, buffer, &code->module)) {
+    g_set_error_literal(&code->error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
+                        "LLVM can't read the host code that clang made.");
+  } else {
+    LLVMSetIsNewDbgInfoFormat(code->module, false);
+    find_entries(code);
+  }
+  LLVMDisposeMemoryBuffer(buffer);
+  return code;
+}
+
+void host_code_free(HostCode *code)
+{
+  if (code->executable != NONE)
+    close(code->executable);
+  g_ptr_array_unref(code->entries);
+  g_ptr_array_unref(code->headers);
+  g_clear_error(&code->error);
+  LLVMContextDispose(code->context);
+  g_free(code);
+}
+
+/* "scan" also names "ns::scan" and "scan<int>". */
+static bool is_named(const char *name, const char *wanted)
+{
+  const char *unqualified = g_strrstr_len(wanted, (gssize)strcspn(wanted, "<"), "::");
+  wanted = unqualified ? unqualified + 2 : wanted;
+  return g_str_has_prefix(name, wanted) && strchr("<", name[strlen(wanted)]);
+}
+
+const HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Program *program)
+{
+  const HostEntry *outermost = NULL;
+  unsigned outermost_count = 0;
+  for (unsigned i = 0; i < code->entries->len; i++) {
+    const HostEntry *entry = g_ptr_array_index(code->entries, i);
+    if (setup->entry ? is_named(entry->name, setup->entry) : host_entry_is_main(entry))
+      return entry;
+    if (entry->is_outermost && entry->parameters) {
+      outermost = entry;
+      outermost_count++;
+    }
+  }
+  return !setup->entry && program->kernels->len > 1 && outermost_count == 1 ? outermost : NULL;
+}

@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/upsweep/host">
+    <file>stub.o</file>
+    <file>extents.o</file>
+  </gresource>
+</gresources>

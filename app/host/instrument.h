@@ -1,0 +1,26 @@
+/* Rewrites a module of host code so that the stub runtime can say where things happen. Afterwards:
+ *
+ * - the stub's `line` always holds the current line of the main file;
+ * - before each CUDA call, its `site` points to "u,dst,got": u or i for a result that is used or
+ *   ignored, and the variables that the first two arguments come from;
+ * - globals, and locals whose address is taken, are known by start, size and name. */
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+/* Lines are only followed in the file on screen. */
+void instrument_module(LLVMModuleRef module, bool is_on_screen);
+
+/* Makes `function` what the stub's main calls, with each argument taken from a 64-bit word. */
+void instrument_entry(LLVMModuleRef module, LLVMValueRef function);
+
+/* The function that an instruction calls directly, or NULL. */
+LLVMValueRef instruction_callee(LLVMValueRef instruction);
+
+/* Whether it is the host's side of a kernel. */
+bool function_is_launcher(LLVMValueRef function);
+
+#define FOR_EACH_FUNCTION(function, module)                                                        \
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;                             \
+       (function) = LLVMGetNextFunction(function))

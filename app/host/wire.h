@@ -1,0 +1,42 @@
+/* What passes between the worker and the stub runtime inside a program. The stub knows nothing of
+ * CUDA: it forwards each call by name, then obeys the worker's orders until one says to return. */
+#pragma once
+
+#include <stdint.h>
+
+/* The program's ends of the socket, and of the page where it keeps its current source line. */
+enum { WIRE_SOCKET_FD = 3, WIRE_LINE_FD = 4 };
+enum { WIRE_LINE_BYTES = 1 << 16 }; /* a whole number of pages anywhere */
+
+enum { WIRE_VALUES = 10, WIRE_TEXT_BYTES = 128, WIRE_CHUNK_BYTES = 1 << 17 };
+enum { WIRE_MAX_ARGUMENTS = 32 }; /* of an entry */
+
+typedef enum {
+  /* From the program. */
+  WIRE_CALL,   /* the function `name` with `values`; for `site`, see instrument.h */
+  WIRE_ANSWER, /* to an order */
+  WIRE_CRASH,  /* values: signal, address, stack pointer, the size of a malloc that failed */
+
+  /* Orders. */
+  WIRE_RETURN,   /* values[0] from the call */
+  WIRE_FETCH,    /* address, size: the bytes follow the answer */
+  WIRE_STORE,    /* address, size: the bytes follow the order */
+  WIRE_DESCRIBE, /* address; the answer has a WireExtent, its start and size, and its `name` */
+  WIRE_MAP,      /* size; the answer has the address of fresh pages, or 0 */
+  WIRE_RETIRE,   /* address, size: of pages that must fault from now on */
+} WireKind;
+
+typedef enum {
+  EXTENT_UNKNOWN,
+  EXTENT_UNMAPPED,
+  EXTENT_HEAP,
+  EXTENT_VARIABLE,
+} WireExtent;
+
+typedef struct {
+  uint32_t kind; /* WireKind */
+  uint32_t line;
+  uint64_t values[WIRE_VALUES];
+  char name[WIRE_TEXT_BYTES];
+  char site[WIRE_TEXT_BYTES];
+} WireMessage;

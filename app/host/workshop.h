@@ -1,0 +1,26 @@
+/* A temporary folder in which a build tool turns files into an executable. The folder goes when the
+ * build is over: the executable is kept in memory, so a killed worker leaves nothing behind. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define WORKSHOP_PRODUCT "program"
+
+typedef struct {
+  char *folder;
+} Workshop;
+
+Workshop *workshop_new(GError **error);
+void workshop_free(Workshop *workshop);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workshop, workshop_free)
+
+bool workshop_put(Workshop *workshop, const char *name, const void *bytes, size_t size,
+                  GError **error);
+
+/* Puts in one of the files of host.gresource.xml. */
+bool workshop_put_resource(Workshop *workshop, const char *name, GError **error);
+
+/* Runs the command in the folder, and returns a memfd of the WORKSHOP_PRODUCT that it made, or -1.
+ * A command that fails gives UPSWEEP_ERROR_COMPILE, with what it said. */
+int workshop_build(Workshop *workshop, const char *const *command, GError **error);

@@ -1,0 +1,129 @@
+/* The CUDA runtime's types and constants, with the toolkit's values. Fields that CUDA 13 dropped
+ * are kept, since course code still uses them. */
+#pragma once
+
+#define CUDART_VERSION 12000
+
+typedef enum cudaError {
+  cudaSuccess = 0,
+  cudaErrorInvalidValue = 1,
+  cudaErrorMemoryAllocation = 2,
+  cudaErrorInitializationError = 3,
+  cudaErrorInvalidConfiguration = 9,
+  cudaErrorInvalidSymbol = 13,
+  cudaErrorInvalidDevicePointer = 17,
+  cudaErrorInvalidMemcpyDirection = 21,
+  cudaErrorInsufficientDriver = 35,
+  cudaErrorDevicesUnavailable = 46,
+  cudaErrorInvalidDeviceFunction = 98,
+  cudaErrorNoDevice = 100,
+  cudaErrorInvalidDevice = 101,
+  cudaErrorInvalidResourceHandle = 400,
+  cudaErrorNotReady = 600,
+  cudaErrorIllegalAddress = 700,
+  cudaErrorLaunchOutOfResources = 701,
+  cudaErrorLaunchTimeout = 702,
+  cudaErrorAssert = 710,
+  cudaErrorMisalignedAddress = 716,
+  cudaErrorLaunchFailure = 719,
+  cudaErrorNotSupported = 801,
+  cudaErrorUnknown = 999,
+} cudaError_t;
+
+enum cudaMemcpyKind {
+  cudaMemcpyHostToHost,
+  cudaMemcpyHostToDevice,
+  cudaMemcpyDeviceToHost,
+  cudaMemcpyDeviceToDevice,
+  cudaMemcpyDefault,
+};
+
+enum cudaFuncAttribute {
+  cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
+  cudaFuncAttributePreferredSharedMemoryCarveout,
+};
+
+enum cudaFuncCache {
+  cudaFuncCachePreferNone,
+  cudaFuncCachePreferShared,
+  cudaFuncCachePreferL1,
+  cudaFuncCachePreferEqual,
+};
+
+enum cudaSharedMemConfig {
+  cudaSharedMemBankSizeDefault,
+  cudaSharedMemBankSizeFourByte,
+  cudaSharedMemBankSizeEightByte,
+};
+
+enum cudaMemoryAdvise {
+  cudaMemAdviseSetReadMostly = 1,
+  cudaMemAdviseSetPreferredLocation = 3,
+  cudaMemAdviseSetAccessedBy = 5,
+};
+
+enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited };
+
+/* Flags, all of which are accepted and change nothing. */
+enum : int {
+  cudaHostAllocDefault = 0,
+  cudaHostAllocPortable = 1,
+  cudaHostAllocMapped = 2,
+  cudaHostAllocWriteCombined = 4,
+  cudaHostRegisterDefault = 0,
+  cudaHostRegisterPortable = 1,
+  cudaMemAttachGlobal = 1,
+  cudaMemAttachHost = 2,
+  cudaCpuDeviceId = -1,
+  cudaStreamDefault = 0,
+  cudaStreamNonBlocking = 1,
+  cudaEventDefault = 0,
+  cudaEventBlockingSync = 1,
+  cudaEventDisableTiming = 2,
+  cudaDeviceScheduleAuto = 0,
+  cudaDeviceScheduleSpin = 1,
+  cudaDeviceScheduleYield = 2,
+  cudaDeviceScheduleBlockingSync = 4,
+  cudaDeviceMapHost = 8,
+};
+
+typedef struct CUstream_st *cudaStream_t;
+typedef struct CUevent_st *cudaEvent_t;
+#define cudaStreamLegacy ((cudaStream_t)1)
+#define cudaStreamPerThread ((cudaStream_t)2)
+
+struct cudaDeviceProp {
+  char name[256];
+  size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment;
+  size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
+  int major, minor, warpSize, multiProcessorCount, regsPerBlock, regsPerMultiprocessor;
+  int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxThreadsDim[3], maxGridSize[3];
+  int clockRate, memoryClockRate, memoryBusWidth, l2CacheSize;
+  int deviceOverlap, asyncEngineCount, concurrentKernels, kernelExecTimeoutEnabled, computeMode;
+  int canMapHostMemory, unifiedAddressing, managedMemory, concurrentManagedAccess;
+  int integrated, ECCEnabled, cooperativeLaunch, pciBusID, pciDeviceID, pciDomainID;
+};
+
+#define __UPSWEEP_ATTRIBUTES                                                                       \
+  __UPSWEEP_ATTRIBUTE(MaxThreadsPerBlock, 1, maxThreadsPerBlock)                                   \
+  __UPSWEEP_ATTRIBUTE(MaxBlockDimX, 2, maxThreadsDim[0])                                           \
+  __UPSWEEP_ATTRIBUTE(MaxBlockDimY, 3, maxThreadsDim[1])                                           \
+  __UPSWEEP_ATTRIBUTE(MaxBlockDimZ, 4, maxThreadsDim[2])                                           \
+  __UPSWEEP_ATTRIBUTE(MaxGridDimX, 5, maxGridSize[0])                                              \
+  __UPSWEEP_ATTRIBUTE(MaxGridDimY, 6, maxGridSize[1])                                              \
+  __UPSWEEP_ATTRIBUTE(MaxGridDimZ, 7, maxGridSize[2])                                              \
+  __UPSWEEP_ATTRIBUTE(MaxSharedMemoryPerBlock, 8, sharedMemPerBlock)                               \
+  __UPSWEEP_ATTRIBUTE(WarpSize, 10, warpSize)                                                      \
+  __UPSWEEP_ATTRIBUTE(ClockRate, 13, clockRate)                                                    \
+  __UPSWEEP_ATTRIBUTE(MultiProcessorCount, 16, multiProcessorCount)                                \
+  __UPSWEEP_ATTRIBUTE(MaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor)                \
+  __UPSWEEP_ATTRIBUTE(ComputeCapabilityMajor, 75, major)                                           \
+  __UPSWEEP_ATTRIBUTE(ComputeCapabilityMinor, 76, minor)                                           \
+  __UPSWEEP_ATTRIBUTE(MaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)
+
+enum cudaDeviceAttr {
+#define __UPSWEEP_ATTRIBUTE(name, number, field) cudaDevAttr##name = number,
+  __UPSWEEP_ATTRIBUTES
+#undef __UPSWEEP_ATTRIBUTE
+};
