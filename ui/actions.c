@@ -94,13 +94,6 @@ static void switch_expected(ACTION_PARAMETERS)
   choose(model, "expect", expect_name(exclusive ? EXPECT_INCLUSIVE : EXPECT_EXCLUSIVE));
 }
 
-static void choose_entry(ACTION_PARAMETERS)
-{
-  Setup *setup = setup_copy(model_setup(window_model(window)));
-  setup_set(&setup->entry, g_variant_get_string(value, NULL));
-  model_change(window_model(window), setup);
-}
-
 static void undo(ACTION_PARAMETERS)
 {
   model_undo(window_model(window));
@@ -168,6 +161,9 @@ static void fullscreen(ACTION_PARAMETERS)
 
 static void set_sizes_shown(ACTION_PARAMETERS)
 {
+  g_autoptr(GVariant) before = g_action_get_state(G_ACTION(action));
+  if (g_variant_equal(before, value))
+    return;
   g_simple_action_set_state(action, value);
   window_show_sizes(window, g_variant_get_boolean(value));
 }
@@ -230,7 +226,6 @@ static const GActionEntry entries[] = {
     {.name = "device", .activate = choose_word, .parameter_type = "s", .state = "''"},
     {.name = "expect", .activate = choose_word, .parameter_type = "s", .state = "''"},
     {.name = "switch-expected", .activate = switch_expected},
-    {.name = "entry", .activate = choose_entry, .parameter_type = "s", .state = "''"},
     {.name = "undo", .activate = undo},
     {.name = "labels", .change_state = set_labels, .parameter_type = "s", .state = "'values'"},
     {.name = "switch-labels", .activate = switch_labels},
@@ -249,7 +244,7 @@ static const GActionEntry entries[] = {
     {.name = "about", .activate = show_about},
 };
 
-static GSimpleAction *find_action(UpsweepWindow *window, const char *name)
+GSimpleAction *actions_find(UpsweepWindow *window, const char *name)
 {
   return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window), name));
 }
@@ -257,15 +252,12 @@ static GSimpleAction *find_action(UpsweepWindow *window, const char *name)
 static void follow_setup(UpsweepWindow *window)
 {
   const Setup *setup = model_setup(window_model(window));
-  g_simple_action_set_state(find_action(window, "device"),
+  g_simple_action_set_state(actions_find(window, "device"),
                             g_variant_new_string(device_choice_name(setup->device)));
-  g_simple_action_set_state(find_action(window, "expect"),
+  g_simple_action_set_state(actions_find(window, "expect"),
                             g_variant_new_string(expect_name(setup->expect)));
-  g_simple_action_set_state(find_action(window, "entry"),
-                            g_variant_new_string(setup->entry ? setup->entry : ""));
-  g_simple_action_set_enabled(find_action(window, "undo"),
+  g_simple_action_set_enabled(actions_find(window, "undo"),
                               model_undo_target(window_model(window)) != NULL);
-  g_simple_action_set_enabled(find_action(window, "smaller"), setup->n > 1);
 }
 
 static void follow_run(UpsweepWindow *window)
@@ -274,8 +266,17 @@ static void follow_run(UpsweepWindow *window)
                                            "last-step",  "play",          "zoom-in",
                                            "zoom-out",   "zoom-natural",  "zoom-fit"};
   for (size_t i = 0; i < G_N_ELEMENTS(need_steps); i++)
-    g_simple_action_set_enabled(find_action(window, need_steps[i]),
+    g_simple_action_set_enabled(actions_find(window, need_steps[i]),
                                 model_step_count(window_model(window)) > 0);
+
+  bool sized = model_takes_n(window_model(window));
+  if (!sized)
+    g_action_group_change_action_state(G_ACTION_GROUP(window), "sizes",
+                                       g_variant_new_boolean(FALSE));
+  g_simple_action_set_enabled(actions_find(window, "sizes"), sized);
+  g_simple_action_set_enabled(actions_find(window, "larger"), sized);
+  g_simple_action_set_enabled(actions_find(window, "smaller"),
+                              sized && model_setup(window_model(window))->n > 1);
 }
 
 void actions_install(UpsweepWindow *window)

@@ -8,3 +8,4 @@
   G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *value, G_GNUC_UNUSED gpointer window
 
 void actions_install(UpsweepWindow *window);
+GSimpleAction *actions_find(UpsweepWindow *window, const char *name);

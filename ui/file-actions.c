@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-/* A new source keeps the choices that are about the machine, not about the kernel. */
+/* A new source keeps the choice of device. Only the same file keeps leave to run host code. */
 static void open_setup(UpsweepWindow *window, Setup *setup, const GError *error)
 {
   if (!setup) {
@@ -18,8 +18,9 @@ static void open_setup(UpsweepWindow *window, Setup *setup, const GError *error)
   }
   const Setup *before = model_setup(window_model(window));
   setup->device = before->device;
-  if (!setup->gpu_model)
-    setup_set(&setup->gpu_model, before->gpu_model);
+  if (setup->directory && g_strcmp0(setup->directory, before->directory) == 0 &&
+      g_str_equal(setup->file, before->file))
+    setup->host = before->host;
   gtk_widget_grab_focus(GTK_WIDGET(window_tree(window)));
   model_open(window_model(window), setup);
 }

@@ -18,7 +18,8 @@ window_dependencies = [gtk, adwaita, sourceview, advice_dep, draw_dep]
 window_dep = declare_dependency(
   link_with: static_library(
     'window',
-    'actions.c', 'file-actions.c', 'keys.c', 'model.c', 'setup-form.c', 'timings.c',
+    'actions.c', 'file-actions.c', 'keys.c', 'model.c', 'program-actions.c',
+    'setup-form.c', 'timings.c',
     'window-main.c', 'window.c',
     'run/lane.c', 'run/runner.c', 'run/sweeper.c',
     'widgets/bar-field.c', 'widgets/error-page.c', 'widgets/findings-pane.c',
@@ -27,6 +28,7 @@ window_dep = declare_dependency(
     'widgets/source-scheme.c', 'widgets/style.c', 'widgets/text-frame.c',
     'widgets/thread-bar.c', 'widgets/transport.c', 'widgets/tree-pointer.c', 'widgets/tree-view.c',
     'widgets/wrap-box.c',
+    'widgets/case-bar.c', 'widgets/real-run.c', 'widgets/timeline.c',
     window_resources,
     dependencies: window_dependencies,
   ),

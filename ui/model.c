@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "run/runner.h"
+#include "setup/setup-text.h"
 
 enum { PLAY_INTERVAL_MS = 1100 };
 
@@ -27,7 +28,7 @@ struct _Model {
   Story *story;
   GError *error;
   char *entries; /* "a, b, c"; kept while one of them fails to run */
-  int step, thread;
+  int step, thread, call;
   guint play_timer;
 };
 
@@ -37,6 +38,23 @@ enum { SETUP_CHANGED, RUN_CHANGED, VIEW_CHANGED, STATUS_CHANGED, SIGNAL_COUNT };
 static guint signals[SIGNAL_COUNT];
 
 static const Request first_faulty_block = {RECORD_DETAIL, NONE, NONE};
+
+static int64_t first_faulty_block_of(const Trace *trace, int32_t launch)
+{
+  for (unsigned i = 0; i < trace->findings->len; i++)
+    if (trace_finding(trace, i)->launch == launch && trace_finding(trace, i)->block != NONE)
+      return trace_finding(trace, i)->block;
+  return NONE;
+}
+
+/* The call of a finding that is in no step, or NONE. */
+static int call_of_finding(const Trace *trace, unsigned index)
+{
+  if (!trace || index >= trace->findings->len || trace_finding(trace, index)->step != NONE)
+    return NONE;
+  const HostCall *call = trace_call_of_finding(trace, (int32_t)index);
+  return call ? (int)(call - trace_call(trace, 0)) : NONE;
+}
 
 static int arrival_step(Model *self)
 {
@@ -89,6 +107,7 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
   self->busy = false;
   note_entries(self);
 
+  self->call = self->request.launch == NONE ? call_of_finding(model_trace(self), 0) : NONE;
   self->step = arrival_step(self);
   if (self->step == NONE)
     g_clear_handle_id(&self->play_timer, g_source_remove);
@@ -115,22 +134,31 @@ static void request_run(Model *self, Arrival arrival)
   g_signal_emit(self, signals[STATUS_CHANGED], 0);
 }
 
-static bool same_launch(const Setup *one, const Setup *other)
+/* A setup as text, without what leaves the steps as they are. */
+static char *launch_text(const Setup *setup)
 {
-  return one->n == other->n && g_strcmp0(one->pad, other->pad) == 0 &&
-         g_strcmp0(one->grid, other->grid) == 0 && g_strcmp0(one->block, other->block) == 0 &&
-         g_strcmp0(one->shared, other->shared) == 0 && g_strcmp0(one->entry, other->entry) == 0 &&
-         g_strcmp0(one->source, other->source) == 0;
+  g_autoptr(Setup) launch = setup_copy(setup);
+  launch->device = DEVICE_AUTO;
+  launch->expect = EXPECT_GUESS;
+  setup_set(&launch->input, NULL);
+  return setup_to_text(launch);
 }
 
-static void replace_setup(Model *self, Setup *setup, Arrival arrival)
+static bool same_launch(const Setup *one, const Setup *other)
+{
+  g_autofree char *one_text = launch_text(one);
+  g_autofree char *other_text = launch_text(other);
+  return g_str_equal(one_text, other_text);
+}
+
+static void replace_setup(Model *self, Setup *setup, Arrival arrival, Request request)
 {
   g_autoptr(Setup) before = self->setup;
   self->setup = setup;
   if (arrival == ARRIVE_OUTCOME && same_launch(before, setup)) {
     arrival = ARRIVE_SAME_STEP;
   } else {
-    self->request = first_faulty_block;
+    self->request = request;
     model_set_playing(self, false);
   }
   request_run(self, arrival);
@@ -172,6 +200,7 @@ static void model_init(Model *self)
   self->runner = runner_new((RunnerListener){on_run_finished, on_gpu_refused}, self);
   self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)setup_free);
   self->step = NONE;
+  self->call = NONE;
   self->thread = NONE;
 }
 
@@ -197,19 +226,25 @@ void model_open(Model *self, Setup *setup)
   g_ptr_array_set_size(self->undo, 0);
   g_clear_pointer(&self->entries, g_free);
   model_set_thread(self, NONE);
-  replace_setup(self, setup, ARRIVE_START);
+  replace_setup(self, setup, ARRIVE_START, first_faulty_block);
 }
 
 void model_change(Model *self, Setup *setup)
 {
   g_ptr_array_set_size(self->undo, 0);
-  replace_setup(self, setup, ARRIVE_OUTCOME);
+  replace_setup(self, setup, ARRIVE_OUTCOME, first_faulty_block);
 }
 
 void model_try(Model *self, Setup *setup)
 {
   g_ptr_array_add(self->undo, setup_copy(self->setup));
-  replace_setup(self, setup, ARRIVE_OUTCOME);
+  replace_setup(self, setup, ARRIVE_OUTCOME, first_faulty_block);
+}
+
+void model_change_launch(Model *self, Setup *setup, int32_t launch)
+{
+  g_ptr_array_set_size(self->undo, 0);
+  replace_setup(self, setup, ARRIVE_OUTCOME, (Request){RECORD_DETAIL, launch, NONE});
 }
 
 void model_set_n(Model *self, int64_t n)
@@ -227,7 +262,8 @@ const Setup *model_undo_target(Model *self)
 void model_undo(Model *self)
 {
   if (self->undo->len > 0)
-    replace_setup(self, g_ptr_array_steal_index(self->undo, self->undo->len - 1), ARRIVE_OUTCOME);
+    replace_setup(self, g_ptr_array_steal_index(self->undo, self->undo->len - 1), ARRIVE_OUTCOME,
+                  first_faulty_block);
 }
 
 Story *model_story(Model *self)
@@ -253,6 +289,18 @@ GStrv model_entries(Model *self)
 bool model_needs_entry(Model *self)
 {
   return !self->setup->entry && entries_in_error(self->error);
+}
+
+bool model_takes_n(Model *self)
+{
+  const Trace *trace = model_trace(self);
+  return trace ? !trace->run.n_is_fixed : !model_needs_permission(self);
+}
+
+bool model_needs_permission(Model *self)
+{
+  return g_error_matches(self->error, UPSWEEP_ERROR, UPSWEEP_ERROR_PERMISSION) ||
+         g_error_matches(self->error, UPSWEEP_ERROR, UPSWEEP_ERROR_NO_SANDBOX);
 }
 
 bool model_is_busy(Model *self)
@@ -284,10 +332,11 @@ void model_set_step(Model *self, int step)
   if (last < 0)
     return;
   step = CLAMP(step, 0, last);
-  if (step == self->step && !self->play_timer)
+  if (step == self->step && !self->play_timer && self->call == NONE)
     return;
   g_clear_handle_id(&self->play_timer, g_source_remove);
   self->step = step;
+  self->call = NONE;
   g_signal_emit(self, signals[VIEW_CHANGED], 0);
 }
 
@@ -330,6 +379,7 @@ void model_set_playing(Model *self, bool playing)
     return;
   g_clear_handle_id(&self->play_timer, g_source_remove);
   if (playing) {
+    self->call = NONE;
     self->step = self->step == last ? 0 : self->step + 1;
     if (self->step < last)
       self->play_timer = g_timeout_add(PLAY_INTERVAL_MS, play_next_step, self);
@@ -358,5 +408,49 @@ void model_show_finding(Model *self, unsigned index)
     self->request = (Request){RECORD_DETAIL, finding->launch, finding->block};
     self->wanted_finding = index;
     request_run(self, ARRIVE_FINDING);
+  } else if (call_of_finding(trace, index) != NONE) {
+    model_show_call(self, call_of_finding(trace, index));
   }
+}
+
+int32_t model_launch(Model *self)
+{
+  const Trace *trace = model_trace(self);
+  if (!trace)
+    return NONE;
+  bool joined = trace->run.view_launches > 1 && self->step != NONE;
+  int32_t of_step = joined ? trace_step(trace, self->step)->launch : NONE;
+  return of_step != NONE ? of_step : trace->run.view_launch;
+}
+
+int model_call(Model *self)
+{
+  return self->call;
+}
+
+void model_show_call(Model *self, int index)
+{
+  const Trace *trace = model_trace(self);
+  int32_t launch = trace_call(trace, index)->launch;
+  for (unsigned step = 0; trace->run.view_launches > 1 && step < trace->steps->len; step++)
+    if (launch != NONE && trace_step(trace, step)->launch == launch) {
+      model_set_step(self, (int)step);
+      return;
+    }
+  g_clear_handle_id(&self->play_timer, g_source_remove);
+  self->call = index;
+  g_signal_emit(self, signals[VIEW_CHANGED], 0);
+  if (launch != NONE && launch != trace->run.view_launch && !self->busy) {
+    self->request = (Request){RECORD_DETAIL, launch, first_faulty_block_of(trace, launch)};
+    request_run(self, ARRIVE_OUTCOME);
+  }
+}
+
+LineRole model_call_role(Model *self, int index)
+{
+  const Trace *trace = model_trace(self);
+  const HostCall *call = trace_call(trace, index);
+  if (call->finding != NONE && trace_finding(trace, call->finding)->severity == SEVERITY_ERROR)
+    return LINE_FAULT;
+  return call->finding != NONE || call->reports != NONE ? LINE_WARNING : LINE_RAN;
 }

@@ -3,7 +3,7 @@
  *
  *   setup-changed   the setup is new, and its run has been asked for
  *   run-changed     a story or an error has arrived
- *   view-changed    the step, the thread or playing has changed; also follows run-changed
+ *   view-changed    the step, thread, call or playing has changed; also follows run-changed
  *   status-changed  the model became busy or idle, or the GPU turned out not to work
  */
 #pragma once
@@ -27,6 +27,7 @@ const Setup *model_setup(Model *self);
 void model_open(Model *self, Setup *setup);   /* another source: starts at its beginning */
 void model_change(Model *self, Setup *setup); /* the user's own edit */
 void model_try(Model *self, Setup *setup);    /* one of our suggestions, which can be undone */
+void model_change_launch(Model *self, Setup *setup, int32_t launch); /* and stays on that launch */
 void model_set_n(Model *self, int64_t n);
 const Setup *model_undo_target(Model *self); /* or NULL */
 void model_undo(Model *self);
@@ -36,8 +37,10 @@ void model_undo(Model *self);
 Story *model_story(Model *self);       /* NULL before the first run, and after an error */
 const Trace *model_trace(Model *self); /* likewise */
 const GError *model_error(Model *self);
-GStrv model_entries(Model *self);    /* the kernels to choose from, perhaps none. Free it. */
-bool model_needs_entry(Model *self); /* the error is only that none of them has been chosen */
+GStrv model_entries(Model *self);         /* the kernels to choose from, perhaps none. Free it. */
+bool model_needs_entry(Model *self);      /* the error is only that none of them has been chosen */
+bool model_needs_permission(Model *self); /* the error is only that host code may not run */
+bool model_takes_n(Model *self);          /* false for a program whose arguments have no {n} */
 bool model_is_busy(Model *self);
 const char *model_gpu_refusal(Model *self); /* why the run on show is not on a GPU, or NULL */
 
@@ -46,9 +49,16 @@ const char *model_gpu_refusal(Model *self); /* why the run on show is not on a G
 int model_step_count(Model *self);
 int model_step(Model *self);                /* NONE when there are no steps */
 void model_set_step(Model *self, int step); /* clamps it, and pauses */
+int32_t model_launch(Model *self);          /* that the step is of, or NONE */
 int model_thread(Model *self);              /* the chosen one, or NONE */
 void model_set_thread(Model *self, int thread);
 bool model_is_playing(Model *self);
 void model_set_playing(Model *self, bool playing); /* at the last step, starts over */
 void model_show_block(Model *self, int64_t block);
-void model_show_finding(Model *self, unsigned index); /* its block and step */
+void model_show_finding(Model *self, unsigned index); /* its block and step, or its call */
+
+/* A program's calls. One is singled out from a click on it until the next change of step. */
+
+int model_call(Model *self);                  /* index into Trace.calls, or NONE */
+void model_show_call(Model *self, int index); /* and its launch, if it is one */
+LineRole model_call_role(Model *self, int index);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "setup/expression.h"
+#include "setup/host-setup.h"
 #include "setup/input.h"
 #include "setup/number-list.h"
 
@@ -32,8 +33,17 @@ static char *input_text(const Setup *setup)
   return g_string_free(start.text, FALSE);
 }
 
-char *setup_form_text(const Setup *setup, FormField field)
+LaunchField setup_form_part(FormField field)
 {
+  static const LaunchField parts[FORM_FIELD_COUNT] = {
+      [FORM_GRID] = FIELD_GRID, [FORM_BLOCK] = FIELD_BLOCK, [FORM_SHARED] = FIELD_SHARED};
+  return parts[field];
+}
+
+char *setup_form_text(const Setup *setup, int32_t launch, FormField field)
+{
+  if (launch != NONE && setup_form_part(field) != FIELD_NONE)
+    return g_strdup(host_setup_override(setup, launch, setup_form_part(field)));
   switch (field) {
   case FORM_N:
     return g_strdup_printf("%" PRId64, setup->n);
@@ -45,6 +55,8 @@ char *setup_form_text(const Setup *setup, FormField field)
     return g_strdup(setup->shared);
   case FORM_PAD:
     return g_strdup(setup->pad);
+  case FORM_ARGUMENTS:
+    return g_strdup(setup->program_arguments);
   default:
     return input_text(setup);
   }
@@ -72,7 +84,7 @@ char *setup_form_value(const Setup *setup, FormField field, const char *text, GE
 {
   if (field == FORM_INPUT)
     return input_value(setup, text, error);
-  if (!text)
+  if (!text || field == FORM_ARGUMENTS)
     return NULL;
 
   /* To the launch, n is the padded size. A bad padding is its own field's problem. */
@@ -121,12 +133,21 @@ static bool apply_input(Setup *setup, const char *text, GError **error)
   return true;
 }
 
-bool setup_form_apply(Setup *setup, FormField field, const char *text, GError **error)
+static bool apply_arguments(Setup *setup, const char *text, GError **error)
+{
+  setup_set(&setup->program_arguments, text);
+  return host_setup_validate(setup, error);
+}
+
+bool setup_form_apply(Setup *setup, int32_t launch, FormField field, const char *text,
+                      GError **error)
 {
   if (field == FORM_N)
     return apply_size(setup, text, error);
   if (field == FORM_INPUT)
     return apply_input(setup, text, error);
+  if (field == FORM_ARGUMENTS)
+    return apply_arguments(setup, text, error);
 
   GError *problem = NULL;
   g_free(setup_form_value(setup, field, text, &problem));
@@ -138,6 +159,10 @@ bool setup_form_apply(Setup *setup, FormField field, const char *text, GError **
                                             [FORM_BLOCK] = &setup->block,
                                             [FORM_SHARED] = &setup->shared,
                                             [FORM_PAD] = &setup->pad};
-  setup_set(members[field], text);
+  bool is_override = launch != NONE && setup_form_part(field) != FIELD_NONE;
+  if (is_override)
+    host_setup_set_override(setup, launch, setup_form_part(field), text);
+  if (!is_override || !text)
+    setup_set(members[field], text);
   return true;
 }

@@ -4,8 +4,11 @@
 #include "actions.h"
 #include "file-actions.h"
 #include "keys.h"
+#include "program-actions.h"
 #include "setup-form.h"
 #include "setup/example.h"
+#include "setup/gpu-model.h"
+#include "widgets/case-bar.h"
 #include "widgets/error-page.h"
 #include "widgets/findings-pane.h"
 #include "widgets/size-panel.h"
@@ -13,6 +16,7 @@
 #include "widgets/style.h"
 #include "widgets/text-frame.h"
 #include "widgets/thread-bar.h"
+#include "widgets/timeline.h"
 #include "widgets/transport.h"
 
 #include <inttypes.h>
@@ -38,6 +42,10 @@ struct _UpsweepWindow {
   ThreadBar *thread_bar;
   FindingsPane *findings;
   SizePanel *sizes;
+  Timeline *timeline;
+  CaseBar *case_bar;
+  RealRun *real_run;
+  GMenu *gpu_models;
 };
 
 G_DEFINE_FINAL_TYPE(UpsweepWindow, window, ADW_TYPE_APPLICATION_WINDOW)
@@ -48,11 +56,12 @@ static char *dim3_argument(Dim3 size)
   return strchr(text, ',') ? g_strdup_printf("dim3(%s)", text) : g_steal_pointer(&text);
 }
 
-static char *launch_text(const Trace *trace)
+static char *launch_text(Model *model)
 {
+  const Trace *trace = model_trace(model);
   if (!trace || trace->launches->len == 0)
     return g_strdup("");
-  const Launch *launch = trace_launch(trace, MAX(trace->run.view_launch, 0));
+  const Launch *launch = trace_launch(trace, MAX(model_launch(model), 0));
   g_autofree char *grid = dim3_argument(launch->grid);
   g_autofree char *block = dim3_argument(launch->block);
   return g_strdup_printf("%s<<<%s, %s, %" PRId64 ">>>", launch->kernel, grid, block,
@@ -66,6 +75,12 @@ static void show_page(GtkWidget *pages, bool second)
   gtk_widget_set_visible(gtk_widget_get_last_child(pages), second);
 }
 
+static void refresh_subtitle(UpsweepWindow *self)
+{
+  g_autofree char *launch = launch_text(self->model);
+  adw_window_title_set_subtitle(self->title, launch);
+}
+
 static void refresh_run(UpsweepWindow *self)
 {
   static const char *const device_labels[] = {
@@ -73,15 +88,13 @@ static void refresh_run(UpsweepWindow *self)
   const Setup *setup = model_setup(self->model);
   const Trace *trace = model_trace(self->model);
   g_autofree char *file = g_path_get_basename(setup->file);
-  g_autofree char *launch = launch_text(trace);
   g_autofree char *title = g_strdup_printf("%s – Upsweep", setup->title ? setup->title : file);
   gtk_window_set_title(GTK_WINDOW(self), title);
   adw_window_title_set_title(self->title, setup->title ? setup->title : file);
-  adw_window_title_set_subtitle(self->title, launch);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), trace ? trace->run.arguments : NULL);
   gtk_menu_button_set_label(self->device, device_labels[trace ? trace->run.device : setup->device]);
   style_set_accessible_name(self->device, gtk_menu_button_get_label(self->device));
-  show_page(self->main_pages, model_error(self->model) != NULL);
+  show_page(self->main_pages, error_page_is_needed(self->model));
 }
 
 /* While a run is slow, what is on show is out of date, and looks it. */
@@ -157,7 +170,8 @@ static void window_class_init(UpsweepWindowClass *class)
   const GType parts[] = {
       UPSWEEP_TYPE_TEXT_FRAME, UPSWEEP_TYPE_LAUNCH_BAR,    UPSWEEP_TYPE_TREE_VIEW,
       UPSWEEP_TYPE_TRANSPORT,  UPSWEEP_TYPE_ERROR_PAGE,    UPSWEEP_TYPE_SOURCE_PANE,
-      UPSWEEP_TYPE_THREAD_BAR, UPSWEEP_TYPE_FINDINGS_PANE, UPSWEEP_TYPE_SIZE_PANEL};
+      UPSWEEP_TYPE_THREAD_BAR, UPSWEEP_TYPE_FINDINGS_PANE, UPSWEEP_TYPE_SIZE_PANEL,
+      UPSWEEP_TYPE_TIMELINE,   UPSWEEP_TYPE_CASE_BAR,      UPSWEEP_TYPE_REAL_RUN};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     g_type_ensure(parts[i]);
 
@@ -179,6 +193,10 @@ static void window_class_init(UpsweepWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, thread_bar);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, findings);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, sizes);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, timeline);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, case_bar);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, real_run);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, gpu_models);
 }
 
 static void window_init(UpsweepWindow *self)
@@ -186,6 +204,9 @@ static void window_init(UpsweepWindow *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   g_autoptr(GMenuModel) examples = examples_menu_new();
   gtk_menu_button_set_menu_model(self->examples, examples);
+  for (unsigned i = 0; gpu_model_at(i); i++)
+    style_append_menu_item(self->gpu_models, gpu_model_at(i)->name, "win.gpu-model",
+                           gpu_model_at(i)->id);
   choose_size(self);
 }
 
@@ -201,11 +222,16 @@ GtkWindow *window_new(GtkApplication *application, Model *model)
   thread_bar_observe(self->thread_bar, model);
   findings_pane_observe(self->findings, model);
   size_panel_observe(self->sizes, model);
+  timeline_observe(self->timeline, model);
+  case_bar_observe(self->case_bar, model);
+  real_run_observe(self->real_run, model);
   actions_install(self);
+  program_actions_install(self);
   file_actions_install(self);
   keys_install(GTK_WINDOW(self));
 
   model_observe(model, "run-changed", G_CALLBACK(refresh_run), self);
+  model_observe(model, "view-changed", G_CALLBACK(refresh_subtitle), self);
   model_observe(model, "status-changed", G_CALLBACK(refresh_busy), self);
   refresh_run(self);
   refresh_busy(self);
@@ -226,6 +252,11 @@ TreeView *window_tree(UpsweepWindow *self)
 LaunchBar *window_launch_bar(UpsweepWindow *self)
 {
   return self->launch_bar;
+}
+
+RealRun *window_real_run(UpsweepWindow *self)
+{
+  return self->real_run;
 }
 
 void window_show_sizes(UpsweepWindow *self, bool shown)

@@ -1,9 +1,10 @@
-/* The main window. window.c puts the parts together; its commands are in actions.c and
- * file-actions.c, and their keys in keys.c. */
+/* The main window. window.c puts the parts together; its commands are in the files
+ * named *actions.c, and their keys in keys.c. */
 #pragma once
 
 #include "model.h"
 #include "widgets/launch-bar.h"
+#include "widgets/real-run.h"
 #include "widgets/tree-view.h"
 
 #include <adwaita.h>
@@ -16,6 +17,7 @@ GtkWindow *window_new(GtkApplication *application, Model *model);
 Model *window_model(UpsweepWindow *self);
 TreeView *window_tree(UpsweepWindow *self);
 LaunchBar *window_launch_bar(UpsweepWindow *self);
+RealRun *window_real_run(UpsweepWindow *self);
 void window_show_sizes(UpsweepWindow *self, bool shown);
 
 /* Both take plain text. */

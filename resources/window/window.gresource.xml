@@ -3,6 +3,7 @@
   <gresource prefix="/org/upsweep/Upsweep">
     <file>about.ui</file>
     <file>bar-field.ui</file>
+    <file>case-bar.ui</file>
     <file>error-page.ui</file>
     <file>findings-pane.ui</file>
     <file>icons/scalable/apps/org.upsweep.Upsweep.svg</file>
@@ -11,12 +12,14 @@
     <file>launch-bar.ui</file>
     <file>launch-choices.ui</file>
     <file>offers.ui</file>
+    <file>real-run.ui</file>
     <file>shortcuts.ui</file>
     <file>size-panel.ui</file>
     <file>style.css</file>
     <file>styles/upsweep-dark.xml</file>
     <file>styles/upsweep.xml</file>
     <file>thread-bar.ui</file>
+    <file>timeline.ui</file>
     <file>transport.ui</file>
     <file>window.ui</file>
   </gresource>

@@ -1,3 +1,6 @@
 if is_variable('window_dep')
-  python_tests += {'gui/window': files('test_window.py')}
+  python_tests += {
+    'gui/programs': files('test_programs.py'),
+    'gui/window': files('test_window.py'),
+  }
 endif

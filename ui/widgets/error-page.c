@@ -1,4 +1,4 @@
-/* Shows an error's own message, with the buttons that can help. */
+/* Each reason for having no picture gets its words, and the buttons that can help. */
 #include "widgets/error-page.h"
 
 #include "base/error.h"
@@ -34,42 +34,108 @@ static const char *title_for(const GError *error)
   }
 }
 
-static void add_button(ErrorPage *self, const char *label, const char *action, const char *target)
+static GtkWidget *add_button(ErrorPage *self, const char *label, const char *action,
+                             const char *target)
 {
   GtkWidget *button = gtk_button_new_with_label(label);
   if (target)
     gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "s", target);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
   gtk_box_append(self->buttons, button);
+  return button;
+}
+
+static void set_words(ErrorPage *self, const char *title, const char *message)
+{
+  gtk_label_set_text(self->title, title);
+  gtk_label_set_text(self->message, message);
+}
+
+static void offer_kernels(ErrorPage *self, const char *list)
+{
+  g_auto(GStrv) kernels = g_strsplit(list ? list : "", ", ", -1);
+  for (int i = 0; kernels[i] && i < MAX_ENTRY_BUTTONS; i++) {
+    g_autofree char *label = g_strdup_printf("Run %s alone", kernels[i]);
+    add_button(self, label, "win.entry", kernels[i]);
+  }
+}
+
+static void ask_for_entry(ErrorPage *self)
+{
+  g_auto(GStrv) entries = model_entries(self->model);
+  set_words(self, "Choose a kernel", "This file has several, and they run one at a time.");
+  for (int i = 0; entries[i] && i < MAX_ENTRY_BUTTONS; i++)
+    add_button(self, entries[i], "win.entry", entries[i]);
+}
+
+static void ask_for_permission(ErrorPage *self, const GError *error)
+{
+  static const char lead_in[] = "\nKernels: ";
+  if (error->code == UPSWEEP_ERROR_PERMISSION) {
+    set_words(self, "Run this file's host code?",
+              "Nothing in it has run yet. It would run in a sandbox: with no network, unable to "
+              "change your files, and with limits on its time and memory.");
+    gtk_widget_add_css_class(add_button(self, "Run the program", "win.run-sandboxed", NULL),
+                             "suggested-action");
+  } else {
+    set_words(self, "There is no sandbox here",
+              "Bubblewrap is missing, or does not work on this system. Without it the program can "
+              "do anything that you can, so run it only if you trust it.");
+    gtk_widget_add_css_class(add_button(self, "Run without a sandbox", "win.run-unsandboxed", NULL),
+                             "destructive-action");
+  }
+  const char *kernels = g_strrstr(error->message, lead_in);
+  offer_kernels(self, kernels ? kernels + strlen(lead_in) : NULL);
+}
+
+static void tell_of_no_launch(ErrorPage *self, const Trace *trace)
+{
+  bool wants_arguments =
+      trace->run.entry_kind == ENTRY_MAIN && !model_setup(self->model)->program_arguments;
+  set_words(self, "The program launched no kernel",
+            wants_arguments ? "It may want arguments. What it printed is under its source."
+                            : "What it printed is under its source.");
+  if (wants_arguments)
+    gtk_widget_add_css_class(add_button(self, "Give it n as its argument", "win.pass-n", NULL),
+                             "suggested-action");
+  offer_kernels(self, trace->run.kernels);
+}
+
+static void tell_of_error(ErrorPage *self, const GError *error)
+{
+  g_autofree char *valid = g_utf8_make_valid(error->message, -1);
+  g_autofree char *message =
+      g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), MAX_MESSAGE_CHARS));
+  set_words(self, title_for(error), g_strchomp(message));
+  if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE))
+    add_button(self, "Run on the CPU", "win.device", "cpu");
+  add_button(self, model_setup(self->model)->directory ? "Reload and run again" : "Run again",
+             "win.reload", NULL);
+}
+
+bool error_page_is_needed(Model *model)
+{
+  const Trace *trace = model_trace(model);
+  return trace ? trace->launches->len == 0 && trace_count_findings(trace, SEVERITY_ERROR) == 0
+               : model_error(model) != NULL;
 }
 
 static void refresh(ErrorPage *self)
 {
   const GError *error = model_error(self->model);
-  if (!error)
-    return;
   style_remove_children(self->buttons);
-  bool from_clang = g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE);
-  style_set_class(self->message, "code", from_clang);
-
-  g_auto(GStrv) entries = model_entries(self->model);
-  if (model_needs_entry(self->model)) {
-    gtk_label_set_text(self->title, "Choose a kernel");
-    gtk_label_set_text(self->message, "This file has several, and they run one at a time.");
-    for (int i = 0; entries[i] && i < MAX_ENTRY_BUTTONS; i++)
-      add_button(self, entries[i], "win.entry", entries[i]);
+  style_set_class(self->message, "code",
+                  g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE));
+  if (!error_page_is_needed(self->model))
     return;
-  }
-
-  g_autofree char *valid = g_utf8_make_valid(error->message, -1);
-  g_autofree char *message =
-      g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), MAX_MESSAGE_CHARS));
-  gtk_label_set_text(self->title, title_for(error));
-  gtk_label_set_text(self->message, g_strchomp(message));
-  if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE))
-    add_button(self, "Run on the CPU", "win.device", "cpu");
-  add_button(self, model_setup(self->model)->directory ? "Reload and run again" : "Run again",
-             "win.reload", NULL);
+  if (!error)
+    tell_of_no_launch(self, model_trace(self->model));
+  else if (model_needs_entry(self->model))
+    ask_for_entry(self);
+  else if (model_needs_permission(self->model))
+    ask_for_permission(self, error);
+  else
+    tell_of_error(self, error);
 }
 
 static void error_page_class_init(ErrorPageClass *class)

@@ -13,7 +13,7 @@ struct _FindingsPane {
   GtkTextBuffer *printed;
   GtkScrolledWindow *scroller;
   GtkBox *cards;
-  GtkLabel *verdict;
+  GtkLabel *verdict, *printed_heading;
   Offers *offers;
 };
 
@@ -30,8 +30,9 @@ static void add_paragraph(GtkWidget *box, const char *text, const char *css_clas
     gtk_box_append(GTK_BOX(box), style_paragraph_new(text, css_class));
 }
 
-static GtkWidget *card_new(const Finding *finding)
+static GtkWidget *card_new(const Trace *trace, unsigned index)
 {
+  const Finding *finding = trace_finding(trace, index);
   bool is_warning = finding->severity == SEVERITY_WARNING;
   bool is_amber = is_warning || finding->kind == FINDING_WRONG_RESULT;
   g_autofree char *title = g_strconcat(is_warning ? "Warning: " : "", finding->title, NULL);
@@ -41,14 +42,17 @@ static GtkWidget *card_new(const Finding *finding)
   add_paragraph(box, finding->detail, NULL);
   add_paragraph(box, finding->formula, "code");
   add_paragraph(box, finding->cause, NULL);
-  if (finding->step == NONE && finding->block == NONE) { /* there is nowhere to go */
+  add_paragraph(box, finding->surfaces, "quiet");
+  if (finding->step == NONE && finding->block == NONE &&
+      !trace_call_of_finding(trace, (int32_t)index)) {
     gtk_widget_add_css_class(box, "finding");
     return box;
   }
 
   g_autofree char *message = finding_message(finding);
-  GtkWidget *card = g_object_new(GTK_TYPE_BUTTON, "child", box, "has-frame", FALSE,
-                                 "focus-on-click", FALSE, "tooltip-text", "Go to its step", NULL);
+  GtkWidget *card =
+      g_object_new(GTK_TYPE_BUTTON, "child", box, "has-frame", FALSE, "focus-on-click", FALSE,
+                   "tooltip-text", "Show where it happened", NULL);
   gtk_widget_add_css_class(card, "finding");
   style_set_accessible_name(card, title);
   style_set_accessible_description(card, message);
@@ -59,7 +63,7 @@ static void refresh_cards(FindingsPane *self, const Trace *trace)
 {
   style_remove_children(self->cards);
   for (unsigned i = 0; i < trace->findings->len; i++) {
-    GtkWidget *card = card_new(trace_finding(trace, i));
+    GtkWidget *card = card_new(trace, i);
     g_object_set_data(G_OBJECT(card), "finding", GUINT_TO_POINTER(i));
     if (GTK_IS_BUTTON(card))
       g_signal_connect_swapped(card, "clicked", G_CALLBACK(on_card_clicked), self);
@@ -87,7 +91,7 @@ static void refresh_verdict(FindingsPane *self)
   const char *verdict = trace->run.verdict ? trace->run.verdict : "";
   Color green = style_palette()->phases[PHASE_DOWN_SWEEP].ink;
   g_autofree char *markup = NULL;
-  if (trace->findings->len > 0)
+  if (trace->findings->len > 0 || trace->launches->len == 0)
     markup = g_markup_escape_text(verdict, -1);
   else if (trace->run.result == RESULT_RIGHT)
     markup = g_markup_printf_escaped("<span weight='bold' color='#%02x%02x%02x'>✓ No faults."
@@ -101,9 +105,16 @@ static void refresh_verdict(FindingsPane *self)
                          *markup && !has_wrong_result_card(trace));
 }
 
-static void refresh_printed(FindingsPane *self, const GArray *printed)
+static void refresh_printed(FindingsPane *self, const Trace *trace)
 {
-  gtk_widget_set_visible(self->printed_box, printed->len > 0);
+  const GArray *printed = trace->printed;
+  bool exited = trace->run.entry_kind == ENTRY_MAIN && trace->run.ending == ENDING_EXITED;
+  g_autoptr(GString) heading = g_string_new(printed->len > 0 ? "Printed" : "Printed nothing");
+  if (exited)
+    g_string_append_printf(heading, " · exit status %d", trace->run.exit_code);
+  gtk_label_set_text(self->printed_heading, heading->str);
+  gtk_widget_set_visible(self->printed_box, printed->len > 0 || exited);
+  gtk_widget_set_visible(gtk_widget_get_last_child(self->printed_box), printed->len > 0);
   if (printed->len == 0)
     return;
   g_autofree char *start = g_utf8_make_valid(printed->data, MIN(printed->len, MAX_PRINTED_BYTES));
@@ -119,7 +130,7 @@ static void refresh(FindingsPane *self)
   if (!trace)
     return;
   bool has_cards = trace->findings->len > 0;
-  refresh_printed(self, trace->printed);
+  refresh_printed(self, trace);
   refresh_cards(self, trace);
   refresh_verdict(self);
   gtk_widget_set_visible(self->cards_frame, has_cards);
@@ -157,6 +168,7 @@ static void findings_pane_class_init(FindingsPaneClass *class)
                                               "/org/upsweep/Upsweep/findings-pane.ui");
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, printed_box);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, printed);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, printed_heading);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, summary);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, cards_frame);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, scroller);

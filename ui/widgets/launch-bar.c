@@ -6,6 +6,8 @@
 #include "widgets/launch-choices.h"
 #include "widgets/style.h"
 
+#include <inttypes.h>
+
 struct _LaunchBar {
   GtkBox parent_instance;
   Model *model;
@@ -15,12 +17,42 @@ struct _LaunchBar {
   GtkWidget *smaller, *larger, *remove_pad, *second_row;
   GtkLabel *problem, *guesses;
   LaunchChoices *choices;
+
+  /* As the last run showed them. */
+  EntryKind entry_kind;
+  int32_t launch;  /* that the fields override; NONE for a bare kernel */
+  int64_t fixed_n; /* of a program that takes no n, or else NONE */
 };
 
 G_DEFINE_FINAL_TYPE(LaunchBar, launch_bar, GTK_TYPE_BOX)
 
-static const char *const field_ids[FORM_FIELD_COUNT] = {"n",      "grid",  "block",
-                                                        "shared", "input", "pad"};
+static const char *const field_ids[FORM_FIELD_COUNT] = {"n",     "grid", "block",    "shared",
+                                                        "input", "pad",  "arguments"};
+
+static char *field_text(LaunchBar *self, FormField id)
+{
+  if (id == FORM_N && self->fixed_n != NONE)
+    return g_strdup_printf("%" PRId64, self->fixed_n);
+  return setup_form_text(model_setup(self->model), self->launch, id);
+}
+
+static bool field_applies(LaunchBar *self, FormField id)
+{
+  const Trace *trace = model_trace(self->model);
+  bool is_main = self->entry_kind == ENTRY_MAIN;
+  switch (id) {
+  case FORM_N:
+    return self->fixed_n != 0;
+  case FORM_INPUT:
+    return !is_main;
+  case FORM_PAD:
+    return !is_main && model_setup(self->model)->pad;
+  case FORM_ARGUMENTS:
+    return is_main;
+  default:
+    return trace ? trace->launches->len > 0 : !model_needs_permission(self->model);
+  }
+}
 
 static const char *guess_for(const Trace *trace, FormField field)
 {
@@ -32,13 +64,12 @@ static const char *guess_for(const Trace *trace, FormField field)
   return used[field];
 }
 
-static char *refusal_for(const Trace *trace, FormField field)
+static char *refusal_for(const Trace *trace, int32_t launch, FormField field)
 {
-  static const LaunchField parts[FORM_FIELD_COUNT] = {
-      [FORM_GRID] = FIELD_GRID, [FORM_BLOCK] = FIELD_BLOCK, [FORM_SHARED] = FIELD_SHARED};
-  for (unsigned i = 0; trace && parts[field] != FIELD_NONE && i < trace->findings->len; i++) {
+  for (unsigned i = 0; trace && setup_form_part(field) != FIELD_NONE && i < trace->findings->len;
+       i++) {
     const Finding *finding = trace_finding(trace, i);
-    if (finding->field == parts[field])
+    if (finding->field == setup_form_part(field) && (launch == NONE || finding->launch == launch))
       return g_strdup(finding->detail ? finding->detail : finding->title);
   }
   return NULL;
@@ -66,18 +97,19 @@ static char *annotate_field(LaunchBar *self, FormField id, GPtrArray *guessed)
 {
   const Setup *setup = model_setup(self->model);
   const Trace *trace = model_trace(self->model);
-  g_autofree char *text = setup_form_text(setup, id);
+  g_autofree char *text = field_text(self, id);
   const char *guess = text ? NULL : guess_for(trace, id);
-  if (guess)
+  if (guess && self->launch == NONE)
     g_ptr_array_add(guessed, (char *)field_ids[id]);
 
   g_autoptr(GError) error = NULL;
   g_autofree char *value = setup_form_value(setup, id, text ? text : guess, &error);
-  bar_field_set_guess(self->fields[id], guess);
+  gtk_widget_set_visible(GTK_WIDGET(self->fields[id]), field_applies(self, id));
+  bar_field_set_guess(self->fields[id], id == FORM_ARGUMENTS ? "none; {n} stands for n" : guess);
   bar_field_set_value(self->fields[id], self->typos[id] ? NULL : value);
   if (self->typos[id])
     return g_strdup(self->typos[id]);
-  return error ? g_strdup(error->message) : refusal_for(trace, id);
+  return error ? g_strdup(error->message) : refusal_for(trace, self->launch, id);
 }
 
 static void annotate(LaunchBar *self)
@@ -99,8 +131,8 @@ static void annotate(LaunchBar *self)
   g_autofree char *note = g_strdup_printf("Guessed: %s. Type over a guess to change it.", names);
   style_set_optional_label(self->guesses, guessed->len > 0 ? note : NULL);
 
-  bool padded = model_setup(self->model)->pad != NULL;
-  gtk_widget_set_visible(GTK_WIDGET(self->fields[FORM_PAD]), padded);
+  bool padded = field_applies(self, FORM_PAD);
+  gtk_widget_set_sensitive(GTK_WIDGET(self->fields[FORM_N]), self->fixed_n == NONE);
   gtk_widget_set_visible(self->second_row, padded || guessed->len > 0 ||
                                                gtk_widget_get_visible(GTK_WIDGET(self->choices)));
 }
@@ -111,7 +143,37 @@ static void refresh_fields(LaunchBar *self)
     g_clear_pointer(&self->typos[id], g_free);
     if (self->fields[id] == self->committing)
       continue;
-    g_autofree char *text = setup_form_text(model_setup(self->model), id);
+    g_autofree char *text = field_text(self, id);
+    bar_field_set_text(self->fields[id], text);
+  }
+  annotate(self);
+}
+
+static void on_run_changed(LaunchBar *self)
+{
+  const Trace *trace = model_trace(self->model);
+  const Setup *setup = model_setup(self->model);
+  EntryKind kind = self->entry_kind;
+  int32_t launch = self->launch;
+  int64_t fixed_n = self->fixed_n;
+  if (trace) {
+    kind = trace->run.entry_kind;
+    launch = kind == ENTRY_KERNEL ? NONE : MAX(trace->run.view_launch, 0);
+    fixed_n = trace->run.n_is_fixed ? trace->run.n : NONE;
+  } else if (model_needs_permission(self->model) && !setup->entry) {
+    kind = ENTRY_MAIN;
+    fixed_n = 0;
+  }
+
+  bool moved = launch != self->launch;
+  bool resized = fixed_n != self->fixed_n;
+  self->entry_kind = kind;
+  self->launch = launch;
+  self->fixed_n = fixed_n;
+  for (int id = 0; id < FORM_FIELD_COUNT; id++) {
+    if (id == FORM_N ? !resized : !moved || setup_form_part(id) == FIELD_NONE)
+      continue;
+    g_autofree char *text = field_text(self, id);
     bar_field_set_text(self->fields[id], text);
   }
   annotate(self);
@@ -131,13 +193,16 @@ static void on_commit(LaunchBar *self, BarField *field)
   g_autoptr(Setup) setup = setup_copy(model_setup(self->model));
   g_autofree char *text = bar_field_text(field);
   g_autoptr(GError) error = NULL;
-  if (!setup_form_apply(setup, id, text, &error)) {
+  if (!setup_form_apply(setup, self->launch, id, text, &error)) {
     setup_set(&self->typos[id], error->message);
     annotate(self);
     return;
   }
   self->committing = field;
-  model_change(self->model, g_steal_pointer(&setup));
+  if (self->launch != NONE && setup_form_part(id) != FIELD_NONE)
+    model_change_launch(self->model, g_steal_pointer(&setup), self->launch);
+  else
+    model_change(self->model, g_steal_pointer(&setup));
   self->committing = NULL;
 }
 
@@ -147,7 +212,7 @@ static void on_entered(LaunchBar *self, BarField *field)
   FormField id = field_id(self, field);
   if (self->typos[id])
     return;
-  g_autofree char *text = setup_form_text(model_setup(self->model), id);
+  g_autofree char *text = field_text(self, id);
   bar_field_set_text(field, text);
   gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-tree", NULL);
 }
@@ -188,6 +253,8 @@ static void launch_bar_class_init(LaunchBarClass *class)
 
 static void launch_bar_init(LaunchBar *self)
 {
+  self->launch = NONE;
+  self->fixed_n = NONE;
   gtk_widget_init_template(GTK_WIDGET(self));
   for (int id = 0; id < FORM_FIELD_COUNT; id++) {
     g_signal_connect_swapped(self->fields[id], "commit", G_CALLBACK(on_commit), self);
@@ -205,7 +272,7 @@ void launch_bar_observe(LaunchBar *self, Model *model)
   self->model = model;
   launch_choices_observe(self->choices, model);
   model_observe(model, "setup-changed", G_CALLBACK(refresh_fields), self);
-  model_observe(model, "run-changed", G_CALLBACK(annotate), self);
+  model_observe(model, "run-changed", G_CALLBACK(on_run_changed), self);
   refresh_fields(self);
 }
 

@@ -35,7 +35,7 @@ static bool refresh_kernels(LaunchChoices *self)
 static bool refresh_blocks(LaunchChoices *self)
 {
   const Trace *trace = model_trace(self->model);
-  if (!trace || trace->run.view_launch == NONE)
+  if (!trace || trace->run.view_launch == NONE || trace->run.view_launches > 1)
     return false;
   const Launch *launch = trace_launch(trace, trace->run.view_launch);
   int64_t count = dim3_volume(launch->grid);

@@ -16,6 +16,7 @@ struct _Offers {
   Model *model;
   GtkBox *buttons;
   GtkButton *undo;
+  GtkWidget *all_sizes;
   GtkLabel *note;
   guint delay_timer;
   Lane *search;
@@ -183,8 +184,9 @@ static void refresh_undo(Offers *self)
   if (!before)
     return;
   g_autofree char *back = g_strdup_printf("Back to n = %" PRId64, before->n);
-  gtk_button_set_label(self->undo,
-                       before->n == model_setup(self->model)->n ? "Undo the fix" : back);
+  const Setup *now = model_setup(self->model);
+  bool resized = before->n != now->n && g_str_equal(before->source, now->source);
+  gtk_button_set_label(self->undo, resized ? back : "Undo the fix");
 }
 
 static void on_run_changed(Offers *self)
@@ -195,6 +197,7 @@ static void on_run_changed(Offers *self)
   self->searched = true;
   remove_suggestions(self);
   refresh_undo(self);
+  gtk_widget_set_visible(self->all_sizes, model_takes_n(self->model));
   bool wanted = trace_count_findings(trace, SEVERITY_ERROR) > 0;
   style_set_optional_label(self->note, wanted ? "Trying fixes…" : NULL);
   if (wanted)
@@ -216,6 +219,7 @@ static void offers_class_init(OffersClass *class)
   gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/offers.ui");
   gtk_widget_class_bind_template_child(widget_class, Offers, buttons);
   gtk_widget_class_bind_template_child(widget_class, Offers, undo);
+  gtk_widget_class_bind_template_child(widget_class, Offers, all_sizes);
   gtk_widget_class_bind_template_child(widget_class, Offers, note);
 }
 

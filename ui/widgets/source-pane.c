@@ -132,6 +132,15 @@ static void mark_step(SourcePane *self, int step)
   keep_in_view(self, fault ? fault : last_ran);
 }
 
+static void mark_call(SourcePane *self, int index)
+{
+  const Trace *trace = model_trace(self->model);
+  uint32_t line = trace_call(trace, index)->line;
+  mark_line(self, (StepLine){line, model_call_role(self->model, index)},
+            finding_on_line(trace, line));
+  keep_in_view(self, line);
+}
+
 static void refresh(SourcePane *self)
 {
   /* Until the new run arrives, the story may be of another source. */
@@ -155,6 +164,8 @@ static void refresh(SourcePane *self)
   }
   if (model_error(self->model))
     mark_error(self, model_error(self->model));
+  else if (model_call(self->model) != NONE)
+    mark_call(self, model_call(self->model));
   else if (model_step(self->model) != NONE)
     mark_step(self, model_step(self->model));
   style_set_accessible_description(self, self->description->str);

@@ -1,0 +1,105 @@
+"""Clicks through whole programs: the question before they run, their calls, and their launches."""
+import pytest
+
+WANTS_A_SIZE = r"""#include <stdio.h>
+#include <stdlib.h>
+
+__global__ void count(int *values)
+{
+  values[threadIdx.x] = threadIdx.x;
+}
+
+__global__ void reverse(int *values, int n)
+{
+  extern __shared__ int copy[];
+  copy[threadIdx.x] = values[threadIdx.x];
+  __syncthreads();
+  values[threadIdx.x] = copy[n - 1 - threadIdx.x];
+}
+
+int main(int argc, char **argv)
+{
+  if (argc < 2) {
+    printf("usage: reverse <size>\n");
+    return 1;
+  }
+  int n = atoi(argv[1]), *values, first = -1;
+  cudaMalloc(&values, n * sizeof(int));
+  count<<<1, n>>>(values);
+  reverse<<<1, n>>>(values, n);
+  cudaDeviceSynchronize();
+  cudaMemcpy(&first, values, sizeof first, cudaMemcpyDeviceToHost);
+  printf("first is %d\n", first);
+  cudaFree(values);
+  return 0;
+}
+"""
+
+
+@pytest.fixture
+def program(tmp_path):
+    path = tmp_path / "reverse.cu"
+    path.write_text(WANTS_A_SIZE)
+    return path
+
+
+def give_leave(window):
+    window.press("Run the program")
+    if "no sandbox" in window.shows("There is no sandbox|exit status"):
+        window.press("Run without a sandbox")
+
+
+def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
+    with open_window(program) as window:
+        window.shows("Run this file's host code")
+        window.find("Run reverse alone", "push button")
+        give_leave(window)
+        window.shows("The program launched no kernel")
+        window.holds("Printed", "usage: reverse <size>")
+        window.shows("exit status 1")
+
+        window.press("Give it n as its argument")
+        window.holds("Arguments", "{n}")
+        window.shows("reverse<<<1, 8, 0>>>")
+        window.describes("reverse, line 26", "push button", "out-of-bounds")
+        window.describes("cudaDeviceSynchronize, line 27", "push button", "reports")
+
+        window.enter("alt+s", "n * sizeof(int)")
+        window.holds("Printed", "first is 7")
+        window.shows("reverse<<<1, 8, 32>>>")
+        window.press("count, line 25")
+        window.shows("count<<<1, 8, 0>>>")
+        window.holds("Shared", "")
+        window.press("cudaMalloc, line 24")
+        window.describes("Source", "text", "^Marked lines: 24$")
+
+        window.keys("ctrl+r")  # asks no second time
+        window.set_n(5)
+        window.holds("Printed", "first is 4")
+
+
+def test_a_kernel_runs_alone_with_no_question_answered(open_window, program):
+    with open_window(program) as window:
+        window.press("Run count alone")
+        window.shows("^count<<<")
+        window.shows("Guessed")
+
+
+def test_an_example_tells_its_story_and_has_a_corrected_version(open_window):
+    with open_window("bug-no-shared") as window:
+        window.find(".*out of bounds", "push button")
+        window.press("Open the corrected version")
+        window.shows("No faults")
+        window.press("Undo the fix")
+
+        window.open_menu("Run on: CPU")
+        window.press("Tesla C870", "radio menu item")
+        window.shows("limits of the Tesla C870")
+        window.shows("unspecified launch failure")
+
+        window.open_menu("Run on: CPU")
+        window.press("Run as written.*", "menu item")
+        window.shows("It could not be run as written")
+        window.press("Close the real run")
+        window.stops_showing("as written")
+        window.focus("Upsweep")

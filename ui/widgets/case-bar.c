@@ -1,0 +1,51 @@
+/* Shows Setup.story. The corrected version is loaded as a fix is, so there is a way back. */
+#include "widgets/case-bar.h"
+
+#include "setup/example.h"
+
+struct _CaseBar {
+  GtkBox parent_instance;
+  Model *model;
+  GtkLabel *story;
+  GtkWidget *corrected;
+};
+
+G_DEFINE_FINAL_TYPE(CaseBar, case_bar, GTK_TYPE_BOX)
+
+static void refresh(CaseBar *self)
+{
+  const Setup *setup = model_setup(self->model);
+  gtk_widget_set_visible(GTK_WIDGET(self), setup->story != NULL);
+  gtk_label_set_text(self->story, setup->story ? setup->story : "");
+  gtk_widget_set_visible(self->corrected, setup->corrected && example_find(setup->corrected));
+}
+
+static void open_corrected(CaseBar *self)
+{
+  Setup *setup = example_open(model_setup(self->model)->corrected, NULL);
+  if (!setup)
+    return;
+  setup->device = model_setup(self->model)->device;
+  model_try(self->model, setup);
+}
+
+static void case_bar_class_init(CaseBarClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/case-bar.ui");
+  gtk_widget_class_bind_template_child(widget_class, CaseBar, story);
+  gtk_widget_class_bind_template_child(widget_class, CaseBar, corrected);
+  gtk_widget_class_bind_template_callback(widget_class, open_corrected);
+}
+
+static void case_bar_init(CaseBar *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+void case_bar_observe(CaseBar *self, Model *model)
+{
+  self->model = model;
+  model_observe(model, "setup-changed", G_CALLBACK(refresh), self);
+  refresh(self);
+}

@@ -1,0 +1,11 @@
+/* An example's story, and the way to its corrected version. Hidden when there is no story. */
+#pragma once
+
+#include "model.h"
+
+#include <gtk/gtk.h>
+
+#define UPSWEEP_TYPE_CASE_BAR (case_bar_get_type())
+G_DECLARE_FINAL_TYPE(CaseBar, case_bar, UPSWEEP, CASE_BAR, GtkBox)
+
+void case_bar_observe(CaseBar *self, Model *model);
