@@ -9,6 +9,7 @@
 #include "setup/example.h"
 #include "setup/gpu-model.h"
 #include "widgets/case-bar.h"
+#include "widgets/entry-chooser.h"
 #include "widgets/error-page.h"
 #include "widgets/findings-pane.h"
 #include "widgets/size-panel.h"
@@ -29,7 +30,7 @@ struct _UpsweepWindow {
   guint slow_timer;
 
   AdwWindowTitle *title;
-  GtkMenuButton *examples, *device;
+  GtkMenuButton *examples, *entry, *device;
   GtkSpinner *spinner;
   AdwToastOverlay *toasts;
   GtkPaned *panes;
@@ -180,6 +181,7 @@ static void window_class_init(UpsweepWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, title);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, examples);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, device);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, entry);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, spinner);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, toasts);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, panes);
@@ -222,6 +224,7 @@ GtkWindow *window_new(GtkApplication *application, Model *model)
   thread_bar_observe(self->thread_bar, model);
   findings_pane_observe(self->findings, model);
   size_panel_observe(self->sizes, model);
+  entry_chooser_attach(self->entry, model);
   timeline_observe(self->timeline, model);
   case_bar_observe(self->case_bar, model);
   real_run_observe(self->real_run, model);

@@ -10,7 +10,7 @@
     <file>icons/scalable/status/upsweep-fault.svg</file>
     <file>icons/scalable/status/upsweep-warning.svg</file>
     <file>launch-bar.ui</file>
-    <file>launch-choices.ui</file>
+    <file>block-chooser.ui</file>
     <file>offers.ui</file>
     <file>real-run.ui</file>
     <file>shortcuts.ui</file>

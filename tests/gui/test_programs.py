@@ -88,7 +88,7 @@ def test_a_kernel_runs_alone_with_no_question_answered(open_window, program):
 def test_an_example_tells_its_story_and_has_a_corrected_version(open_window):
     with open_window("bug-no-shared") as window:
         window.find(".*out of bounds", "push button")
-        window.press("Open the corrected version")
+        window.press("Corrected version")
         window.shows("No faults")
         window.press("Undo the fix")
 
@@ -96,10 +96,4 @@ def test_an_example_tells_its_story_and_has_a_corrected_version(open_window):
         window.press("Tesla C870", "radio menu item")
         window.shows("limits of the Tesla C870")
         window.shows("unspecified launch failure")
-
-        window.open_menu("Run on: CPU")
-        window.press("Run as written.*", "menu item")
-        window.shows("It could not be run as written")
-        window.press("Close the real run")
-        window.stops_showing("as written")
         window.focus("Upsweep")

@@ -4,14 +4,19 @@
 #include "widgets/offers.h"
 #include "widgets/style.h"
 
-enum { MAX_PRINTED_BYTES = 64 << 10, MOST_CARDS_HEIGHT = 400 };
+enum {
+  MAX_PRINTED_BYTES = 64 << 10,
+  SHORT_PRINTED_BYTES = 100,
+  LONG_PRINTED_HEIGHT = 72,
+  MOST_CARDS_HEIGHT = 400
+};
 
 struct _FindingsPane {
   GtkBox parent_instance;
   Model *model;
   GtkWidget *printed_box, *summary, *cards_frame;
   GtkTextBuffer *printed;
-  GtkScrolledWindow *scroller;
+  GtkScrolledWindow *scroller, *printed_scroller;
   GtkBox *cards;
   GtkLabel *verdict, *printed_heading;
   Offers *offers;
@@ -59,6 +64,14 @@ static GtkWidget *card_new(const Trace *trace, unsigned index)
   return card;
 }
 
+static bool has_wrong_result_card(const Trace *trace)
+{
+  for (unsigned i = 0; i < trace->findings->len; i++)
+    if (trace_finding(trace, i)->kind == FINDING_WRONG_RESULT)
+      return true;
+  return false;
+}
+
 static void refresh_cards(FindingsPane *self, const Trace *trace)
 {
   style_remove_children(self->cards);
@@ -71,18 +84,12 @@ static void refresh_cards(FindingsPane *self, const Trace *trace)
       gtk_box_append(self->cards, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
     gtk_box_append(self->cards, card);
   }
+  if (trace->findings->len > 0 && !has_wrong_result_card(trace))
+    add_paragraph(GTK_WIDGET(self->cards), trace->run.verdict, "finding");
   gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->scroller), 0);
 }
 
-static bool has_wrong_result_card(const Trace *trace)
-{
-  for (unsigned i = 0; i < trace->findings->len; i++)
-    if (trace_finding(trace, i)->kind == FINDING_WRONG_RESULT)
-      return true;
-  return false;
-}
-
-/* Only a result that was checked and is right gets the green tick. */
+/* For a run with no findings. Only a result that was checked and is right gets the green tick. */
 static void refresh_verdict(FindingsPane *self)
 {
   const Trace *trace = model_trace(self->model);
@@ -91,7 +98,7 @@ static void refresh_verdict(FindingsPane *self)
   const char *verdict = trace->run.verdict ? trace->run.verdict : "";
   Color green = style_palette()->phases[PHASE_DOWN_SWEEP].ink;
   g_autofree char *markup = NULL;
-  if (trace->findings->len > 0 || trace->launches->len == 0)
+  if (trace->launches->len == 0)
     markup = g_markup_escape_text(verdict, -1);
   else if (trace->run.result == RESULT_RIGHT)
     markup = g_markup_printf_escaped("<span weight='bold' color='#%02x%02x%02x'>✓ No faults."
@@ -102,7 +109,7 @@ static void refresh_verdict(FindingsPane *self)
     markup = g_markup_printf_escaped("<b>No faults found.</b> %s", verdict);
   gtk_label_set_markup(self->verdict, markup);
   gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->verdict)),
-                         *markup && !has_wrong_result_card(trace));
+                         trace->findings->len == 0);
 }
 
 static void refresh_printed(FindingsPane *self, const Trace *trace)
@@ -114,13 +121,21 @@ static void refresh_printed(FindingsPane *self, const Trace *trace)
     g_string_append_printf(heading, " · exit status %d", trace->run.exit_code);
   gtk_label_set_text(self->printed_heading, heading->str);
   gtk_widget_set_visible(self->printed_box, printed->len > 0 || exited);
-  gtk_widget_set_visible(gtk_widget_get_last_child(self->printed_box), printed->len > 0);
+  gtk_widget_set_visible(GTK_WIDGET(self->printed_scroller), printed->len > 0);
   if (printed->len == 0)
     return;
   g_autofree char *start = g_utf8_make_valid(printed->data, MIN(printed->len, MAX_PRINTED_BYTES));
   g_autofree char *text = g_strconcat(
       g_strchomp(start), printed->len > MAX_PRINTED_BYTES ? "\n… (cut at 64 KB)" : "", NULL);
   gtk_text_buffer_set_text(self->printed, text, -1);
+
+  /* A scroll bar has a least height, which a line or two would leave empty. */
+  bool is_short =
+      gtk_text_buffer_get_line_count(self->printed) <= 2 && printed->len <= SHORT_PRINTED_BYTES;
+  gtk_scrolled_window_set_policy(self->printed_scroller, GTK_POLICY_NEVER,
+                                 is_short ? GTK_POLICY_NEVER : GTK_POLICY_AUTOMATIC);
+  gtk_scrolled_window_set_min_content_height(self->printed_scroller,
+                                             is_short ? -1 : LONG_PRINTED_HEIGHT);
 }
 
 static void refresh(FindingsPane *self)
@@ -172,6 +187,7 @@ static void findings_pane_class_init(FindingsPaneClass *class)
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, summary);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, cards_frame);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, scroller);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, printed_scroller);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, cards);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, verdict);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, offers);

@@ -3,7 +3,7 @@
 
 #include "setup-form.h"
 #include "widgets/bar-field.h"
-#include "widgets/launch-choices.h"
+#include "widgets/block-chooser.h"
 #include "widgets/style.h"
 
 #include <inttypes.h>
@@ -16,7 +16,7 @@ struct _LaunchBar {
   BarField *committing;          /* whose text stays as it was typed */
   GtkWidget *smaller, *larger, *remove_pad, *second_row;
   GtkLabel *problem, *guesses;
-  LaunchChoices *choices;
+  BlockChooser *blocks;
 
   /* As the last run showed them. */
   EntryKind entry_kind;
@@ -134,7 +134,7 @@ static void annotate(LaunchBar *self)
   bool padded = field_applies(self, FORM_PAD);
   gtk_widget_set_sensitive(GTK_WIDGET(self->fields[FORM_N]), self->fixed_n == NONE);
   gtk_widget_set_visible(self->second_row, padded || guessed->len > 0 ||
-                                               gtk_widget_get_visible(GTK_WIDGET(self->choices)));
+                                               gtk_widget_get_visible(GTK_WIDGET(self->blocks)));
 }
 
 static void refresh_fields(LaunchBar *self)
@@ -236,7 +236,7 @@ static void launch_bar_class_init(LaunchBarClass *class)
   G_OBJECT_CLASS(class)->finalize = launch_bar_finalize;
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   g_type_ensure(UPSWEEP_TYPE_BAR_FIELD);
-  g_type_ensure(UPSWEEP_TYPE_LAUNCH_CHOICES);
+  g_type_ensure(UPSWEEP_TYPE_BLOCK_CHOOSER);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/launch-bar.ui");
   for (int id = 0; id < FORM_FIELD_COUNT; id++)
     gtk_widget_class_bind_template_child_full(widget_class, field_ids[id], FALSE,
@@ -247,7 +247,7 @@ static void launch_bar_class_init(LaunchBarClass *class)
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, second_row);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, problem);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, guesses);
-  gtk_widget_class_bind_template_child(widget_class, LaunchBar, choices);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, blocks);
   gtk_widget_class_bind_template_callback(widget_class, remove_pad);
 }
 
@@ -270,7 +270,7 @@ static void launch_bar_init(LaunchBar *self)
 void launch_bar_observe(LaunchBar *self, Model *model)
 {
   self->model = model;
-  launch_choices_observe(self->choices, model);
+  block_chooser_observe(self->blocks, model);
   model_observe(model, "setup-changed", G_CALLBACK(refresh_fields), self);
   model_observe(model, "run-changed", G_CALLBACK(on_run_changed), self);
   refresh_fields(self);

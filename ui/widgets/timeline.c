@@ -59,14 +59,16 @@ static void bind_chip(Timeline *self, GtkListItem *item)
   const HostCall *call = trace_call(trace, index);
   LineRole role = model_call_role(self->model, (int)index);
   g_autofree char *remark = remark_on(trace, call);
-  g_autofree char *name = g_strdup_printf("%s, line %u", call->name, call->line);
+  g_autofree char *place = g_strdup_printf("line %u", call->line);
+  g_autofree char *name = g_strconcat(call->name, ", ", place, NULL);
   g_autofree char *said = g_strjoin("\n", name, call->text, remark, NULL);
 
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
   add_line(box, call->name, "call-name");
-  add_line(box, call->text, "quiet");
   if (remark)
     add_line(box, remark, role == LINE_FAULT ? "fault-title" : "warning-title");
+  else
+    add_line(box, *call->text ? call->text : place, "quiet");
   GtkWidget *chip = g_object_new(GTK_TYPE_BUTTON, "child", box, "focus-on-click", FALSE,
                                  "tooltip-text", said, NULL);
   style_set_class(chip, "launch", call->kind == HOST_CALL_LAUNCH);
