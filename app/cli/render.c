@@ -1,17 +1,45 @@
 /* `upsweep render`: runs a kernel and saves its picture. A picture of a fault is a success. */
 #include "cli/cli.h"
 
+#include "advice/study.h"
 #include "cli/options.h"
-#include "draw/picture.h"
-#include "worker/client.h"
+#include "draw/cost-chart.h"
+#include "draw/overview.h"
 
-/* The user counts steps from 1. */
-static bool parse_step(const char *text, int *step, GError **error)
+typedef enum { VIEW_TREE, VIEW_BANKS, VIEW_OVERVIEW, VIEW_COST, VIEW_COUNT } View;
+
+/* As they were typed. */
+typedef struct {
+  char *path, *step, *view, *launch, *block, *rival;
+  gboolean sums, dark;
+  gboolean kinds[EXPORT_ANSWER_KEY + 1];
+} Typed;
+
+static void clear_typed(Typed *typed)
+{
+  char *texts[] = {typed->path,   typed->step,  typed->view,
+                   typed->launch, typed->block, typed->rival};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    g_free(texts[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, clear_typed)
+
+typedef struct {
+  View view;
+  ExportKind kind;
+  ExportOptions how;
+  Request request;
+} Job;
+
+/* Gives the distance from `least`, or NONE for no text. */
+static bool parse_number(const char *option, const char *text, int least, int32_t *offset,
+                         GError **error)
 {
   gint64 number = 0;
-  if (text && !g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &number, NULL))
-    return cli_refuse(error, "--step takes a whole number from 1 up, not \"%s\".", text);
-  *step = text ? (int)number - 1 : NONE;
+  if (text && !g_ascii_string_to_signed(text, 10, least, G_MAXINT, &number, NULL))
+    return cli_refuse(error, "%s takes a whole number from %d up, not \"%s\".", option, least,
+                      text);
+  *offset = text ? (int32_t)number - least : NONE;
   return true;
 }
 
@@ -26,54 +54,121 @@ static bool choose_kind(const gboolean *asked, ExportKind *chosen, GError **erro
   return true;
 }
 
-static bool render(const Options *options, ExportKind kind, ExportOptions how, const char *path,
-                   GError **error)
+static bool choose_view(const char *text, View *view, GError **error)
 {
-  g_autoptr(Setup) setup = options_open_only(options, error);
-  if (!setup)
-    return false;
-  if (!path)
+  static const char *const names[VIEW_COUNT] = {"tree", "banks", "overview", "cost"};
+  for (*view = VIEW_TREE; *view < VIEW_COUNT; ++*view)
+    if (!text || g_str_equal(text, names[*view]))
+      return true;
+  return cli_refuse(error, "--view takes tree, banks, overview or cost, not \"%s\".", text);
+}
+
+static bool check_together(const Typed *typed, const Job *job, GError **error)
+{
+  if (typed->rival && job->view != VIEW_COST)
+    return cli_refuse(error, "--compare goes with --view cost.");
+  if (typed->sums && (job->view == VIEW_BANKS || job->view == VIEW_COST))
+    return cli_refuse(error, "--sums goes with the tree or the overview.");
+  if (job->view >= VIEW_OVERVIEW && (typed->step || job->kind != EXPORT_PICTURE))
+    return cli_refuse(error, "--view %s has no steps to choose, show or ask for.", typed->view);
+  if (job->view == VIEW_COST && (typed->launch || typed->block))
+    return cli_refuse(error, "--view cost counts the whole run, so no block can be chosen.");
+  if (!typed->path)
     return cli_refuse(error, "Say where to save the picture, as in -o tree.svg.");
-  if (!picture_check_path(path, error))
+  return picture_check_path(typed->path, error);
+}
+
+static bool plan(const Typed *typed, Job *job, GError **error)
+{
+  int32_t launch = NONE;
+  int32_t block = NONE;
+  if (!parse_number("--step", typed->step, 1, &job->how.step, error) ||
+      !parse_number("--launch", typed->launch, 1, &launch, error) ||
+      !parse_number("--view-block", typed->block, 0, &block, error) ||
+      !choose_kind(typed->kinds, &job->kind, error) || !choose_view(typed->view, &job->view, error))
     return false;
+  job->request = (Request){RECORD_DETAIL, typed->block ? MAX(launch, 0) : launch, block};
+  job->how.dark = typed->dark;
+  job->how.labels = typed->sums ? LABELS_SUMS : LABELS_VALUES;
+  if (job->view == VIEW_BANKS)
+    job->how.labels = LABELS_BANKS;
+  return check_together(typed, job, error);
+}
+
+static bool check_request(const Trace *trace, Request request, GError **error)
+{
+  if (request.launch == NONE)
+    return true;
+  if (request.launch >= (int32_t)trace->launches->len)
+    return cli_refuse(error, "There is no launch %d: this run has %u.", request.launch + 1,
+                      trace->launches->len);
+  int64_t count = dim3_volume(trace_launch(trace, request.launch)->grid);
+  if (request.block >= count)
+    return cli_refuse(error, "There is no block %s: launch %d has %s, counted from 0.",
+                      phrase_index(request.block).text, request.launch + 1,
+                      phrase_count(count, "block").text);
+  return true;
+}
+
+/* A rival keeps its own launch: only the size, the input and the permissions are shared. */
+static bool render_cost(const Setup *setup, const Typed *typed, GError **error)
+{
+  g_autoptr(Setup) rival = typed->rival ? setup_open(typed->rival, error) : NULL;
+  if (typed->rival && !rival)
+    return false;
+  if (rival)
+    rival->host = setup->host;
+  g_autoptr(Study) study = study_run(setup, rival, NULL, error);
+  return study && cost_chart_export(study, typed->dark, typed->path, error);
+}
+
+static bool render(const Options *options, const Typed *typed, GError **error)
+{
+  Job job = {0};
+  g_autoptr(Setup) setup = options_open_only(options, error);
+  if (!setup || !plan(typed, &job, error))
+    return false;
+  if (job.view == VIEW_COST)
+    return render_cost(setup, typed, error);
   g_autoptr(Worker) worker = worker_new();
-  g_autoptr(Trace) trace =
-      worker_run(worker, setup, (Request){RECORD_DETAIL, NONE, 0}, NULL, error);
-  if (!trace)
+  g_autoptr(Trace) trace = worker_run(worker, setup, job.request, NULL, error);
+  if (!trace || !check_request(trace, job.request, error))
     return false;
+  if (job.view == VIEW_OVERVIEW)
+    return overview_export(trace, job.how, typed->path, error);
   g_autoptr(Story) story = story_new(trace);
-  return picture_export_as(story, kind, how, path, error);
+  return picture_export_as(story, job.kind, job.how, typed->path, error);
 }
 
 int render_command(char **arguments)
 {
-  g_autofree char *path = NULL;
-  g_autofree char *step = NULL;
-  gboolean sums = FALSE;
-  gboolean dark = FALSE;
-  gboolean kinds[EXPORT_ANSWER_KEY + 1] = {FALSE};
+  g_auto(Typed) typed = {0};
   const GOptionEntry own[] = {
-      {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&path,
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&typed.path,
        "Save it here: .svg, .png, .pdf or .html", "OUT"},
-      {"step", 0, 0, G_OPTION_ARG_STRING, (void *)&step, "Stop at this step, counted from 1", "K"},
-      {"sums", 0, 0, G_OPTION_ARG_NONE, &sums, "Label each cell with the inputs that it sums",
+      {"view", 0, 0, G_OPTION_ARG_STRING, (void *)&typed.view,
+       "What to draw: tree, banks, overview or cost", "VIEW"},
+      {"compare", 0, 0, G_OPTION_ARG_FILENAME, (void *)&typed.rival,
+       "With --view cost, put this scan beside it", "FILE|EXAMPLE"},
+      {"launch", 0, 0, G_OPTION_ARG_STRING, (void *)&typed.launch,
+       "Draw this launch, counted from 1", "K"},
+      {"view-block", 0, 0, G_OPTION_ARG_STRING, (void *)&typed.block,
+       "Draw this block, counted from 0", "B"},
+      {"step", 0, 0, G_OPTION_ARG_STRING, (void *)&typed.step, "Stop at this step, counted from 1",
+       "K"},
+      {"sums", 0, 0, G_OPTION_ARG_NONE, &typed.sums, "Label each cell with the inputs that it sums",
        NULL},
-      {"dark", 0, 0, G_OPTION_ARG_NONE, &dark, "Draw on a dark ground", NULL},
-      {"slides", 0, 0, G_OPTION_ARG_NONE, &kinds[EXPORT_SLIDES],
+      {"dark", 0, 0, G_OPTION_ARG_NONE, &typed.dark, "Draw on a dark ground", NULL},
+      {"slides", 0, 0, G_OPTION_ARG_NONE, &typed.kinds[EXPORT_SLIDES],
        "Make a PDF with a page for each step", NULL},
-      {"worksheet", 0, 0, G_OPTION_ARG_NONE, &kinds[EXPORT_WORKSHEET],
+      {"worksheet", 0, 0, G_OPTION_ARG_NONE, &typed.kinds[EXPORT_WORKSHEET],
        "Leave the cells blank after the first step", NULL},
-      {"answer-key", 0, 0, G_OPTION_ARG_NONE, &kinds[EXPORT_ANSWER_KEY], "Fill in the worksheet",
-       NULL},
+      {"answer-key", 0, 0, G_OPTION_ARG_NONE, &typed.kinds[EXPORT_ANSWER_KEY],
+       "Fill in the worksheet", NULL},
       G_OPTION_ENTRY_NULL,
   };
   g_autoptr(GError) error = NULL;
   g_autoptr(Options) options = options_parse(
       arguments, "FILE|EXAMPLE -o OUT", "Runs a kernel, and saves the picture of it.", own, &error);
-  ExportKind kind = EXPORT_PICTURE;
-  ExportOptions how = {.labels = sums ? LABELS_SUMS : LABELS_VALUES, .dark = dark};
-  if (options && parse_step(step, &how.step, &error) && choose_kind(kinds, &kind, &error) &&
-      render(options, kind, how, path, &error))
-    return STATUS_CLEAN;
-  return cli_fail(error);
+  return options && render(options, &typed, &error) ? STATUS_CLEAN : cli_fail(error);
 }

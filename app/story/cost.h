@@ -14,6 +14,7 @@ typedef struct {
 } Cost;
 
 Cost cost_of(const Trace *trace);
+int cost_idle_percent(const Cost *cost);
 
 /* "14 additions, depth 6, 8 barriers, 33% of threads idle". Free the result. */
 char *cost_describe(const Cost *cost);

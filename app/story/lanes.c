@@ -84,7 +84,7 @@ static Lane choose_window(const Story *story, int32_t index, Extent touched, con
 {
   const Run *run = &story->trace->run;
   const Array *array = trace_array(story->trace, index);
-  bool is_lone = run->view_launch == NONE ||
+  bool is_lone = run->view_launch == NONE || run->view_launches > 1 ||
                  dim3_volume(trace_launch(story->trace, run->view_launch)->grid) == 1;
   int64_t first = 0;
   int64_t end = touched.exists ? touched.high + 1 : 0;

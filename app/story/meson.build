@@ -1,8 +1,8 @@
 story_dep = declare_dependency(
   link_with: static_library(
     'story',
-    'cells.c', 'flow.c', 'lanes.c', 'naming.c', 'panels.c', 'phrase.c', 'plot.c', 'rows.c',
-    'sentence.c', 'story.c', 'threads.c',
+    'banks.c', 'cells.c', 'cost.c', 'flow.c', 'lanes.c', 'naming.c', 'panels.c', 'phrase.c',
+    'plot.c', 'rows.c', 'sentence.c', 'story.c', 'threads.c', 'traffic.c',
     dependencies: trace_dep,
   ),
   dependencies: trace_dep,

@@ -3,6 +3,7 @@
  *   flow.c    what each step wrote, and from what
  *   lanes.c   which cells of each array are shown, and in which columns
  *   naming.c  what each step is called
+ *   banks.c   each step's worst bank conflict
  *   rows.c    the rows of each step, with their edges and faults
  *   panels.c  which rows share a ruler, and where the result is judged */
 #pragma once
@@ -72,9 +73,10 @@ typedef struct {
 
 enum {
   TOUCH_WRITTEN = 1 << 0,
-  TOUCH_READ = 1 << 1,   /* by the row's own step */
-  TOUCH_SOURCE = 1 << 2, /* of an edge into the next step */
-  TOUCH_WRONG = 1 << 3,  /* a wrong output */
+  TOUCH_READ = 1 << 1,     /* by the row's own step */
+  TOUCH_SOURCE = 1 << 2,   /* of an edge into the next step */
+  TOUCH_WRONG = 1 << 3,    /* a wrong output */
+  TOUCH_CONFLICT = 1 << 4, /* in its step's worst bank conflict */
 };
 
 /* What happened to one cell of a row. */
@@ -126,8 +128,16 @@ typedef struct {
   int32_t finding; /* the first that marks them, or NONE */
 } ThreadSpan;
 
+/* The accesses of one instruction to different words of one bank. */
+typedef struct {
+  int ways, bank;
+  bool is_store;
+  int32_t events[32];
+} Conflict;
+
 typedef struct {
   StepName name;
+  Conflict conflict;
   int32_t main_lane; /* the lane that the name tells of */
   Slice writes, rows, spans, marks;
 } Chapter;
@@ -236,6 +246,7 @@ bool flow_is_swap(const Story *story, const Write *copy, const Write *sum);
 void threads_build(Story *story);
 const ThreadSpan *story_find_span(const Story *story, int step, int thread); /* nullable */
 
+void banks_build(Story *story);
 void plot_build(Story *story);
 void naming_build(Story *story);
 void rows_build(Story *story);

@@ -243,6 +243,8 @@ void naming_build(Story *story)
       chapter->main_lane = place_lane(story, &main_write->place);
     else
       name_without_writes(story, step);
+    if (story_step_is_hosts(story, step))
+      set_name(story, chapter, chapter->name.phase, chapter->name.title, (Phrase){"by the host"});
     if (shape.swaps.count || shape.joins.count)
       trend = (Trend){chapter->name.phase, MAX(shape.swaps.most, shape.joins.most)};
     else if (chapter->name.phase == PHASE_LOAD || chapter->name.phase == PHASE_STORE)

@@ -275,6 +275,20 @@ static void add_marks(Builder *builder)
   }
 }
 
+static void add_conflict(Builder *builder)
+{
+  Story *story = builder->story;
+  const Conflict *conflict = &builder->chapter->conflict;
+  for (int i = 0; conflict->ways > 1 && i < conflict->ways; i++) {
+    const Event *event = trace_event(story->trace, conflict->events[i]);
+    int32_t lane = lane_of(story, event->array, event->index);
+    int32_t row = find_row(story, builder->chapter->rows, lane, EITHER);
+    if (row != NONE)
+      row_touch(story_row(story, row), column_of(story, event->array, event->index),
+                TOUCH_CONFLICT);
+  }
+}
+
 static int compare_edges(const void *one, const void *other)
 {
   return COMPARE(((const Edge *)one)->to_column, ((const Edge *)other)->to_column);
@@ -292,6 +306,7 @@ void rows_build(Story *story)
       add_write(&builder, story_write(story, i));
     add_accesses(&builder);
     add_marks(&builder);
+    add_conflict(&builder);
     previous = chapter->rows;
   }
   for (guint i = 0; i < story->rows->len; i++) {

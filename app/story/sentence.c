@@ -210,11 +210,26 @@ static void append_finding(GString *text, const Story *story, int32_t finding)
     g_string_append_printf(text, " %s.", title);
 }
 
+static void append_host_work(GString *text, const Story *story, int step)
+{
+  Slice writes = story_chapter(story, step)->writes;
+  g_string_append(text, "Between launches, the host ");
+  if (writes.count == 1)
+    append_clause(text, story, story_write(story, writes.first));
+  else
+    g_string_append_printf(text, "writes %s", phrase_count(writes.count, "cell").text);
+  g_string_append_c(text, '.');
+}
+
 char *story_sentence(const Story *story, int step, int thread)
 {
   GString *text = g_string_new(NULL);
   if (append_bad_accesses(text, story, step, thread))
     return g_string_free(text, FALSE);
+  if (story_step_is_hosts(story, step)) {
+    append_host_work(text, story, step);
+    return g_string_free(text, FALSE);
+  }
   int told = thread == NONE ? story_typical_thread(story, step) : thread;
   if (told == NONE) {
     g_string_append(text, "No thread reads or writes memory.");
@@ -232,6 +247,10 @@ char *story_sentence(const Story *story, int step, int thread)
 static void append_origin(GString *text, const Story *story, int32_t writer)
 {
   const Event *event = trace_event(story->trace, writer);
+  if (story_step_is_hosts(story, event->step)) {
+    g_string_append_printf(text, " The host wrote it in step %d.", event->step + 1);
+    return;
+  }
   g_string_append_printf(text, " Thread %d wrote it in step %d, on line %u", event->thread,
                          event->step + 1, event->line);
   Slice writes = story_chapter(story, event->step)->writes;
@@ -269,7 +288,9 @@ char *story_cell_history(const Story *story, CellAt at)
   g_string_printf(text, "%s %s %s%s%s.", name.text, array ? "=" : "holds",
                   phrase_value(type, cell.value).text, summary.text[0] ? ", " : "", summary.text);
   if (writer == NONE)
-    g_string_append(text, " This block has not written it.");
+    g_string_append(text, story->trace->run.view_launches > 1
+                              ? " It was there before these launches."
+                              : " This block has not written it.");
   else if (trace_event(story->trace, writer)->value != cell.value)
     g_string_append(text, " That was read back, and is not what this block last stored.");
   else

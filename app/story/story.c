@@ -24,9 +24,7 @@ static GArray *new_table(guint element_size, GDestroyNotify clear)
 
 static int count_threads(const Trace *trace)
 {
-  int64_t count = 0;
-  if (trace->run.view_launch != NONE && trace->steps->len > 0)
-    count = dim3_volume(trace_launch(trace, trace->run.view_launch)->block);
+  int64_t count = trace->steps->len > 0 ? trace->run.view_threads : 0;
   for (guint i = 0; i < trace->events->len; i++)
     count = MAX(count, trace_event(trace, i)->thread + 1);
   return (int)CLAMP(count, 0, MAX_THREADS);
@@ -86,6 +84,7 @@ Story *story_new(Trace *trace)
   lanes_build(story);
   threads_build(story);
   naming_build(story);
+  banks_build(story);
   rows_build(story);
   panels_build(story);
   plot_build(story);
@@ -136,4 +135,9 @@ int story_step_count(const Story *story)
 const StepName *story_step_name(const Story *story, int step)
 {
   return &story_chapter(story, step)->name;
+}
+
+bool story_step_is_hosts(const Story *story, int step)
+{
+  return trace_step(story->trace, step)->launch == NONE;
 }

@@ -43,6 +43,10 @@ const StepName *story_step_name(const Story *story, int step);
  * thread of NONE it tells of the step's fault, or else of a typical thread. */
 char *story_sentence(const Story *story, int step, int thread);
 
+/* Whether it is a copy or fill that the host made between joined launches; no thread works in it.
+ */
+bool story_step_is_hosts(const Story *story, int step);
+
 /* Threads. */
 
 int story_thread_count(const Story *story); /* in the block on view */
@@ -81,6 +85,15 @@ int32_t story_cell_writer(const Story *story, CellAt at);
 /* "tree[7] = 16, the sum of inputs 0 to 5. Thread 1 wrote it in step 7, on line 28, by adding
  * tree[7] = 11 and tree[5] = 5." */
 char *story_cell_history(const Story *story, CellAt at);
+
+/* Banks of shared memory. */
+
+int story_bank(const Story *story, int32_t array, int64_t index); /* NONE unless it is shared */
+
+/* How many turns the step's slowest shared access takes: 1 is no conflict, and 0 no such access.
+ * Both of these tell of the worst step if `step` is NONE. */
+int story_bank_conflict(const Story *story, int step);
+char *story_bank_sentence(const Story *story, int step);
 
 /* Lines of the source. */
 

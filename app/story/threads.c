@@ -13,7 +13,7 @@ static void survey_threads(Story *story, int step, ThreadSpan *threads)
   Chapter *chapter = story_chapter(story, step);
   for (int thread = 0; thread < story->thread_count; thread++)
     threads[thread] = (ThreadSpan){.first = thread, .last = thread, .finding = NONE};
-  Slice events = story_events(story, step);
+  Slice events = story_step_is_hosts(story, step) ? (Slice){0, 0} : story_events(story, step);
   for (uint32_t i = events.first; i < slice_end(events); i++) {
     const Event *event = trace_event(story->trace, i);
     /* A shuffle from outside the warp hands a thread its own value back. */
@@ -84,6 +84,8 @@ int story_threads_at_work(const Story *story, int step)
 int story_typical_thread(const Story *story, int step)
 {
   const Chapter *chapter = story_chapter(story, step);
+  if (story_step_is_hosts(story, step))
+    return NONE;
   int marked = NONE;
   for (uint32_t i = chapter->spans.first; i < slice_end(chapter->spans); i++) {
     const ThreadSpan *span = story_span(story, i);

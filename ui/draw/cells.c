@@ -104,6 +104,10 @@ static void draw_cell(const Frame *frame, int32_t index, int32_t column, const T
     draw_blank(frame, &row, column, box, flags & TOUCH_WRITTEN);
     return;
   }
+  if (shows_banks(frame)) {
+    draw_bank_cell(frame, &row, column, box, flags);
+    return;
+  }
   int writer = (flags & TOUCH_WRITTEN) && frame->scene->one_at_a_time
                    ? writing_thread(frame, &row, column)
                    : frame->scene->thread;
@@ -216,11 +220,15 @@ static void draw_strip(const Frame *frame, int32_t index)
     return;
   }
   Hue hue = phase_hue(frame, row->step);
-  paint_fill(frame->cr, strip, color_mix(hue.tint, hue.ink, 0.08));
-  path_touches(frame, index, is_written, 1);
-  paint_color(frame->cr, color_mix(hue.tint, hue.ink,
-                                   is_in_flight(frame, row->step) ? frame->scene->progress : 1));
-  cairo_fill(frame->cr);
+  if (shows_banks(frame)) {
+    draw_bank_strip(frame, index, strip);
+  } else {
+    paint_fill(frame->cr, strip, color_mix(hue.tint, hue.ink, 0.08));
+    path_touches(frame, index, is_written, 1);
+    paint_color(frame->cr, color_mix(hue.tint, hue.ink,
+                                     is_in_flight(frame, row->step) ? frame->scene->progress : 1));
+    cairo_fill(frame->cr);
+  }
   path_touches(frame, index, is_bad, 2);
   paint_color(frame->cr, palette->fault.ink);
   cairo_fill(frame->cr);
@@ -248,7 +256,7 @@ void draw_expected_values(const Frame *frame)
 {
   const Layout *layout = frame->layout;
   const Story *story = frame->story;
-  if (story->judged_row == NONE)
+  if (story->judged_row == NONE || shows_banks(frame))
     return;
   if (layout->font_size == 0) {
     bool is_judged = is_revealed(frame, story_row(story, story->judged_row)->step);

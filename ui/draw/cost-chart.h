@@ -1,5 +1,5 @@
-/* Draws a study: each scan's counts and tree side by side, over plots of work and depth against n.
- * It has no controls. Lengths are in logical pixels; it reads well from 560 wide. */
+/* Draws a study: each scan's counts, plots of work and depth against n, and two scans' trees side
+ * by side. It has no controls. Lengths are in logical pixels; it reads well from 560 wide. */
 #pragma once
 
 #include "draw/picture.h"
@@ -8,3 +8,6 @@
 double cost_chart_height(const Study *study, double width);
 void cost_chart_draw(Painter *painter, cairo_t *cr, const Study *study, const Palette *palette,
                      double width);
+
+/* As picture_export(), but not as HTML. */
+bool cost_chart_export(const Study *study, bool dark, const char *path, GError **error);

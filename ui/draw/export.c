@@ -1,11 +1,13 @@
 /* Checks what is asked of an export, and saves it. */
 #include "base/error.h"
+#include "draw/cost-chart.h"
+#include "draw/overview.h"
 #include "draw/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_STEPS = 2000, MAX_PAGES = 100 };
+enum { MAX_STEPS = 2000, MAX_PAGES = 100, MAX_LAUNCHES = 500, CHART_WIDTH = 1000 };
 
 static Format find_format(const char *path)
 {
@@ -38,6 +40,8 @@ static const char *find_conflict(const Story *story, ExportKind kind, ExportOpti
     return "A worksheet or its answer key must be saved as .svg, .png or .pdf.";
   if (kind != EXPORT_PICTURE && options.step != NONE)
     return "Slides, worksheets and answer keys cover every step, so none can be chosen.";
+  if ((kind == EXPORT_WORKSHEET || kind == EXPORT_ANSWER_KEY) && options.labels == LABELS_BANKS)
+    return "A worksheet asks for values or sums, not for banks.";
   if (story_step_count(story) == 0 &&
       (kind != EXPORT_PICTURE || options.step != NONE || format == FORMAT_HTML))
     return "There is only one picture to save: this run has no steps.";
@@ -109,4 +113,54 @@ bool picture_export(Story *story, ExportOptions options, const char *path, GErro
 GBytes *picture_to_png(Story *story, ExportOptions options, GError **error)
 {
   return render(story, EXPORT_PICTURE, options, FORMAT_PNG, error);
+}
+
+typedef struct {
+  const Overview *overview; /* or else a study */
+  const Study *study;
+  ExportOptions options;
+} Chart;
+
+static void draw_chart(cairo_t *cr, const void *data)
+{
+  const Chart *chart = data;
+  const Palette *palette = palette_get(chart->options.dark);
+  g_autoptr(Painter) painter = painter_new();
+  if (chart->overview)
+    overview_draw(painter, cr, chart->overview, palette, chart->options.labels, (BlockAt){NONE, 0});
+  else
+    cost_chart_draw(painter, cr, chart->study, palette, CHART_WIDTH);
+}
+
+static bool export_chart(const Chart *chart, double height, const char *path, GError **error)
+{
+  if (!picture_check_path(path, error))
+    return false;
+  if (find_format(path) == FORMAT_HTML) {
+    g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                        "This view has no steps to replay: save it as .svg, .png or .pdf.");
+    return false;
+  }
+  g_autoptr(GBytes) bytes =
+      pages_paint(find_format(path), (Box){0, 0, CHART_WIDTH, height}, draw_chart, chart, error);
+  return bytes && save(path, bytes, error);
+}
+
+bool overview_export(Trace *trace, ExportOptions options, const char *path, GError **error)
+{
+  if (trace->launches->len > MAX_LAUNCHES) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+                "This run has %u launches, and a saved overview can have at most %d.",
+                trace->launches->len, MAX_LAUNCHES);
+    return false;
+  }
+  g_autoptr(Overview) overview = overview_new(trace, CHART_WIDTH, (BlockAt){NONE, 0});
+  return export_chart(&(Chart){.overview = overview, .options = options}, overview_height(overview),
+                      path, error);
+}
+
+bool cost_chart_export(const Study *study, bool dark, const char *path, GError **error)
+{
+  return export_chart(&(Chart){.study = study, .options.dark = dark},
+                      cost_chart_height(study, CHART_WIDTH), path, error);
 }

@@ -8,7 +8,7 @@
 
 Hue finding_hue(const Frame *frame, int32_t finding)
 {
-  const Finding *found = trace_finding(frame->story->trace, finding);
+  const Finding *found = trace_finding(frame->trace, finding);
   bool is_amber = found->kind == FINDING_WRONG_RESULT || found->severity == SEVERITY_WARNING;
   return is_amber ? frame->palette->warning : frame->palette->fault;
 }

@@ -12,12 +12,18 @@ typedef struct {
   Painter *painter;
   const Layout *layout;
   const Story *story;
+  const Trace *trace;
   const Scene *scene;
   const Palette *palette;
   Point scroll; /* in units */
   Box seen;     /* the part of the content between the pinned margins */
   int32_t first_row, last_row, first_column, last_column; /* in view */
 } Frame;
+
+static inline bool shows_banks(const Frame *frame)
+{
+  return frame->layout->labels == LABELS_BANKS;
+}
 
 static inline bool is_filled_in(const Frame *frame, int step)
 {
@@ -97,6 +103,12 @@ void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first);
 void draw_row_name(const Frame *frame, int32_t row);
 void draw_threads(const Frame *frame, int32_t row);
 void draw_expected_name(const Frame *frame);
+
+/* banks.c; cells in content coordinates, the rest with the viewport's x. */
+void draw_bank_cell(const Frame *frame, const Row *row, int32_t column, Box box, uint32_t flags);
+void draw_bank_strip(const Frame *frame, int32_t index, Box strip);
+void draw_conflict(const Frame *frame, int32_t row);
+void draw_bank_summary(const Frame *frame);
 
 /* figures.c; with the viewport's x. */
 void draw_figures(const Frame *frame);

@@ -122,7 +122,7 @@ Point layout_keep_anchor(const Layout *from, const Layout *to, Point scroll, Poi
 
 Box layout_expected_link(const Layout *layout, Point scroll)
 {
-  if (!layout->rows)
+  if (!layout->rows || layout->labels == LABELS_BANKS)
     return (Box){0, 0, 0, 0};
   Box box = {MARGIN - 4, layout->expected_y - (EXPECTED_HEIGHT / 2), layout->gutter - MARGIN + 2,
              EXPECTED_HEIGHT - 2};
@@ -132,6 +132,8 @@ Box layout_expected_link(const Layout *layout, Point scroll)
 static bool hit_thread(const Layout *layout, int32_t row, Point point, Hit *hit, Box *box)
 {
   const Story *story = layout->story;
+  if (layout->labels == LABELS_BANKS)
+    return false;
   for (int thread = 0; story_row(story, row)->has_title && thread < story->thread_count; thread++) {
     *box = geometry_thread(layout, row, thread);
     Box target = layout->dots_per_line ? box_grow(*box, 0.5)

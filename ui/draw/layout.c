@@ -35,6 +35,8 @@ static double text_width(const char *text, double size)
 
 static int label_length(const Layout *layout)
 {
+  if (layout->labels == LABELS_BANKS)
+    return 2;
   return MAX(2, layout->story->widest_label[layout->labels == LABELS_SUMS]);
 }
 
@@ -101,7 +103,7 @@ static void choose_dots(Layout *layout, bool is_roomy, bool is_strip)
   int count = layout->story->thread_count;
   layout->dots_per_line = 0;
   layout->threads_width = is_roomy || is_strip ? 110 : 84;
-  if (is_strip || count == 0 || count > (is_roomy ? 16 : 8))
+  if (is_strip || layout->labels == LABELS_BANKS || count == 0 || count > (is_roomy ? 16 : 8))
     return;
   double spare = layout->view_width - layout->gutter -
                  (layout->story->column_count * 0.75 * natural_pitch(layout));

@@ -9,6 +9,7 @@ typedef enum {
   SAMPLE_COMBINE,
   SAMPLE_COPY,
   SAMPLE_WRITTEN,
+  SAMPLE_CONFLICT,
   SAMPLE_ZONE,
   SAMPLE_SYMBOL
 } Sample;
@@ -59,7 +60,12 @@ static int list_entries(const Frame *frame, Entry *entries)
   if (frame->layout->font_size > 0 && story->has_combines)
     entries[count++] = (Entry){.sample = SAMPLE_COMBINE, .text = "other operation"};
   entries[count++] = (Entry){.sample = SAMPLE_COPY, .text = "copy"};
-  entries[count++] = (Entry){.sample = SAMPLE_WRITTEN, .text = "written in this step"};
+  const char *written = "written in this step";
+  if (shows_banks(frame))
+    written = frame->layout->font_size > 0 ? "a shared cell’s bank" : "each bank has a colour";
+  entries[count++] = (Entry){.sample = SAMPLE_WRITTEN, .text = written};
+  if (shows_banks(frame) && story_bank_conflict(story, NONE) > 1)
+    entries[count++] = (Entry){.sample = SAMPLE_CONFLICT, .text = "one warp, one bank, at once"};
   const char *zone_text = explain_zones(frame);
   if (zone_text)
     entries[count++] = (Entry){.sample = SAMPLE_ZONE, .text = zone_text};
@@ -104,6 +110,12 @@ static void draw_sample(const Frame *frame, const Entry *entry, Point at)
     break;
   case SAMPLE_WRITTEN:
     draw_cell_box(frame, box, frame->layout->font_size > 0 ? grey.tint : grey.ink, grey.ink, 1.5);
+    break;
+  case SAMPLE_CONFLICT:
+    if (frame->layout->font_size > 0)
+      draw_cell_box(frame, box, frame->palette->ground, frame->palette->text, 3);
+    for (int i = 0; frame->layout->font_size == 0 && i < 3; i++)
+      paint_fill(frame->cr, (Box){at.x + (10 * i), at.y - 1, 4, 3}, frame->palette->text);
     break;
   case SAMPLE_ZONE:
     draw_hatching(frame, box);

@@ -8,6 +8,7 @@ draw_dep = declare_dependency(
     'cells.c', 'edges.c', 'export.c', 'faults.c', 'figures.c', 'geometry.c', 'hit.c', 'layout.c',
     'legend.c', 'margins.c', 'pages.c', 'painter.c', 'palette.c', 'picture.c', 'replay.c',
     'rulers.c', 'symbols.c', 'tooltips.c',
+    'banks.c', 'cost-chart.c', 'overview.c', 'overview-draw.c', 'thumbnail.c',
     include_directories: draw_include,
     dependencies: draw_needs,
   ),

@@ -6,11 +6,7 @@
 #pragma once
 
 #include "draw/picture.h"
-
-typedef struct {
-  int32_t launch; /* NONE for no block at all */
-  int64_t block;
-} BlockAt;
+#include "story/traffic.h"
 
 typedef struct Overview Overview;
 
@@ -28,7 +24,7 @@ double overview_height(const Overview *overview);
 /* The block under a point. In a strip, a faulty block draws the points near it to itself. */
 BlockAt overview_hit(const Overview *overview, Point point);
 
-/* Where a block is in a close-up, or else in a strip; empty if its launch is not drawn. */
+/* Where a block is in a close-up, or else in a strip; empty if there is no such block. */
 Box overview_block_box(const Overview *overview, BlockAt at);
 
 /* The block so many launches down and blocks right of `from`, stopping at the edges. */
@@ -40,3 +36,6 @@ char *overview_describe(const Overview *overview, BlockAt at);
 /* The block on view is filled in, and `hover` has a ring. Only what `cr` doesn't clip is drawn. */
 void overview_draw(Painter *painter, cairo_t *cr, const Overview *overview, const Palette *palette,
                    Labels labels, BlockAt hover);
+
+/* As picture_export(), but not as HTML, and with no step. */
+bool overview_export(Trace *trace, ExportOptions options, const char *path, GError **error);

@@ -18,8 +18,13 @@ char *pages_name_launch(const Trace *trace)
 {
   GString *text = g_string_new(NULL);
   const Run *run = &trace->run;
-  if (run->view_launch != NONE) {
+  if (run->view_launches > 1) {
+    g_string_append_printf(text, "Launches %d–%d · ", run->view_launch + 1,
+                           run->view_launch + run->view_launches);
+  } else if (run->view_launch != NONE) {
     const Launch *launch = trace_launch(trace, run->view_launch);
+    if (trace->launches->len > 1)
+      g_string_append_printf(text, "Launch %d of %u, ", run->view_launch + 1, trace->launches->len);
     g_string_append_printf(
         text, "%s<<<%s, %s, %s>>>", launch->kernel, phrase_index(dim3_volume(launch->grid)).text,
         phrase_index(dim3_volume(launch->block)).text, phrase_index(launch->shared_bytes).text);
@@ -59,7 +64,8 @@ static char *make_caption(const Story *story, ExportKind kind, ExportOptions opt
         launch);
   if (step == NONE)
     return g_strconcat(kind == EXPORT_ANSWER_KEY ? "Answer key.\n" : "", outcome, launch, NULL);
-  g_autofree char *sentence = story_sentence(story, step, NONE);
+  g_autofree char *sentence = options.labels == LABELS_BANKS ? story_bank_sentence(story, step)
+                                                             : story_sentence(story, step, NONE);
   return g_strdup_printf("Step %d of %d. %s. %s\n%s", step + 1, story_step_count(story),
                          story_step_name(story, step)->heading, sentence, launch);
 }
@@ -89,6 +95,32 @@ static cairo_surface_t *new_surface(Format format, Box page, GByteArray *bytes)
   return surface;
 }
 
+GBytes *pages_paint(Format format, Box page, PagePainter *paint, const void *data, GError **error)
+{
+  if (format == FORMAT_PNG && page.height > MAX_PNG_SIDE) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+                "The picture is %.0f pixels high, and a PNG can have at most %d. Save it as SVG.",
+                page.height, MAX_PNG_SIDE);
+    return NULL;
+  }
+  g_autoptr(GByteArray) bytes = g_byte_array_new();
+  cairo_surface_t *surface = new_surface(format, page, bytes);
+  cairo_t *cr = cairo_create(surface);
+  paint(cr, data);
+  cairo_status_t status = cairo_status(cr);
+  cairo_destroy(cr);
+  if (!status && format == FORMAT_PNG)
+    status = cairo_surface_write_to_png_stream(surface, collect, bytes);
+  cairo_surface_finish(surface);
+  status = status ? status : cairo_surface_status(surface);
+  cairo_surface_destroy(surface);
+  if (!status)
+    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT, "Can't draw the picture: %s.",
+              cairo_status_to_string(status));
+  return NULL;
+}
+
 typedef struct {
   const Layout *layout;
   Painter *painter;
@@ -98,44 +130,20 @@ typedef struct {
   Box page;
 } Pages;
 
-static cairo_status_t draw_pages(Pages *pages, Format format, GByteArray *bytes)
+static void draw_pages(cairo_t *cr, const void *data)
 {
-  cairo_surface_t *surface = new_surface(format, pages->page, bytes);
-  cairo_t *cr = cairo_create(surface);
-  const Palette *palette = pages->scene.palette;
+  const Pages *pages = data;
+  Scene scene = pages->scene;
   double rule_y = layout_content(pages->layout).height + 2;
-  for (guint i = 0; i < pages->captions->len; i++, pages->scene.step++) {
+  for (guint i = 0; i < pages->captions->len; i++, scene.step++) {
     if (i > 0)
       cairo_show_page(cr);
-    paint_fill(cr, pages->page, palette->ground);
-    picture_draw(pages->painter, cr, pages->layout, &pages->scene);
-    paint_fill(cr, (Box){0, rule_y, pages->page.width, 1}, palette->outline);
+    paint_fill(cr, pages->page, scene.palette->ground);
+    picture_draw(pages->painter, cr, pages->layout, &scene);
+    paint_fill(cr, (Box){0, rule_y, pages->page.width, 1}, scene.palette->outline);
     paint_paragraph(pages->painter, cr, pages->captions->pdata[i], (Point){MARGIN, rule_y + 8},
                     pages->style);
   }
-  cairo_status_t status = cairo_status(cr);
-  cairo_destroy(cr);
-  if (!status && format == FORMAT_PNG)
-    status = cairo_surface_write_to_png_stream(surface, collect, bytes);
-  cairo_surface_finish(surface);
-  status = status ? status : cairo_surface_status(surface);
-  cairo_surface_destroy(surface);
-  return status;
-}
-
-static bool check_size(const Pages *pages, Format format, ExportKind kind, GError **error)
-{
-  if (format == FORMAT_PNG && pages->page.height > MAX_PNG_SIDE)
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
-                "The picture is %.0f pixels high, and a PNG can have at most %d. Save it as SVG.",
-                pages->page.height, MAX_PNG_SIDE);
-  else if ((kind == EXPORT_WORKSHEET || kind == EXPORT_ANSWER_KEY) && pages->layout->font_size == 0)
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
-                "A worksheet has no room for %d cells in a row. Try a smaller n.",
-                pages->layout->story->column_count);
-  else
-    return true;
-  return false;
 }
 
 GBytes *pages_render(Story *story, ExportKind kind, ExportOptions options, Format format,
@@ -162,13 +170,10 @@ GBytes *pages_render(Story *story, ExportKind kind, ExportOptions options, Forma
                     : 0;
     pages.page.height = MAX(pages.page.height, ceil(tree.height + height));
   }
-  if (!check_size(&pages, format, kind, error))
-    return NULL;
-  g_autoptr(GByteArray) bytes = g_byte_array_new();
-  cairo_status_t status = draw_pages(&pages, format, bytes);
-  if (!status)
-    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
-  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT, "Can't draw the picture: %s.",
-              cairo_status_to_string(status));
+  if ((kind != EXPORT_WORKSHEET && kind != EXPORT_ANSWER_KEY) || layout->font_size > 0)
+    return pages_paint(format, pages.page, draw_pages, &pages, error);
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+              "A worksheet has no room for %d cells in a row. Try a smaller n.",
+              story->column_count);
   return NULL;
 }

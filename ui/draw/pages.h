@@ -5,6 +5,11 @@
 
 typedef enum { FORMAT_SVG, FORMAT_PNG, FORMAT_PDF, FORMAT_HTML, FORMAT_UNKNOWN } Format;
 
+typedef void PagePainter(cairo_t *cr, const void *data);
+
+/* Whatever `paint` draws, in any format but HTML. */
+GBytes *pages_paint(Format format, Box page, PagePainter *paint, const void *data, GError **error);
+
 /* Any format but HTML. Without a caption, the page is one of a replay and gives nothing away. */
 GBytes *pages_render(Story *story, ExportKind kind, ExportOptions options, Format format,
                      bool has_caption, GError **error);

@@ -94,7 +94,7 @@ static void draw_fronts(const Frame *frame, int32_t row)
   for (Side side = 0; side < SIDE_COUNT; side++)
     if (geometry_has_badge(frame->layout, row, side))
       draw_badge(frame, row, side);
-  if (is_in_flight(frame, step))
+  if (is_in_flight(frame, step) && !shows_banks(frame))
     draw_values_in_flight(frame, row);
 }
 
@@ -134,12 +134,12 @@ static void draw_margins(const Frame *frame)
     if (shown->has_ruler)
       draw_ruler_name(frame, row, frame->layout->rows[row].ruler_y, row == 0);
     if (shown->has_title && is_revealed(frame, shown->step)) {
-      draw_threads(frame, row);
+      (shows_banks(frame) ? draw_conflict : draw_threads)(frame, row);
       draw_notes(frame, row);
     }
   }
   draw_figures(frame);
-  draw_expected_name(frame);
+  (shows_banks(frame) ? draw_bank_summary : draw_expected_name)(frame);
   cairo_restore(frame->cr);
 }
 
@@ -163,6 +163,7 @@ void picture_draw(Painter *painter, cairo_t *cr, const Layout *layout, const Sce
                  .painter = painter,
                  .layout = layout,
                  .story = layout->story,
+                 .trace = layout->story->trace,
                  .scene = scene,
                  .palette = scene->palette};
   cairo_save(cr);

@@ -98,8 +98,10 @@ void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first)
   if (room - width > 30)
     draw_text(frame, kind.text, (Point){MARGIN + width, y - 0.3},
               (TextStyle){11, frame->palette->dim_text, ALIGN_LEFT, false, room - width});
+  static const char *const headings[2][2] = {{"threads", "threads at work"},
+                                             {"conflict", "worst conflict"}};
   if (is_first)
-    draw_text(frame, layout->threads_width >= 96 ? "threads at work" : "threads",
+    draw_text(frame, headings[shows_banks(frame)][layout->threads_width >= 96],
               (Point){layout->threads_x + (layout->threads_width / 2) - 2, y},
               (TextStyle){SMALL_SIZE, frame->palette->dim_text, ALIGN_MIDDLE, false,
                           layout->threads_width - 8});

@@ -19,13 +19,16 @@ static char *describe_fault(const Story *story, const Hit *hit)
   return NULL;
 }
 
-static char *describe_cell(const Story *story, const Hit *hit)
+static char *describe_cell(const Story *story, const Hit *hit, Labels labels)
 {
   const Row *row = story_row(story, hit->row);
   int32_t column = (int32_t)(hit->index - story_lane(story, row->lane)->first);
   g_autofree char *history =
       story_cell_history(story, (CellAt){row->step - row->is_before, hit->array, hit->index});
   GString *text = g_string_new(history);
+  int bank = story_bank(story, hit->array, hit->index);
+  if (labels == LABELS_BANKS && bank != NONE)
+    g_string_append_printf(text, " It is in bank %d.", bank);
   const Touch *touch = row_find_touch(row, column);
   Cell expected;
   if (touch && (touch->flags & TOUCH_WRONG) && story_expected(story, column, &expected))
@@ -43,7 +46,9 @@ char *layout_describe(const Layout *layout, const Hit *hit, int current_step)
   if (hit->kind == HIT_FAULT && is_filled_in)
     return describe_fault(story, hit);
   if (hit->kind == HIT_CELL && is_filled_in)
-    return describe_cell(story, hit);
+    return describe_cell(story, hit, layout->labels);
+  if (hit->kind == HIT_STEP && is_filled_in && layout->labels == LABELS_BANKS)
+    return story_bank_sentence(story, hit->step);
   if (hit->kind == HIT_THREAD && is_filled_in)
     return story_sentence(story, hit->step, hit->thread);
   if (hit->kind == HIT_EXPECTED)

@@ -1,0 +1,47 @@
+/* Runs each scan of a study once in detail, and then at each size for its counts alone. */
+#include "advice/study.h"
+
+static void measure_growth(Worker *worker, Setup *setup, GArray *growth, GCancellable *cancellable)
+{
+  setup_set(&setup->input, NULL); /* a list may suit only one size */
+  for (setup->n = 2; setup->n <= STUDY_MAX_N && !g_cancellable_is_cancelled(cancellable);
+       setup->n *= 2) {
+    g_autoptr(Trace) trace =
+        worker_run(worker, setup, (Request){RECORD_OUTCOME, NONE, 0}, cancellable, NULL);
+    Cost cost = trace ? cost_of(trace) : (Cost){0};
+    if (cost.is_sound)
+      g_array_append_val(growth, cost);
+  }
+}
+
+static bool add_scan(Study *study, Worker *worker, Setup *setup, GCancellable *cancellable,
+                     GError **error)
+{
+  setup->device = DEVICE_CPU;
+  g_autoptr(Trace) trace =
+      worker_run(worker, setup, (Request){RECORD_DETAIL, NONE, 0}, cancellable, error);
+  if (!trace)
+    return false;
+  StudiedScan *scan = &study->scans[study->count++];
+  *scan = (StudiedScan){setup->title ? g_strdup(setup->title) : g_path_get_basename(setup->file),
+                        story_new(trace), g_array_new(FALSE, FALSE, sizeof(Cost))};
+  if (!trace->run.n_is_fixed)
+    measure_growth(worker, setup, scan->growth, cancellable);
+  return !g_cancellable_set_error_if_cancelled(cancellable, error);
+}
+
+Study *study_run(const Setup *setup, const Setup *rival, GCancellable *cancellable, GError **error)
+{
+  g_autoptr(Worker) worker = worker_new();
+  g_autoptr(Study) study = g_new0(Study, 1);
+  g_autoptr(Setup) first = setup_copy(setup);
+  if (!add_scan(study, worker, first, cancellable, error))
+    return NULL;
+  if (!rival)
+    return g_steal_pointer(&study);
+  g_autoptr(Setup) second = setup_copy(rival);
+  second->n = MAX(story_trace(study->scans[0].story)->run.n, 1);
+  setup_set(&second->input, setup->input);
+  setup_set(&second->gpu_model, setup->gpu_model);
+  return add_scan(study, worker, second, cancellable, error) ? g_steal_pointer(&study) : NULL;
+}
