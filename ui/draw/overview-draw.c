@@ -301,12 +301,12 @@ static void draw_band(const View *view)
 
 static const char *explain(const Overview *overview)
 {
-  for (guint i = 0; i < overview->frame.trace->launches->len; i++)
+  for (guint i = 0; i < overview->trace->launches->len; i++)
     if (overview->bands[i].arc_height > 0)
       return "The filled block is on view. An arc leads to a block from one whose value it read.";
-  if (overview->frame.trace->launches->len == 0)
+  if (overview->trace->launches->len == 0)
     return "No kernel was launched.";
-  return overview->frame.trace->run.view_launches > 1
+  return overview->trace->run.view_launches > 1
              ? "Launches run from top to bottom. The filled blocks are on view, as one tree."
              : "Launches run from top to bottom. The filled block is on view.";
 }
@@ -314,7 +314,7 @@ static const char *explain(const Overview *overview)
 void overview_draw(Painter *painter, cairo_t *cr, const Overview *overview, const Palette *palette,
                    Labels labels, BlockAt hover)
 {
-  const Trace *trace = overview->frame.trace;
+  const Trace *trace = overview->trace;
   View view = {.frame = {.cr = cr, .painter = painter, .trace = trace, .palette = palette},
                .overview = overview,
                .labels = labels,
