@@ -23,6 +23,7 @@ gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 libm = cc.find_library('m')
 
 subdir('kernels')
+subdir('lessons')
 subdir('resources/prelude')
 subdir('app')
 subdir('ui/draw')
@@ -33,7 +34,7 @@ programs = [
   executable(
     'upsweep', 'app/main.c', cli_sources,
     c_args: is_variable('window_dep') ? ['-DHAVE_GUI'] : [],
-    dependencies: [advice_dep, draw_dep, json_glib, get_variable('window_dep', [])],
+    dependencies: [advice_dep, draw_dep, lesson_dep, json_glib, get_variable('window_dep', [])],
     install: true,
   ),
   executable(

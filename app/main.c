@@ -18,6 +18,7 @@ static const struct {
     {"check", check_command, "Run kernels, and report their faults"},
     {"render", render_command, "Save the picture as SVG, PNG, PDF or HTML"},
     {"sweep", sweep_command, "Run a kernel at every size of a range"},
+    {"lesson", lesson_command, "Open a guided lesson, or check your own"},
     {"examples", examples_command, "List the built-in examples"},
 };
 
@@ -30,10 +31,10 @@ static char *describe_commands(void)
   return g_string_free(text, FALSE);
 }
 
-static int open_window(Setup *setup)
+static int open_window(Setup *setup, G_GNUC_UNUSED bool is_bare)
 {
 #ifdef HAVE_GUI
-  return window_main(setup);
+  return window_main(setup, (Opening){.offers_lesson = is_bare});
 #else
   g_autoptr(GError) error = NULL;
   cli_refuse(&error, "This build has no window; try `upsweep check %s`.",
@@ -69,7 +70,7 @@ static int window_command(char **arguments)
   Setup *setup = options_open(options, file, &error);
   if (setup && setup->host == HOST_SANDBOXED) /* opening a file is no leave to run it */
     setup->host = HOST_FORBIDDEN;
-  return setup ? open_window(setup) : cli_fail(error);
+  return setup ? open_window(setup, !arguments[1]) : cli_fail(error);
 }
 
 static int run_command(char **arguments)

@@ -10,7 +10,7 @@ build_packages=(
   adwaita-icon-theme librsvg2-common fonts-cantarell fonts-dejavu-core
 )
 test_packages=(
-  python3-pytest python3-pyatspi at-spi2-core dbus-x11 xvfb xauth xdotool imagemagick procps
+  python3-pytest python3-pyatspi at-spi2-core dbus-x11 xvfb xauth xclip xdotool imagemagick procps
 )
 lint_packages=(clang-format-19 clang-tidy-19 python3-flake8 shellcheck)
 # The tests that need these are skipped without them.

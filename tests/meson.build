@@ -12,6 +12,7 @@ subdir('cli')
 subdir('unit')
 subdir('document')
 subdir('picture')
+subdir('teach')
 subdir('engine')
 subdir('gui')
 

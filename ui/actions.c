@@ -1,7 +1,9 @@
 /* One small handler for each command. The states of the actions follow the model. */
 #include "actions.h"
 
+#include "cell-keys.h"
 #include "setup/setup-text.h"
+#include "teach/teach.h"
 
 static const double zoom_step = 1.4;
 
@@ -23,14 +25,12 @@ static void first_step(ACTION_PARAMETERS)
 
 static void previous_step(ACTION_PARAMETERS)
 {
-  Model *model = leave_field(window);
-  model_set_step(model, model_step(model) - 1);
+  model_advance(leave_field(window), -1);
 }
 
 static void next_step(ACTION_PARAMETERS)
 {
-  Model *model = leave_field(window);
-  model_set_step(model, model_step(model) + 1);
+  model_advance(leave_field(window), 1);
 }
 
 static void last_step(ACTION_PARAMETERS)
@@ -185,11 +185,13 @@ static void escape(ACTION_PARAMETERS)
   GtkWidget *focus = gtk_window_get_focus(window);
   if (focus && GTK_IS_EDITABLE(focus))
     leave_field(window);
+  else if (cell_keys_have_cell(window))
+    cell_keys_leave(window);
   else if (g_variant_get_boolean(sizes_shown))
     g_action_group_activate_action(window, "sizes", NULL);
   else if (model_thread(window_model(window)) != NONE)
     model_set_thread(window_model(window), NONE);
-  else
+  else if (!teach_escape(window))
     gtk_window_unfullscreen(window);
 }
 

@@ -11,6 +11,7 @@ static const struct {
     {"win.reload", {"<Control>r"}},
     {"win.export-tree", {"<Control>e"}},
     {"win.export-step", {"<Control><Shift>e"}},
+    {"win.copy-step", {"<Control><Shift>c"}},
     {"win.edit-size", {"<Control>l"}},
     {"win.larger", {"<Control>Up"}},
     {"win.smaller", {"<Control>Down"}},
@@ -20,6 +21,8 @@ static const struct {
     {"win.zoom-natural", {"<Control>1"}},
     {"win.zoom-fit", {"<Control>0"}},
     {"win.switch-style", {"<Control>d"}},
+    {"win.present", {"F5", "<Shift>F5"}},
+    {"win.predict", {"F7"}},
     {"win.fullscreen", {"F11"}},
     {"win.shortcuts", {"<Control>question"}},
     {"window.close", {"<Control>q", "<Control>w"}},
@@ -29,8 +32,20 @@ static const struct {
   const char *action;
   const char *keys;
 } plain_keys[] = {
-    {"win.previous-step", "Left|Page_Up"},
-    {"win.next-step", "Right|Page_Down"},
+    {"win.previous-step", "Left"},
+    {"win.next-step", "Right"},
+    {"win.back", "Page_Up"},
+    {"win.forward", "Page_Down"},
+    {"win.cell-up", "<Shift>Up"},
+    {"win.cell-down", "<Shift>Down"},
+    {"win.cell-left", "<Shift>Left"},
+    {"win.cell-right", "<Shift>Right"},
+    {"win.by-thread", "t"},
+    {"win.slower", "bracketleft"},
+    {"win.faster", "bracketright"},
+    {"win.larger-text", "plus|equal|KP_Add"},
+    {"win.smaller-text", "minus|KP_Subtract"},
+    {"win.show-source", "c"},
     {"win.first-step", "Home"},
     {"win.last-step", "End"},
     {"win.play", "space"},
@@ -48,7 +63,10 @@ static bool focus_needs_key(GtkWidget *focus, const char *action)
     return true;
   if (GTK_IS_EDITABLE(focus) ||
       (GTK_IS_TEXT_VIEW(focus) && gtk_text_view_get_editable(GTK_TEXT_VIEW(focus))))
-    return !g_str_equal(action, "win.escape");
+    return !g_strv_contains((const char *[]){"win.escape", "win.back", "win.forward", NULL},
+                            action);
+  if (GTK_IS_TEXT_VIEW(focus) && g_str_has_prefix(action, "win.cell-"))
+    return true; /* they select text */
   return GTK_IS_BUTTON(focus) && g_str_equal(action, "win.play");
 }
 

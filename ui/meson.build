@@ -14,20 +14,23 @@ window_resources = gnome.compile_resources(
   source_dir: '../resources/window', c_name: 'window',
 )
 
-window_dependencies = [gtk, adwaita, sourceview, advice_dep, draw_dep]
+window_dependencies = [gtk, adwaita, sourceview, advice_dep, draw_dep, lesson_dep]
 window_dep = declare_dependency(
   link_with: static_library(
     'window',
     'actions.c', 'file-actions.c', 'keys.c', 'model.c', 'program-actions.c',
     'setup-form.c', 'timings.c',
     'window-main.c', 'window.c',
+    'cell-keys.c', 'chooser.c', 'export-actions.c',
+    'teach/lesson-guide.c', 'teach/panel.c', 'teach/predict-guide.c',
+    'teach/present.c', 'teach/question-view.c', 'teach/teach.c',
     'run/lane.c', 'run/runner.c', 'run/sweeper.c',
     'widgets/bar-field.c', 'widgets/error-page.c', 'widgets/findings-pane.c',
     'widgets/launch-bar.c', 'widgets/block-chooser.c', 'widgets/offers.c', 'widgets/scrubber.c',
     'widgets/size-map.c', 'widgets/size-panel.c', 'widgets/source-pane.c',
     'widgets/source-scheme.c', 'widgets/style.c', 'widgets/text-frame.c',
     'widgets/thread-bar.c', 'widgets/transport.c', 'widgets/tree-pointer.c', 'widgets/tree-view.c',
-    'widgets/wrap-box.c',
+    'widgets/fitted-frame.c', 'widgets/wrap-box.c',
     'widgets/case-bar.c', 'widgets/entry-chooser.c', 'widgets/real-run.c', 'widgets/timeline.c',
     window_resources,
     dependencies: window_dependencies,

@@ -30,6 +30,9 @@ struct _Model {
   char *entries; /* "a, b, c"; kept while one of them fails to run */
   int step, thread, call;
   guint play_timer;
+  Pace pace;
+  int held_step;
+  bool is_veiled;
 };
 
 G_DEFINE_FINAL_TYPE(Model, model, G_TYPE_OBJECT)
@@ -62,6 +65,8 @@ static int arrival_step(Model *self)
   int last = model_step_count(self) - 1;
   if (last < 0)
     return NONE;
+  if (self->pace.hides_ahead && self->arrival != ARRIVE_SAME_STEP)
+    return 0;
   if (self->arrival == ARRIVE_FINDING && self->wanted_finding < trace->findings->len &&
       trace_finding(trace, self->wanted_finding)->step != NONE)
     return trace_finding(trace, self->wanted_finding)->step;
@@ -104,11 +109,14 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
   g_clear_error(&self->error);
   self->story = story ? story_ref(story) : NULL;
   self->error = error ? g_error_copy(error) : NULL;
+  self->held_step = self->busy ? NONE : self->held_step;
   self->busy = false;
   note_entries(self);
 
   self->call = self->request.launch == NONE ? call_of_finding(model_trace(self), 0) : NONE;
   self->step = arrival_step(self);
+  if (self->pace.hides_ahead && self->step != NONE)
+    self->call = NONE;
   if (self->step == NONE)
     g_clear_handle_id(&self->play_timer, g_source_remove);
   else
@@ -199,6 +207,8 @@ static void model_init(Model *self)
 {
   self->runner = runner_new((RunnerListener){on_run_finished, on_gpu_refused}, self);
   self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)setup_free);
+  self->pace.speed = 1;
+  self->held_step = NONE;
   self->step = NONE;
   self->call = NONE;
   self->thread = NONE;
@@ -223,10 +233,15 @@ const Setup *model_setup(Model *self)
 
 void model_open(Model *self, Setup *setup)
 {
+  model_open_at(self, setup, first_faulty_block);
+}
+
+void model_open_at(Model *self, Setup *setup, Request view)
+{
   g_ptr_array_set_size(self->undo, 0);
   g_clear_pointer(&self->entries, g_free);
   model_set_thread(self, NONE);
-  replace_setup(self, setup, ARRIVE_START, first_faulty_block);
+  replace_setup(self, setup, ARRIVE_START, view);
 }
 
 void model_change(Model *self, Setup *setup)
@@ -326,15 +341,23 @@ int model_step(Model *self)
   return self->step;
 }
 
-void model_set_step(Model *self, int step)
+static int last_allowed_step(Model *self)
 {
   int last = model_step_count(self) - 1;
+  return self->held_step == NONE ? last : MIN(self->held_step, last);
+}
+
+void model_set_step(Model *self, int step)
+{
+  int last = last_allowed_step(self);
   if (last < 0)
     return;
   step = CLAMP(step, 0, last);
   if (step == self->step && !self->play_timer && self->call == NONE)
     return;
   g_clear_handle_id(&self->play_timer, g_source_remove);
+  if (self->pace.by_thread && step != self->step)
+    self->thread = NONE;
   self->step = step;
   self->call = NONE;
   g_signal_emit(self, signals[VIEW_CHANGED], 0);
@@ -355,16 +378,56 @@ void model_set_thread(Model *self, int thread)
   g_signal_emit(self, signals[VIEW_CHANGED], 0);
 }
 
-static gboolean play_next_step(gpointer data)
+/* Moves by a step, or a thread's turn. False if there is nowhere to go. With no thread chosen, the
+ * step counts as done. */
+static bool take_turn(Model *self, int way)
 {
-  Model *self = data;
-  int last = model_step_count(self) - 1;
-  self->step = MIN(self->step + 1, last);
-  bool more = self->step < last;
-  if (!more)
-    self->play_timer = 0;
+  bool in_turns = self->pace.by_thread && !model_is_veiled(self);
+  int thread = in_turns && (self->thread != NONE || way < 0)
+                   ? story_next_worker(self->story, self->step, self->thread, way)
+                   : NONE;
+  if (thread == NONE) {
+    if (self->step + way < 0 || self->step + way > last_allowed_step(self))
+      return false;
+    self->step += way;
+    thread = story_next_worker(self->story, self->step, NONE, way);
+  }
+  self->thread = self->pace.by_thread ? thread : self->thread;
+  self->call = NONE;
+  return true;
+}
+
+static bool is_at_end(Model *self)
+{
+  return self->step == last_allowed_step(self) &&
+         !(self->pace.by_thread && self->thread != NONE && !model_is_veiled(self) &&
+           story_next_worker(self->story, self->step, self->thread, 1) != NONE);
+}
+
+void model_advance(Model *self, int way)
+{
+  if (self->step == NONE)
+    return;
+  g_clear_handle_id(&self->play_timer, g_source_remove);
+  take_turn(self, way);
   g_signal_emit(self, signals[VIEW_CHANGED], 0);
-  return more;
+}
+
+/* Each turn sets the timer for the next, so that a new speed takes effect at once. */
+static void play_turn(gpointer data);
+static void keep_playing(Model *self)
+{
+  self->play_timer =
+      is_at_end(self)
+          ? 0
+          : g_timeout_add_once((guint)(PLAY_INTERVAL_MS / self->pace.speed), play_turn, self);
+}
+
+static void play_turn(gpointer data)
+{
+  take_turn(data, 1);
+  keep_playing(data);
+  g_signal_emit(data, signals[VIEW_CHANGED], 0);
 }
 
 bool model_is_playing(Model *self)
@@ -379,12 +442,56 @@ void model_set_playing(Model *self, bool playing)
     return;
   g_clear_handle_id(&self->play_timer, g_source_remove);
   if (playing) {
+    if (is_at_end(self)) {
+      self->step = 0;
+      self->thread = self->pace.by_thread ? NONE : self->thread;
+    } else {
+      take_turn(self, 1);
+    }
     self->call = NONE;
-    self->step = self->step == last ? 0 : self->step + 1;
-    if (self->step < last)
-      self->play_timer = g_timeout_add(PLAY_INTERVAL_MS, play_next_step, self);
+    keep_playing(self);
   }
   g_signal_emit(self, signals[VIEW_CHANGED], 0);
+}
+
+Pace model_pace(Model *self)
+{
+  return self->pace;
+}
+
+void model_set_pace(Model *self, Pace pace)
+{
+  self->pace = pace;
+  g_signal_emit(self, signals[VIEW_CHANGED], 0);
+}
+
+void model_hold(Model *self, int step, bool veiled)
+{
+  self->held_step = step;
+  self->is_veiled = veiled;
+  if (step != NONE)
+    model_set_step(self, step);
+  g_signal_emit(self, signals[VIEW_CHANGED], 0);
+}
+
+bool model_is_veiled(Model *self)
+{
+  return self->is_veiled && self->step != NONE && self->step == self->held_step;
+}
+
+bool model_may_tell(Model *self, int step)
+{
+  if (!self->pace.hides_ahead || self->step == NONE)
+    return true;
+  if (step != self->step)
+    return step < self->step;
+  return !model_is_veiled(self) && !(self->pace.by_thread && self->thread != NONE &&
+                                     self->thread < story_first_faulty_thread(self->story, step));
+}
+
+bool model_has_view(Model *self, Request view)
+{
+  return self->request.launch == view.launch && self->request.block == view.block;
 }
 
 void model_show_block(Model *self, int64_t block)

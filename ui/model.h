@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "setup/request.h"
 #include "setup/setup.h"
 #include "story/story.h"
 
@@ -28,6 +29,7 @@ void model_open(Model *self, Setup *setup);   /* another source: starts at its b
 void model_change(Model *self, Setup *setup); /* the user's own edit */
 void model_try(Model *self, Setup *setup);    /* one of our suggestions, which can be undone */
 void model_change_launch(Model *self, Setup *setup, int32_t launch); /* and stays on that launch */
+void model_open_at(Model *self, Setup *setup, Request view);         /* on a launch and block */
 void model_set_n(Model *self, int64_t n);
 const Setup *model_undo_target(Model *self); /* or NULL */
 void model_undo(Model *self);
@@ -54,8 +56,29 @@ int model_thread(Model *self);              /* the chosen one, or NONE */
 void model_set_thread(Model *self, int thread);
 bool model_is_playing(Model *self);
 void model_set_playing(Model *self, bool playing); /* at the last step, starts over */
+bool model_has_view(Model *self, Request view);    /* it is the last that was asked for */
 void model_show_block(Model *self, int64_t block);
 void model_show_finding(Model *self, unsigned index); /* its block and step, or its call */
+
+/* How the run unfolds, for teaching. */
+
+typedef struct {
+  bool hides_ahead; /* nothing tells of a fault before its step, and a new run opens on the first */
+  bool by_thread;   /* a step is played one thread at a time */
+  double speed;     /* of playing; 1 is normal */
+} Pace;
+
+Pace model_pace(Model *self);
+void model_set_pace(Model *self, Pace pace);
+void model_advance(Model *self, int way); /* by a step or a thread: 1 forward, -1 back */
+
+/* Goes to the step, and allows none after it until it is called with NONE or a new run arrives. A
+ * veiled step shows what it starts from, but not what it does. */
+void model_hold(Model *self, int step, bool veiled);
+bool model_is_veiled(Model *self); /* the current step is */
+
+/* Whether widgets may tell of a step's faults yet. */
+bool model_may_tell(Model *self, int step);
 
 /* A program's calls. One is singled out from a click on it until the next change of step. */
 

@@ -3,6 +3,7 @@
 #include "window-main.h"
 
 #include "base/error.h"
+#include "teach/teach.h"
 #include "timings.h"
 #include "window-resources.h"
 #include "window.h"
@@ -14,6 +15,7 @@ enum { EXIT_COULD_NOT_RUN = 2 };
 typedef struct {
   Model *model;
   GApplication *application;
+  Opening opening;
   int status;
 } Start;
 
@@ -44,12 +46,16 @@ static void on_activate(GtkApplication *application, Start *start)
   gtk_source_init();
   choose_default_font();
   GtkWindow *window = window_new(application, start->model);
+  if (start->opening.lesson)
+    teach_start_lesson(UPSWEEP_WINDOW(window), start->opening.lesson);
+  else if (start->opening.offers_lesson)
+    teach_offer_once(UPSWEEP_WINDOW(window));
   gtk_window_present(window);
   if (g_getenv("UPSWEEP_TIMINGS"))
     timings_report(window, start->model);
 }
 
-int window_main(Setup *setup)
+int window_main(Setup *setup, Opening opening)
 {
   /* The picture is Cairo's work anyway, and GL would only add start-up time and memory. */
   g_setenv("GSK_RENDERER", "cairo", FALSE);
@@ -58,6 +64,7 @@ int window_main(Setup *setup)
     g_printerr("upsweep: There is no display to open the window on; `upsweep check` and "
                "`upsweep render` work without one.\n");
     setup_free(setup);
+    g_clear_pointer(&opening.lesson, lesson_free);
     return EXIT_COULD_NOT_RUN;
   }
   g_resources_register(window_get_resource());
@@ -65,7 +72,7 @@ int window_main(Setup *setup)
   g_autoptr(Model) model = model_new(setup);
   g_autoptr(AdwApplication) application =
       adw_application_new("org.upsweep.Upsweep", G_APPLICATION_NON_UNIQUE);
-  Start start = {.model = model, .application = G_APPLICATION(application)};
+  Start start = {.model = model, .application = G_APPLICATION(application), .opening = opening};
   g_signal_connect(model, "run-changed", G_CALLBACK(on_first_run), &start);
   g_signal_connect(application, "activate", G_CALLBACK(on_activate), &start);
   int status = g_application_run(start.application, 0, NULL);

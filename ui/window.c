@@ -2,12 +2,15 @@
 #include "window.h"
 
 #include "actions.h"
+#include "cell-keys.h"
+#include "export-actions.h"
 #include "file-actions.h"
 #include "keys.h"
 #include "program-actions.h"
 #include "setup-form.h"
 #include "setup/example.h"
 #include "setup/gpu-model.h"
+#include "teach/teach.h"
 #include "widgets/case-bar.h"
 #include "widgets/entry-chooser.h"
 #include "widgets/error-page.h"
@@ -29,6 +32,9 @@ struct _UpsweepWindow {
   Model *model;
   guint slow_timer;
 
+  GtkWidget *header;
+  GMenu *main_menu;
+  GtkLabel *cell_note;
   AdwWindowTitle *title;
   GtkMenuButton *examples, *entry, *device;
   GtkSpinner *spinner;
@@ -178,6 +184,9 @@ static void window_class_init(UpsweepWindowClass *class)
 
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/window.ui");
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, header);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, main_menu);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, cell_note);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, title);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, examples);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, device);
@@ -231,6 +240,10 @@ GtkWindow *window_new(GtkApplication *application, Model *model)
   actions_install(self);
   program_actions_install(self);
   file_actions_install(self);
+  export_actions_install(self);
+  cell_keys_install(self, self->cell_note);
+  teach_install((TeachStage){self, self->header, GTK_WIDGET(self->launch_bar), self->panes,
+                             self->side_pages, self->main_menu});
   keys_install(GTK_WINDOW(self));
 
   model_observe(model, "run-changed", G_CALLBACK(refresh_run), self);

@@ -14,6 +14,7 @@ typedef enum {
 /* Each takes the arguments from its own name on, ending with NULL, and returns a Status. */
 int check_command(char **arguments);
 int examples_command(char **arguments);
+int lesson_command(char **arguments);
 int render_command(char **arguments);
 int sweep_command(char **arguments);
 

@@ -53,6 +53,13 @@ int story_thread_count(const Story *story); /* in the block on view */
 bool story_thread_works(const Story *story, int step, int thread);
 int story_threads_at_work(const Story *story, int step);
 
+/* The nearest thread beyond `thread` that works in the step, going up (1) or down (-1); or NONE.
+ * From NONE it is the first that works, or the last. */
+int story_next_worker(const Story *story, int step, int thread, int way);
+
+/* The first thread with a bad access or a mark in the step, or NONE. */
+int story_first_faulty_thread(const Story *story, int step);
+
 /* The thread that the step's sentence tells of when none is chosen, or NONE. */
 int story_typical_thread(const Story *story, int step);
 

@@ -81,6 +81,24 @@ int story_threads_at_work(const Story *story, int step)
   return count;
 }
 
+int story_next_worker(const Story *story, int step, int thread, int way)
+{
+  int start = thread == NONE && way < 0 ? story->thread_count : thread;
+  for (int next = start + way; next >= 0 && next < story->thread_count; next += way)
+    if (story_thread_works(story, step, next))
+      return next;
+  return NONE;
+}
+
+int story_first_faulty_thread(const Story *story, int step)
+{
+  Slice spans = story_chapter(story, step)->spans;
+  for (uint32_t i = spans.first; i < slice_end(spans); i++)
+    if (story_span(story, i)->out_of_bounds || story_span(story, i)->finding != NONE)
+      return story_span(story, i)->first;
+  return NONE;
+}
+
 int story_typical_thread(const Story *story, int step)
 {
   const Chapter *chapter = story_chapter(story, step);

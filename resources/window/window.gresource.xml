@@ -18,6 +18,10 @@
     <file>style.css</file>
     <file>styles/upsweep-dark.xml</file>
     <file>styles/upsweep.xml</file>
+    <file>teach/menus.ui</file>
+    <file>teach/panel.ui</file>
+    <file>teach/present-bar.ui</file>
+    <file>teach/question-view.ui</file>
     <file>thread-bar.ui</file>
     <file>timeline.ui</file>
     <file>transport.ui</file>

@@ -1,4 +1,7 @@
-"""Gives the tests `open_window(ARGUMENTS...)`: the real window, on one private display."""
+"""Gives the tests `open_window(ARGUMENTS...)`: the real window, on one private display.
+
+Keyword arguments change its environment.
+"""
 import contextlib
 import os
 from unittest import mock
@@ -17,8 +20,9 @@ def open_window(upsweep_path):
             pyatspi.Registry.getDesktop(0)  # connects to this desktop's bus, for good
 
         @contextlib.contextmanager
-        def opened(*arguments):
-            with AccessibleWindow(pyatspi, upsweep_path, arguments, environment) as window:
+        def opened(*arguments, **variables):
+            with AccessibleWindow(pyatspi, upsweep_path, arguments,
+                                  environment | variables) as window:
                 window.xdotool("mousemove", 0, 0)
                 yield window
                 window.keys("ctrl+q")

@@ -113,6 +113,12 @@ class Window:
     def type(self, text):
         self.xdotool("type", "--delay", 5, "--", text)
 
+    def fill_in(self, *texts):
+        """Types each text, and presses Enter after it."""
+        for text in texts:
+            self.type(text)
+            self.keys("Return")
+
     def enter(self, shortcut, text):
         """Replaces the text of the field that the shortcut leads to, and presses Enter."""
         self.keys(shortcut, "ctrl+a", "BackSpace")

@@ -157,7 +157,7 @@ static void draw_boxes(const Frame *frame, int32_t index)
   for (int32_t column = frame->first_column; column <= frame->last_column; column++) {
     Box box = geometry_cell(frame->layout, index, column);
     const Touch *touch = is_filled ? row_find_touch(row, column) : NULL;
-    if (touch && (touch->bad_reads || touch->bad_writes) && !is_asked(frame, row->step))
+    if (touch && (touch->bad_reads || touch->bad_writes) && shows_faults(frame, row->step))
       draw_bad_cell(frame, box, touch);
     else if (column >= first_ghost && column <= last_ghost)
       draw_placeholder(frame, box, color_mix(palette->fault.ink, palette->ground, 0.35));

@@ -52,12 +52,7 @@ static void draw_zone_text(const Frame *frame, const char *text, Point at, TextS
 const Zone *visible_zone(const Frame *frame, int32_t row, Side side)
 {
   const Zone *zone = geometry_zone(frame->layout, row, side);
-  if (!zone)
-    return NULL;
-  const Row *first = story_row(frame->story, story_row(frame->story, row)->panel.first);
-  while (!first->spills[side].threads)
-    first++;
-  return may_give_away(frame, first->step) ? zone : NULL;
+  return zone && may_give_away(frame, geometry_first_spill(frame->layout, row, side)) ? zone : NULL;
 }
 
 void draw_zone(const Frame *frame, int32_t row, Side side)

@@ -41,15 +41,22 @@ static inline bool is_revealed(const Frame *frame, int step)
   return is_filled_in(frame, step) && !is_asked(frame, step);
 }
 
-static inline bool may_give_away(const Frame *frame, int step)
-{
-  return !(frame->scene->hides_ahead || frame->scene->asks) || is_revealed(frame, step);
-}
-
 /* Whether the thread's turn in the step is still to come. */
 static inline bool is_waiting(const Frame *frame, int step, int thread)
 {
   return frame->scene->one_at_a_time && step == frame->scene->step && thread > frame->scene->thread;
+}
+
+static inline bool shows_faults(const Frame *frame, int step)
+{
+  return is_revealed(frame, step) &&
+         !(frame->scene->one_at_a_time &&
+           is_waiting(frame, step, story_first_faulty_thread(frame->story, step)));
+}
+
+static inline bool may_give_away(const Frame *frame, int step)
+{
+  return !(frame->scene->hides_ahead || frame->scene->asks) || shows_faults(frame, step);
 }
 
 /* A row's zone, if it may be shown yet; or NULL. */

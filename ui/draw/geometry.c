@@ -9,10 +9,18 @@ Box geometry_cell(const Layout *layout, int32_t row, int32_t column)
                layout->cell_width, layout->cell_height};
 }
 
+int geometry_first_spill(const Layout *layout, int32_t row, Side side)
+{
+  const Row *first = story_row(layout->story, story_row(layout->story, row)->panel.first);
+  while (!first->spills[side].threads)
+    first++;
+  return first->step;
+}
+
 const Zone *geometry_zone(const Layout *layout, int32_t row, Side side)
 {
   const Row *shown = story_row(layout->story, row);
-  if (!shown->panel_spills[side])
+  if (!shown->panel_spills[side] || geometry_first_spill(layout, row, side) >= layout->told_steps)
     return NULL;
   return &story_view(layout->story, story_lane(layout->story, shown->lane)->array)->zones[side];
 }
@@ -36,7 +44,8 @@ Box geometry_zone_box(const Layout *layout, int32_t row, Side side)
 
 bool geometry_has_badge(const Layout *layout, int32_t row, Side side)
 {
-  if (!story_row(layout->story, row)->spills[side].threads)
+  const Row *shown = story_row(layout->story, row);
+  if (!shown->spills[side].threads || shown->step >= layout->told_steps)
     return false;
   const Zone *zone = geometry_zone(layout, row, side);
   return zone->folded || layout->font_size == 0;

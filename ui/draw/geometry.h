@@ -35,6 +35,7 @@ typedef struct {
 struct Layout {
   Story *story;
   Labels labels;
+  int told_steps; /* how many have room for their faults */
   double scale, zoom, least_zoom;
   double view_width, view_height;
   double width, height; /* of the content */
@@ -81,6 +82,7 @@ Box geometry_cell(const Layout *layout, int32_t row, int32_t column);
 /* The zone that stands beside a row, or NULL; and its hatched area, over the row's whole panel. */
 const Zone *geometry_zone(const Layout *layout, int32_t row, Side side);
 Box geometry_zone_box(const Layout *layout, int32_t row, Side side);
+int geometry_first_spill(const Layout *layout, int32_t row, Side side); /* its first step */
 
 /* Whether a row's bad accesses are counted on a badge, rather than cell by cell; and that badge. */
 bool geometry_has_badge(const Layout *layout, int32_t row, Side side);

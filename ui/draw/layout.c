@@ -182,6 +182,15 @@ static int count_notes(const Story *story, const Row *row)
   return count;
 }
 
+/* A sweep whose accesses all miss has no edges, which must not show before its time. */
+static bool needs_room_for_edges(const Layout *layout, const Row *row)
+{
+  const StepName *name = story_step_name(layout->story, row->step);
+  return row->edges->len > 0 ||
+         (row->step >= layout->told_steps && row->has_title &&
+          (name->phase == PHASE_UP_SWEEP || name->phase == PHASE_DOWN_SWEEP));
+}
+
 /* Returns the content's height. `ease` runs from 0, as tight as can be read, to 1. */
 static double place_rows(Layout *layout, double ease)
 {
@@ -201,8 +210,8 @@ static double place_rows(Layout *layout, double ease)
     double skirt = floor(plain_gap / 2); /* a row's share of the gap below it */
     box->top = y;
     box->notes_y = y;
-    y += count_notes(story, row) * NOTE_HEIGHT;
-    double gap = (row->edges->len ? edge_gap : plain_gap) - skirt;
+    y += row->step < layout->told_steps ? count_notes(story, row) * NOTE_HEIGHT : 0;
+    double gap = (needs_room_for_edges(layout, row) ? edge_gap : plain_gap) - skirt;
     box->join_y = y + ((gap - skirt) / 2) - 1.5;
     if (row->has_ruler) {
       y += i == 0 ? 0 : gap - (row->edges->len && !is_strip ? 6 : 0);
@@ -262,12 +271,16 @@ static double choose_scale(Layout *layout, LayoutOptions options)
   return can_shrink && squeeze >= (layout->font_size > 0 ? 0.8 : 0.88) ? squeeze : 1;
 }
 
-/* Everything grows as far as the rows still fit, and the digits make up the rest within their
- * cells. Returns the scale. */
+/* Everything grows as far as the rows and columns still fit, and the digits make up the rest within
+ * their cells. Returns the scale. */
 static double enlarge_digits(Layout *layout, LayoutOptions options, double digit_height)
 {
   double font_size = digit_height * DIGIT_SIZE / DIGIT_HEIGHT;
   double fitting = options.height / (place_rows(layout, 0) + 0.5);
+  double columns = layout->story->column_count;
+  double beside_labels = margins_width(layout) + (columns * (CELL_PADDING + MOST_CELL_GAP / 2));
+  fitting =
+      MIN(fitting, (options.width - (columns * label_advance(layout) * font_size)) / beside_labels);
   double scale = CLAMP(fitting, font_size / MOST_DIGIT_SIZE, font_size / DIGIT_SIZE);
   scale = MAX(scale, 1);
   layout->digit_size = ceil(2 * font_size / scale) / 2;
@@ -302,9 +315,16 @@ Layout *layout_new(Story *story, LayoutOptions options)
 
 Layout *layout_new_large(Story *story, LayoutOptions options, double digit_height)
 {
+  return layout_new_hiding(story, options, digit_height, 0);
+}
+
+Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_height,
+                          int untold_steps)
+{
   Layout *layout = g_new0(Layout, 1);
   *layout = (Layout){.story = story_ref(story),
                      .labels = options.labels,
+                     .told_steps = story_step_count(story) - untold_steps,
                      .digit_size = DIGIT_SIZE,
                      .scale = 1,
                      .zoom = 1,

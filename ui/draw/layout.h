@@ -38,6 +38,10 @@ Layout *layout_new(Story *story, LayoutOptions options); /* keeps a reference */
 /* For a projector: with ZOOM_AUTO, the short numbers of up to 16 columns are at least
  * `digit_height` pixels high, and the rows close up before the picture scrolls. */
 Layout *layout_new_large(Story *story, LayoutOptions options, double digit_height);
+
+/* The same, but the faults of the last `untold_steps` steps get no room, which would be a hint. */
+Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_height,
+                          int untold_steps);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 

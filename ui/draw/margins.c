@@ -19,7 +19,7 @@ void draw_row_name(const Frame *frame, int32_t row)
   bool is_filled = is_filled_in(frame, shown->step);
   bool is_strip = frame->layout->font_size == 0;
   Color dim = frame->palette->dim_text;
-  bool is_red = name->faulty && is_revealed(frame, shown->step);
+  bool is_red = name->faulty && shows_faults(frame, shown->step);
   Color ink = is_filled ? phase_hue(frame, shown->step).ink : dim;
   if (is_red)
     ink = frame->palette->fault.ink;

@@ -13,16 +13,16 @@ static const Palette light = {
     .outline = RGB(0xd8d7dc),
     .phases =
         {
-            [PHASE_LOAD] = {RGB(0x5e5c64), RGB(0xe9e8ea)},
-            [PHASE_UP_SWEEP] = {RGB(0x1a5fc0), RGB(0xdfe9f7)},
-            [PHASE_CLEAR] = {RGB(0x813d9c), RGB(0xeee4f2)},
-            [PHASE_DOWN_SWEEP] = {RGB(0x15744a), RGB(0xdeede6)},
-            [PHASE_SCAN] = {RGB(0x0b6b82), RGB(0xdcedf1)},
-            [PHASE_STORE] = {RGB(0x5e5c64), RGB(0xe9e8ea)},
+            [PHASE_LOAD] = {RGB(0x59575b), RGB(0xe9e8ea)},
+            [PHASE_UP_SWEEP] = {RGB(0x0e61c5), RGB(0xdfe9f7)},
+            [PHASE_CLEAR] = {RGB(0x7c3692), RGB(0xeee4f2)},
+            [PHASE_DOWN_SWEEP] = {RGB(0x0b7346), RGB(0xdeede6)},
+            [PHASE_SCAN] = {RGB(0x186b84), RGB(0xdcedf1)},
+            [PHASE_STORE] = {RGB(0x59575b), RGB(0xe9e8ea)},
             [PHASE_OTHER] = {RGB(0x55598c), RGB(0xe6e7f2)},
         },
-    .fault = {RGB(0xc01c28), RGB(0xfdf1f2)},
-    .warning = {RGB(0x945800), RGB(0xfdf0d5)},
+    .fault = {RGB(0xb70f30), RGB(0xfdf1f2)},
+    .warning = {RGB(0x995600), RGB(0xfdf0d5)},
 };
 
 static const Palette dark = {
@@ -33,16 +33,16 @@ static const Palette dark = {
     .outline = RGB(0x4a494f),
     .phases =
         {
-            [PHASE_LOAD] = {RGB(0xc0bfc6), RGB(0x39383d)},
-            [PHASE_UP_SWEEP] = {RGB(0x82b5f5), RGB(0x22354f)},
-            [PHASE_CLEAR] = {RGB(0xdc9bea), RGB(0x412c49)},
-            [PHASE_DOWN_SWEEP] = {RGB(0x6ad7a0), RGB(0x1f3d2f)},
-            [PHASE_SCAN] = {RGB(0x6ccde3), RGB(0x1d3a42)},
-            [PHASE_STORE] = {RGB(0xc0bfc6), RGB(0x39383d)},
+            [PHASE_LOAD] = {RGB(0xb4b7be), RGB(0x39383d)},
+            [PHASE_UP_SWEEP] = {RGB(0x6dabf2), RGB(0x22354f)},
+            [PHASE_CLEAR] = {RGB(0xffbdff), RGB(0x412c49)},
+            [PHASE_DOWN_SWEEP] = {RGB(0x69dca7), RGB(0x1f3d2f)},
+            [PHASE_SCAN] = {RGB(0x6dd2ee), RGB(0x1d3a42)},
+            [PHASE_STORE] = {RGB(0xb4b7be), RGB(0x39383d)},
             [PHASE_OTHER] = {RGB(0xb2b6ee), RGB(0x32344d)},
         },
-    .fault = {RGB(0xff8a85), RGB(0x362224)},
-    .warning = {RGB(0xf5c25a), RGB(0x40341a)},
+    .fault = {RGB(0xfb867f), RGB(0x362224)},
+    .warning = {RGB(0xf1be56), RGB(0x40341a)},
 };
 
 const Palette *palette_get(bool is_dark)
@@ -52,7 +52,7 @@ const Palette *palette_get(bool is_dark)
 
 static void sharpen_hue(Hue *hue, Color extreme)
 {
-  hue->ink = color_mix(hue->ink, extreme, 0.35);
+  hue->ink = color_mix(hue->ink, extreme, 0.33);
 }
 
 static Palette sharpen(Palette palette, Color extreme)

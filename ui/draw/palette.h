@@ -1,4 +1,5 @@
-/* The picture's colours, light and dark. Text has a contrast of at least 4.5:1 on its ground. */
+/* The picture's colours, light and dark. Text has a contrast of at least 4.5:1 on its ground, and
+ * the phases' and faults' inks stay apart under each kind of colour blindness. */
 #pragma once
 
 #include "story/story.h"

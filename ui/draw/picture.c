@@ -90,9 +90,10 @@ static void draw_fronts(const Frame *frame, int32_t row)
   int step = story_row(frame->story, row)->step;
   if (!is_revealed(frame, step))
     return;
-  draw_cell_marks(frame, row);
+  if (shows_faults(frame, step))
+    draw_cell_marks(frame, row);
   for (Side side = 0; side < SIDE_COUNT; side++)
-    if (geometry_has_badge(frame->layout, row, side))
+    if (geometry_has_badge(frame->layout, row, side) && shows_faults(frame, step))
       draw_badge(frame, row, side);
   if (is_in_flight(frame, step) && !shows_banks(frame))
     draw_values_in_flight(frame, row);
@@ -133,10 +134,10 @@ static void draw_margins(const Frame *frame)
     draw_row_name(frame, row);
     if (shown->has_ruler)
       draw_ruler_name(frame, row, frame->layout->rows[row].ruler_y, row == 0);
-    if (shown->has_title && is_revealed(frame, shown->step)) {
+    if (shown->has_title && is_revealed(frame, shown->step))
       (shows_banks(frame) ? draw_conflict : draw_threads)(frame, row);
+    if (shown->has_title && shows_faults(frame, shown->step))
       draw_notes(frame, row);
-    }
   }
   draw_figures(frame);
   (shows_banks(frame) ? draw_bank_summary : draw_expected_name)(frame);

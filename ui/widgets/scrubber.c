@@ -16,10 +16,18 @@ struct _Scrubber {
 
 G_DEFINE_FINAL_TYPE(Scrubber, scrubber, GTK_TYPE_SCALE)
 
+static bool looks_faulty(Scrubber *self, int step)
+{
+  return story_step_name(model_story(self->model), step)->faulty &&
+         model_may_tell(self->model, step);
+}
+
 static Color step_color(Scrubber *self, int step)
 {
   const Palette *palette = style_palette();
-  Color ink = palette_step_hue(palette, story_step_name(model_story(self->model), step)).ink;
+  StepName name = *story_step_name(model_story(self->model), step);
+  name.faulty = looks_faulty(self, step);
+  Color ink = palette_step_hue(palette, &name).ink;
   return step <= model_step(self->model) ? ink : color_mix(ink, palette->ground, 0.72);
 }
 
@@ -53,7 +61,7 @@ static void scrubber_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   /* A faulty step stands taller, so that colour is not its only sign. */
   int stride = (int)ceil(1 / pitch);
   for (int step = 0; step < count; step++) {
-    bool faulty = story_step_name(model_story(self->model), step)->faulty;
+    bool faulty = looks_faulty(self, step);
     if (!faulty && step % stride != 0)
       continue;
     style_set_source(cr, step_color(self, step));

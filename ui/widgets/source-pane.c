@@ -123,7 +123,10 @@ static void mark_step(SourcePane *self, int step)
   uint32_t last_ran = 0;
   for (unsigned i = 0; i < lines->len; i++) {
     StepLine line = g_array_index(lines, StepLine, i);
-    mark_line(self, line, finding_on_line(story_trace(story), line.line));
+    if (!model_may_tell(self->model, step))
+      line.role = LINE_RAN;
+    bool is_secret = line.role == LINE_RAN && model_pace(self->model).hides_ahead;
+    mark_line(self, line, is_secret ? NULL : finding_on_line(story_trace(story), line.line));
     if (line.role == LINE_FAULT && fault == 0)
       fault = line.line;
     if (line.role == LINE_RAN || (last_ran == 0 && story_step_name(story, step)->sums_break))
@@ -224,6 +227,12 @@ static void source_pane_class_init(SourcePaneClass *class)
 
 static void source_pane_init(SourcePane *self)
 {
+  g_object_set(self, "editable", FALSE, "cursor-visible", FALSE, "monospace", TRUE,
+               "show-line-numbers", TRUE, "show-line-marks", TRUE, "tab-width", 4, "top-margin", 8,
+               "bottom-margin", 8, "left-margin", 2, "right-margin", 12, "pixels-below-lines", 1,
+               "has-tooltip", TRUE, NULL);
+  gtk_widget_add_css_class(GTK_WIDGET(self), "source");
+  style_set_accessible_name(self, "Source");
   self->description = g_string_new("");
   self->buffer = gtk_source_buffer_new(NULL);
   gtk_source_buffer_set_language(

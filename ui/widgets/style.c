@@ -8,13 +8,17 @@ bool style_is_dark(void)
 
 const Palette *style_palette(void)
 {
-  return palette_get(style_is_dark());
+  return adw_style_manager_get_high_contrast(adw_style_manager_get_default())
+             ? palette_get_high_contrast(style_is_dark())
+             : palette_get(style_is_dark());
 }
 
 void style_observe(GCallback refresh, gpointer observer)
 {
   g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", refresh, observer,
                           G_CONNECT_SWAPPED);
+  g_signal_connect_object(adw_style_manager_get_default(), "notify::high-contrast", refresh,
+                          observer, G_CONNECT_SWAPPED);
 }
 
 GdkRGBA style_rgba(Color color)

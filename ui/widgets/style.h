@@ -8,7 +8,7 @@
 bool style_is_dark(void);
 const Palette *style_palette(void);
 
-/* Calls `refresh(observer)` when the style turns light or dark, while the observer lives. */
+/* Calls `refresh(observer)` when darkness or contrast changes, while the observer lives. */
 void style_observe(GCallback refresh, gpointer observer);
 
 GdkRGBA style_rgba(Color color);

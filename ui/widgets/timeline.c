@@ -12,6 +12,7 @@ struct _Timeline {
   GtkStringList *rows; /* an empty string for each call */
   GtkSingleSelection *selection;
   guint scroll_idle;
+  bool hides_faults; /* until the last step, while teaching */
 };
 
 G_DEFINE_FINAL_TYPE(Timeline, timeline, GTK_TYPE_BOX)
@@ -57,8 +58,8 @@ static void bind_chip(Timeline *self, GtkListItem *item)
   if (!trace || index >= trace->calls->len)
     return;
   const HostCall *call = trace_call(trace, index);
-  LineRole role = model_call_role(self->model, (int)index);
-  g_autofree char *remark = remark_on(trace, call);
+  LineRole role = self->hides_faults ? LINE_RAN : model_call_role(self->model, (int)index);
+  g_autofree char *remark = self->hides_faults ? NULL : remark_on(trace, call);
   g_autofree char *place = g_strdup_printf("line %u", call->line);
   g_autofree char *name = g_strconcat(call->name, ", ", place, NULL);
   g_autofree char *said = g_strjoin("\n", name, call->text, remark, NULL);
@@ -144,6 +145,16 @@ static void refresh_calls(Timeline *self)
   gtk_widget_set_visible(GTK_WIDGET(self), count > 0);
 }
 
+static void refresh_view(Timeline *self)
+{
+  bool hides_faults = !model_may_tell(self->model, model_step_count(self->model) - 1);
+  if (hides_faults != self->hides_faults) {
+    self->hides_faults = hides_faults;
+    refresh_calls(self);
+  }
+  refresh_current(self);
+}
+
 static void timeline_dispose(GObject *object)
 {
   g_clear_handle_id(&UPSWEEP_TIMELINE(object)->scroll_idle, g_source_remove);
@@ -171,5 +182,5 @@ void timeline_observe(Timeline *self, Model *model)
 {
   self->model = model;
   model_observe(model, "run-changed", G_CALLBACK(refresh_calls), self);
-  model_observe(model, "view-changed", G_CALLBACK(refresh_current), self);
+  model_observe(model, "view-changed", G_CALLBACK(refresh_view), self);
 }

@@ -51,6 +51,7 @@ static void refresh_status(Transport *self)
     if (trace->run.detail_truncated)
       add_clause(line, "too long to draw in full, but all of it was checked");
   }
+  gtk_widget_set_visible(GTK_WIDGET(self->status), !model_pace(self->model).hides_ahead);
   gtk_label_set_text(self->status, line->str);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->status), line->str);
 }
@@ -63,7 +64,9 @@ static void refresh_step(Transport *self)
     gtk_label_set_text(self->sentence, "");
     gtk_label_set_text(self->position, "");
   } else {
-    g_autofree char *sentence = story_sentence(story, step, model_thread(self->model));
+    g_autofree char *sentence = model_is_veiled(self->model)
+                                    ? g_strdup("What will this step do?")
+                                    : story_sentence(story, step, model_thread(self->model));
     g_autofree char *markup =
         g_markup_printf_escaped("<b>%s.</b> %s", story_step_name(story, step)->heading, sentence);
     g_autofree char *position = g_strdup_printf("Step %d of %d", step + 1, story_step_count(story));

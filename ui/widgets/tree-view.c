@@ -1,7 +1,6 @@
 /* Keeps a layout that suits the widget's size, and a scene that suits the model. */
 #include "widgets/tree-view.h"
 
-#include "draw/picture.h"
 #include "widgets/style.h"
 #include "widgets/tree-pointer.h"
 
@@ -18,6 +17,9 @@ struct _TreeView {
   Layout *layout; /* NULL without a story or a size */
   Scene scene;
   AdwAnimation *animation;
+  double digit_height;
+  int untold_steps;
+  GArray *answers;  /* Answer, with texts of their own */
   int64_t zoomed_n; /* the size for which the zoom was chosen */
 };
 
@@ -55,13 +57,22 @@ static void reveal_step(TreeView *self)
   tree_view_scroll_to(self, scroll);
 }
 
+static int count_untold_steps(Model *model)
+{
+  int step = model_step(model);
+  return model_pace(model).hides_ahead
+             ? model_step_count(model) - step - model_may_tell(model, step)
+             : 0;
+}
+
 /* Returns the old layout, if there was one. */
 static Layout *replace_layout(TreeView *self)
 {
   Layout *old = g_steal_pointer(&self->layout);
   Story *story = model_story(self->model);
+  self->untold_steps = count_untold_steps(self->model);
   if (story && self->options.width > 0 && self->options.height > 0)
-    self->layout = layout_new(story, self->options);
+    self->layout = layout_new_hiding(story, self->options, self->digit_height, self->untold_steps);
   self->scene.hover = (Hit){0};
   gtk_widget_queue_draw(GTK_WIDGET(self));
   return old;
@@ -89,6 +100,7 @@ static void on_run_changed(TreeView *self)
     self->options.zoom = ZOOM_AUTO;
   }
   adw_animation_skip(self->animation);
+  self->scene.focus = (Hit){0};
   self->scene.step = model_step(self->model);
   self->scene.thread = model_thread(self->model);
   lay_out_around_step(self);
@@ -98,20 +110,33 @@ static void on_view_changed(TreeView *self)
 {
   int step = model_step(self->model);
   int thread = model_thread(self->model);
+  bool asks = model_is_veiled(self->model);
   g_autofree char *sentence =
-      step == NONE ? g_strdup("") : story_sentence(model_story(self->model), step, thread);
+      step == NONE || asks ? g_strdup("") : story_sentence(model_story(self->model), step, thread);
   style_set_accessible_description(self, sentence);
-  if (step == self->scene.step && thread == self->scene.thread)
+  if (count_untold_steps(self->model) != self->untold_steps) {
+    G_GNUC_UNUSED g_autoptr(Layout) old = replace_layout(self);
+    tree_view_scroll_to(self, tree_view_scroll(self));
+  }
+  self->scene.hides_ahead = model_pace(self->model).hides_ahead;
+  self->scene.one_at_a_time = model_pace(self->model).by_thread && thread != NONE;
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+  if (step == self->scene.step && thread == self->scene.thread && asks == self->scene.asks)
     return;
 
-  bool one_forward = step == self->scene.step + 1;
+  bool is_same_step = step == self->scene.step;
+  bool is_next_turn = self->scene.one_at_a_time && thread > self->scene.thread;
+  bool one_forward = !asks && (step == self->scene.step + 1 ||
+                               (is_same_step && (self->scene.asks || is_next_turn)));
+  self->scene.asks = asks;
   self->scene.step = step;
   self->scene.thread = thread;
   adw_animation_skip(self->animation);
+  adw_timed_animation_set_duration(ADW_TIMED_ANIMATION(self->animation),
+                                   (guint)(STEP_ANIMATION_MS / model_pace(self->model).speed));
   if (one_forward)
     adw_animation_play(self->animation); /* skips itself if animations are turned off */
   reveal_step(self);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 static void set_progress(double progress, gpointer data)
@@ -128,6 +153,8 @@ static void tree_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     return;
   self->scene.palette = style_palette();
   self->scene.scroll = tree_view_scroll(self);
+  self->scene.answers = (const Answer *)(void *)self->answers->data;
+  self->scene.answer_count = (int)self->answers->len;
   cairo_t *cr = gtk_snapshot_append_cairo(
       snapshot, &GRAPHENE_RECT_INIT(0, 0, self->options.width, self->options.height));
   picture_draw(self->painter, cr, self->layout, &self->scene);
@@ -184,6 +211,7 @@ static void tree_view_finalize(GObject *object)
   g_clear_object(&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
   g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
   g_clear_pointer(&self->layout, layout_free);
+  g_array_unref(self->answers);
   painter_free(self->painter);
   G_OBJECT_CLASS(tree_view_parent_class)->finalize(object);
 }
@@ -206,8 +234,15 @@ static void tree_view_class_init(TreeViewClass *class)
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 }
 
+static void clear_answer(void *answer)
+{
+  g_free((char *)((Answer *)answer)->text);
+}
+
 static void tree_view_init(TreeView *self)
 {
+  self->answers = g_array_new(FALSE, FALSE, sizeof(Answer));
+  g_array_set_clear_func(self->answers, clear_answer);
   self->painter = painter_new();
   self->scene = (Scene){.step = NONE, .thread = NONE, .progress = 1};
   self->animation =
@@ -260,6 +295,41 @@ void tree_view_zoom_by(TreeView *self, double factor)
   reveal_step(self);
 }
 
+void tree_view_set_digit_height(TreeView *self, double pixels)
+{
+  self->digit_height = pixels;
+  tree_view_set_zoom(self, ZOOM_AUTO);
+}
+
+void tree_view_set_answers(TreeView *self, const Answer *answers, int count)
+{
+  g_array_set_size(self->answers, 0);
+  for (int i = 0; i < count; i++) {
+    Answer copy = answers[i];
+    copy.text = g_strdup(copy.text);
+    g_array_append_val(self->answers, copy);
+  }
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+Hit tree_view_focus(TreeView *self)
+{
+  return self->scene.focus;
+}
+
+void tree_view_set_focus(TreeView *self, Hit cell)
+{
+  self->scene.focus = cell;
+  if (self->layout)
+    tree_view_scroll_to(self, layout_reveal_cell(self->layout, tree_view_scroll(self), &cell));
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+const Layout *tree_view_layout(TreeView *self)
+{
+  return self->layout;
+}
+
 Hit tree_view_hit(TreeView *self, Point point)
 {
   return self->layout ? layout_hit(self->layout, tree_view_scroll(self), point) : (Hit){0};
@@ -267,6 +337,8 @@ Hit tree_view_hit(TreeView *self, Point point)
 
 char *tree_view_describe(TreeView *self, const Hit *hit)
 {
+  if (hit->step != NONE && !model_may_tell(self->model, hit->step))
+    return NULL;
   return self->layout ? layout_describe(self->layout, hit, self->scene.step) : NULL;
 }
 

@@ -2,7 +2,7 @@
  * GtkScrolledWindow. All drawing is left to ui/draw. */
 #pragma once
 
-#include "draw/layout.h"
+#include "draw/picture.h"
 #include "model.h"
 
 #include <gtk/gtk.h>
@@ -18,6 +18,16 @@ void tree_view_set_labels(TreeView *self, Labels labels);
 void tree_view_set_zoom(TreeView *self, double zoom); /* may be ZOOM_AUTO or ZOOM_FIT */
 void tree_view_zoom_by(TreeView *self, double factor);
 void tree_view_zoom_at(TreeView *self, double factor, Point anchor);
+
+void tree_view_set_digit_height(TreeView *self, double pixels); /* the least; 0 for the usual */
+
+/* What the blank cells of a veiled step show. It copies them. */
+void tree_view_set_answers(TreeView *self, const Answer *answers, int count);
+
+/* The keyboard's cell, or a zero Hit. Setting it scrolls to it; a new run clears it. */
+Hit tree_view_focus(TreeView *self);
+void tree_view_set_focus(TreeView *self, Hit cell);
+const Layout *tree_view_layout(TreeView *self); /* nullable; good until the next change */
 
 Point tree_view_scroll(TreeView *self);
 void tree_view_scroll_to(TreeView *self, Point scroll);

@@ -1,0 +1,27 @@
+/* The steps that every file chooser takes. */
+#include "chooser.h"
+
+void chooser_add_filter(GtkFileChooserNative *chooser, const char *name,
+                        const char *const *patterns)
+{
+  g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+  gtk_file_filter_set_name(filter, name);
+  for (; *patterns; patterns++)
+    gtk_file_filter_add_pattern(filter, *patterns);
+  gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(chooser), filter);
+}
+
+char *chooser_take_path(GtkNativeDialog *chooser, int response)
+{
+  g_autoptr(GFile) file =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser)) : NULL;
+  g_object_unref(chooser);
+  return file ? g_file_get_path(file) : NULL;
+}
+
+void chooser_show(GtkFileChooserNative *chooser, GCallback on_response, gpointer window)
+{
+  g_signal_connect_object(chooser, "response", on_response, window, 0);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
