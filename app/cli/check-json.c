@@ -75,19 +75,28 @@ static JsonObject *call_to_json(const HostCall *call)
   return object;
 }
 
+static void add_what_came_out(JsonObject *report, const Trace *trace)
+{
+  const Run *run = &trace->run;
+  JsonArray *output = json_array_new();
+  for (unsigned i = 0; i < MIN(trace->outputs->len, OUTPUTS_REPORTED); i++)
+    report_add_value(output, run->output_type, trace_output(trace, i)->cell.value);
+  g_autofree char *printed = g_strndup(trace->printed->data, trace->printed->len);
+  json_object_set_array_member(report, "output", output);
+  report_set_text(report, "stdout", printed ? printed : "");
+  set_number(report, "exit_code", run->ending == ENDING_EXITED, run->exit_code);
+  report_set_text(report, "device_name", run->device_name);
+}
+
 static void add_particulars(JsonObject *report, const Trace *trace)
 {
   const Run *run = &trace->run;
-  g_autofree char *printed = g_strndup(trace->printed->data, trace->printed->len);
   report_set_text(report, "file", run->file);
   json_object_set_int_member(report, "n", run->n);
-  report_set_text(report, "device_name", run->device_name);
   report_set_text(report, "expect", expect_name(run->expect));
   json_object_set_boolean_member(report, "expect_guessed", run->expect_guessed);
   json_object_set_boolean_member(report, "proved", run->proved);
   report_set_text(report, "verdict", run->verdict);
-  report_set_text(report, "stdout", printed ? printed : "");
-  set_number(report, "exit_code", run->ending == ENDING_EXITED, run->exit_code);
   report_set_text(report, "entry", run->entry);
   JsonArray *calls = json_array_new();
   for (unsigned i = 0; i < trace->calls->len; i++)
@@ -95,14 +104,11 @@ static void add_particulars(JsonObject *report, const Trace *trace)
   json_object_set_array_member(report, "calls", calls);
 }
 
-void print_json_report(const Trace *trace, const GPtrArray *suggestions)
+void print_json_report(const Trace *trace, const GPtrArray *suggestions, const Trace *as_written)
 {
   JsonArray *launches = json_array_new();
   for (unsigned i = 0; i < trace->launches->len; i++)
     json_array_add_object_element(launches, launch_to_json(trace_launch(trace, i)));
-  JsonArray *output = json_array_new();
-  for (unsigned i = 0; i < MIN(trace->outputs->len, OUTPUTS_REPORTED); i++)
-    report_add_value(output, trace->run.output_type, trace_output(trace, i)->cell.value);
   JsonArray *findings = json_array_new();
   for (unsigned i = 0; i < trace->findings->len; i++) {
     g_autofree char *fix = describe_fix(suggestions, i);
@@ -112,9 +118,15 @@ void print_json_report(const Trace *trace, const GPtrArray *suggestions)
   g_autoptr(JsonObject) report = report_new();
   report_set_text(report, "device", device_choice_name(trace->run.device));
   json_object_set_array_member(report, "launches", launches);
-  json_object_set_array_member(report, "output", output);
+  add_what_came_out(report, trace);
   report_set_text(report, "result", result_name(trace->run.result));
   json_object_set_array_member(report, "findings", findings);
   add_particulars(report, trace);
+  if (as_written) {
+    JsonObject *real = json_object_new();
+    report_set_text(real, "cuda_said", as_written->run.cuda_said);
+    add_what_came_out(real, as_written);
+    json_object_set_object_member(report, "as_written", real);
+  }
   report_print(report);
 }

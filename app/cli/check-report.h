@@ -3,9 +3,9 @@
 
 #include "advice/advice.h"
 
-/* `suggestions` is nullable in all of these. */
-void print_text_report(const Trace *trace, const GPtrArray *suggestions);
-void print_json_report(const Trace *trace, const GPtrArray *suggestions);
+/* `suggestions` and `as_written` are nullable in all of these. */
+void print_text_report(const Trace *trace, const GPtrArray *suggestions, const Trace *as_written);
+void print_json_report(const Trace *trace, const GPtrArray *suggestions, const Trace *as_written);
 
 /* "2 errors (out-of-bounds, wrong-result); the result is wrong". Free the result. */
 char *describe_outcome(const Trace *trace);

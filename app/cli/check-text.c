@@ -129,12 +129,27 @@ static void print_summary(const Trace *trace)
   print_note("", run->verdict);
 }
 
-void print_text_report(const Trace *trace, const GPtrArray *suggestions)
+static void print_printed(const Trace *trace)
 {
   const GArray *printed = trace->printed;
   if (printed->len)
     printf("%.*s%s", (int)printed->len, printed->data,
            printed->data[printed->len - 1] == '\n' ? "" : "\n");
+}
+
+static void print_as_written(const Trace *trace)
+{
+  printf("As written, on %s:\n", trace->run.device_name);
+  print_printed(trace);
+  print_note("", trace->run.cuda_said);
+  print_output(trace);
+  if (trace->run.entry_kind == ENTRY_MAIN && trace->run.ending == ENDING_EXITED)
+    printf("  exit code: %d\n", trace->run.exit_code);
+}
+
+void print_text_report(const Trace *trace, const GPtrArray *suggestions, const Trace *as_written)
+{
+  print_printed(trace);
   for (unsigned i = 0; i < trace->findings->len; i++) {
     g_autofree char *fix = describe_fix(suggestions, i);
     print_finding(trace_finding(trace, i));
@@ -147,4 +162,6 @@ void print_text_report(const Trace *trace, const GPtrArray *suggestions)
       printf("  %s, which %s.\n", suggestion->label,
              suggestion->kind == SUGGESTION_COMPARE ? "works" : "fails in the same way");
   }
+  if (as_written)
+    print_as_written(as_written);
 }

@@ -16,12 +16,13 @@ typedef struct {
   Trace *trace; /* or else the error */
   GError *error;
   GPtrArray *suggestions;
-  char *outcome; /* all that is kept once it has been reported */
+  Trace *as_written; /* nullable */
+  char *outcome;     /* all that is kept once it has been reported */
 } Job;
 
 typedef struct {
   const Options *options;
-  gboolean json, no_fixes;
+  gboolean json, no_fixes, as_written;
   char *trace_path;
   int time_limit; /* seconds for each file; 0 for none */
 
@@ -84,18 +85,29 @@ static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
   return g_steal_pointer(&trace);
 }
 
+static void run_as_written(Worker *worker, Setup *setup, GCancellable *expired, Job *job)
+{
+  if (job->trace->run.n_is_fixed) /* for overrides that use n */
+    setup->n = job->trace->run.n;
+  Request request = {.record = RECORD_AS_WRITTEN, .launch = NONE};
+  job->as_written = worker_run(worker, setup, request, expired, &job->error);
+  if (!job->as_written)
+    g_clear_pointer(&job->trace, trace_unref);
+}
+
 static Status report(const Check *check, Job *job)
 {
   g_autoptr(Trace) trace = g_steal_pointer(&job->trace);
   g_autoptr(GError) error = g_steal_pointer(&job->error);
   g_autoptr(GPtrArray) suggestions = g_steal_pointer(&job->suggestions);
+  g_autoptr(Trace) as_written = g_steal_pointer(&job->as_written);
   if (!trace) {
     job->outcome =
         g_strdup_printf("could not run: %.*s", (int)strcspn(error->message, "\n"), error->message);
     return cli_fail_as(check->json, error);
   }
   job->outcome = describe_outcome(trace);
-  (check->json ? print_json_report : print_text_report)(trace, suggestions);
+  (check->json ? print_json_report : print_text_report)(trace, suggestions, as_written);
   bool failed = trace_count_findings(trace, SEVERITY_ERROR) || trace->run.result == RESULT_WRONG;
   return failed ? STATUS_FINDINGS : STATUS_CLEAN;
 }
@@ -107,6 +119,8 @@ static bool check_file(Worker *worker, unsigned index, void *data)
   g_autoptr(Setup) setup = options_open(check->options, check->options->files[index], &job.error);
   g_autoptr(Deadline) deadline = deadline_new(check->time_limit);
   job.trace = setup ? run_setup(check, worker, setup, deadline->expired, &job.error) : NULL;
+  if (job.trace && check->as_written)
+    run_as_written(worker, setup, deadline->expired, &job);
   if (job.trace && !check->no_fixes)
     job.suggestions = advice_search(worker, setup, job.trace, deadline->expired, NULL);
 
@@ -147,6 +161,8 @@ int check_command(char **arguments)
       {"json", 0, 0, G_OPTION_ARG_NONE, &(gboolean){FALSE}, "Print a JSON object for each file",
        NULL},
       {"no-fixes", 0, 0, G_OPTION_ARG_NONE, &check.no_fixes, "Do not search for fixes", NULL},
+      {"as-written", 0, 0, G_OPTION_ARG_NONE, &check.as_written,
+       "Also build it with nvcc, and run it unchecked on the GPU", NULL},
       {"time-limit", 0, 0, G_OPTION_ARG_INT, &check.time_limit,
        "Stop a file after this long; 0 for never", "SECONDS"},
       {"trace", 0, 0, G_OPTION_ARG_FILENAME, &trace_path, "Save all that was recorded, as JSON",

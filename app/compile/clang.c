@@ -49,15 +49,20 @@ char *clang_find(GError **error)
 }
 
 /* Macros are defined after the prelude and the C library, so that -D T=float can't break those. */
-static GBytes *text_to_compile(const Setup *setup, const char *epilogue)
+void clang_append_defines(const Setup *setup, GString *text)
 {
-  GString *text = g_string_new(NULL);
   for (GStrv define = setup->defines; define && *define; define++) {
     int name = (int)strcspn(*define, "=\n");
     const char *value = (*define)[name] == '=' ? *define + name + 1 : "1";
     g_string_append_printf(text, "#define %.*s %.*s\n\n", name, *define, (int)strcspn(value, "\n"),
                            value);
   }
+}
+
+static GBytes *text_to_compile(const Setup *setup, const char *epilogue)
+{
+  GString *text = g_string_new(NULL);
+  clang_append_defines(setup, text);
   g_string_append_printf(text, "#line 1\n%s\n\n%s", setup->source, epilogue ? epilogue : "");
   return g_string_free_to_bytes(text);
 }

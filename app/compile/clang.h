@@ -14,6 +14,9 @@ enum { CLANG_MAX_SECONDS = 30 };
 GBytes *clang_compile(const Setup *setup, const char *const *options, const char *epilogue,
                       GPtrArray *headers, GError **error);
 
+/* The setup's -D options, as lines to put before the source. */
+void clang_append_defines(const Setup *setup, GString *text);
+
 /* The path of the clang that matches our LLVM. Free it. */
 char *clang_find(GError **error);
 

@@ -5,6 +5,7 @@
 #include "compile/clang.h"
 #include "engine/inquiry.h"
 #include "engine/shape-guess.h"
+#include "host/as-written.h"
 #include "host/host-run.h"
 #include "setup/expression.h"
 
@@ -258,6 +259,13 @@ static void offer_entries(const Trace *trace, GError *error)
 static bool run_host_code(const Platform *platform, Compiled *compiled, const HostEntry *entry,
                           const Setup *setup, Request request, Trace *trace, GError **error)
 {
+  if (request.record == RECORD_AS_WRITTEN && host_entry_is_main(entry))
+    return as_written_run(setup, NULL, trace, error);
+  if (request.record == RECORD_AS_WRITTEN) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
+                "Only main or a kernel can run as written, and %s is neither.", entry->name);
+    return false;
+  }
   BareKernel sizes = {.n = setup->n, .padded_n = setup->n};
   if (!host_entry_is_main(entry) && !find_sizes(setup, &sizes, error))
     return false;
@@ -288,6 +296,8 @@ static bool run_entry(Engine *engine, const Platform *platform, Compiled *compil
       plan_bare_kernel(engine, compiled, platform->model, setup, trace, error);
   if (!calls)
     return false;
+  if (request.record == RECORD_AS_WRITTEN)
+    return as_written_run(setup, calls, trace, error);
   Inquiry inquiry = {
       .platform = *platform, .calls = calls, .request = request, .expect = setup->expect};
   Plan plan = inquiry_plan(request);
@@ -298,7 +308,8 @@ static bool run_entry(Engine *engine, const Platform *platform, Compiled *compil
 Trace *engine_run(Engine *engine, const Setup *setup, Request request, GError **error)
 {
   const GpuModel *model = gpu_model_find(setup->gpu_model, error);
-  Device *device = model ? open_device(engine, setup->device, error) : NULL;
+  DeviceChoice choice = request.record == RECORD_AS_WRITTEN ? DEVICE_CPU : setup->device;
+  Device *device = model ? open_device(engine, choice, error) : NULL;
   Compiled *compiled = device ? find_compiled(engine, setup, error) : NULL;
   if (!compiled)
     return NULL;

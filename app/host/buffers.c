@@ -138,16 +138,18 @@ static uint64_t score_input(Session *session, const Buffer *buffer, const GArray
 {
   if (!buffer || buffer->is_freed || !buffer->filled.size)
     return 0;
+  bool is_passed = false;
   bool is_read = buffer->kind == BUFFER_SYMBOL && buffer->is_typed;
   for (unsigned i = 0; i < pointers->len; i++) {
     const PointerArgument *pointer = &g_array_index(pointers, PointerArgument, i);
     const Parameter *parameter = pointer->parameter;
     if (pointer->buffer != buffer || !parameter->is_pointer)
       continue;
-    if (parameter->is_written && !parameter->is_read)
-      return 0;
-    is_read = true;
+    is_passed = true;
+    is_read |= parameter->is_read || !parameter->is_written;
   }
+  if (is_passed && !is_read)
+    return 0;
   return (buffer->filled.size * 4) + (is_all_zeros(session, buffer->filled) ? 0 : 2) + is_read;
 }
 

@@ -56,7 +56,7 @@ bool host_run(const Platform *platform, HostCode *code, const HostEntry *entry, 
   bool is_main = host_entry_is_main(entry);
   g_auto(GStrv) arguments = host_setup_arguments(setup, error);
   Spawn spawn = {.arguments = arguments, .directory = setup->directory};
-  if (!arguments || !sandbox_decide(setup, &spawn.is_sandboxed, error))
+  if (!arguments || !sandbox_decide(setup, &spawn, error))
     return false;
   g_autoptr(Wrapper) wrapper = is_main ? NULL : wrapper_new(entry, setup, error);
   if ((!is_main && !wrapper) || !host_code_link(code, entry, setup, error))

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/upsweep/host">
     <file>stub.o</file>
+    <file>probe.o</file>
     <file>extents.o</file>
   </gresource>
 </gresources>

@@ -1,6 +1,6 @@
 # The stub goes into users' programs, so it is built apart from this project's flags and sanitizers.
 stub_objects = []
-foreach name : ['stub', 'extents']
+foreach name : ['stub', 'extents', 'probe']
   stub_objects += custom_target(
     input: 'stub' / name + '.c', output: name + '.o', depfile: name + '.d',
     command: [
@@ -12,7 +12,8 @@ foreach name : ['stub', 'extents']
 endforeach
 
 # Never linked: this gives the stub the project's warnings, and a place among the linted files.
-static_library('stub-lint', 'stub/stub.c', 'stub/extents.c', include_directories: app_include)
+static_library('stub-lint', 'stub/stub.c', 'stub/extents.c', 'stub/probe.c',
+               include_directories: app_include)
 
 # These are part of the engine's library: each calls the other.
 host_sources = [
@@ -20,6 +21,7 @@ host_sources = [
     'api.c', 'api-copy.c', 'api-device.c', 'api-launch.c', 'api-memory.c', 'buffers.c',
     'cuda-errors.c', 'host-code.c', 'host-run.c', 'incidents.c', 'instrument.c', 'link.c',
     'merge.c', 'mirror.c', 'process.c', 'sandbox.c', 'session.c', 'workshop.c', 'wrapper.c',
+    'as-written.c', 'made-main.c',
   ),
   gnome.compile_resources('host-resources', 'host.gresource.xml', c_name: 'host',
                           dependencies: stub_objects),

@@ -126,12 +126,12 @@ static void add_source_folder(GStrvBuilder *command, const char *directory)
   }
 }
 
-static bool try_sandbox(GError **error)
+static bool try_sandbox(bool uses_gpu, GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher =
       g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  add_system(builder, launcher, false);
+  add_system(builder, launcher, uses_gpu);
   g_strv_builder_add_many(builder, "--ro-bind-try", "/bin", "/bin", "/bin/true", NULL);
   g_auto(GStrv) command = g_strv_builder_end(builder);
   g_autoptr(GSubprocess) trial =
@@ -149,11 +149,10 @@ static bool try_sandbox(GError **error)
   return false;
 }
 
-bool sandbox_decide(const Setup *setup, bool *is_sandboxed, GError **error)
+bool sandbox_decide(const Setup *setup, Spawn *spawn, GError **error)
 {
-  static bool has_worked;
+  static bool has_worked[2];
   bool is_ours = example_is_unedited(setup);
-  *is_sandboxed = false;
   if (setup->host == HOST_UNSANDBOXED)
     return true;
   if (setup->host == HOST_FORBIDDEN && !is_ours) {
@@ -161,8 +160,9 @@ bool sandbox_decide(const Setup *setup, bool *is_sandboxed, GError **error)
                 "%s has host code, which runs only if you allow it.", setup->file);
     return false;
   }
-  *is_sandboxed = has_worked = has_worked || try_sandbox(is_ours ? NULL : error);
-  return has_worked || is_ours;
+  bool *works = &has_worked[spawn->uses_gpu];
+  spawn->is_sandboxed = *works = *works || try_sandbox(spawn->uses_gpu, is_ours ? NULL : error);
+  return *works || is_ours;
 }
 
 typedef struct {

@@ -17,9 +17,9 @@ typedef struct {
   bool uses_gpu; /* it also gets NVIDIA's devices and all that their driver needs */
 } Spawn;
 
-/* Decides from the setup's permission. Fails with UPSWEEP_ERROR_PERMISSION or
+/* Sets `is_sandboxed` from the setup's permission. Fails with UPSWEEP_ERROR_PERMISSION or
  * UPSWEEP_ERROR_NO_SANDBOX. */
-bool sandbox_decide(const Setup *setup, bool *is_sandboxed, GError **error);
+bool sandbox_decide(const Setup *setup, Spawn *spawn, GError **error);
 
 /* The CPU time that host code may use: 10, unless UPSWEEP_HOST_SECONDS says otherwise. */
 unsigned sandbox_seconds(void);

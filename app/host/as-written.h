@@ -1,0 +1,8 @@
+/* Builds a source with nvcc and runs it on the real GPU, with none of our checks. */
+#pragma once
+
+#include "engine/calls.h"
+
+/* `calls` are a bare kernel's; with NULL, the file's own main runs. Fills in what
+ * RECORD_AS_WRITTEN promises. */
+bool as_written_run(const Setup *setup, const GArray *calls, Trace *trace, GError **error);

@@ -1,0 +1,92 @@
+"""Building with nvcc and running unchecked. The build needs nvcc, and the run a GPU."""
+import json
+import os
+import shutil
+
+import pytest
+
+NVCC = shutil.which("nvcc") or shutil.which(
+    "nvcc", path=os.environ.get("CUDA_PATH", "/usr/local/cuda") + "/bin")
+needs_nvcc = pytest.mark.skipif(not NVCC, reason="needs nvcc")
+
+CASES = ["no-shared", "local-array", "empty-kernel", "not-power-of-two", "failed-malloc"]
+AWKWARD_KERNEL = """
+    #include "scale.h"
+    namespace course { template <class T> static __global__ void scale(T *data, short n) {
+      data[threadIdx.x] *= SCALE + EXTRA; } }
+    int main() { course::scale<<<1, 1>>>((float *)0, 1); cudaThreadSynchronize(); }
+"""
+
+
+@pytest.fixture
+def no_gpu(programs):
+    programs.env["CUDA_VISIBLE_DEVICES"] = ""
+    return programs
+
+
+def on_gpu(programs, *arguments):
+    done = programs.run("check", "--json", "--no-fixes", "--as-written", *arguments)
+    report = json.loads(done.stdout)
+    if "finds no GPU" in report.get("error", "") and not os.path.exists("/dev/nvidiactl"):
+        pytest.skip("needs a GPU")
+    assert "as_written" in report, report
+    return report, report["as_written"]
+
+
+@needs_nvcc
+@pytest.mark.parametrize("name", [f"bug-{case}{end}" for case in CASES for end in ("", "-fixed")]
+                         + ["blelloch"])
+def test_example_builds(no_gpu, name):
+    error = no_gpu.check(name, "--as-written", status=2)["error"]
+    assert error.startswith(f"nvcc built {name}.cu, but it finds no GPU")
+
+
+@needs_nvcc
+def test_a_made_main_builds_round_an_awkward_kernel(no_gpu):
+    no_gpu.folder = no_gpu.folder / "a $(b) `c`"
+    no_gpu.folder.mkdir()
+    no_gpu.write("#define SCALE 2", "scale.h")
+    report = no_gpu.check(no_gpu.write(AWKWARD_KERNEL), "--entry", "scale", "-DEXTRA=1",
+                          "--as-written", status=2)
+    assert report["error"].startswith("nvcc built program.cu")
+
+
+@needs_nvcc
+def test_nvcc_errors_name_the_source(no_gpu):
+    report = no_gpu.main("idle<<<1, 1>>>();\n#ifdef __NVCC__\nnot_declared();\n#endif",
+                         "--as-written", status=2)
+    assert "program.cu(4)" in report["error"] and "not_declared" in report["error"]
+
+
+def test_no_nvcc(programs):
+    programs.env.update(CUDA_PATH=str(programs.folder), PATH="/usr/bin:/bin")
+    if shutil.which("nvcc", path=programs.env["PATH"]):
+        pytest.skip("nvcc can't be hidden: it is in /usr/bin")
+    assert "needs nvcc" in programs.check("blelloch", "--as-written", status=2)["error"]
+
+
+@needs_nvcc
+@pytest.mark.parametrize("n", [6, 8])
+def test_gpu_gives_a_kernel_the_same_output(programs, n):
+    report, real = on_gpu(programs, "blelloch", "-n", n)
+    assert (real["cuda_said"], real["output"]) == ("CUDA reported no error.", report["output"])
+
+
+@needs_nvcc
+def test_gpu_reports_the_missing_shared_memory(programs):
+    report, real = on_gpu(programs, "bug-no-shared", "--gpu-model", "h100")
+    assert real["cuda_said"].startswith("cudaDeviceSynchronize returned") and "(700)" in \
+        real["cuda_said"]
+    assert (real["stdout"], real["exit_code"]) == (report["stdout"], 1)
+
+
+@needs_nvcc
+def test_gpu_takes_an_override(programs):
+    _, real = on_gpu(programs, "bug-no-shared", "--override", "1:shared=4 * n")
+    assert (real["stdout"], real["exit_code"]) == ("OK\n", 0)
+
+
+@needs_nvcc
+def test_gpu_error_that_nobody_asks_for(programs):
+    _, real = on_gpu(programs, programs.write_main("idle<<<1, 1025>>>();"))
+    assert "never asked" in real["cuda_said"]

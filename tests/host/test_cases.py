@@ -1,0 +1,71 @@
+"""Each program in cases/ has one kind of fault, and a corrected twin. The expected findings are
+model-labelled, from reading the code."""
+from pathlib import Path
+
+import pytest
+
+CASES = Path(__file__).resolve().parent / "cases"
+
+# kind, array, lines that it must name, indices
+EXPECTED = {
+    "in-place-step": ("race", "buf", {11}, None),
+    "padded-index": ("out-of-bounds", "out", {18}, (128, 130)),
+    "no-shared-size": ("out-of-bounds", "buf", {9}, (0, 127)),
+    "unguarded-load": ("out-of-bounds", "in", {11}, (300, 383)),
+    "barrier-in-branch": ("barrier-divergence", None, {16, 23}, None),
+    "last-warp": ("race", "part", {14}, None),
+    "group-mask": ("warp-mask", None, {11}, None),
+    "early-return": ("uninitialized-read", "part", {13}, (72, 127)),
+    "chained-blocks": ("race", "tops", {20, 21}, None),
+    "second-level": ("wrong-result", "a", set(), (528, 639)),
+    "tall-grid": ("invalid-launch", None, {29}, None),
+    "copy-back": ("bad-copy", "dst", {29}, None),
+    "read-result": ("device-pointer", "dst", {28}, None),
+    "result-address": ("host-pointer", "answer", {15, 25}, None),
+}
+
+# What a plain run on an H100 printed first.
+CUDA_SAID = {
+    "no-shared-size": "an illegal memory access was encountered",
+    "result-address": "an illegal memory access was encountered",
+    "tall-grid": "invalid argument",
+    "copy-back": "invalid argument",
+}
+
+
+def test_every_case_is_listed():
+    assert {path.name.split(".")[0] for path in CASES.glob("*.cu")} == set(EXPECTED)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_fault_is_found(programs, name):
+    kind, array, lines, indices = EXPECTED[name]
+    report = programs.check(CASES / f"{name}.cu", "--no-fixes", status=1)
+    first = report["findings"][0]
+    assert (first["kind"], first["array"], first["severity"]) == (kind, array, "error")
+    assert lines <= set(first["lines"])
+    assert indices in (None, (first["index_min"], first["index_max"]))
+    said = [line for line in report["stdout"].splitlines() if line.startswith("CUDA error")]
+    assert said == ([f"CUDA error: {CUDA_SAID[name]}"] if name in CUDA_SAID else [])
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_twin_is_clean(programs, name):
+    report = programs.check(CASES / f"{name}.fixed.cu", status=0)
+    assert report["findings"] == []
+    assert report["stdout"].splitlines()[-1] == "OK"
+    assert report["exit_code"] == 0
+
+
+def test_shared_size_is_fixed_at_the_launch(programs):
+    fix = programs.check(CASES / "no-shared-size.cu", status=1)["findings"][0]["fix"]
+    assert "512 bytes" in fix and "line 28" in fix and "no problems remain" in fix
+
+
+def test_fixing_the_shared_size_uncovers_a_second_fault(programs):
+    source = (CASES / "no-shared-size.cu").read_text()
+    name = programs.write(source.replace("0;\n        __syncthreads();", "0;\n"))
+    [finding] = programs.check(name, status=1)["findings"]
+    assert "512 bytes" in finding["fix"] and "1 problem remains" in finding["fix"]
+    [uncovered] = programs.check(name, "--override", "1:shared=512", status=1)["findings"]
+    assert uncovered["kind"] == "race"

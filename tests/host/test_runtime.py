@@ -1,0 +1,204 @@
+"""The runtime that a program sees: its return codes, and that right programs raise no alarm."""
+import pytest
+
+SAY = '#define SAY(call) printf("%d ", (int)(call))\n'
+SCANNED = [1, 3, 6, 10, 15, 21, 28, 36]
+
+
+def codes(programs, body, *arguments, status=1):
+    report = programs.main(body, "--no-fixes", *arguments, before=SAY, status=status)
+    return [int(word) for word in report["stdout"].split()]
+
+
+# The expected codes in the next four tests were measured on an H100 with CUDA 13.0.
+@pytest.mark.parametrize("shape, code", [
+    ("1, 1025", 1), ("1, 0", 1), ("0, 1", 1), ("dim3(1, 65536), 1", 1), ("1, 1, 49153", 1),
+    ("1, 1, 49152", 0),
+])
+def test_refused_launch(programs, shape, code):
+    body = f"""idle<<<{shape}>>>(); SAY(cudaDeviceSynchronize()); SAY(cudaPeekAtLastError());
+        SAY(cudaGetLastError()); SAY(cudaGetLastError());"""
+    assert codes(programs, body, status=code) == [0, code, code, 0]
+
+
+def test_a_fault_waits_for_a_synchronising_call_and_sticks(programs):
+    assert codes(programs, """
+        int *a; scan<<<1, 1>>>(0, 0, 1); SAY(cudaGetLastError());
+        SAY(cudaDeviceSynchronize()); SAY(cudaGetLastError()); SAY(cudaGetLastError());
+        SAY(cudaMalloc(&a, 4)); cudaDeviceReset(); SAY(cudaMalloc(&a, 4));
+    """) == [0, 700, 700, 700, 700, 46]
+
+
+def test_a_bad_copy_outlives_a_good_launch(programs):
+    assert codes(programs, """
+        int h[2], *a; cudaMalloc(&a, 4); SAY(cudaMemcpy(a, h, 8, cudaMemcpyHostToDevice));
+        idle<<<1, 1>>>(); SAY(cudaDeviceSynchronize());
+        SAY(cudaGetLastError()); SAY(cudaGetLastError());
+    """) == [1, 0, 1, 0]
+
+
+def test_a_failed_allocation_leaves_null(programs):
+    assert codes(programs, """
+        int *a = &argc; SAY(cudaMalloc(&a, 1ull << 40)); SAY(a == 0); SAY(cudaMalloc(&a, 4));
+    """) == [2, 1, 0]
+
+
+@pytest.mark.parametrize("statement, words", [
+    ("assert(p[0])", "cudaErrorAssert device-side assert triggered"),
+    ("*(int *)((char *)p + 1) = 0", "cudaErrorMisalignedAddress misaligned address"),
+    ("for (;;) {}", "cudaErrorLaunchTimeout the launch timed out and was terminated"),
+])
+def test_words_for_fatal_faults(programs, statement, words):
+    kernel = f"#include <assert.h>\n__global__ void bad(int *p) {{ {statement}; }}\n"
+    report = programs.main("""
+        int *a; cudaMalloc(&a, 8); cudaMemset(a, 0, 8); bad<<<1, 1>>>(a);
+        cudaError_t e = cudaDeviceSynchronize();
+        printf("%s %s", cudaGetErrorName(e), cudaGetErrorString(e));
+    """, "--no-fixes", status=1, before=kernel)
+    assert report["stdout"] == words
+    assert report["calls"][-1]["reports"] == 1
+
+
+def test_opting_in_to_more_shared_memory(programs):
+    assert codes(programs, """
+        SAY(cudaFuncSetAttribute(idle, cudaFuncAttributeMaxDynamicSharedMemorySize, 65537));
+        cudaGetLastError();
+        SAY(cudaFuncSetAttribute(idle, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536));
+        idle<<<1, 1, 65536>>>(); SAY(cudaGetLastError());
+    """, "--gpu-model", "t4", status=0) == [1, 0, 0]
+
+
+@pytest.mark.parametrize("model, facts", [
+    ("tesla-c870", "Tesla C870 1.0 512 16384 1610612736 1350000 512"),
+    ("t4", "T4 7.5 1024 49152 15728640000 1590000 1024"),
+])
+def test_properties_follow_the_model(programs, model, facts):
+    report = programs.main("""
+        cudaDeviceProp p; int threads; cudaGetDeviceProperties(&p, 0);
+        cudaDeviceGetAttribute(&threads, cudaDevAttrMaxThreadsPerBlock, 0);
+        printf("%s %d.%d %d %zu %zu %d %d", p.name, p.major, p.minor, p.maxThreadsPerBlock,
+               p.sharedMemPerBlock, p.totalGlobalMem, p.clockRate, threads);
+        idle<<<1, 1>>>(); cudaThreadSynchronize();
+    """, "--gpu-model", model, status=0)
+    assert report["stdout"] == facts
+
+
+RIGHT_SCANS = {
+    "managed": """
+        int *a, *b; cudaMallocManaged(&a, 32); cudaMallocManaged(&b, 32);
+        for (int i = 0; i < 8; i++) a[i] = i + 1;
+        scan<<<1, 8>>>(a, b, 8); cudaDeviceSynchronize(); printf("%d", b[7]);
+        cudaFree(a); cudaFree(b);""",
+    "mapped": """
+        int *a, *b, *d; cudaHostAlloc(&a, 32, cudaHostAllocMapped); cudaMallocHost(&b, 32);
+        for (int i = 0; i < 8; i++) a[i] = i + 1;
+        cudaHostGetDevicePointer(&d, a, 0); scan<<<1, 8>>>(d, b, 8); cudaDeviceSynchronize();
+        printf("%d", b[7]); cudaFreeHost(a); cudaFreeHost(b);""",
+    "streams and events": """
+        int *h, *a, *b; cudaMallocHost(&h, 32); cudaMalloc((void **)&a, 32); cudaMalloc(&b, 32);
+        for (int i = 0; i < 8; i++) h[i] = i + 1;
+        cudaStream_t s; cudaEvent_t e, f; float ms = -1;
+        cudaStreamCreate(&s); cudaEventCreate(&e); cudaEventCreate(&f); cudaEventRecord(e, s);
+        cudaMemsetAsync(b, 0, 32, s); cudaMemcpyAsync(a, h, 32, cudaMemcpyDefault, s);
+        scan<<<1, 8, 0, s>>>(a, b, 8); cudaMemcpyAsync(h, b, 32, cudaMemcpyDeviceToHost, s);
+        cudaEventRecord(f, s); cudaEventSynchronize(f); cudaEventElapsedTime(&ms, e, f);
+        printf("%d", ms > 0 ? h[7] : 0); cudaStreamDestroy(s); cudaDeviceReset();""",
+    "symbols": """
+        int h[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+        cudaMemcpyToSymbol(table, h, 32); scanTable<<<1, 8>>>();
+        cudaMemcpyFromSymbol(h, sums, 32); cudaMemcpyFromSymbol(h, sums, 4, 28);
+        printf("%d", h[0]);""",
+    "a copy on the device, and a blank output": """
+        int h[8] = {1, 2, 3, 4, 5, 6, 7, 8}, z[8] = {}, *a, *b, *c;
+        cudaMalloc(&b, 32); cudaMalloc(&a, 32); cudaMalloc(&c, 32);
+        cudaMemcpy(b, z, 32, cudaMemcpyHostToDevice); cudaMemcpy(a, h, 32, cudaMemcpyHostToDevice);
+        cudaMemcpy(c, a, 32, cudaMemcpyDeviceToDevice); scan<<<1, 8>>>(c, b, 8);
+        cudaMemcpy(h, b, 32, cudaMemcpyDeviceToHost); printf("%d", h[7]); cudaDeviceReset();""",
+    "a second input": """
+        int h[8] = {1, 2, 3, 4, 5, 6, 7, 8}, r[8], *a, *b; cudaMalloc(&a, 32); cudaMalloc(&b, 32);
+        for (int round = 0; round < 2; round++, h[6] = 0) {
+          cudaMemcpy(a, h, 32, cudaMemcpyHostToDevice); scan<<<1, 8>>>(a, b, 8);
+          cudaMemcpy(r, b, 32, cudaMemcpyDeviceToHost);
+        }
+        printf("%d", r[7] + 7); cudaDeviceReset();""",
+}
+SYMBOLS = """
+    __constant__ int table[8];
+    __device__ int sums[8];
+    __global__ void scanTable() {
+      int sum = 0; for (int i = 0; i <= threadIdx.x; i++) sum += table[i]; sums[threadIdx.x] = sum;
+    }
+"""
+
+
+@pytest.mark.parametrize("name", RIGHT_SCANS)
+def test_right_scan(programs, name):
+    report = programs.main(RIGHT_SCANS[name], before=SYMBOLS, status=0)
+    assert (report["findings"], report["stdout"], report["output"]) == ([], "36", SCANNED)
+    assert report["proved"]
+    assert {call["code"] for call in report["calls"]} == {0}
+
+
+def test_managed_memory_holds_pointers_and_later_changes(programs):
+    report = programs.main("""
+        Box *box; cudaMallocManaged(&box, sizeof *box); cudaMallocManaged(&box->values, 8);
+        box->values[1] = 3; twice<<<1, 1>>>(box); cudaDeviceSynchronize();
+        box->values[1] += 1; twice<<<1, 1>>>(box); cudaDeviceSynchronize();
+        printf("%d", *box->last); cudaDeviceReset();
+    """, status=0, before="""
+        struct Box { int *values, *last; };
+        __global__ void twice(Box *box) { box->last = box->values + 1; *box->last *= 2; }
+    """)
+    assert report["stdout"] == "14"
+
+
+def test_host_cxx(programs):
+    report = programs.main("""
+        std::vector<int> v(8); std::iota(v.begin(), v.end(), 1); int *a, *b;
+        auto start = std::chrono::steady_clock::now();
+        cudaMalloc(&a, 32); cudaMalloc(&b, 32); cudaMemcpy(a, v.data(), 32, cudaMemcpyDefault);
+        std::thread([&] { scan<<<1, 8>>>(a, b, 8); }).join();
+        try { v.at(8); } catch (const std::exception &) { std::cerr << "caught "; }
+        v.resize(4); v.shrink_to_fit(); cudaMemcpy(&v[0], b, 32, cudaMemcpyDefault);
+        std::cout << v[3] << ' ' << (std::chrono::steady_clock::now() > start); cudaDeviceReset();
+    """, status=1, before="".join(f"#include <{name}>\n" for name in
+                                  ["chrono", "iostream", "numeric", "thread", "vector"]))
+    assert report["stdout"] == "caught 10 1"
+    [finding] = report["findings"]
+    assert (finding["lines"], finding["array"]) == ([12], "v")
+
+
+def test_kernels_print_when_the_host_waits(programs):
+    report = programs.main('hi<<<1, 1>>>(); printf("a"); cudaDeviceSynchronize(); printf("c");',
+                           before='__global__ void hi() { printf("b"); }\n', status=0)
+    assert report["stdout"] == "abc"
+
+
+def test_arguments_arrive_as_they_were_given(programs):
+    words = ["two words", "", "it's", "$HOME", "--json", "-n6", "é"]
+    name = programs.write_main('idle<<<1, 1>>>(); while (*++argv) printf("[%s]", *argv);')
+    done = programs.run("check", name, "-n", 12, "--", *words, "n={n}")
+    assert done.stdout.splitlines()[0] == "".join(f"[{word}]" for word in words + ["n=12"])
+
+
+def test_an_override_changes_one_launch(programs):
+    report = programs.main("idle<<<1, 1>>>(); idle<<<2, 2>>>();", "--override", "2:block=4,2",
+                           status=0)
+    assert [launch["block"] for launch in report["launches"]] == [[1, 1, 1], [4, 2, 1]]
+
+
+def test_a_grid_that_falls_short_gets_a_fix(programs):
+    report = programs.main("""
+        int h[8] = {1, 2, 3, 4, 5, 6, 7, 8}, *a, *b; cudaMalloc(&a, 32); cudaMalloc(&b, 32);
+        cudaMemcpy(a, h, 32, cudaMemcpyDefault); scan<<<1, 7>>>(a, b, 8);
+        cudaMemcpy(h, b, 32, cudaMemcpyDefault); cudaDeviceReset();
+    """, status=1)
+    assert report["findings"][0]["fix"].startswith("Set block to 8 in the launch on line 3.")
+
+
+def test_a_header_brings_in_its_source(programs):
+    programs.write("int answer();", "common.h")
+    name = programs.write_main('printf("%d", answer()); idle<<<1, 1>>>();', '#include "common.h"\n')
+    assert "answer()" in programs.check(name, status=2)["error"]
+    programs.write('#include "common.h"\nint answer() { return 42; }', "common.cu")
+    assert programs.check(name, status=0)["stdout"] == "42"
