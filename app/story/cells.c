@@ -15,6 +15,19 @@ static int compare_readbacks(const void *one, const void *other)
   return COMPARE(((const Readback *)one)->step, ((const Readback *)other)->step);
 }
 
+bool cells_is_sighting(const Story *story, const Event *event)
+{
+  const Trace *trace = story->trace;
+  if (event->kind != EVENT_LOAD || event->array == NONE || event_is_bad(event) ||
+      event->operand[0] != NONE || trace->run.view_launches > 1)
+    return false;
+  const Array *array = trace_array(trace, event->array);
+  int64_t offset = event->index - array->kept_from;
+  return array->space == SPACE_GLOBAL && offset >= 0 && offset < array->kept_count &&
+         trace_cell(trace, array->initial + offset)->value != event->value &&
+         dim3_volume(trace_launch(trace, trace->run.view_launch)->grid) > 1;
+}
+
 void cells_index_stores(Story *story)
 {
   const Trace *trace = story->trace;
@@ -22,7 +35,10 @@ void cells_index_stores(Story *story)
     const Event *event = trace_event(trace, i);
     if (event->kind == EVENT_STORE && event_is_memory(trace, event) && !event_is_bad(event))
       g_array_append_vals(story->stores, &(Place){(int32_t)i, event->array, event->index}, 1);
+    else if (cells_is_sighting(story, event))
+      g_array_append_vals(story->sightings, &(Place){(int32_t)i, event->array, event->index}, 1);
   }
+  g_array_sort(story->sightings, place_compare);
   g_array_sort(story->stores, place_compare);
 
   g_array_set_size(story->views, trace->arrays->len);
@@ -36,8 +52,7 @@ void cells_index_stores(Story *story)
     g_array_sort(story_view(story, i)->readbacks, compare_readbacks);
 }
 
-/* How many elements of a sorted table come before the key. */
-static guint count_before(GArray *table, const void *key, GCompareFunc compare)
+guint count_before(GArray *table, const void *key, GCompareFunc compare)
 {
   size_t size = g_array_get_element_size(table);
   guint low = 0;
@@ -52,15 +67,28 @@ static guint count_before(GArray *table, const void *key, GCompareFunc compare)
   return low;
 }
 
-int32_t story_cell_writer(const Story *story, CellAt at)
+/* The cell's last event in a table of places, up to the end of the step; or NONE. */
+static int32_t find_last(const Story *story, GArray *places, CellAt at)
 {
   if (at.step == NONE)
     return NONE;
-  GArray *places = at.array == NONE ? story->held : story->stores;
   Place key = {(int32_t)slice_end(story_events(story, at.step)), at.array, at.index};
   guint count = count_before(places, &key, place_compare);
   const Place *last = count ? &g_array_index(places, Place, count - 1) : NULL;
   return last && last->array == at.array && last->index == at.index ? last->event : NONE;
+}
+
+int32_t story_cell_writer(const Story *story, CellAt at)
+{
+  return find_last(story, at.array == NONE ? story->held : story->stores, at);
+}
+
+/* Another block's write has no step here, so it shows from just before the step that reads it. */
+static const Event *find_sighting(const Story *story, CellAt at, int32_t writer)
+{
+  at.step = MIN(at.step + 1, story_step_count(story) - 1);
+  int32_t load = find_last(story, story->sightings, at);
+  return load > writer ? trace_event(story->trace, load) : NULL;
 }
 
 static void apply_readback(const Story *story, CellAt at, int32_t written_step, Cell *cell)
@@ -83,6 +111,8 @@ bool story_cell(const Story *story, CellAt at, Cell *cell)
   const Array *array = at.array == NONE ? NULL : trace_array(story->trace, at.array);
   bool is_kept =
       array && at.index >= array->kept_from && at.index - array->kept_from < array->kept_count;
+  const Event *sighting = find_sighting(story, at, writer);
+  store = sighting ? sighting : store;
   if (store)
     *cell = (Cell){store->value, store->summary};
   else if (is_kept)

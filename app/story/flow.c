@@ -9,6 +9,7 @@ typedef struct {
   int32_t last_use;    /* the last step that has it as an operand */
   int32_t stored_as;   /* a store of this value to memory, or NONE */
   bool is_shuffled;
+  bool is_data; /* it reaches a store or a shuffle, unlike an index or a condition */
   bool is_held; /* a register row shows it */
 } Fate;
 
@@ -34,7 +35,7 @@ static gboolean is_same_local_cell(const void *one, const void *other)
   return a->array == b->array && a->index == b->index && a->thread == b->thread;
 }
 
-static void find_uses(Flow *flow)
+static void find_operands(Flow *flow)
 {
   g_autoptr(GHashTable) local_stores = g_hash_table_new(hash_local_cell, is_same_local_cell);
   for (guint i = 0; i < flow->trace->events->len; i++) {
@@ -49,11 +50,22 @@ static void find_uses(Flow *flow)
     } else if (is_local) {
       g_hash_table_add(local_stores, (void *)event);
     }
-    for (int k = 0; k < 2; k++) {
+  }
+}
+
+static void find_uses(Flow *flow)
+{
+  for (guint i = flow->trace->events->len; i-- > 0;) {
+    const Event *event = trace_event(flow->trace, i);
+    const Fate *fate = &flow->fates[i];
+    bool is_data = fate->is_data || event->kind == EVENT_STORE || event->kind == EVENT_SHUFFLE;
+    for (int k = 0; is_data && k < 2; k++) {
       if (fate->operands[k] == NONE)
         continue;
-      flow->fates[fate->operands[k]].last_use = event->step;
-      flow->fates[fate->operands[k]].is_shuffled |= event->kind == EVENT_SHUFFLE;
+      Fate *operand = &flow->fates[fate->operands[k]];
+      operand->last_use = MAX(operand->last_use, event->step);
+      operand->is_shuffled |= event->kind == EVENT_SHUFFLE;
+      operand->is_data = true;
     }
   }
 }
@@ -80,7 +92,8 @@ static bool find_source(const Flow *flow, int32_t value, Source *source)
   bool is_load = event->kind == EVENT_LOAD && event_is_memory(flow->trace, event);
   bool is_current = flow->holds[event->thread] == value;
   bool is_new = event->step == flow->step;
-  if (fate->is_held && (is_current || is_new || (!is_load && fate->stored_as == NONE)))
+  if (fate->is_held &&
+      (is_current || is_new || (is_load ? fate->is_shuffled : fate->stored_as == NONE)))
     *source = (Source){{value, NONE, event->thread}, is_new, !is_current && !is_new};
   else if (is_load)
     *source = source_in_cell(flow, value);
@@ -213,6 +226,7 @@ void flow_build(Story *story)
   for (int thread = 0; thread < story->thread_count; thread++)
     holds[thread] = NONE;
   Flow flow = {story, story->trace, 0, fates, holds, chosen};
+  find_operands(&flow);
   find_uses(&flow);
   for (; flow.step < story_step_count(story); flow.step++)
     add_step(&flow);

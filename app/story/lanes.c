@@ -3,6 +3,7 @@
 
 /* Up to this many columns, even one bad index has room to stand in its own place. */
 enum { FEW_COLUMNS = 32 };
+enum { CELLS_A_GAP = 12 }; /* at least; padding for banks comes every 16 or 32 */
 
 typedef struct {
   bool exists;
@@ -42,6 +43,15 @@ static bool alternates(const Story *story, int32_t array, int64_t half)
   return true;
 }
 
+static bool writes_several(const Story *story, const Write *write)
+{
+  Slice writes = story_chapter(story, trace_event(story->trace, write->place.event)->step)->writes;
+  for (uint32_t i = writes.first; i < slice_end(writes); i++)
+    if (story_write(story, i) != write && story_write(story, i)->place.array == write->place.array)
+      return true;
+  return false;
+}
+
 /* Where the second half of a double buffer starts, or 0. The first write from the array to itself
  * gives the candidates: one of its sources is the same cell of the other half. */
 static int64_t find_half(const Story *story, int32_t array, Extent touched)
@@ -63,7 +73,7 @@ static int64_t find_half(const Story *story, int32_t array, Extent touched)
         best = half;
     }
     if (has_candidate)
-      return best;
+      return writes_several(story, write) ? best : 0;
   }
   return 0;
 }
@@ -100,10 +110,54 @@ static Lane choose_window(const Story *story, int32_t index, Extent touched, con
   return (Lane){LANE_ARRAY, index, first, (int32_t)CLAMP(end - first, 0, TRACE_MAX_ARRAY_CELLS)};
 }
 
+/* Untouched cells are padding if they are few, and lie among the touched ones of a shared array. */
+static GArray *find_gaps(const Story *story, int32_t array, Extent touched)
+{
+  const Trace *trace = story->trace;
+  GArray *gaps = g_array_new(FALSE, FALSE, sizeof(int64_t));
+  if (trace_array(trace, array)->space != SPACE_SHARED || !touched.exists ||
+      touched.high >= TRACE_MAX_ARRAY_CELLS)
+    return gaps;
+  g_autofree bool *is_used = g_new0(bool, touched.high + 1);
+  for (guint i = 0; i < trace->events->len; i++) {
+    const Event *event = trace_event(trace, i);
+    if (event->array == array && event->index >= 0 && event->index <= touched.high)
+      is_used[event->index] = true;
+  }
+  for (int64_t index = touched.low; index < touched.high; index++)
+    if (!is_used[index])
+      g_array_append_val(gaps, index);
+  if (gaps->len > (touched.high - touched.low) / CELLS_A_GAP)
+    g_array_set_size(gaps, 0);
+  return gaps;
+}
+
+static int compare_indices(const void *one, const void *other)
+{
+  return COMPARE(*(const int64_t *)one, *(const int64_t *)other);
+}
+
+bool story_is_gap(const Story *story, int32_t array, int64_t index)
+{
+  return array != NONE &&
+         g_array_binary_search(story_view(story, array)->gaps, &index, compare_indices, NULL);
+}
+
+int64_t lanes_distance(const Story *story, const Place *from, const Place *to)
+{
+  int64_t distance = (int32_t)(to->index - from->index); /* an unsigned index may have wrapped */
+  if (to->array == NONE)
+    return distance;
+  GArray *gaps = story_view(story, to->array)->gaps;
+  return distance - count_before(gaps, &to->index, compare_indices) +
+         count_before(gaps, &from->index, compare_indices);
+}
+
 static void add_lanes(Story *story, int32_t array, Extent touched)
 {
   ArrayView *view = story_view(story, array);
   view->lane = (int32_t)story->lanes->len;
+  view->gaps = find_gaps(story, array, touched);
   view->half = find_half(story, array, touched);
   Lane lane = choose_window(story, array, touched, &view->zones[SIDE_RIGHT]);
   if (view->half) {

@@ -41,6 +41,7 @@ typedef struct {
   int64_t half; /* for a double buffer, where its second half starts; that is lane + 1 */
   Zone zones[SIDE_COUNT];
   GArray *readbacks; /* Readback, by step */
+  GArray *gaps;      /* int64_t, ascending: the cells of padding, which nothing touches */
 } ArrayView;
 
 /* Flow. */
@@ -164,16 +165,17 @@ struct Story {
   IndexPlot *plot;     /* of the first local array with a bad index; nullable */
   bool has_combines;   /* some write is neither a copy nor a sum */
 
-  GArray *lanes;    /* Lane */
-  GArray *views;    /* ArrayView, one for each of the trace's arrays */
-  GArray *stores;   /* Place: the good stores, by array, index and event */
-  GArray *held;     /* Place: the writes to registers, by thread and event */
-  GArray *writes;   /* Write, by step */
-  GArray *sources;  /* Source */
-  GArray *chapters; /* Chapter, one for each step */
-  GArray *rows;     /* Row */
-  GArray *spans;    /* ThreadSpan, by step and thread */
-  GArray *marks;    /* Mark, by step */
+  GArray *lanes;     /* Lane */
+  GArray *views;     /* ArrayView, one for each of the trace's arrays */
+  GArray *stores;    /* Place: the good stores, by array, index and event */
+  GArray *sightings; /* Place: loads that found another block's value, in the same order */
+  GArray *held;      /* Place: the writes to registers, by thread and event */
+  GArray *writes;    /* Write, by step */
+  GArray *sources;   /* Source */
+  GArray *chapters;  /* Chapter, one for each step */
+  GArray *rows;      /* Row */
+  GArray *spans;     /* ThreadSpan, by step and thread */
+  GArray *marks;     /* Mark, by step */
   GStringChunk *strings;
 };
 
@@ -230,12 +232,21 @@ int32_t lane_of(const Story *story, int32_t array, int64_t index);
 int32_t column_of(const Story *story, int32_t array, int64_t index); /* or a COLUMN_ constant */
 int64_t lane_offset(const Story *story, const Place *place); /* the column, were there no bounds */
 
+bool story_is_gap(const Story *story, int32_t array, int64_t index);
+
+/* From one cell to another, leaving out the padding between them. */
+int64_t lanes_distance(const Story *story, const Place *from, const Place *to);
+
 static inline int32_t place_lane(const Story *story, const Place *place)
 {
   return lane_of(story, place->array, place->index);
 }
 
 void cells_index_stores(Story *story);
+bool cells_is_sighting(const Story *story, const Event *event);
+
+/* How many elements of a sorted table come before the key. */
+guint count_before(GArray *table, const void *key, GCompareFunc compare);
 int place_compare(const void *one, const void *other);
 
 void flow_build(Story *story);

@@ -17,15 +17,17 @@ typedef struct {
   Tally copies, constants;
   int64_t spacing; /* the least distance between neighbouring joins; 0 if there is only one */
   int64_t last_join;
-  bool is_serial;    /* a thread builds on its own result */
-  bool changes_lane; /* the joins go from one buffer to another */
-  bool looks_right;  /* some join's other operand lies to its right */
+  int64_t last_other, fan, widest_fan; /* joins in a row that add the same cell */
+  bool is_serial;                      /* a thread builds on its own result */
+  bool changes_lane;                   /* the joins go from one buffer to another */
+  bool looks_right;                    /* some join's other operand lies to its right */
 } Shape;
 
 /* The last step of sums, since the last load. */
 typedef struct {
   Phase phase;
   int64_t stride;
+  bool fans_out;
 } Trend;
 
 static void tally(Tally *tally, const Write *write, int64_t stride)
@@ -52,7 +54,11 @@ static bool count_join(const Story *story, const Write *write, Shape *shape)
   if (self->array != other->array || self->index == other->index ||
       lane_offset(story, self) != column)
     return false;
-  int64_t stride = (int32_t)(self->index - other->index); /* an unsigned index may have wrapped */
+  int64_t stride = lanes_distance(story, other, self);
+  bool is_shared = other->index == shape->last_other && column != shape->last_join;
+  shape->fan = is_shared ? shape->fan + 1 : 1;
+  shape->widest_fan = MAX(shape->widest_fan, shape->fan);
+  shape->last_other = other->index;
   if (shape->joins.count > 0 && column != shape->last_join) {
     int64_t spacing = ABS(column - shape->last_join);
     shape->spacing = shape->spacing ? MIN(shape->spacing, spacing) : spacing;
@@ -88,7 +94,7 @@ static Shape measure(const Story *story, Slice writes)
     const Write *next = write + 1;
     if (i + 1 < slice_end(writes) &&
         (flow_is_swap(story, write, next) || flow_is_swap(story, next, write))) {
-      tally(&shape.swaps, write, ABS(next->place.index - write->place.index));
+      tally(&shape.swaps, write, ABS(lanes_distance(story, &write->place, &next->place)));
       i++;
     } else if (write->operation >= OP_COMBINE) {
       shape.is_serial |= builds_on_own_result(story, write);
@@ -129,6 +135,17 @@ static bool is_global(const Story *story, int32_t array)
   return array != NONE && trace_array(story->trace, array)->space == SPACE_GLOBAL;
 }
 
+static void name_fan(Story *story, Chapter *chapter, int64_t cells)
+{
+  set_name(story, chapter, PHASE_SCAN, "Fan out",
+           phrase_printf("to %s", phrase_count(cells, "cell").text));
+}
+
+static bool fans_out(const Shape *shape, Trend trend)
+{
+  return shape->widest_fan > 1 || (trend.fans_out && shape->joins.count == 1);
+}
+
 static void name_joins(Story *story, Chapter *chapter, const Shape *shape, Trend trend)
 {
   int64_t stride = shape->joins.most;
@@ -138,12 +155,25 @@ static void name_joins(Story *story, Chapter *chapter, const Shape *shape, Trend
                   (trend.phase == PHASE_DOWN_SWEEP && stride < trend.stride);
   if (shape->looks_right)
     set_name(story, chapter, PHASE_UP_SWEEP, "Reduce", strides(&shape->joins));
+  else if (fans_out(shape, trend))
+    name_fan(story, chapter, shape->widest_fan);
   else if (is_dense || shape->changes_lane)
     set_name(story, chapter, PHASE_SCAN, "Scan", strides(&shape->joins));
   else if (descends)
     set_name(story, chapter, PHASE_DOWN_SWEEP, "Down-sweep", strides(&shape->joins));
   else
     set_name(story, chapter, PHASE_UP_SWEEP, "Up-sweep", strides(&shape->joins));
+}
+
+static bool moves_columns(const Story *story, Slice writes, int32_t array)
+{
+  for (uint32_t i = writes.first; i < slice_end(writes); i++) {
+    const Write *write = story_write(story, i);
+    if (write->place.array == array && write->sources.count > 0 &&
+        lane_offset(story, source_place(story, write, 0)) != lane_offset(story, &write->place))
+      return true;
+  }
+  return false;
 }
 
 static void name_copies(Story *story, Chapter *chapter, const Write *write)
@@ -156,6 +186,8 @@ static void name_copies(Story *story, Chapter *chapter, const Write *write)
     set_name(story, chapter, PHASE_STORE, "Store", mention(story, "to", to));
   else if (to == NONE && from == NONE)
     set_name(story, chapter, PHASE_OTHER, "Shuffle", (Phrase){""});
+  else if (is_global(story, to) && from != to && moves_columns(story, chapter->writes, to))
+    set_name(story, chapter, PHASE_STORE, "Scatter", mention(story, "to", to));
   else
     set_name(story, chapter, PHASE_OTHER, "Copy", mention(story, "to", to));
 }
@@ -232,9 +264,34 @@ static const Write *name_writes(Story *story, Chapter *chapter, const Shape *sha
   return constants->first;
 }
 
+/* Whether it takes in what another block of the launch has published. */
+static bool looks_back(const Story *story, int step)
+{
+  Slice events = story_events(story, step);
+  for (uint32_t i = events.first; i < slice_end(events); i++) {
+    const Event *event = trace_event(story->trace, i);
+    if ((event->flags & EVENT_VOLATILE) && cells_is_sighting(story, event))
+      return true;
+  }
+  return false;
+}
+
+/* What the writes alone can't tell. */
+static void amend_name(Story *story, int step, const Shape *shape, Trend trend)
+{
+  Chapter *chapter = story_chapter(story, step);
+  if (story_step_is_hosts(story, step))
+    set_name(story, chapter, chapter->name.phase, chapter->name.title, (Phrase){"by the host"});
+  else if (looks_back(story, step))
+    set_name(story, chapter, PHASE_DOWN_SWEEP, "Look back", (Phrase){"at other blocks"});
+  /* Fans of one cell look like an up-sweep, until the next step doubles them. */
+  else if (shape->widest_fan == 2 && trend.stride == 1 && chapter[-1].name.phase == PHASE_UP_SWEEP)
+    name_fan(story, chapter - 1, 1);
+}
+
 void naming_build(Story *story)
 {
-  Trend trend = {PHASE_OTHER, 0};
+  Trend trend = {.phase = PHASE_OTHER};
   for (int step = 0; step < story_step_count(story); step++) {
     Chapter *chapter = story_chapter(story, step);
     Shape shape = measure(story, chapter->writes);
@@ -243,11 +300,11 @@ void naming_build(Story *story)
       chapter->main_lane = place_lane(story, &main_write->place);
     else
       name_without_writes(story, step);
-    if (story_step_is_hosts(story, step))
-      set_name(story, chapter, chapter->name.phase, chapter->name.title, (Phrase){"by the host"});
+    amend_name(story, step, &shape, trend);
     if (shape.swaps.count || shape.joins.count)
-      trend = (Trend){chapter->name.phase, MAX(shape.swaps.most, shape.joins.most)};
+      trend = (Trend){chapter->name.phase, MAX(shape.swaps.most, shape.joins.most),
+                      fans_out(&shape, trend)};
     else if (chapter->name.phase == PHASE_LOAD || chapter->name.phase == PHASE_STORE)
-      trend = (Trend){PHASE_OTHER, 0};
+      trend = (Trend){.phase = PHASE_OTHER};
   }
 }

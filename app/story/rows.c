@@ -3,7 +3,7 @@
 #include "story/model.h"
 #include "story/phrase.h"
 
-enum { MAX_SOURCE_ROWS = 2, MAX_WRITTEN_ROWS = 4 };
+enum { MAX_SOURCE_ROWS = 3, NEAR_ROWS = 2, MAX_WRITTEN_ROWS = 4 };
 
 typedef struct {
   Story *story;
@@ -11,6 +11,7 @@ typedef struct {
   Chapter *chapter;
   Slice previous; /* the rows of the step before */
   bool has_edges;
+  int source_rows;
 } Builder;
 
 Row *rows_append(Story *story, int step, int32_t lane)
@@ -90,8 +91,11 @@ static bool has_lane(const GArray *lanes, int32_t lane)
   return false;
 }
 
-static void add_source_rows(Builder *builder, const GArray *written)
+/* Of the lanes that the step writes, or of the others. A row far above is shown again. */
+static void add_source_rows(Builder *builder, const GArray *written, bool are_written)
 {
+  uint32_t near_count = MIN(builder->previous.count, NEAR_ROWS);
+  Slice near = {slice_end(builder->previous) - near_count, near_count};
   Story *story = builder->story;
   Chapter *chapter = builder->chapter;
   for (uint32_t i = chapter->writes.first; i < slice_end(chapter->writes); i++) {
@@ -99,11 +103,14 @@ static void add_source_rows(Builder *builder, const GArray *written)
     for (uint32_t k = sources.first; k < slice_end(sources); k++) {
       const Source *source = story_source(story, k);
       int32_t lane = place_lane(story, &source->place);
-      if (!source->same_step && !source->stale && chapter->rows.count < MAX_SOURCE_ROWS &&
+      if (!source->same_step && !source->stale && builder->source_rows < MAX_SOURCE_ROWS &&
+          has_lane(written, lane) == are_written &&
           column_of(story, source->place.array, source->place.index) >= 0 &&
-          find_row(story, builder->previous, lane, AFTER) == NONE &&
-          find_row(story, chapter->rows, lane, BEFORE) == NONE)
-        rows_append(story, builder->step, lane)->is_before = has_lane(written, lane);
+          find_row(story, near, lane, AFTER) == NONE &&
+          find_row(story, chapter->rows, lane, BEFORE) == NONE) {
+        rows_append(story, builder->step, lane)->is_before = are_written;
+        builder->source_rows++;
+      }
     }
   }
 }
@@ -143,20 +150,30 @@ static void show_lane(Builder *builder, GArray *written, int32_t lane, bool whol
     rows_append(story, builder->step, lane);
 }
 
+static void add_bad_rows(Builder *builder, GArray *written, bool are_local)
+{
+  Story *story = builder->story;
+  Slice events = story_events(story, builder->step);
+  for (uint32_t i = events.first; i < slice_end(events); i++) {
+    const Event *event = trace_event(story->trace, i);
+    if (event_is_bad(event) && event_is_memory(story->trace, event) != are_local)
+      show_lane(builder, written, lane_of(story, event->array, event->index),
+                column_of(story, event->array, event->index) < 0);
+  }
+}
+
+/* In the order that leaves the fewest edges passing other rows. */
 static void add_rows(Builder *builder)
 {
   Story *story = builder->story;
   Chapter *chapter = builder->chapter;
   g_autoptr(GArray) written = list_written_lanes(builder);
-  if (builder->has_edges)
-    add_source_rows(builder, written);
-  Slice events = story_events(story, builder->step);
-  for (uint32_t i = events.first; i < slice_end(events); i++) {
-    const Event *event = trace_event(story->trace, i);
-    if (event_is_bad(event))
-      show_lane(builder, written, lane_of(story, event->array, event->index),
-                column_of(story, event->array, event->index) < 0);
+  add_bad_rows(builder, written, true);
+  if (builder->has_edges) {
+    add_source_rows(builder, written, false);
+    add_source_rows(builder, written, true);
   }
+  add_bad_rows(builder, written, false);
   for (uint32_t i = chapter->marks.first; i < slice_end(chapter->marks); i++) {
     const Mark *mark = story_mark(story, i);
     if (mark->array != NONE && column_of(story, mark->array, mark->index) >= 0)
@@ -299,7 +316,7 @@ void rows_build(Story *story)
   Slice previous = {0, 0};
   for (int step = 0; step < story_step_count(story); step++) {
     Chapter *chapter = story_chapter(story, step);
-    Builder builder = {story, step, chapter, previous, needs_edges(story, chapter)};
+    Builder builder = {story, step, chapter, previous, needs_edges(story, chapter), 0};
     chapter->rows.first = story->rows->len;
     add_rows(&builder);
     for (uint32_t i = chapter->writes.first; i < slice_end(chapter->writes); i++)

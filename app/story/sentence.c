@@ -142,6 +142,17 @@ static bool append_writes(GString *text, const Story *story, int step, int threa
   return true;
 }
 
+static bool is_used_next(const Story *story, int step, int32_t event)
+{
+  Slice events = step + 1 < story_step_count(story) ? story_events(story, step + 1) : (Slice){0, 0};
+  for (uint32_t i = events.first; i < slice_end(events); i++) {
+    const Event *user = trace_event(story->trace, i);
+    if (user->kind != EVENT_LOAD && (user->operand[0] == event || user->operand[1] == event))
+      return true;
+  }
+  return false;
+}
+
 static void append_other_work(GString *text, const Story *story, int step, int thread)
 {
   Slice events = story_events(story, step);
@@ -153,6 +164,8 @@ static void append_other_work(GString *text, const Story *story, int step, int t
       g_string_append_printf(text, "%s %s = %s", event->kind == EVENT_LOAD ? "reads" : "writes",
                              cell_name(story, &(Place){i, event->array, event->index}).text,
                              value_of(story, i).text);
+      if (is_used_next(story, step, i))
+        g_string_append(text, ", and keeps it for the next step");
       return;
     }
     if (event->kind == EVENT_SHUFFLE && event->index != thread) {
@@ -279,6 +292,8 @@ char *story_cell_history(const Story *story, CellAt at)
   if (!story_cell(story, at, &cell))
     return g_strdup_printf(
         array ? "The contents of %s were not recorded." : "%s holds no value yet.", name.text);
+  if (array && story_is_gap(story, at.array, at.index))
+    return g_strdup_printf("%s is a gap: no thread ever touches it.", name.text);
   if (summary_kind(cell.summary) == SUMMARY_UNWRITTEN)
     return g_strdup_printf("Nothing has written %s yet.", name.text);
 

@@ -6,6 +6,7 @@ enum { MAX_THREADS = 1 << 16 };
 static void clear_view(void *view)
 {
   g_array_unref(((ArrayView *)view)->readbacks);
+  g_array_unref(((ArrayView *)view)->gaps);
 }
 
 static void clear_row(void *data)
@@ -68,6 +69,7 @@ Story *story_new(Trace *trace)
       .lanes = new_table(sizeof(Lane), NULL),
       .views = new_table(sizeof(ArrayView), clear_view),
       .stores = new_table(sizeof(Place), NULL),
+      .sightings = new_table(sizeof(Place), NULL),
       .held = new_table(sizeof(Place), NULL),
       .writes = new_table(sizeof(Write), NULL),
       .sources = new_table(sizeof(Source), NULL),
@@ -99,8 +101,9 @@ Story *story_ref(Story *story)
 static void clear_story(void *data)
 {
   Story *story = data;
-  GArray *tables[] = {story->lanes,   story->views,    story->stores, story->held,  story->writes,
-                      story->sources, story->chapters, story->rows,   story->spans, story->marks};
+  GArray *tables[] = {story->lanes,  story->views,   story->stores,   story->held,
+                      story->writes, story->sources, story->chapters, story->rows,
+                      story->spans,  story->marks,   story->sightings};
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
     g_array_unref(tables[i]);
   g_free(story->plot);

@@ -3,7 +3,7 @@
 
 enum { MAX_DESCRIBED_ROWS = 10 };
 
-static guint count_before(const Trace *trace, BlockAt at)
+static guint count_rows_before(const Trace *trace, BlockAt at)
 {
   guint low = 0;
   guint high = trace->handoffs->len;
@@ -20,8 +20,8 @@ static guint count_before(const Trace *trace, BlockAt at)
 
 static Traffic traffic_between(const Trace *trace, BlockAt from, BlockAt to)
 {
-  guint first = count_before(trace, from);
-  guint end = count_before(trace, to);
+  guint first = count_rows_before(trace, from);
+  guint end = count_rows_before(trace, to);
   return end > first ? (Traffic){trace_handoff(trace, first), end - first} : (Traffic){0};
 }
 

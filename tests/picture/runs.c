@@ -49,6 +49,12 @@ const RunSpec every_run[] = {
     {"assorted.cu", .n = 8, .block = "n", .entry = "histogram"},
     {"assorted.cu", .n = 8, .block = "n", .entry = "past_the_row"},
     {"assorted.cu", .n = 100, .block = "n", .entry = "own_array"},
+    {"kogge-stone", .n = 7},
+    {"sklansky", .n = 13},
+    {"blelloch-conflict-free", .n = 64},
+    {"warp-shuffle", .n = 70},
+    {"coarsened", .n = 15},
+    {"look-back", .n = 30, .view_block = 3},
     {0},
 };
 
@@ -60,7 +66,7 @@ static void override(char **field, const char *text)
     setup_set(field, text);
 }
 
-Story *run_story(RunSpec spec)
+Setup *run_setup(RunSpec spec)
 {
   const char *root = g_getenv("G_TEST_SRCDIR");
   g_autofree char *path =
@@ -78,9 +84,17 @@ Story *run_story(RunSpec spec)
   override(&setup->input, spec.input);
   if (spec.define)
     setup->defines = g_strsplit(spec.define, ";", -1);
+  override(&setup->gpu_model, spec.gpu_model);
+  return g_steal_pointer(&setup);
+}
+
+Story *run_story(RunSpec spec)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Setup) setup = run_setup(spec);
   if (!worker)
     worker = worker_new();
-  Request request = {RECORD_DETAIL, spec.view_block ? 0 : NONE, spec.view_block};
+  Request request = {RECORD_DETAIL, spec.view_block ? spec.view_launch : NONE, spec.view_block};
   g_autoptr(Trace) trace = worker_run(worker, setup, request, NULL, &error);
   g_assert_no_error(error);
   return story_new(trace);

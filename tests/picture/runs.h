@@ -8,8 +8,11 @@ typedef struct {
   int64_t n;
   const char *grid, *block, *shared, *entry, *input, *define; /* NULL leaves them as they are */
   int64_t view_block;
+  int32_t view_launch; /* used only with a view_block */
+  const char *gpu_model;
 } RunSpec;
 
+Setup *run_setup(RunSpec spec);
 Story *run_story(RunSpec spec); /* aborts if it can't run */
 
 /* A run of every shape that the picture knows of; ends with a NULL source. */

@@ -51,7 +51,7 @@ void draw_bank_strip(const Frame *frame, int32_t index, Box strip)
     Box box = geometry_cell(frame->layout, index, touch->column);
     box = (Box){round(box.x), box.y, MAX(round(box.width), 2), box.height};
     if (bank != NONE && (touch->flags & (TOUCH_WRITTEN | TOUCH_READ)) && box.x >= drawn_to) {
-      paint_fill(frame->cr, box, bank_color(frame, bank, 1));
+      paint_fill(frame->cr, box, bank_color(frame, bank, 0.85));
       drawn_to = box.x + box.width;
     }
     if (touch->flags & TOUCH_CONFLICT)

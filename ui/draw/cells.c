@@ -93,6 +93,11 @@ static int writing_thread(const Frame *frame, const Row *row, int32_t column)
   return trace_event(frame->story->trace, writer)->thread;
 }
 
+static bool only_reads(const Frame *frame, const Row *row)
+{
+  return story_chapter(frame->story, row->step)->writes.count == 0;
+}
+
 static void draw_cell(const Frame *frame, int32_t index, int32_t column, const Touch *touch)
 {
   const Palette *palette = frame->palette;
@@ -100,6 +105,12 @@ static void draw_cell(const Frame *frame, int32_t index, int32_t column, const T
   Box box = geometry_cell(frame->layout, index, column);
   uint32_t flags = touch ? touch->flags : 0;
   Hue hue = phase_hue(frame, row.step);
+  const Lane *lane = story_lane(frame->story, row.lane);
+  if (story_is_gap(frame->story, lane->array, lane->first + column)) {
+    draw_text(frame, "gap", box_middle(box),
+              (TextStyle){11, palette->dim_text, ALIGN_MIDDLE, false, frame->layout->pitch});
+    return;
+  }
   if (is_asked(frame, row.step) && ((flags & TOUCH_WRITTEN) || frame->scene->step == NONE)) {
     draw_blank(frame, &row, column, box, flags & TOUCH_WRITTEN);
     return;
@@ -125,13 +136,15 @@ static void draw_cell(const Frame *frame, int32_t index, int32_t column, const T
     draw_label(frame, cell_label(frame, &row, column).text, box, text, !row.is_before);
     return;
   }
-  bool is_read =
+  bool is_used =
       (flags & TOUCH_READ) || ((flags & TOUCH_SOURCE) && is_revealed(frame, row.step + 1));
   if (flags & TOUCH_WRITTEN)
     draw_cell_box(frame, box, hue.tint, hue.ink, 1.6);
+  else if ((flags & TOUCH_READ) && only_reads(frame, &row))
+    draw_cell_box(frame, box, palette->ground, hue.ink, 2.2);
   else
-    draw_cell_box(frame, box, palette->ground, is_read ? palette->dim_text : palette->outline, 1);
-  bool is_plain = !is_read && !(flags & TOUCH_WRITTEN);
+    draw_cell_box(frame, box, palette->ground, is_used ? palette->dim_text : palette->outline, 1);
+  bool is_plain = !is_used && !(flags & TOUCH_WRITTEN);
   draw_label(frame, cell_label(frame, &row, column).text, box,
              is_plain ? palette->dim_text : palette->text, flags & TOUCH_WRITTEN);
 }
@@ -199,6 +212,11 @@ static bool is_written(const Touch *touch)
   return touch->flags & TOUCH_WRITTEN;
 }
 
+static bool is_read(const Touch *touch)
+{
+  return touch->flags & TOUCH_READ;
+}
+
 static bool is_bad(const Touch *touch)
 {
   return touch->bad_reads || touch->bad_writes || (touch->flags & TOUCH_WRONG);
@@ -224,7 +242,9 @@ static void draw_strip(const Frame *frame, int32_t index)
     draw_bank_strip(frame, index, strip);
   } else {
     paint_fill(frame->cr, strip, color_mix(hue.tint, hue.ink, 0.08));
-    path_touches(frame, index, is_written, 1);
+    path_touches(frame, index, only_reads(frame, row) ? is_read : is_written, 1);
+    if (only_reads(frame, row))
+      hue.ink = color_mix(hue.tint, hue.ink, 0.45);
     paint_color(frame->cr, color_mix(hue.tint, hue.ink,
                                      is_in_flight(frame, row->step) ? frame->scene->progress : 1));
     cairo_fill(frame->cr);

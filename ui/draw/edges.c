@@ -8,6 +8,7 @@
 #define FAR_EDGE 600.0
 #define JOIN_TIME 0.6 /* how far through the animation the operands meet */
 
+enum { FEW_EDGES = 16 };         /* which a strip shows all of */
 enum { MAX_PASSING_EDGES = 32 }; /* with more, those with neither end in view are left out */
 
 typedef struct {
@@ -121,6 +122,8 @@ static void draw_arrow(const Frame *frame, Point from, Point to, bool has_head, 
 static Color edge_color(const Frame *frame, int step, const Edge *edge)
 {
   Color color = edge->from_column < 0 ? frame->palette->fault.ink : phase_hue(frame, step).ink;
+  if (shows_banks(frame) && edge->from_column >= 0) /* colour is the banks' there */
+    return color_mix(frame->palette->dim_text, frame->palette->ground, 0.55);
   bool is_lit = frame->scene->thread == NONE || frame->scene->thread == edge->thread;
   return is_lit ? color : color_mix(color, frame->palette->ground, 0.45);
 }
@@ -136,7 +139,8 @@ static bool is_thinned_out(const Frame *frame, const Row *row, guint i, double *
 {
   const Edge *edge = &g_array_index(row->edges, Edge, i);
   double x = column_middle(frame->layout, edge->to_column);
-  if (frame->layout->font_size > 0 || edge->thread == frame->scene->thread)
+  if (frame->layout->font_size > 0 || edge->thread == frame->scene->thread ||
+      row->edges->len <= FEW_EDGES)
     return false;
   double reach = 0; /* the longer the lines, the fewer */
   for (guint k = i; k < MIN(i + 2, row->edges->len); k++)

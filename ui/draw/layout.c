@@ -20,6 +20,7 @@
 #define EXPORT_MOST_WIDTH 1500.0
 
 enum { FEW_COLUMNS = 8, READABLE_COLUMNS = 16, SCROLLED_COLUMNS = 32, SHORT_LABEL = 3 };
+enum { EXPORT_READABLE_COLUMNS = 68 }; /* 64 cells and their padding */
 
 static double mix(double from, double to, double amount)
 {
@@ -296,7 +297,7 @@ static LayoutOptions fill_in_size(Layout *layout, LayoutOptions options)
     double most = margins_width(layout) + (count * natural_pitch(layout));
     double least = margins_width(layout) + (count * (readable_pitch(layout) + 6.5));
     options.width = CLAMP(most, EXPORT_LEAST_WIDTH, EXPORT_MOST_WIDTH);
-    if (count <= 2 * SCROLLED_COLUMNS)
+    if (count <= EXPORT_READABLE_COLUMNS)
       options.width = MAX(options.width, least);
     options.width = ceil(options.width);
   }

@@ -45,7 +45,7 @@ static Point foot_of(Box box)
 
 static void draw_side_label(const View *view, const char *text, Box beside)
 {
-  draw_text(&view->frame, text, (Point){beside.x - 8, box_middle(beside).y},
+  draw_text(&view->frame, text, (Point){beside.x - 10, box_middle(beside).y},
             (TextStyle){12, view->frame.palette->dim_text, ALIGN_RIGHT, false, beside.x - MARGIN});
 }
 
@@ -130,6 +130,7 @@ static void draw_feeds(const View *view, const Handoff *read)
       Point start = foot_of(from);
       Point end = top_of(to);
       end.x += CLAMP((start.x - end.x) / 6, -to.width * 0.45, to.width * 0.45);
+      start.x += CLAMP((end.x - start.x) / 2, -from.width * 0.45, from.width * 0.45);
       draw_arrow(view, start, end, view->frame.palette->dim_text);
     }
   }

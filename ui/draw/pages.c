@@ -32,9 +32,9 @@ char *pages_name_launch(const Trace *trace)
       g_string_append_printf(text, ", block %s", phrase_index(run->view_block).text);
     g_string_append(text, " · ");
   }
-  g_string_append_printf(text, "n = %s", phrase_index(run->n).text);
-  if (run->device_name)
-    g_string_append_printf(text, " · %s", run->device_name);
+  if (run->n > 0)
+    g_string_append_printf(text, "n = %s · ", phrase_index(run->n).text);
+  g_string_append(text, run->device_name ? run->device_name : "not run");
   if (run->detail_truncated)
     g_string_append(text, " · only the first steps were recorded");
   return g_string_free(text, FALSE);
@@ -53,6 +53,12 @@ char *pages_outcome(const Trace *trace)
   return g_string_free(text, FALSE);
 }
 
+char *pages_sentence(const Story *story, Labels labels, int step)
+{
+  return labels == LABELS_BANKS ? story_bank_sentence(story, step)
+                                : story_sentence(story, step, NONE);
+}
+
 static char *make_caption(const Story *story, ExportKind kind, ExportOptions options, int step)
 {
   g_autofree char *launch = pages_name_launch(story->trace);
@@ -64,8 +70,7 @@ static char *make_caption(const Story *story, ExportKind kind, ExportOptions opt
         launch);
   if (step == NONE)
     return g_strconcat(kind == EXPORT_ANSWER_KEY ? "Answer key.\n" : "", outcome, launch, NULL);
-  g_autofree char *sentence = options.labels == LABELS_BANKS ? story_bank_sentence(story, step)
-                                                             : story_sentence(story, step, NONE);
+  g_autofree char *sentence = pages_sentence(story, options.labels, step);
   return g_strdup_printf("Step %d of %d. %s. %s\n%s", step + 1, story_step_count(story),
                          story_step_name(story, step)->heading, sentence, launch);
 }

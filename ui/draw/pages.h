@@ -18,5 +18,6 @@ GBytes *pages_render(Story *story, ExportKind kind, ExportOptions options, Forma
 GBytes *replay_render(Story *story, ExportOptions options, GError **error);
 
 /* Free the results. */
+char *pages_sentence(const Story *story, Labels labels, int step);
 char *pages_name_launch(const Trace *trace); /* "scan<<<1, 4, 32>>> · n = 8 · CPU emulation" */
 char *pages_outcome(const Trace *trace);     /* the findings' titles and the verdict, a line each */

@@ -81,7 +81,11 @@ static void draw_backs(const Frame *frame, int32_t row)
   /* A worksheet keeps its edges; a question about one step doesn't. */
   if (is_revealed(frame, shown->step) || frame->scene->step == NONE)
     draw_edges(frame, row);
-  if (shown->has_ruler)
+}
+
+static void draw_indices(const Frame *frame, int32_t row)
+{
+  if (story_row(frame->story, row)->has_ruler)
     draw_ruler_indices(frame, row, frame->layout->rows[row].ruler_y, false);
 }
 
@@ -113,7 +117,8 @@ static void draw_ring(const Frame *frame, const Hit *cell, double gap)
 
 static void draw_content(const Frame *frame)
 {
-  void (*const layers[])(const Frame *, int32_t) = {draw_backs, draw_cells, draw_fronts};
+  void (*const layers[])(const Frame *, int32_t) = {draw_backs, draw_indices, draw_cells,
+                                                    draw_fronts};
   enter_content(frame);
   for (size_t i = 0; i < G_N_ELEMENTS(layers); i++)
     for (int32_t row = frame->first_row; row <= frame->last_row; row++)

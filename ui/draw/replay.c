@@ -81,11 +81,12 @@ static void append_head(GString *page, const Trace *trace, bool dark)
       dark ? "dark" : "light", css_color(palette_get(dark)->ground), title, style, title);
 }
 
-static void append_step(GString *page, const Story *story, int step, GBytes *svg, bool is_shown)
+static void append_step(GString *page, const Story *story, ExportOptions options, GBytes *svg, bool is_shown)
 {
+  int step = options.step;
   int count = story_step_count(story);
   g_autofree char *picture = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
-  g_autofree char *sentence = story_sentence(story, step, NONE);
+  g_autofree char *sentence = pages_sentence(story, options.labels, step);
   g_autofree char *outcome = step == count - 1 ? pages_outcome(story_trace(story)) : g_strdup("");
   g_autofree char *words = g_markup_printf_escaped(
       "<strong>Step %d of %d. %s.</strong> %s\n%s", step + 1, count,
@@ -105,7 +106,7 @@ GBytes *replay_render(Story *story, ExportOptions options, GError **error)
     g_autoptr(GBytes) svg = pages_render(story, EXPORT_PICTURE, options, FORMAT_SVG, false, error);
     if (!svg)
       return NULL;
-    append_step(page, story, options.step, svg, options.step == first);
+    append_step(page, story, options, svg, options.step == first);
   }
   g_string_append(page, controls);
   return g_string_free_to_bytes(g_steal_pointer(&page));

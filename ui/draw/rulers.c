@@ -71,9 +71,14 @@ void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinne
     Point at = {column_middle(layout, column) + (stands_aside ? 4 : 0), y + (stands_aside ? 5 : 0)};
     Phrase text = phrase_index(start + column);
     double end = layout->columns_x + (lane->count * layout->pitch);
-    if (column == 0 || !is_strip ||
-        at.x + painter_measure(frame->painter, text.text, style) <= end + 4)
-      draw_text(frame, text.text, at, style);
+    double width = is_strip ? painter_measure(frame->painter, text.text, style) : 0;
+    if (column > 0 && is_strip && at.x + width > end + 4)
+      continue;
+    if (is_strip && row > 0) /* edges may pass behind it */
+      paint_fill(frame->cr, (Box){at.x - (width * style.align / 2) - 1, y - 6, width + 2, 12},
+                 shown->step == frame->scene->step && !is_pinned ? frame->palette->band
+                                                                 : frame->palette->ground);
+    draw_text(frame, text.text, at, style);
   }
   for (Side side = 0; side < SIDE_COUNT; side++)
     if (visible_zone(frame, row, side))
