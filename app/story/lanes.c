@@ -100,6 +100,8 @@ static Lane choose_window(const Story *story, int32_t index, Extent touched, con
   int64_t end = touched.exists ? touched.high + 1 : 0;
   if (array->space == SPACE_GLOBAL && !is_lone) {
     first = touched.exists ? touched.low : beyond->low;
+    if (array->length <= story->thread_count) /* arrays of block sums line up with each other */
+      first = 0;
   } else {
     bool holds_all =
         array->space != SPACE_SHARED || array->length == run->padded_n || 2 * end >= run->padded_n;

@@ -199,10 +199,15 @@ static void name_computed(Story *story, Chapter *chapter, const Write *write)
            write->operation == OP_SUM ? "Add" : "Compute", mention(story, "into", to));
 }
 
+static bool stores_zero(const Story *story, const Write *write)
+{
+  return trace_event(story->trace, write->place.event)->value == 0;
+}
+
 static void name_constants(Story *story, Chapter *chapter, const Tally *constants)
 {
   const Place *place = &constants->first->place;
-  if (trace_event(story->trace, place->event)->value == 0)
+  if (stores_zero(story, constants->first))
     set_name(story, chapter, PHASE_CLEAR, "Clear", (Phrase){""});
   else
     set_name(story, chapter, PHASE_OTHER, "Set", mention(story, "in", place->array));
@@ -254,8 +259,9 @@ static const Write *name_writes(Story *story, Chapter *chapter, const Shape *sha
     return shape->computed.first;
   }
   /* Zeros among a load's copies are padding; a zero beside a saved total is a clear. */
-  if (shape->copies.count && (shape->copies.count > constants->count ||
-                              shape->copies.first->place.array == constants->first->place.array)) {
+  if (shape->copies.count &&
+      (shape->copies.count > constants->count || !stores_zero(story, constants->first) ||
+       shape->copies.first->place.array == constants->first->place.array)) {
     name_copies(story, chapter, shape->copies.first);
     return shape->copies.first;
   }

@@ -55,6 +55,8 @@ const RunSpec every_run[] = {
     {"warp-shuffle", .n = 70},
     {"coarsened", .n = 15},
     {"look-back", .n = 30, .view_block = 3},
+    {"launches.cu", .n = 8, .entry = "by_levels"},
+    {"launches.cu", .n = 15, .entry = "by_tiles"},
     {0},
 };
 
@@ -76,6 +78,7 @@ Setup *run_setup(RunSpec spec)
       setup_open(g_str_has_suffix(spec.source, ".cu") ? path : spec.source, &error);
   g_assert_no_error(error);
   setup->n = spec.n;
+  setup->host = HOST_UNSANDBOXED;
   setup->device = DEVICE_CPU;
   override(&setup->grid, spec.grid);
   override(&setup->block, spec.block);
@@ -94,7 +97,7 @@ Story *run_story(RunSpec spec)
   g_autoptr(Setup) setup = run_setup(spec);
   if (!worker)
     worker = worker_new();
-  Request request = {RECORD_DETAIL, spec.view_block ? spec.view_launch : NONE, spec.view_block};
+  Request request = {RECORD_DETAIL, spec.view_block ? 0 : NONE, spec.view_block};
   g_autoptr(Trace) trace = worker_run(worker, setup, request, NULL, &error);
   g_assert_no_error(error);
   return story_new(trace);
@@ -103,4 +106,30 @@ Story *run_story(RunSpec spec)
 void runs_finish(void)
 {
   g_clear_pointer(&worker, worker_free);
+}
+
+void assert_headings(RunSpec spec, const char *expected)
+{
+  g_autoptr(Story) story = run_story(spec);
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (int step = 0; step < story_step_count(story); step++) {
+    const StepName *name = story_step_name(story, step);
+    g_string_append_printf(names, "%s%s%s", step ? "; " : "", name->heading,
+                           name->faulty ? "!" : "");
+  }
+  g_assert_cmpstr(names->str, ==, expected);
+}
+
+void assert_text(char *text, const char *expected)
+{
+  g_assert_cmpstr(text, ==, expected);
+  g_free(text);
+}
+
+int32_t find_array(const Story *story, const char *name)
+{
+  int32_t array = 0;
+  while (!g_str_equal(trace_array(story_trace(story), array)->name, name))
+    g_assert_cmpint(++array, <, story_trace(story)->arrays->len);
+  return array;
 }

@@ -1,6 +1,7 @@
 /* Real runs for the picture's tests, through one worker that they all share. */
 #pragma once
 
+#include "setup/setup.h"
 #include "story/story.h"
 
 typedef struct {
@@ -8,7 +9,6 @@ typedef struct {
   int64_t n;
   const char *grid, *block, *shared, *entry, *input, *define; /* NULL leaves them as they are */
   int64_t view_block;
-  int32_t view_launch; /* used only with a view_block */
   const char *gpu_model;
 } RunSpec;
 
@@ -19,3 +19,8 @@ Story *run_story(RunSpec spec); /* aborts if it can't run */
 extern const RunSpec every_run[];
 
 void runs_finish(void);
+
+/* The steps' headings, with "; " between them and "!" after a faulty one. */
+void assert_headings(RunSpec spec, const char *expected);
+void assert_text(char *text, const char *expected); /* frees `text` */
+int32_t find_array(const Story *story, const char *name);

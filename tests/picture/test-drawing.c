@@ -224,6 +224,7 @@ static void test_every_run_draws(void)
 {
   const LayoutOptions choices[] = {{WIDTH, HEIGHT, ZOOM_AUTO, LABELS_VALUES},
                                    {WIDTH, HEIGHT, 1.5, LABELS_SUMS},
+                                   {WIDTH, HEIGHT, ZOOM_AUTO, LABELS_BANKS},
                                    {1, 1, ZOOM_FIT, LABELS_VALUES}};
   for (const RunSpec *spec = every_run; spec->source; spec++) {
     g_autoptr(Story) story = run_story(*spec);

@@ -4,32 +4,6 @@
 #include "story/model.h"
 #include "story/phrase.h"
 
-static void assert_headings(RunSpec spec, const char *expected)
-{
-  g_autoptr(Story) story = run_story(spec);
-  g_autoptr(GString) names = g_string_new(NULL);
-  for (int step = 0; step < story_step_count(story); step++) {
-    const StepName *name = story_step_name(story, step);
-    g_string_append_printf(names, "%s%s%s", step ? "; " : "", name->heading,
-                           name->faulty ? "!" : "");
-  }
-  g_assert_cmpstr(names->str, ==, expected);
-}
-
-static void assert_text(char *text, const char *expected)
-{
-  g_assert_cmpstr(text, ==, expected);
-  g_free(text);
-}
-
-static int32_t find_array(const Story *story, const char *name)
-{
-  int32_t array = 0;
-  while (!g_str_equal(trace_array(story_trace(story), array)->name, name))
-    g_assert_cmpint(++array, <, story_trace(story)->arrays->len);
-  return array;
-}
-
 static char *row_labels(const Story *story, int32_t index, bool as_sums)
 {
   GString *text = g_string_new(NULL);

@@ -154,3 +154,46 @@ def test_refusal_names_the_cause_and_leaves_files_alone(render, tmp_path, argume
     assert words in result.stderr
     assert sorted(path.name for path in tmp_path.iterdir()) == ["folder.svg", "old.svg"]
     assert (tmp_path / "old.svg").read_text() == "old"
+
+
+def test_each_view_and_block_has_its_own_picture(picture):
+    overview = ["--view", "overview"]
+    choices = [[], ["--view", "banks"], ["--view-block", "2"], overview, [*overview, "--sums"],
+               [*overview, "--launch", "1", "--view-block", "2"], ["--view", "cost"],
+               ["--view", "cost", "--compare", "sklansky"]]
+    pictures = [picture("view.png", "look-back", *choice) for choice in choices]
+    assert len(set(pictures)) == len(choices)
+    assert picture("view.png", "look-back", "--view", "tree", "--launch", "1") == pictures[0]
+
+
+@pytest.mark.parametrize("arguments, words", [
+    (["blelloch", "-n", "2048", "--view", "banks"], ["is 32-way, first in step 6"]),
+    (["blelloch-conflict-free", "-n", "2048", "--view", "banks"], ["No step has a conflict"]),
+    (["look-back", "--view", "overview"], ["Block 3", "read 0–2"]),
+    (["blelloch", "--view", "cost", "--compare", "kogge-stone"], ["4094", "9217"]),
+])
+def test_views_say_what_they_found(picture, tmp_path, arguments, words):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not installed")
+    picture("view.pdf", *arguments)
+    text = subprocess.check_output(["pdftotext", "-raw", tmp_path / "view.pdf", "-"], text=True)
+    for phrase in words:
+        assert phrase.replace(" ", "") in "".join(text.split())
+
+
+@pytest.mark.parametrize("arguments, message", [
+    (["--view", "plan"], "tree, banks, overview or cost"),
+    (["--compare", "sklansky"], "goes with --view cost"),
+    (["--view", "cost", "--compare", "no-such-scan"], "no-such-scan"),
+    (["--view", "cost", "--view-block", "0"], "whole run"),
+    (["--view", "overview", "--step", "1"], "has no steps"),
+    (["--view", "banks", "--sums"], "--sums goes with"),
+    (["--view", "banks", "--worksheet"], "not for banks"),
+    (["--launch", "0"], "from 1 up"),
+    (["--launch", "2"], "There is no launch 2"),
+    (["--view-block", "4"], "There is no block 4"),
+])
+def test_views_refuse(render, tmp_path, arguments, message):
+    result = render("look-back", *arguments, "-o", "view.svg")
+    assert result.returncode == 2 and message in result.stderr
+    assert not (tmp_path / "view.svg").exists()

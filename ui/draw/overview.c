@@ -5,7 +5,7 @@
 
 #define LEAST_BLOCK_PITCH 84.0
 #define MOST_BLOCK_PITCH 150.0
-#define LEAST_CLICKABLE 2.5 /* a block's share of the last strip */
+#define LEAST_CLICKABLE 2.0 /* a block's share of the last strip */
 #define FAULT_PULL 5.0
 #define BAND_GAP 34.0
 
@@ -36,7 +36,8 @@ static double place_strips(Band *band, BlockRun *narrowest, int64_t focus, doubl
     y += STRIP_PITCH;
     if ((double)narrowest->count * LEAST_CLICKABLE <= box.width || band->strip_count == MAX_STRIPS)
       return y;
-    int64_t count = (int64_t)MAX(box.width / 6, 2 * (double)narrowest->count / box.width);
+    /* Three pixels' worth, so that it holds the block that a click was meant for. */
+    int64_t count = (int64_t)MAX(box.width / 6, 3 * (double)narrowest->count / box.width);
     *narrowest = run_around(narrowest, focus, count, box);
   }
 }
@@ -123,7 +124,8 @@ Box run_part(const BlockRun *run, int64_t first, int64_t count)
 {
   double pitch = run->box.width / (double)run->count;
   double width = MAX((double)count * pitch, 2);
-  double x = MIN((double)(first - run->first) * pitch, run->box.width - width);
+  double middle = ((double)(first - run->first) + ((double)count / 2)) * pitch;
+  double x = CLAMP(middle - (width / 2), 0, run->box.width - width);
   return (Box){run->box.x + x, run->box.y, width, run->box.height};
 }
 
@@ -160,13 +162,15 @@ Box overview_sum_box(const Overview *overview, const Handoff *row)
   return (Box){0};
 }
 
-static BlockAt hit_run(const Trace *trace, int32_t launch, const BlockRun *run, double x)
+/* A fault that the next strip already shows no longer pulls, or it would hide its neighbours. */
+static BlockAt hit_run(const Trace *trace, int32_t launch, const BlockRun *run,
+                       const BlockRun *next, double x)
 {
   double along = (x - run->box.x) / run->box.width;
-  bool is_fine = run->box.width < LEAST_CLICKABLE * (double)run->count;
-  for (guint i = 0; is_fine && i < trace->findings->len; i++) {
+  for (guint i = 0; next && i < trace->findings->len; i++) {
     const Finding *finding = trace_finding(trace, i);
     if (finding->launch == launch && run_has(run, finding->block) &&
+        !run_has(next, finding->block) &&
         fabs(box_middle(run_part(run, finding->block, 1)).x - x) <= FAULT_PULL)
       return (BlockAt){launch, finding->block};
   }
@@ -181,9 +185,10 @@ BlockAt overview_hit(const Overview *overview, Point point)
     const Band *band = &overview->bands[launch];
     for (int i = 0; i < band->strip_count; i++)
       if (fabs(point.y - box_middle(band->strips[i].box).y) <= (STRIP_HEIGHT / 2) + 4)
-        return hit_run(overview->trace, launch, &band->strips[i], point.x);
+        return hit_run(overview->trace, launch, &band->strips[i],
+                       i + 1 < band->strip_count ? &band->strips[i + 1] : NULL, point.x);
     if (point.y >= band->read.y && point.y < band->faults_y)
-      return hit_run(overview->trace, launch, &band->close_up, point.x);
+      return hit_run(overview->trace, launch, &band->close_up, NULL, point.x);
   }
   return (BlockAt){NONE, 0};
 }

@@ -81,7 +81,8 @@ static void append_head(GString *page, const Trace *trace, bool dark)
       dark ? "dark" : "light", css_color(palette_get(dark)->ground), title, style, title);
 }
 
-static void append_step(GString *page, const Story *story, ExportOptions options, GBytes *svg, bool is_shown)
+static void append_step(GString *page, const Story *story, ExportOptions options, GBytes *svg,
+                        bool is_shown)
 {
   int step = options.step;
   int count = story_step_count(story);

@@ -144,3 +144,8 @@ __global__ void own_array(const int *in, int *out, int n)
   own[threadIdx.x] = in[threadIdx.x];
   out[threadIdx.x] = own[threadIdx.x];
 }
+
+__global__ void rotate(const int *in, int *out, int n)
+{
+  out[(threadIdx.x + 3) % n] = in[threadIdx.x];
+}
