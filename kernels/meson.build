@@ -3,7 +3,7 @@ examples = ['blelloch', 'blelloch-padded', 'hillis-steele']
 
 examples += [
   'kogge-stone', 'brent-kung', 'sklansky', 'blelloch-conflict-free', 'warp-shuffle', 'coarsened',
-  'look-back',
+  'global-blelloch', 'multi-block', 'look-back', 'compact',
 ]
 
 foreach case : ['no-shared', 'local-array', 'empty-kernel', 'not-power-of-two', 'failed-malloc']

@@ -98,6 +98,11 @@ static void add_particulars(JsonObject *report, const Trace *trace)
   json_object_set_boolean_member(report, "proved", run->proved);
   report_set_text(report, "verdict", run->verdict);
   report_set_text(report, "entry", run->entry);
+  JsonArray *notes = json_array_new();
+  g_auto(GStrv) lines = g_strsplit(run->notes ? run->notes : "", "\n", -1);
+  for (GStrv line = lines; *line; line++)
+    json_array_add_string_element(notes, *line);
+  json_object_set_array_member(report, "notes", notes);
   JsonArray *calls = json_array_new();
   for (unsigned i = 0; i < trace->calls->len; i++)
     json_array_add_object_element(calls, call_to_json(trace_call(trace, i)));

@@ -127,6 +127,9 @@ static void print_summary(const Trace *trace)
     printf("  expected: an %s scan%s\n", expect_name(run->expect),
            run->expect_guessed ? " (a guess; --expect sets it)" : "");
   print_note("", run->verdict);
+  g_auto(GStrv) notes = g_strsplit(run->notes ? run->notes : "", "\n", -1);
+  for (GStrv note = notes; *note; note++)
+    print_note("note: ", *note);
 }
 
 static void print_printed(const Trace *trace)

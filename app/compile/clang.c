@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "compile/cache.h"
+#include "compile/dialect.h"
 
 #include <gio/gio.h>
 #include <llvm/Config/llvm-config.h>
@@ -63,7 +64,8 @@ static GBytes *text_to_compile(const Setup *setup, const char *epilogue)
 {
   GString *text = g_string_new(NULL);
   clang_append_defines(setup, text);
-  g_string_append_printf(text, "#line 1\n%s\n\n%s", setup->source, epilogue ? epilogue : "");
+  g_autofree char *source = dialect_respell(setup->source);
+  g_string_append_printf(text, "#line 1\n%s\n\n%s", source, epilogue ? epilogue : "");
   return g_string_free_to_bytes(text);
 }
 

@@ -162,3 +162,20 @@ const char *program_string(const Program *program, uint64_t address)
     return NULL;
   return (const char *)g_bytes_get_data(array->contents, NULL) + address_offset(address);
 }
+
+int program_name_score(const char *name)
+{
+  static const struct {
+    const char *pattern;
+    int score;
+  } hints[] = {
+      {"scan|prefix|cumsum|blel+och|hillis|kogge|brent|sklansky|^solve$", 4},
+      {"add|increment|sweep|scatter|compact|repeat|sort|fix|offset|propagat|test|bench|thrust|cpu",
+       -3},
+      {"aux|sums|partial|helper|step|iter|small|warp", -1},
+  };
+  int score = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
+    score += g_regex_match_simple(hints[i].pattern, name, G_REGEX_CASELESS, 0) ? hints[i].score : 0;
+  return score;
+}

@@ -146,6 +146,9 @@ Program *program_compile(const Setup *setup, GError **error);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
+/* How much a function's name suggests that it is the whole scan: above 0 if at all. */
+int program_name_score(const char *name);
+
 /* The text of a string literal, from its device address; NULL if it isn't one. */
 const char *program_string(const Program *program, uint64_t address);
 

@@ -43,6 +43,18 @@ static bool is_called(const Kernel *kernel, const char *entry)
   return strncmp(kernel->name, entry, length) == 0 && strchr("<", kernel->name[length]);
 }
 
+/* The first of those whose names say most; NULL if none says anything. */
+static const Kernel *likeliest_scan(const Program *program)
+{
+  const Kernel *best = NULL;
+  for (unsigned i = 0; i < program->kernels->len; i++) {
+    const Kernel *kernel = g_ptr_array_index(program->kernels, i);
+    if (program_name_score(kernel->name) > (best ? program_name_score(best->name) : 0))
+      best = kernel;
+  }
+  return best;
+}
+
 const Kernel *bare_kernel_choose(const Program *program, const Setup *setup, GError **error)
 {
   g_autofree char *wanted = setup->entry ? compact_name(setup->entry) : NULL;
@@ -58,7 +70,7 @@ const Kernel *bare_kernel_choose(const Program *program, const Setup *setup, GEr
       matches++;
     }
   }
-  if (matches == 1)
+  if (matches == 1 || (matches && !wanted && (chosen = likeliest_scan(program))))
     return chosen;
 
   g_autofree char *names = bare_kernel_names(program);
@@ -159,7 +171,8 @@ static bool add_argument(Builder *builder, int index, GError **error)
     g_string_append(builder->description, "{}");
     return true;
   }
-  if (parameter->is_struct || (!given && index != builder->roles.count)) {
+  if (parameter->is_struct ||
+      (!given && index != builder->roles.count && !roles_usual_value(parameter, &number))) {
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
                 parameter->is_struct
                     ? "Upsweep can't make up the struct %s for %s: launch it from main."

@@ -15,7 +15,7 @@ typedef struct {
   int64_t n, padded_n;
 } BareKernel;
 
-/* The setup's entry, or the only kernel. */
+/* The setup's entry, or the only kernel, or the likeliest scan. */
 const Kernel *bare_kernel_choose(const Program *program, const Setup *setup, GError **error);
 char *bare_kernel_names(const Program *program); /* "a, b, c" */
 

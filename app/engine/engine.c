@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "compile/clang.h"
+#include "compile/salvage.h"
 #include "engine/inquiry.h"
 #include "engine/shape-guess.h"
 #include "host/as-written.h"
@@ -18,6 +19,7 @@ typedef struct {
   char *key;
   char *header_stamps;
   Program *program;
+  char *notes;    /* what was left out; nullable */
   HostCode *host; /* NULL if the file has none */
   GHashTable *codes[DEVICE_CUDA + 1];
   char *shape_key;
@@ -47,6 +49,7 @@ static void compiled_free(Engine *engine, Compiled *compiled)
   program_free(compiled->program);
   g_clear_pointer(&compiled->host, host_code_free);
   launch_shape_clear(&compiled->shape);
+  g_free(compiled->notes);
   g_free(compiled->shape_key);
   g_free(compiled->header_stamps);
   g_free(compiled->key);
@@ -108,12 +111,23 @@ static Compiled *compile(const Setup *setup, GError **error)
   GThread *thread = host_code_may_exist(setup) && clang_prelude_directory()
                         ? g_thread_new("host", compile_host_side, (void *)setup)
                         : NULL;
-  Program *program = program_compile(setup, error);
+  Salvage salvage = {0};
+  bool has_compiled = salvage_compile(setup, &salvage, error);
   g_autoptr(HostCode) host = thread ? g_thread_join(thread) : NULL;
-  if (!program)
+  if (!has_compiled)
     return NULL;
+  if (host && salvage.notes) {
+    Setup rest = *setup;
+    rest.source = salvage.source;
+    rest.include_directories = salvage.include_directories;
+    host_code_free(host);
+    host = host_code_compile(&rest);
+  }
   Compiled *compiled = g_new(Compiled, 1);
-  *compiled = (Compiled){.program = program, .host = g_steal_pointer(&host)};
+  *compiled = (Compiled){.program = g_steal_pointer(&salvage.program),
+                         .notes = g_steal_pointer(&salvage.notes),
+                         .host = g_steal_pointer(&host)};
+  salvage_clear(&salvage);
   compiled->header_stamps = stamp_headers(compiled);
   return compiled;
 }
@@ -302,7 +316,10 @@ static bool run_entry(Engine *engine, const Platform *platform, Compiled *compil
       .platform = *platform, .calls = calls, .request = request, .expect = setup->expect};
   Plan plan = inquiry_plan(request);
   Execution *execution = execution_run(platform, &plan, calls, error);
-  return execution && inquiry_conclude(&inquiry, execution, trace, error);
+  if (!execution || !inquiry_conclude(&inquiry, execution, trace, error))
+    return false;
+  shape_guess_label_findings(setup, trace);
+  return true;
 }
 
 Trace *engine_run(Engine *engine, const Setup *setup, Request request, GError **error)
@@ -318,6 +335,7 @@ Trace *engine_run(Engine *engine, const Setup *setup, Request request, GError **
   trace->run.file = trace_keep(trace, setup->file);
   trace->run.device = device->kind;
   trace->run.device_name = trace_keep(trace, device->name);
+  trace->run.notes = trace_keep(trace, compiled->notes);
   list_entries(compiled, trace);
   Platform platform = {device, compiled->program, model, compiled->codes[device->kind]};
   GError *failure = NULL;

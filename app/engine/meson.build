@@ -4,7 +4,7 @@ engine_dep = declare_dependency(
     'engine',
     'bare-kernel.c', 'block.c', 'detail.c', 'engine.c', 'execution.c', 'inquiry.c', 'memory.c',
     'printing.c', 'recording.c', 'roles.c', 'scheduler.c', 'shape-guess.c', 'steps.c', 'verdict.c',
-    'handoffs.c', 'progress.c', 'view.c', 'warp.c',
+    'handoffs.c', 'progress.c', 'view.c', 'warp.c', 'written-launch.c',
     '../check/access.c', '../check/faults.c', '../check/ordering.c', '../check/race.c',
     '../check/result.c',
     '../explain/astray.c', '../explain/describe-memory.c', '../explain/describe-threads.c',

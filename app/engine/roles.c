@@ -76,6 +76,14 @@ static int score_count(const Setup *setup, const Parameter *parameter)
          (is_named(parameter, "block|tile|thread") ? 1 : 0);
 }
 
+bool roles_usual_value(const Parameter *parameter, int64_t *value)
+{
+  bool is_switch =
+      parameter->size == 1 || is_named(parameter, "clusive|^(is|use)_?[a-z]|verbose|debug");
+  *value = is_switch ? 0 : 128;
+  return is_switch || is_named(parameter, "(block|blk)_?(size|sz|dim)|threads");
+}
+
 static bool take_given_roles(const Kernel *kernel, const Setup *setup, Roles *roles, GError **error)
 {
   for (GStrv argument = setup->arguments; argument && *argument; argument++) {

@@ -10,5 +10,9 @@ typedef struct {
 /* `--arg NAME=input`, `=output` and `=inout` overrule the guess. */
 bool roles_guess(const Kernel *kernel, const Setup *setup, Roles *roles, GError **error);
 
+/* What a number that is neither given nor the count probably is: 0 for a switch, 128 for a block
+ * size. False if there is no telling. */
+bool roles_usual_value(const Parameter *parameter, int64_t *value);
+
 /* The expression that --arg gives for a parameter, or NULL. */
 const char *roles_given_value(const Setup *setup, const Parameter *parameter);

@@ -2,6 +2,7 @@
 #include "engine/shape-guess.h"
 
 #include "engine/inquiry.h"
+#include "engine/written-launch.h"
 
 enum { SMALLEST_TRIAL = 8, LARGEST_TRIAL = 4096, ONE_BLOCK_UP_TO = 2048, BLOCK_SIZE = 256 };
 
@@ -159,6 +160,10 @@ bool shape_guess(const Platform *platform, const BareKernel *bare, LaunchShape *
   search.bare.n = search.bare.padded_n =
       is_fixed && bare->padded_n <= LARGEST_TRIAL ? bare->padded_n : trial;
 
+  g_auto(LaunchShape) written = {0};
+  if (!setup->block && written_launch_find(setup->source, bare->kernel->name, &written))
+    try_shape(&search, setup->grid ? setup->grid : written.grid, written.block,
+              setup->shared ? setup->shared : written.shared);
   if (setup->block) {
     if (!search.uses_block_index || !is_fixed)
       try_shared_sizes(&search, "1", setup->block, "n");
@@ -176,4 +181,14 @@ bool shape_guess(const Platform *platform, const BareKernel *bare, LaunchShape *
   if (search.error)
     g_propagate_error(error, search.error);
   return !search.error;
+}
+
+void shape_guess_label_findings(const Setup *setup, Trace *trace)
+{
+  if (setup->block || !trace_count_findings(trace, SEVERITY_ERROR))
+    return;
+  Finding *first = &g_array_index(trace->findings, Finding, 0);
+  first->cause =
+      trace_printf(trace, "%s%sThe block size, %s, is our guess: set it if yours differs.",
+                   first->cause ? first->cause : "", first->cause ? " " : "", trace->run.block);
 }

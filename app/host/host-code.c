@@ -170,18 +170,31 @@ static bool is_named(const char *name, const char *wanted)
   return g_str_has_prefix(name, wanted) && strchr("<", name[strlen(wanted)]);
 }
 
+static bool takes_an_array(const HostEntry *entry)
+{
+  for (unsigned i = 0; i < entry->parameters->len; i++)
+    if (g_array_index(entry->parameters, Parameter, i).is_pointer)
+      return true;
+  return false;
+}
+
 const HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Program *program)
 {
-  const HostEntry *outermost = NULL;
-  unsigned outermost_count = 0;
+  const HostEntry *best = NULL;
+  int best_score = 0;
   for (unsigned i = 0; i < code->entries->len; i++) {
     const HostEntry *entry = g_ptr_array_index(code->entries, i);
     if (setup->entry ? is_named(entry->name, setup->entry) : host_entry_is_main(entry))
       return entry;
-    if (entry->is_outermost && entry->parameters) {
-      outermost = entry;
-      outermost_count++;
+    if (!entry->parameters || !takes_an_array(entry))
+      continue;
+    int score = (2 * program_name_score(entry->name)) + entry->is_outermost;
+    if (score > best_score) {
+      best = entry;
+      best_score = score;
     }
   }
-  return !setup->entry && program->kernels->len > 1 && outermost_count == 1 ? outermost : NULL;
+  /* A launch of the user's own is meant for the only kernel. */
+  bool is_for_kernel = setup->block && program->kernels->len == 1;
+  return setup->entry || is_for_kernel ? NULL : best;
 }

@@ -30,8 +30,8 @@ HostCode *host_code_compile(const Setup *setup);
 void host_code_free(HostCode *code);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostCode, host_code_free)
 
-/* The setup's entry if that is host code. With no entry: main, or else, where there are several
- * kernels, the only outermost function that launches them. NULL means a kernel. */
+/* The setup's entry if that is host code. With no entry: main, or else the function that launches
+ * kernels and is likeliest to be the whole scan. NULL means a kernel. */
 const HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Program *program);
 
 /* Links on first use; every call must name the same entry. */

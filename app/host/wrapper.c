@@ -122,7 +122,7 @@ static const char *provide(Session *session, int index)
     g_set_error(&session->error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
                 "The buffer %s can hold from 0 to %d elements, not %" PRId64 ".", parameter->name,
                 4 * SETUP_MAX_N, number);
-  else if (!given && index != wrapper->roles.count)
+  else if (!given && index != wrapper->roles.count && !roles_usual_value(parameter, &number))
     g_set_error(&session->error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
                 "Upsweep can't guess %s: give --arg %s=VALUE.", parameter->name, parameter->name);
   *word = value_from_integer(parameter->type, number);

@@ -22,7 +22,7 @@
 static const Column run[] = {
     TEXT(file),
     TEXT(entry),
-    TEXT(entries),
+    TEXT(entries), NULLABLE_TEXT(notes),
     RANGE(device, DEVICE_CPU, DEVICE_CUDA),
     TEXT(device_name),
     NULLABLE_TEXT(device_note),

@@ -4,8 +4,13 @@ prelude_headers = files(
   'upsweep-math.h', 'upsweep-prelude.h', 'upsweep-runtime.h', 'upsweep-threads.h',
   'upsweep-runtime-types.h', 'upsweep-vectors.h',
 )
+prelude_headers += files(
+  'cooperative_groups.h', 'cutil.h', 'cutil_inline.h', 'helper_cuda.h', 'helper_functions.h',
+  'helper_string.h', 'helper_timer.h', 'omp.h', 'upsweep-thrust.h', 'wb.h',
+)
 prelude_copies = []
 foreach header : prelude_headers
   prelude_copies += import('fs').copyfile(header)
 endforeach
 install_data(prelude_headers, install_dir: get_option('datadir') / 'upsweep' / 'prelude')
+subdir('thrust')

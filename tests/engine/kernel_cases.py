@@ -18,7 +18,7 @@ KERNELS = Path(__file__).resolve().parent.parent / "kernels"
 GALLERY = {
     "blelloch-padded": 2048, "hillis-steele": 1024, "kogge-stone": 1024, "brent-kung": 2048,
     "sklansky": 2048, "blelloch-conflict-free": 2048, "warp-shuffle": 1024, "coarsened": 4096,
-    "look-back": None,
+    "global-blelloch": None, "multi-block": None, "look-back": None, "compact": None,
 }
 
 

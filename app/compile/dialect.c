@@ -1,0 +1,20 @@
+/* Launch brackets as Visual Studio spaces them, and extern __shared__ scalars. */
+#include "compile/dialect.h"
+
+#include <glib.h>
+
+static char *replace(const char *text, const char *pattern, const char *replacement)
+{
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+  char *replaced = g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
+  return replaced ? replaced : g_strdup(text);
+}
+
+char *dialect_respell(const char *source)
+{
+  /* The spaces are moved, not dropped, so that columns stay too. */
+  g_autofree char *opened = replace(source, "(?<!operator)(?<!operator )<<( +)<", "<<<\\1");
+  g_autofree char *closed = replace(opened, "(<<<[^;]*?)>>( +)>(\\s*\\()", "\\1>>>\\2\\3");
+  return replace(closed, "(?m)^([ \\t]+extern +__shared__ +)((?:\\w+ +)+)(\\w+) *;",
+                 "\\1\\2\\3_cells[]; \\2&\\3 = \\3_cells[0];");
+}

@@ -1,0 +1,115 @@
+/* Stands in for cooperative groups: the block, and tiles of a warp. */
+#pragma once
+
+namespace cooperative_groups
+{
+
+struct thread_block {
+  __device__ static void sync()
+  {
+    __syncthreads();
+  }
+  __device__ static unsigned size()
+  {
+    return blockDim.x * blockDim.y * blockDim.z;
+  }
+  __device__ static unsigned num_threads()
+  {
+    return size();
+  }
+  __device__ static unsigned thread_rank()
+  {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  }
+  __device__ static dim3 thread_index()
+  {
+    return threadIdx;
+  }
+  __device__ static dim3 group_index()
+  {
+    return blockIdx;
+  }
+  __device__ static dim3 group_dim()
+  {
+    return blockDim;
+  }
+};
+
+template <unsigned Size, class Parent = void> struct thread_block_tile {
+  static_assert(Size <= 32, "Upsweep's tiles are at most a warp");
+  __device__ static unsigned size()
+  {
+    return Size;
+  }
+  __device__ static unsigned num_threads()
+  {
+    return Size;
+  }
+  __device__ static unsigned thread_rank()
+  {
+    return thread_block::thread_rank() % Size;
+  }
+  __device__ static unsigned meta_group_rank()
+  {
+    return thread_block::thread_rank() / Size;
+  }
+  __device__ static unsigned meta_group_size()
+  {
+    return (thread_block::size() + Size - 1) / Size;
+  }
+  __device__ static unsigned first_lane()
+  {
+    return thread_block::thread_rank() % 32 / Size * Size;
+  }
+  __device__ static unsigned mask()
+  {
+    return ~0u >> (32 - Size) << first_lane();
+  }
+  __device__ static void sync()
+  {
+    __syncwarp(mask());
+  }
+  __device__ static unsigned ballot(int vote)
+  {
+    return __ballot_sync(mask(), vote) >> first_lane();
+  }
+  __device__ static int any(int vote)
+  {
+    return __any_sync(mask(), vote);
+  }
+  __device__ static int all(int vote)
+  {
+    return __all_sync(mask(), vote);
+  }
+  template <class T> __device__ static T shfl(T value, int lane)
+  {
+    return __shfl_sync(mask(), value, lane, Size);
+  }
+  template <class T> __device__ static T shfl_up(T value, int delta)
+  {
+    return __shfl_up_sync(mask(), value, delta, Size);
+  }
+  template <class T> __device__ static T shfl_down(T value, int delta)
+  {
+    return __shfl_down_sync(mask(), value, delta, Size);
+  }
+  template <class T> __device__ static T shfl_xor(T value, int bits)
+  {
+    return __shfl_xor_sync(mask(), value, bits, Size);
+  }
+};
+
+__device__ inline thread_block this_thread_block()
+{
+  return {};
+}
+template <unsigned Size> __device__ thread_block_tile<Size> tiled_partition(const thread_block &)
+{
+  return {};
+}
+template <class Group> __device__ void sync(const Group &group)
+{
+  group.sync();
+}
+
+} // namespace cooperative_groups

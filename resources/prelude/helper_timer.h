@@ -1,0 +1,2 @@
+/* Stands in for the CUDA samples' header of this name. */
+#include "helper_functions.h"

@@ -1,0 +1,2 @@
+/* Each of thrust's headers is a copy of this one. */
+#include "../upsweep-thrust.h"

@@ -1,0 +1,211 @@
+/* Stands in for the little of thrust that scan programs compare themselves with. Its algorithms run
+ * on the host, on copies of the device's memory, and say so. */
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace thrust
+{
+
+using std::plus;
+template <class T> using host_vector = std::vector<T>;
+inline struct device_policy {
+} device;
+
+template <class T> struct device_reference {
+  T *address;
+  operator T() const
+  {
+    std::remove_const_t<T> value;
+    cudaMemcpy(&value, address, sizeof value, cudaMemcpyDeviceToHost);
+    return value;
+  }
+  const device_reference &operator=(T value) const
+  {
+    return cudaMemcpy(address, &value, sizeof value, cudaMemcpyHostToDevice), *this;
+  }
+  const device_reference &operator=(const device_reference &other) const
+  {
+    return *this = (T)other;
+  }
+};
+
+template <class T> struct device_ptr {
+  T *address;
+  explicit device_ptr(T *address = nullptr) : address(address)
+  {
+  }
+  template <class U> device_ptr(device_ptr<U> other) : address((T *)other.address)
+  {
+  }
+  T *get() const
+  {
+    return address;
+  }
+  device_ptr operator+(ptrdiff_t count) const
+  {
+    return device_ptr(address + count);
+  }
+  device_ptr operator-(ptrdiff_t count) const
+  {
+    return device_ptr(address - count);
+  }
+  ptrdiff_t operator-(device_ptr other) const
+  {
+    return address - other.address;
+  }
+  device_reference<T> operator*() const
+  {
+    return {address};
+  }
+  device_reference<T> operator[](ptrdiff_t index) const
+  {
+    return {address + index};
+  }
+};
+
+template <class T> device_ptr<T> device_pointer_cast(T *address)
+{
+  return device_ptr<T>(address);
+}
+template <class T> T *raw_pointer_cast(device_ptr<T> pointer)
+{
+  return pointer.address;
+}
+template <class T> void device_free(device_ptr<T> pointer)
+{
+  cudaFree(pointer.address);
+}
+
+template <class T> device_ptr<T> device_malloc(size_t count)
+{
+  T *address = nullptr;
+  cudaMalloc(&address, count * sizeof(T));
+  return device_ptr<T>(address);
+}
+
+template <class In> auto __fetch(In first, In last)
+{
+  return std::vector(first, last);
+}
+
+template <class T> auto __fetch(device_ptr<T> first, device_ptr<T> last)
+{
+  std::vector<std::remove_const_t<T>> values(last - first);
+  cudaMemcpy(values.data(), first.address, values.size() * sizeof(T), cudaMemcpyDeviceToHost);
+  return values;
+}
+
+template <class T, class Out> Out __store(const std::vector<T> &values, Out to)
+{
+  return std::copy(values.begin(), values.end(), to);
+}
+
+template <class T, class U> device_ptr<U> __store(const std::vector<T> &values, device_ptr<U> to)
+{
+  std::vector<U> converted(values.begin(), values.end());
+  cudaMemcpy(to.address, converted.data(), converted.size() * sizeof(U), cudaMemcpyHostToDevice);
+  return to + values.size();
+}
+
+template <class In, class Out> Out copy(In first, In last, Out to)
+{
+  return __store(__fetch(first, last), to);
+}
+
+template <class In> auto __fetch_to_scan(In first, In last)
+{
+  static int said = puts("(Upsweep runs thrust's scans on the host.)");
+  return __fetch(first, last);
+}
+
+template <class In, class Out, class Start = int, class Add = plus<>>
+Out exclusive_scan(In first, In last, Out to, Start start = 0, Add add = {})
+{
+  auto values = __fetch_to_scan(first, last);
+  typename decltype(values)::value_type sum = start;
+  for (auto &value : values)
+    sum = add(sum, std::exchange(value, sum));
+  return __store(values, to);
+}
+
+template <class In, class Out, class Add = plus<>>
+Out inclusive_scan(In first, In last, Out to, Add add = {})
+{
+  auto values = __fetch_to_scan(first, last);
+  std::partial_sum(values.begin(), values.end(), values.begin(), add);
+  return __store(values, to);
+}
+
+template <class T, class U, class... Rest>
+void exclusive_scan(device_policy, T *first, T *last, U *to, Rest... rest)
+{
+  thrust::exclusive_scan(device_ptr<T>(first), device_ptr<T>(last), device_ptr<U>(to), rest...);
+}
+
+template <class T, class U, class... Rest>
+void inclusive_scan(device_policy, T *first, T *last, U *to, Rest... rest)
+{
+  thrust::inclusive_scan(device_ptr<T>(first), device_ptr<T>(last), device_ptr<U>(to), rest...);
+}
+
+template <class T> class device_vector
+{
+  size_t count;
+  device_ptr<T> first;
+
+public:
+  device_vector(const std::vector<T> &values) : count(values.size()), first(device_malloc<T>(count))
+  {
+    __store(values, first);
+  }
+  explicit device_vector(size_t count = 0, T value = T())
+      : device_vector(std::vector<T>(count, value))
+  {
+  }
+  template <class In, class = decltype(*In())>
+  device_vector(In from, In to) : device_vector(__fetch(from, to))
+  {
+  }
+  device_vector(const device_vector &other) : device_vector(other.begin(), other.end())
+  {
+  }
+  device_vector &operator=(device_vector other)
+  {
+    return std::swap(count, other.count), std::swap(first, other.first), *this;
+  }
+  ~device_vector()
+  {
+    device_free(first);
+  }
+  operator std::vector<T>() const
+  {
+    return __fetch(begin(), end());
+  }
+  size_t size() const
+  {
+    return count;
+  }
+  device_ptr<T> data() const
+  {
+    return first;
+  }
+  device_ptr<T> begin() const
+  {
+    return first;
+  }
+  device_ptr<T> end() const
+  {
+    return first + count;
+  }
+  device_reference<T> operator[](size_t index) const
+  {
+    return first[index];
+  }
+};
+
+} // namespace thrust

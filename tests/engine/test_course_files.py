@@ -1,0 +1,63 @@
+"""Files in the manner of real courses run with no flags but the one that plants their fault."""
+from pathlib import Path
+
+import pytest
+from kernel_cases import check
+
+COURSE = Path(__file__).with_name("course")
+FAULTS = {
+    "stream compaction/levels.cu": "wrong-result",
+    "lab-with-wb.cu": "out-of-bounds",
+    "in-place-with-thrust.cu": "wrong-result",
+    "solve.cu": "wrong-result",
+    "samples/groups.cu": "wrong-result",
+    "old-sdk.cu": "race",
+    "template-kernel.cu": "out-of-bounds",
+}
+COPY = "__global__ void scan(const int *in, int *out) { *out = *in; }\n"
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_correct_file_is_right(upsweep_path, name):
+    status, report = check(upsweep_path, COURSE / name, "-D", "FAULT=0")
+    assert (status, report.get("findings"), report.get("result")) == (0, [], "right"), report
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_planted_fault_is_found(upsweep_path, name):
+    status, report = check(upsweep_path, COURSE / name, "-D", "FAULT=1")
+    assert (status, {finding["kind"] for finding in report["findings"]}) == (1, {FAULTS[name]})
+
+
+def test_what_is_left_out_is_said(upsweep_path):
+    _, report = check(upsweep_path, COURSE / "old-sdk.cu", "-D", "FAULT=0")
+    assert report["notes"][:2] == [
+        "Line 3: the header lost_helpers.h is missing, and is taken as empty.",
+        "Line 5: dump is left out: unknown type name 'LostMatrix'.",
+    ]
+
+
+def test_a_fault_under_a_guessed_launch_is_labelled(upsweep_path):
+    _, report = check(upsweep_path, COURSE / "template-kernel.cu", "-D", "FAULT=1")
+    assert "our guess" in report["findings"][0]["message"]
+
+
+@pytest.mark.parametrize("source, words", [
+    (COPY + "int main() { return typo; }", ":2:21: error: use of undeclared identifier 'typo'"),
+    (COPY.replace("*in;", "*inn;") + "__global__ void other() {}", ":1:"),
+    ('#include "gone.h"\n' + COPY.replace("*in;", "gone(in);"), "The header gone.h is missing"),
+    ("int helper(int x) { return y; }\n" + COPY + "int main() { return helper(1); }", ":1:28:"),
+    ("int *p;\nscan_block<<<1, 8>>>(p);", ":2:1: error: this launches the kernel scan_block"),
+    (COPY.replace("*in;", '0; asm("trap;");'), ":1: error: inline PTX is not supported"),
+    ("__device__ int f(int x) { return x ? f(x - 1) : 0; }\n" + COPY.replace("*in;", "f(3);"),
+     "f calls itself"),
+], ids=["main", "kernel", "needed-header", "needed-function", "fragment", "ptx", "recursion"])
+def test_what_the_entry_needs_is_never_left_out(upsweep_path, tmp_path, source, words):
+    (tmp_path / "k.cu").write_text(source)
+    status, report = check(upsweep_path, tmp_path / "k.cu")
+    assert status == 2 and words in report["error"], report
+
+
+def test_a_kernel_alone_gets_the_launch_in_its_file(upsweep_path):
+    _, report = check(upsweep_path, COURSE / "solve.cu", "-D", "FAULT=0", "--entry", "warp_kernel")
+    assert report["launches"][0]["block"] == [32, 1, 1]
