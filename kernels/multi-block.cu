@@ -73,7 +73,7 @@ int main(int argc, char **argv)
   int n = argc > 1 ? atoi(argv[1]) : 32;
   int *numbers = (int *)malloc(n * sizeof(int)), *data;
   for (int i = 0; i < n; i++)
-    numbers[i] = (i * 5 + 3) % 8;
+    numbers[i] = (i * 5 + 3) % 9;
 
   cudaMalloc(&data, n * sizeof(int));
   cudaMemcpy(data, numbers, n * sizeof(int), cudaMemcpyHostToDevice);
@@ -82,7 +82,7 @@ int main(int argc, char **argv)
   cudaFree(data);
 
   int wrong = 0;
-  for (int i = 0, sum = 0; i < n; sum += (i++ * 5 + 3) % 8)
+  for (int i = 0, sum = 0; i < n; sum += (i++ * 5 + 3) % 9)
     wrong += numbers[i] != sum;
   free(numbers);
   puts(wrong ? "WRONG" : "OK");

@@ -86,7 +86,7 @@ static Judgement compare(const Evidence *evidence, Expect expect)
 
 /* What the summaries say about the outputs as a whole. */
 typedef struct {
-  int64_t written, spoiled, unknown;
+  int64_t written, spoiled, unknown, nonzero;
   int64_t end_at_self, end_before_self, look_ahead;
   int64_t first_sum; /* the first that adds two inputs or more */
   uint32_t most_terms;
@@ -98,6 +98,7 @@ static Survey survey(const Evidence *evidence, int64_t length)
   for (int64_t i = 0; i < length; i++) {
     Summary summary = evidence->output[i].summary;
     found.written += summary != 0;
+    found.nonzero += evidence->output[i].value != 0;
     found.spoiled += summary_kind(summary) == SUMMARY_SPOILED;
     found.unknown += summary_kind(summary) == SUMMARY_UNKNOWN;
     if (summary_terms(summary) > 1 && found.most_terms < 2)
@@ -141,6 +142,19 @@ static bool is_tiled(const Evidence *evidence, const Judgement *judgement, const
           runs_are_scans(evidence, judgement->expect, length, length, columns));
 }
 
+/* What a scan gives when it forgets that the first element has no left neighbour. */
+static bool repeats_first_input(const Evidence *evidence)
+{
+  enum { FEWEST_REPEATS = 4 };
+  uint32_t terms = summary_terms(evidence->output[0].summary);
+  double first = value_to_double(evidence->input_type, evidence->input[0].value);
+  bool input_varies =
+      evidence->input_length > 1 && evidence->input[1].value != evidence->input[0].value;
+  return summary_kind(evidence->output[0].summary) == SUMMARY_SUM && terms >= FEWEST_REPEATS &&
+         input_varies && first != 0 &&
+         value_to_double(evidence->output_type, evidence->output[0].value) == terms * first;
+}
+
 static const char *why_not_a_scan(const Evidence *evidence, const Judgement *nearer,
                                   const Judgement *further, const Survey *found)
 {
@@ -158,7 +172,8 @@ static const char *why_not_a_scan(const Evidence *evidence, const Judgement *nea
     return "it looks like a reduction, with one output a block";
   if (is_tiled(evidence, nearer, found) || is_tiled(evidence, further, found))
     return "each row or tile is scanned rightly, but on its own";
-  if (found->spoiled)
+  if (found->spoiled || (evidence->ends_on_host && 2 * found->nonzero > length) ||
+      repeats_first_input(evidence))
     return NULL;
   if (2 * found->unknown >= found->written)
     return 2 * nearer->wrong_count > length ? "the output is no plain sum of the input" : NULL;

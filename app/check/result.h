@@ -8,6 +8,7 @@ typedef struct {
   const Cell *input, *output;
   int64_t input_length, output_length;
   int64_t blocks, additions; /* of the last launch; of all launches */
+  bool ends_on_host;         /* so sums that can't be followed may be plain sums all the same */
 } Evidence;
 
 typedef struct {

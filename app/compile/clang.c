@@ -64,6 +64,7 @@ static GBytes *text_to_compile(const Setup *setup, const char *epilogue)
 {
   GString *text = g_string_new(NULL);
   clang_append_defines(setup, text);
+  g_string_append(text, dialect_implied_includes(setup->source));
   g_autofree char *source = dialect_respell(setup->source);
   g_string_append_printf(text, "#line 1\n%s\n\n%s", source, epilogue ? epilogue : "");
   return g_string_free_to_bytes(text);

@@ -2,6 +2,7 @@
 #include "compile/dialect.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 static char *replace(const char *text, const char *pattern, const char *replacement)
 {
@@ -17,4 +18,15 @@ char *dialect_respell(const char *source)
   g_autofree char *closed = replace(opened, "(<<<[^;]*?)>>( +)>(\\s*\\()", "\\1>>>\\2\\3");
   return replace(closed, "(?m)^([ \\t]+extern +__shared__ +)((?:\\w+ +)+)(\\w+) *;",
                  "\\1\\2\\3_cells[]; \\2&\\3 = \\3_cells[0];");
+}
+
+const char *dialect_implied_includes(const char *source)
+{
+  bool needs_more = g_regex_match_simple(
+      "\\bstd::|namespace\\s+std\\b|\\b(M_PI|INFINITY|NAN|CLOCKS_PER_SEC)\\b|"
+      "\\b(isnan|isinf|log10|fmod|sin|cos|time|clock)f?\\s*\\(|#\\s*include\\s*\"",
+      source, G_REGEX_RAW, 0);
+  return needs_more
+             ? "#include <assert.h>\n#include <math.h>\n#include <time.h>\n#include <utility>\n"
+             : "#include <assert.h>\n";
 }

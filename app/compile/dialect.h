@@ -1,5 +1,8 @@
 /* Respells what nvcc accepts and clang doesn't. The meaning, and every line's number, stay. */
 #pragma once
 
+/* nvcc includes these unasked. The slow ones are only added for a source that seems to use them. */
+const char *dialect_implied_includes(const char *source);
+
 /* Free the result. */
 char *dialect_respell(const char *source);

@@ -2,6 +2,7 @@
 #include "compile/salvage.h"
 
 #include "base/error.h"
+#include "compile/clang.h"
 #include "compile/outline.h"
 
 #include <glib/gstdio.h>
@@ -25,7 +26,7 @@ static char *first_group(const char *pattern, const char *text, int group)
 }
 
 /* Each empty header has a folder of its own, so that it stands in only where it is asked for. */
-static bool supply_empty_header(Attempt *attempt, const char *name)
+static bool supply_header(Attempt *attempt, const char *name, const char *contents)
 {
   if (g_path_is_absolute(name) ||
       g_ptr_array_find_with_equal_func(attempt->missing, name, g_str_equal, NULL))
@@ -37,7 +38,7 @@ static bool supply_empty_header(Attempt *attempt, const char *name)
   g_autofree char *parent = g_path_get_dirname(path);
   if (!g_str_has_prefix(parent, own) || g_mkdir_with_parents(folder, 0700) ||
       g_mkdir_with_parents(parent, 0700) ||
-      !(g_file_test(path, G_FILE_TEST_EXISTS) || g_file_set_contents(path, "", 0, NULL)))
+      !g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL))
     return false;
   g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
   if (attempt->setup->include_directories)
@@ -46,6 +47,20 @@ static bool supply_empty_header(Attempt *attempt, const char *name)
   g_strfreev(attempt->setup->include_directories);
   attempt->setup->include_directories = g_strv_builder_end(folders);
   g_ptr_array_add(attempt->missing, g_strdup(name));
+  return true;
+}
+
+/* "../include/wb.h" is still a header that we have a stand-in for. */
+static bool replace_missing_header(Attempt *attempt, const char *header, unsigned line)
+{
+  g_autofree char *base = g_path_get_basename(header);
+  g_autofree char *ours = g_build_filename(clang_prelude_directory(), base, NULL);
+  bool is_known = g_str_has_suffix(base, ".h") && g_file_test(ours, G_FILE_TEST_IS_REGULAR);
+  g_autofree char *contents = is_known ? g_strdup_printf("#include <%s>\n", base) : g_strdup("");
+  if (!supply_header(attempt, header, contents))
+    return false;
+  g_string_append_printf(attempt->notes, "Line %u: the header %s is missing, and %s.\n", line,
+                         header, is_known ? "our stand-in is used" : "is taken as empty");
   return true;
 }
 
@@ -94,12 +109,8 @@ static bool cut_down(Attempt *attempt, const GError *failure)
   g_autofree char *line_text = first_group(in_main, failure->message, 1);
   unsigned line = line_text ? strtoul(line_text, NULL, 10) : 0;
   g_autofree char *header = first_group("fatal error: '(.*)' file not found", failure->message, 1);
-  if (header && supply_empty_header(attempt, header)) {
-    g_string_append_printf(attempt->notes,
-                           "Line %u: the header %s is missing, and is taken as empty.\n", line,
-                           header);
+  if (header && replace_missing_header(attempt, header, line))
     return true;
-  }
 
   g_autofree char *reason = first_group("error: (.*)$", failure->message, 1);
   if (!reason || !line)

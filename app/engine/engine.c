@@ -287,6 +287,14 @@ static bool run_host_code(const Platform *platform, Compiled *compiled, const Ho
   trace->run.padded_n = sizes.padded_n;
   unsigned sources = compiled->host->headers->len;
   bool ok = host_run(platform, compiled->host, entry, setup, request, trace, error);
+  if (ok && !host_entry_is_main(entry) && trace_count_findings(trace, SEVERITY_ERROR)) {
+    Finding *first = &g_array_index(trace->findings, Finding, 0);
+    first->cause =
+        trace_printf(trace,
+                     "%s%sThe call of %s is our guess: if it needs other arguments, or something "
+                     "set up first, give those or a main.",
+                     first->cause ? first->cause : "", first->cause ? " " : "", entry->name);
+  }
   if (compiled->host->headers->len != sources) { /* the link took in more */
     g_free(compiled->header_stamps);
     compiled->header_stamps = stamp_headers(compiled);

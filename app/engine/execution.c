@@ -46,7 +46,7 @@ static void take_values(Execution *execution, const Call *call, Values *values)
 
 /* Floats get fractions, so that a detour through an integer shows. All stay small and positive, in
  * case the kernel counts with them. */
-static void write_random(Execution *execution, const Call *call)
+static void write_random(Execution *execution, const Call *call, uint64_t address)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(RANDOM_SEED);
   unsigned size = type_size(call->type);
@@ -56,15 +56,39 @@ static void write_random(Execution *execution, const Call *call)
     uint64_t bits = value_from_double(call->type, number);
     memcpy(bytes + at, &bits, size);
   }
-  memory_write(execution->memory, call->address, bytes, call->size, 0);
+  memory_write(execution->memory, address, bytes, call->size, 0);
 }
 
+static bool holds_same(Memory *memory, uint64_t address, const uint8_t *input, uint64_t size)
+{
+  uint8_t chunk[4096];
+  for (uint64_t at = 0; at < size; at += sizeof chunk) {
+    memory_read(memory, NULL, address + at, MIN(size - at, sizeof chunk), chunk);
+    if (memory->device->error || memcmp(chunk, input + at, MIN(size - at, sizeof chunk)) != 0)
+      return false;
+  }
+  return true;
+}
+
+/* Programs with two buffers often start both as the input, by a second upload or a copy. */
 static void mark_input(Execution *execution, const Call *call)
 {
-  if (execution->plan.randomize_input)
-    write_random(execution, call);
-  memory_mark_input(execution->memory, call->address, call->type,
-                    (int64_t)(call->size / type_size(call->type)));
+  Memory *memory = execution->memory;
+  g_autofree uint8_t *input = g_malloc0(call->size + 1);
+  memory_read(memory, NULL, call->address, call->size, input);
+  bool is_blank = input[0] == 0 && memcmp(input, input + 1, call->size) == 0;
+  for (uint32_t id = 1; id < memory->regions->len; id++) {
+    const Mapping *mapping = &memory_region(memory, id)->mapping;
+    bool is_own = id == address_array(call->address);
+    uint64_t address = is_own ? call->address : address_of(id, 0);
+    if (!is_own &&
+        (is_blank || id < calls_first_buffer(memory->program) || mapping->mapped != MAPPED_GLOBAL ||
+         mapping->size < call->size || !holds_same(memory, address, input, call->size)))
+      continue;
+    if (execution->plan.randomize_input)
+      write_random(execution, call, address);
+    memory_mark_input(memory, address, call->type, (int64_t)(call->size / type_size(call->type)));
+  }
   take_values(execution, call, &execution->input);
 }
 
@@ -194,6 +218,7 @@ static void perform(Execution *execution, const Call *call, void *read_into)
     memory_release(memory, address_array(call->address));
     break;
   case CALL_WRITE:
+    execution->ends_on_host = call->is_derived;
     memory_write(memory, call->address, g_bytes_get_data(call->bytes, NULL),
                  g_bytes_get_size(call->bytes),
                  summary_make(call->is_derived ? SUMMARY_UNKNOWN : SUMMARY_CONSTANT, 0, 0));
@@ -208,6 +233,7 @@ static void perform(Execution *execution, const Call *call, void *read_into)
     mark_input(execution, call);
     break;
   case CALL_LAUNCH:
+    execution->ends_on_host = false;
     execution->is_incomplete |= execution->is_halted;
     if (!execution->is_halted)
       launch_kernel(execution, call);

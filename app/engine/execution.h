@@ -44,6 +44,7 @@ typedef struct {
   Values input, output;
   Occurrence last_writer; /* of the watched address; its site is 0 if there was none */
   bool steered;           /* the input decided a branch or an index */
+  bool ends_on_host;      /* the host has worked on the values since the last launch */
   bool is_incomplete;     /* a launch was refused, or stopped before all its blocks had ended */
   bool is_halted;         /* by a fatal fault or by the plan: later launches do nothing */
 } Execution;

@@ -73,7 +73,7 @@ static int score_count(const Setup *setup, const Parameter *parameter)
     return 0;
   return 1 + (is_named(parameter, "^n$") ? 4 : 0) +
          (is_named(parameter, "len|size|count|num|elem|items|^n_") ? 2 : 0) -
-         (is_named(parameter, "block|tile|thread") ? 1 : 0);
+         (is_named(parameter, "block|tile|thread|batch") ? 1 : 0);
 }
 
 bool roles_usual_value(const Parameter *parameter, int64_t *value)
@@ -81,7 +81,9 @@ bool roles_usual_value(const Parameter *parameter, int64_t *value)
   bool is_switch =
       parameter->size == 1 || is_named(parameter, "clusive|^(is|use)_?[a-z]|verbose|debug");
   *value = is_switch ? 0 : 128;
-  return is_switch || is_named(parameter, "(block|blk)_?(size|sz|dim)|threads");
+  if (is_named(parameter, "batch"))
+    *value = 1;
+  return is_switch || *value == 1 || is_named(parameter, "(block|blk)_?(size|sz|dim)|threads");
 }
 
 static bool take_given_roles(const Kernel *kernel, const Setup *setup, Roles *roles, GError **error)

@@ -197,7 +197,9 @@ static void start_block(Scheduler *scheduler)
   start_threads(scheduler, block, arena);
   scheduler->resident[scheduler->resident_count++] = block;
   scheduler->launch->blocks_run++;
-  if (execution->plan.view.launch != NONE && number < TRACE_MAX_HANDOFF_BLOCKS)
+  View view = execution->plan.view;
+  bool is_near_view = launch == view.launch && ABS(number - view.block) <= TRACE_HANDOFF_NEIGHBOURS;
+  if (is_near_view || (view.launch != NONE && number < TRACE_MAX_HANDOFF_BLOCKS))
     block->handoffs = g_array_new(FALSE, FALSE, sizeof(Handoff));
   progress_report((Progress){launch, number, dim3_volume(scheduler->call->grid)});
   if (block->is_viewed)

@@ -10,7 +10,8 @@ Evidence inquiry_evidence(const Execution *execution)
                        .input = execution->input.cells,
                        .output = execution->output.cells,
                        .input_length = execution->input.length,
-                       .output_length = execution->output.length};
+                       .output_length = execution->output.length,
+                       .ends_on_host = execution->ends_on_host && !execution->steered};
   for (unsigned i = 0; i < execution->launches->len; i++) {
     const Launch *launch = &g_array_index(execution->launches, Launch, i);
     evidence.blocks = launch->blocks_run;

@@ -66,8 +66,13 @@ typedef struct {
   Summary summary;
 } Cell;
 
-/* Traffic is kept for this many blocks of each launch, and this many rows in all. */
-enum { TRACE_MAX_HANDOFF_BLOCKS = 256, TRACE_MAX_HANDOFFS = 1 << 15 };
+/* Traffic is kept for the first blocks of each launch and those around the one on view, up to a
+ * number of rows in all. */
+enum {
+  TRACE_MAX_HANDOFF_BLOCKS = 256,
+  TRACE_HANDOFF_NEIGHBOURS = 32,
+  TRACE_MAX_HANDOFFS = 1 << 15
+};
 
 /* What one block read from, or wrote to, one global array. A single cell is a block's sum or flag.
  * Reads of what another block of the same launch wrote have a row for each such block. */

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from kernel_cases import assert_correct, assert_finding, cases, check
+from kernel_cases import GALLERY, assert_correct, assert_finding, cases, check
 
 RECORDED = Path(__file__).with_name("blelloch-6.recorded-on-h100.json")
 SIZES = [2, 6, 8, 100, 1000, 2048]
@@ -74,3 +74,11 @@ def test_fault_is_found_on_gpu(upsweep_path, case):
     answer = check(upsweep_path, case.path, *case.runs[0], "-D", "FIXED=0", "--device", "cuda")
     # What follows from a race depends on how the GPU's threads really interleaved.
     assert_finding(case, *answer, ignore=["consequences"] if "race" in str(case) else [])
+
+
+@pytest.mark.usefixtures("gpu")
+@pytest.mark.parametrize("example", GALLERY)
+def test_gallery_on_gpu(upsweep_path, tmp_path, example):
+    status, report, on_gpu = run_traced(upsweep_path, tmp_path, "cuda", example, "-n", 1000)
+    assert (status, report["findings"]) == (0, [])
+    assert on_gpu == run_traced(upsweep_path, tmp_path, "cpu", example, "-n", 1000)[2]

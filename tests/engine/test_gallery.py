@@ -9,7 +9,8 @@ from kernel_cases import GALLERY, check, gallery_runs
 def test_example_is_clean(upsweep_path, example, n):
     status, report = check(upsweep_path, example, "-n", n)
     assert (status, report.get("findings")) == (0, []), report
-    assert report["proved"] == (example != "compact")
+    reads_no_input = (example, n) == ("global-blelloch", 1)
+    assert report["proved"] == (example != "compact" and not reads_no_input)
     assert report["stdout"] in ("", "OK\n")
 
 
