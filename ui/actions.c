@@ -103,9 +103,10 @@ static void undo(ACTION_PARAMETERS)
 
 static void set_labels(ACTION_PARAMETERS)
 {
-  bool sums = g_str_equal(g_variant_get_string(value, NULL), "sums");
+  const char *name = g_variant_get_string(value, NULL);
+  Labels labels = g_str_equal(name, "sums") ? LABELS_SUMS : LABELS_VALUES;
   g_simple_action_set_state(action, value);
-  tree_view_set_labels(window_tree(window), sums ? LABELS_SUMS : LABELS_VALUES);
+  tree_view_set_labels(window_tree(window), g_str_equal(name, "banks") ? LABELS_BANKS : labels);
 }
 
 static void switch_labels(ACTION_PARAMETERS)
@@ -275,7 +276,8 @@ static void follow_run(UpsweepWindow *window)
   if (!sized)
     g_action_group_change_action_state(G_ACTION_GROUP(window), "sizes",
                                        g_variant_new_boolean(FALSE));
-  g_simple_action_set_enabled(actions_find(window, "sizes"), sized);
+  g_simple_action_set_enabled(actions_find(window, "sizes"),
+                              sized && !model_pace(window_model(window)).hides_ahead);
   g_simple_action_set_enabled(actions_find(window, "larger"), sized);
   g_simple_action_set_enabled(actions_find(window, "smaller"),
                               sized && model_setup(window_model(window))->n > 1);

@@ -31,6 +31,8 @@ window_dep = declare_dependency(
     'widgets/source-scheme.c', 'widgets/style.c', 'widgets/text-frame.c',
     'widgets/thread-bar.c', 'widgets/transport.c', 'widgets/tree-pointer.c', 'widgets/tree-view.c',
     'widgets/fitted-frame.c', 'widgets/wrap-box.c',
+    'study-actions.c', 'widgets/block-map.c', 'widgets/busy-sign.c', 'widgets/cost-dialog.c',
+    'widgets/gallery.c',
     'widgets/case-bar.c', 'widgets/entry-chooser.c', 'widgets/real-run.c', 'widgets/timeline.c',
     window_resources,
     dependencies: window_dependencies,

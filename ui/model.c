@@ -323,6 +323,19 @@ bool model_is_busy(Model *self)
   return self->busy;
 }
 
+Progress model_progress(Model *self)
+{
+  return runner_progress(self->runner);
+}
+
+void model_stop(Model *self)
+{
+  g_autoptr(GError) stopped = g_error_new_literal(UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                                                  "You stopped the run before it had finished.");
+  runner_stop(self->runner);
+  on_run_finished(NULL, stopped, self);
+}
+
 const char *model_gpu_refusal(Model *self)
 {
   const Trace *trace = model_trace(self);
@@ -494,13 +507,10 @@ bool model_has_view(Model *self, Request view)
   return self->request.launch == view.launch && self->request.block == view.block;
 }
 
-void model_show_block(Model *self, int64_t block)
+void model_show_block(Model *self, int32_t launch, int64_t block)
 {
-  const Trace *trace = model_trace(self);
-  if (!trace || trace->run.view_launch == NONE)
-    return;
-  self->request = (Request){RECORD_DETAIL, trace->run.view_launch, block};
-  request_run(self, ARRIVE_SAME_STEP);
+  self->request = (Request){RECORD_DETAIL, launch, block};
+  request_run(self, launch == model_launch(self) ? ARRIVE_SAME_STEP : ARRIVE_OUTCOME);
 }
 
 void model_show_finding(Model *self, unsigned index)

@@ -44,6 +44,8 @@ bool model_needs_entry(Model *self);      /* the error is only that none of them
 bool model_needs_permission(Model *self); /* the error is only that host code may not run */
 bool model_takes_n(Model *self);          /* false for a program whose arguments have no {n} */
 bool model_is_busy(Model *self);
+Progress model_progress(Model *self);
+void model_stop(Model *self); /* the run under way, which ends in an error that says so */
 const char *model_gpu_refusal(Model *self); /* why the run on show is not on a GPU, or NULL */
 
 /* The place in the run. */
@@ -57,7 +59,7 @@ void model_set_thread(Model *self, int thread);
 bool model_is_playing(Model *self);
 void model_set_playing(Model *self, bool playing); /* at the last step, starts over */
 bool model_has_view(Model *self, Request view);    /* it is the last that was asked for */
-void model_show_block(Model *self, int64_t block);
+void model_show_block(Model *self, int32_t launch, int64_t block);
 void model_show_finding(Model *self, unsigned index); /* its block and step, or its call */
 
 /* How the run unfolds, for teaching. */

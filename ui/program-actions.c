@@ -77,7 +77,8 @@ static void refresh(UpsweepWindow *window)
   g_simple_action_set_state(
       actions_find(window, "gpu-model"),
       g_variant_new_string(setup->gpu_model ? setup->gpu_model : gpu_model_at(0)->id));
-  g_simple_action_set_enabled(actions_find(window, "run-as-written"), trace != NULL);
+  g_simple_action_set_enabled(actions_find(window, "run-as-written"),
+                              trace && trace->run.entry_kind != ENTRY_FUNCTION);
 }
 
 void program_actions_install(UpsweepWindow *window)

@@ -8,13 +8,16 @@
 #include "keys.h"
 #include "program-actions.h"
 #include "setup-form.h"
-#include "setup/example.h"
 #include "setup/gpu-model.h"
+#include "study-actions.h"
 #include "teach/teach.h"
+#include "widgets/busy-sign.h"
 #include "widgets/case-bar.h"
 #include "widgets/entry-chooser.h"
 #include "widgets/error-page.h"
 #include "widgets/findings-pane.h"
+#include "widgets/fitted-frame.h"
+#include "widgets/gallery.h"
 #include "widgets/size-panel.h"
 #include "widgets/source-pane.h"
 #include "widgets/style.h"
@@ -26,6 +29,7 @@
 #include <inttypes.h>
 
 enum { LIKED_WIDTH = 1400, LIKED_HEIGHT = 920, TREE_PERCENT = 64, SLOW_RUN_MS = 250 };
+enum { BLOCK_PANEL_HEIGHT = 250 };
 
 struct _UpsweepWindow {
   AdwApplicationWindow parent_instance;
@@ -36,8 +40,10 @@ struct _UpsweepWindow {
   GMenu *main_menu;
   GtkLabel *cell_note;
   AdwWindowTitle *title;
-  GtkMenuButton *examples, *entry, *device;
-  GtkSpinner *spinner;
+  GtkMenuButton *entry, *device;
+  BusySign *busy_sign;
+  GtkWidget *block_panel;
+  BlockMap *block_map;
   AdwToastOverlay *toasts;
   GtkPaned *panes;
   GtkWidget *main_pages, *side_pages; /* two pages each */
@@ -107,8 +113,6 @@ static void refresh_run(UpsweepWindow *self)
 /* While a run is slow, what is on show is out of date, and looks it. */
 static void show_slow(UpsweepWindow *self, bool slow)
 {
-  gtk_widget_set_visible(GTK_WIDGET(self->spinner), slow);
-  gtk_spinner_set_spinning(self->spinner, slow);
   style_set_class(self->main_pages, "stale", slow && model_trace(self->model));
   style_set_class(self->findings, "stale", slow);
 }
@@ -128,22 +132,6 @@ static void refresh_busy(UpsweepWindow *self)
   } else if (!self->slow_timer) {
     self->slow_timer = g_timeout_add_once(SLOW_RUN_MS, on_slow, self);
   }
-}
-
-static GMenuModel *examples_menu_new(void)
-{
-  GMenu *menu = g_menu_new();
-  g_autoptr(GMenu) section = NULL;
-  for (unsigned i = 0; example_at(i); i++) {
-    const Example *example = example_at(i);
-    if (i == 0 || g_strcmp0(example->group, example_at(i - 1)->group) != 0) {
-      g_clear_object(&section);
-      section = g_menu_new();
-      g_menu_append_section(menu, example->group, G_MENU_MODEL(section));
-    }
-    style_append_menu_item(section, example->title, "win.example", example->name);
-  }
-  return G_MENU_MODEL(menu);
 }
 
 static void choose_size(UpsweepWindow *self)
@@ -178,7 +166,8 @@ static void window_class_init(UpsweepWindowClass *class)
       UPSWEEP_TYPE_TEXT_FRAME, UPSWEEP_TYPE_LAUNCH_BAR,    UPSWEEP_TYPE_TREE_VIEW,
       UPSWEEP_TYPE_TRANSPORT,  UPSWEEP_TYPE_ERROR_PAGE,    UPSWEEP_TYPE_SOURCE_PANE,
       UPSWEEP_TYPE_THREAD_BAR, UPSWEEP_TYPE_FINDINGS_PANE, UPSWEEP_TYPE_SIZE_PANEL,
-      UPSWEEP_TYPE_TIMELINE,   UPSWEEP_TYPE_CASE_BAR,      UPSWEEP_TYPE_REAL_RUN};
+      UPSWEEP_TYPE_TIMELINE,   UPSWEEP_TYPE_CASE_BAR,      UPSWEEP_TYPE_REAL_RUN,
+      UPSWEEP_TYPE_GALLERY,    UPSWEEP_TYPE_BUSY_SIGN,     UPSWEEP_TYPE_BLOCK_MAP};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     g_type_ensure(parts[i]);
 
@@ -188,10 +177,11 @@ static void window_class_init(UpsweepWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, main_menu);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, cell_note);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, title);
-  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, examples);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, device);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, entry);
-  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, spinner);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, busy_sign);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, block_panel);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, block_map);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, toasts);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, panes);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, main_pages);
@@ -213,11 +203,10 @@ static void window_class_init(UpsweepWindowClass *class)
 static void window_init(UpsweepWindow *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  g_autoptr(GMenuModel) examples = examples_menu_new();
-  gtk_menu_button_set_menu_model(self->examples, examples);
   for (unsigned i = 0; gpu_model_at(i); i++)
     style_append_menu_item(self->gpu_models, gpu_model_at(i)->name, "win.gpu-model",
                            gpu_model_at(i)->id);
+  fitted_frame_convert(self->block_panel, BLOCK_PANEL_HEIGHT);
   choose_size(self);
 }
 
@@ -234,11 +223,13 @@ GtkWindow *window_new(GtkApplication *application, Model *model)
   findings_pane_observe(self->findings, model);
   size_panel_observe(self->sizes, model);
   entry_chooser_attach(self->entry, model);
+  busy_sign_observe(self->busy_sign, model);
   timeline_observe(self->timeline, model);
   case_bar_observe(self->case_bar, model);
   real_run_observe(self->real_run, model);
   actions_install(self);
   program_actions_install(self);
+  study_actions_install(self, self->block_panel, self->block_map);
   file_actions_install(self);
   export_actions_install(self);
   cell_keys_install(self, self->cell_note);

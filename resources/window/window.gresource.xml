@@ -3,9 +3,12 @@
   <gresource prefix="/org/upsweep/Upsweep">
     <file>about.ui</file>
     <file>bar-field.ui</file>
+    <file>busy-sign.ui</file>
     <file>case-bar.ui</file>
+    <file>cost-dialog.ui</file>
     <file>error-page.ui</file>
     <file>findings-pane.ui</file>
+    <file>gallery.ui</file>
     <file>icons/scalable/apps/org.upsweep.Upsweep.svg</file>
     <file>icons/scalable/status/upsweep-fault.svg</file>
     <file>icons/scalable/status/upsweep-warning.svg</file>

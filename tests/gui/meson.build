@@ -2,6 +2,7 @@ if is_variable('window_dep')
   python_tests += {
     'gui/lecture': files('test_lecture.py'),
     'gui/teaching': files('test_teaching.py'),
+    'gui/blocks': files('test_blocks.py'),
     'gui/programs': files('test_programs.py'),
     'gui/window': files('test_window.py'),
   }

@@ -96,4 +96,10 @@ def test_an_example_tells_its_story_and_has_a_corrected_version(open_window):
         window.press("Tesla C870", "radio menu item")
         window.shows("limits of the Tesla C870")
         window.shows("unspecified launch failure")
+
+        window.open_menu("Run on: CPU")
+        window.press("Run as written.*", "menu item")
+        window.shows("It could not be run as written")
+        window.press("Close the real run")
+        window.stops_showing("as written")
         window.focus("Upsweep")

@@ -192,7 +192,8 @@ def test_a_dead_worker_and_a_missing_gpu_are_survived(open_window):
 def test_opens_and_exports(open_window, tmp_path):
     with open_window() as window:
         window.open_menu("Examples")
-        window.press("Hillis.Steele.*", "menu item")
+        window.describes("Hillis.Steele.*", "push button", r"\w")
+        window.press("Hillis.Steele.*")
         window.shows(r"hillis\w*<<<")
         window.focus("Upsweep")
 

@@ -15,7 +15,9 @@ struct Lane {
   Job running, waiting;
   GCancellable *cancellable; /* of the running job */
   guint patience_timer;      /* 0 once the running job has taken long */
-  bool closed;               /* freed by its owner while a job was running */
+  GMutex progress_lock;
+  Progress progress;
+  bool closed; /* freed by its owner while a job was running */
 };
 
 static void job_clear(Job *job)
@@ -25,11 +27,26 @@ static void job_clear(Job *job)
   *job = (Job){0};
 }
 
+static void note_progress(Progress progress, void *data)
+{
+  Lane *lane = data;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lane->progress_lock);
+  lane->progress = progress;
+}
+
+Progress lane_progress(Lane *lane)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lane->progress_lock);
+  return lane->progress;
+}
+
 Lane *lane_new(gpointer user_data)
 {
   Lane *lane = g_new0(Lane, 1);
   lane->worker = worker_new();
   lane->user_data = user_data;
+  g_mutex_init(&lane->progress_lock);
+  worker_listen(lane->worker, note_progress, lane);
   return lane;
 }
 
@@ -52,6 +69,7 @@ void lane_free(Lane *lane)
   g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
   g_task_set_task_data(task, lane->worker, NULL);
   g_task_run_in_thread(task, end_worker);
+  g_mutex_clear(&lane->progress_lock);
   g_free(lane);
 }
 
@@ -98,6 +116,7 @@ static void on_finished(G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpo
 
 static void start_waiting_job(Lane *lane)
 {
+  note_progress((Progress){0}, lane);
   lane->running = lane->waiting;
   lane->waiting = (Job){0};
   lane->cancellable = g_cancellable_new();

@@ -18,3 +18,4 @@ Lane *lane_new(gpointer user_data);
 void lane_free(Lane *lane); /* cancels its job and ends its worker, without waiting */
 
 void lane_submit(Lane *lane, const JobKind *kind, gpointer job); /* takes `job` */
+Progress lane_progress(Lane *lane); /* of the running job; all zero until it tells of any */

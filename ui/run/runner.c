@@ -141,6 +141,18 @@ void runner_request(Runner *runner, const Setup *setup, Request request)
   submit_newest(runner);
 }
 
+Progress runner_progress(Runner *runner)
+{
+  return lane_progress(runner->lane);
+}
+
+void runner_stop(Runner *runner)
+{
+  g_clear_pointer(&runner->gpu_trial, lane_free);
+  lane_free(runner->lane);
+  runner->lane = lane_new(runner);
+}
+
 const char *runner_gpu_refusal(const Runner *runner)
 {
   return runner->gpu_refusal;

@@ -20,6 +20,8 @@ Runner *runner_new(RunnerListener listener, gpointer user_data);
 void runner_free(Runner *runner);
 
 void runner_request(Runner *runner, const Setup *setup, Request request);
+Progress runner_progress(Runner *runner);
+void runner_stop(Runner *runner); /* drops the newest request too, and says nothing of it */
 
 /* Why DEVICE_AUTO stays on the CPU ("no NVIDIA GPU found"), or NULL. */
 const char *runner_gpu_refusal(const Runner *runner);

@@ -3,7 +3,7 @@
 
 #include "widgets/style.h"
 
-enum { TYPING_PAUSE_MS = 600, MOST_CHARS = 22 };
+enum { TYPING_PAUSE_MS = 600, MOST_CHARS = 22, MOST_TOOLTIP_BYTES = 400 };
 
 struct _BarField {
   GtkBox parent_instance;
@@ -38,7 +38,10 @@ static void fit_text(BarField *self)
 {
   const char *text = gtk_editable_get_text(GTK_EDITABLE(self->entry));
   const char *guess = gtk_entry_get_placeholder_text(self->entry);
-  int length = width_in_chars(GTK_WIDGET(self->entry), *text || !guess ? text : guess);
+  const char *shown = *text || !guess ? text : guess;
+  int length = width_in_chars(GTK_WIDGET(self->entry), shown);
+  bool may_be_cut = length > MOST_CHARS / 2 && strlen(shown) <= MOST_TOOLTIP_BYTES;
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->entry), may_be_cut ? shown : NULL);
   int least = gtk_editable_get_width_chars(GTK_EDITABLE(self->entry));
   gtk_editable_set_max_width_chars(GTK_EDITABLE(self->entry), CLAMP(length, least, MOST_CHARS));
 }

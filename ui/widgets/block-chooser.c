@@ -40,8 +40,9 @@ static void refresh(BlockChooser *self)
 
 static void choose_block(BlockChooser *self)
 {
-  if (!self->refreshing)
-    model_show_block(self->model, (int64_t)gtk_spin_button_get_value(self->block));
+  if (!self->refreshing && model_trace(self->model))
+    model_show_block(self->model, model_launch(self->model),
+                     (int64_t)gtk_spin_button_get_value(self->block));
 }
 
 static void block_chooser_class_init(BlockChooserClass *class)

@@ -1,6 +1,7 @@
 /* Makes the cards and the verdict line from the trace's own words. */
 #include "widgets/findings-pane.h"
 
+#include "widgets/fitted-frame.h"
 #include "widgets/offers.h"
 #include "widgets/style.h"
 
@@ -156,25 +157,6 @@ static void refresh(FindingsPane *self)
                                      : GTK_ORIENTATION_HORIZONTAL);
 }
 
-/* A scrolled window asks for the height of its text unwrapped, so its frame asks in its place. */
-static void measure_cards(GtkWidget *frame, GtkOrientation orientation, int for_size, int *minimum,
-                          int *natural, int *minimum_baseline, int *natural_baseline)
-{
-  FindingsPane *self =
-      UPSWEEP_FINDINGS_PANE(gtk_widget_get_ancestor(frame, UPSWEEP_TYPE_FINDINGS_PANE));
-  *minimum_baseline = *natural_baseline = -1;
-  gtk_widget_measure(GTK_WIDGET(self->scroller), orientation, -1, minimum, natural, NULL, NULL);
-  if (orientation == GTK_ORIENTATION_HORIZONTAL)
-    return;
-  gtk_widget_measure(GTK_WIDGET(self->cards), orientation, for_size, NULL, natural, NULL, NULL);
-  *natural = CLAMP(*natural, *minimum, MOST_CARDS_HEIGHT);
-}
-
-static void allocate_cards(GtkWidget *frame, int width, int height, int baseline)
-{
-  gtk_widget_allocate(gtk_widget_get_first_child(frame), width, height, baseline, NULL);
-}
-
 static void findings_pane_class_init(FindingsPaneClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
@@ -196,9 +178,7 @@ static void findings_pane_class_init(FindingsPaneClass *class)
 static void findings_pane_init(FindingsPane *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  gtk_widget_set_layout_manager(
-      self->cards_frame,
-      gtk_custom_layout_new(style_height_for_width, measure_cards, allocate_cards));
+  fitted_frame_convert(self->cards_frame, MOST_CARDS_HEIGHT);
 }
 
 void findings_pane_observe(FindingsPane *self, Model *model)

@@ -116,6 +116,8 @@ void real_run_start(RealRun *self)
   dismiss(self);
   RealJob *job = g_new0(RealJob, 1);
   job->setup = setup_copy(model_setup(self->model));
+  if (!model_takes_n(self->model) && model_trace(self->model)->run.n > 0)
+    job->setup->n = model_trace(self->model)->run.n; /* for overrides that use n */
   self->lane = lane_new(self);
   lane_submit(self->lane, &kind, job);
   show(self, "As written, on the GPU", "Building with nvcc, and running…");

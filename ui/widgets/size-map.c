@@ -107,9 +107,7 @@ static void draw_row_labels(SizeMap *self, cairo_t *cr)
 static void size_map_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
   SizeMap *self = UPSWEEP_SIZE_MAP(widget);
-  cairo_t *cr =
-      gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget),
-                                                              gtk_widget_get_height(widget)));
+  cairo_t *cr = style_snapshot_cairo(widget, snapshot);
   for (int index = 0; index < SIZE_COUNT; index++)
     if (self->known[index])
       draw_tile(cr, tile_at(self, index), self->sizes[index].outcome);

@@ -31,6 +31,12 @@ void style_set_source(cairo_t *cr, Color color)
   cairo_set_source_rgb(cr, color.red, color.green, color.blue);
 }
 
+cairo_t *style_snapshot_cairo(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  return gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget),
+                                                                 gtk_widget_get_height(widget)));
+}
+
 void style_set_class(gpointer widget, const char *css_class, bool present)
 {
   if (present)

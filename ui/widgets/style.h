@@ -14,6 +14,8 @@ void style_observe(GCallback refresh, gpointer observer);
 GdkRGBA style_rgba(Color color);
 void style_set_source(cairo_t *cr, Color color);
 
+cairo_t *style_snapshot_cairo(GtkWidget *widget, GtkSnapshot *snapshot); /* over all of it */
+
 void style_set_class(gpointer widget, const char *css_class, bool present);
 void style_set_accessible_name(gpointer widget, const char *name);
 void style_set_accessible_description(gpointer widget, const char *description);

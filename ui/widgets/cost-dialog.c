@@ -1,0 +1,166 @@
+/* Runs a study in the background for each choice of rival; ui/draw draws it. */
+#include "widgets/cost-dialog.h"
+
+#include "advice/study.h"
+#include "draw/cost-chart.h"
+#include "run/lane.h"
+#include "setup/example.h"
+#include "widgets/style.h"
+
+#include <math.h>
+
+enum { CHART_WIDTH = 880 };
+
+struct _CostDialog {
+  AdwWindow parent_instance;
+  GtkDropDown *rival;
+  GtkStringList *rival_titles;
+  GtkLabel *note;
+  GtkDrawingArea *chart;
+  GPtrArray *rivals; /* Example, by row of the drop-down; NULL for none */
+  Setup *setup;
+  Lane *lane;
+  Study *study;
+  Painter *painter;
+};
+
+G_DEFINE_FINAL_TYPE(CostDialog, cost_dialog, ADW_TYPE_WINDOW)
+
+typedef struct {
+  Setup *setup, *rival;
+  Study *study;
+} StudyJob;
+
+static void study_job_free(gpointer data)
+{
+  StudyJob *job = data;
+  setup_free(job->setup);
+  setup_free(job->rival);
+  g_clear_pointer(&job->study, study_free);
+  g_free(job);
+}
+
+static bool study_job_work(gpointer data, G_GNUC_UNUSED Worker *worker, GCancellable *cancellable,
+                           GError **error)
+{
+  StudyJob *job = data;
+  job->study = study_run(job->setup, job->rival, cancellable, error);
+  return job->study != NULL;
+}
+
+static void describe_study(CostDialog *self)
+{
+  g_autoptr(GString) text = g_string_new("");
+  for (int i = 0; i < self->study->count; i++) {
+    Cost cost = cost_of(story_trace(self->study->scans[i].story));
+    g_autofree char *counts = cost_describe(&cost);
+    g_string_append_printf(text, "%s: %s. ", self->study->scans[i].title, counts);
+  }
+  style_set_accessible_description(self->chart, text->str);
+}
+
+static void on_study_done(gpointer data, const GError *error, gpointer user_data)
+{
+  StudyJob *job = data;
+  CostDialog *self = user_data;
+  g_clear_pointer(&self->study, study_free);
+  self->study = g_steal_pointer(&job->study);
+  gtk_label_set_text(self->note, error ? error->message : "");
+  gtk_widget_set_visible(GTK_WIDGET(self->chart), self->study != NULL);
+  if (!self->study)
+    return;
+  describe_study(self);
+  gtk_drawing_area_set_content_height(self->chart,
+                                      (int)ceil(cost_chart_height(self->study, CHART_WIDTH)));
+  gtk_widget_queue_draw(GTK_WIDGET(self->chart));
+}
+
+static void start_study(CostDialog *self)
+{
+  static const JobKind kind = {study_job_work, on_study_done, study_job_free};
+  if (!self->lane)
+    return;
+  const Example *rival = g_ptr_array_index(self->rivals, gtk_drop_down_get_selected(self->rival));
+  StudyJob *job = g_new0(StudyJob, 1);
+  job->setup = setup_copy(self->setup);
+  job->rival = rival ? example_open(rival->name, NULL) : NULL;
+  gtk_label_set_text(self->note, "Running at each power of two…");
+  lane_submit(self->lane, &kind, job);
+}
+
+static void draw_chart(G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int width,
+                       G_GNUC_UNUSED int height, gpointer data)
+{
+  CostDialog *self = data;
+  if (self->study)
+    cost_chart_draw(self->painter, cr, self->study, style_palette(), width);
+}
+
+/* The cases of failed launches, and their corrections, are no rivals. */
+static void list_rivals(CostDialog *self)
+{
+  g_autoptr(GHashTable) corrections = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_ptr_array_add(self->rivals, NULL);
+  gtk_string_list_append(self->rival_titles, "Nothing");
+  for (unsigned i = 0; example_at(i); i++) {
+    g_autoptr(Setup) example = example_open(example_at(i)->name, NULL);
+    if (example && example->story && example->corrected)
+      g_hash_table_add(corrections, g_strdup(example->corrected));
+    if (!example || example->story || example->expect == EXPECT_NONE ||
+        g_hash_table_contains(corrections, example_at(i)->name) ||
+        g_str_equal(example->source, self->setup->source))
+      continue;
+    g_ptr_array_add(self->rivals, (gpointer)example_at(i));
+    gtk_string_list_append(self->rival_titles, example_at(i)->title);
+  }
+}
+
+static void cost_dialog_dispose(GObject *object)
+{
+  g_clear_pointer(&UPSWEEP_COST_DIALOG(object)->lane, lane_free);
+  G_OBJECT_CLASS(cost_dialog_parent_class)->dispose(object);
+}
+
+static void cost_dialog_finalize(GObject *object)
+{
+  CostDialog *self = UPSWEEP_COST_DIALOG(object);
+  g_clear_pointer(&self->study, study_free);
+  g_ptr_array_unref(self->rivals);
+  setup_free(self->setup);
+  painter_free(self->painter);
+  G_OBJECT_CLASS(cost_dialog_parent_class)->finalize(object);
+}
+
+static void cost_dialog_class_init(CostDialogClass *class)
+{
+  G_OBJECT_CLASS(class)->dispose = cost_dialog_dispose;
+  G_OBJECT_CLASS(class)->finalize = cost_dialog_finalize;
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/cost-dialog.ui");
+  gtk_widget_class_bind_template_child(widget_class, CostDialog, rival);
+  gtk_widget_class_bind_template_child(widget_class, CostDialog, rival_titles);
+  gtk_widget_class_bind_template_child(widget_class, CostDialog, note);
+  gtk_widget_class_bind_template_child(widget_class, CostDialog, chart);
+  gtk_widget_class_bind_template_callback(widget_class, start_study);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void cost_dialog_init(CostDialog *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  self->rivals = g_ptr_array_new();
+  self->painter = painter_new();
+  gtk_drawing_area_set_content_width(self->chart, CHART_WIDTH);
+  gtk_drawing_area_set_draw_func(self->chart, draw_chart, self, NULL);
+  style_observe(G_CALLBACK(gtk_widget_queue_draw), self->chart);
+}
+
+void cost_dialog_present(GtkWindow *parent, const Setup *setup)
+{
+  CostDialog *self = g_object_new(UPSWEEP_TYPE_COST_DIALOG, "transient-for", parent, NULL);
+  self->setup = setup_copy(setup);
+  list_rivals(self);
+  self->lane = lane_new(self);
+  start_study(self);
+  gtk_window_present(GTK_WINDOW(self));
+}
