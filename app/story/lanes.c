@@ -206,7 +206,8 @@ static void survey_accesses(Story *story, Extent *touched)
 void lanes_build(Story *story)
 {
   const Trace *trace = story->trace;
-  Lane fixed[] = {{LANE_REGISTERS, NONE, 0, story->thread_count}, {LANE_RESULT, NONE, 0, 0}};
+  Lane fixed[] = {{LANE_REGISTERS, NONE, 0, story->is_astray ? 0 : story->thread_count},
+                  {LANE_RESULT, NONE, 0, 0}};
   g_array_append_vals(story->lanes, fixed, G_N_ELEMENTS(fixed));
   g_autofree Extent *touched = g_new0(Extent, trace->arrays->len + 1);
   survey_accesses(story, touched);

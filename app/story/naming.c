@@ -288,6 +288,8 @@ static void amend_name(Story *story, int step, const Shape *shape, Trend trend)
   Chapter *chapter = story_chapter(story, step);
   if (story_step_is_hosts(story, step))
     set_name(story, chapter, chapter->name.phase, chapter->name.title, (Phrase){"by the host"});
+  else if (story->is_astray)
+    set_name(story, chapter, PHASE_OTHER, "Bad pointer", (Phrase){""});
   else if (looks_back(story, step))
     set_name(story, chapter, PHASE_DOWN_SWEEP, "Look back", (Phrase){"at other blocks"});
   /* Fans of one cell look like an up-sweep, until the next step doubles them. */

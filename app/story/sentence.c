@@ -249,7 +249,9 @@ char *story_sentence(const Story *story, int step, int thread)
     return g_string_free(text, FALSE);
   }
   g_string_append_printf(text, "Thread %d ", told);
-  if (!append_writes(text, story, step, told))
+  if (story->is_astray && story_thread_works(story, step, told))
+    g_string_append(text, "follows a pointer that leads to no array");
+  else if (!append_writes(text, story, step, told))
     append_other_work(text, story, step, told);
   g_string_append_c(text, '.');
   const ThreadSpan *span = story_find_span(story, step, told);

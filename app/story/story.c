@@ -59,6 +59,17 @@ static void index_marks(Story *story)
   }
 }
 
+static bool is_astray(const Trace *trace)
+{
+  const uint32_t bad_pointers =
+      1U << FINDING_NULL_POINTER | 1U << FINDING_HOST_POINTER | 1U << FINDING_USE_AFTER_FREE;
+  for (guint i = 0; trace->arrays->len == 0 && i < trace->findings->len; i++)
+    if ((1U << trace_finding(trace, i)->kind | trace_finding(trace, i)->consequences) &
+        bad_pointers)
+      return true;
+  return false;
+}
+
 Story *story_new(Trace *trace)
 {
   Story *story = g_atomic_rc_box_new0(Story);
@@ -66,6 +77,7 @@ Story *story_new(Trace *trace)
       .trace = trace_ref(trace),
       .thread_count = count_threads(trace),
       .judged_row = NONE,
+      .is_astray = is_astray(trace),
       .lanes = new_table(sizeof(Lane), NULL),
       .views = new_table(sizeof(ArrayView), clear_view),
       .stores = new_table(sizeof(Place), NULL),

@@ -22,6 +22,8 @@ static void test_names(void)
                   "Fan out to 3 cells; Store to out[]");
   assert_headings((RunSpec){"assorted.cu", .n = 8, .block = "n", .entry = "rotate"},
                   "Scatter to out[]");
+  assert_headings((RunSpec){"assorted.cu", .n = 8, .block = "n", .entry = "astray"},
+                  "Bad pointer!");
 }
 
 static void test_a_read_is_kept(void)

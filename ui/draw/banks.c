@@ -11,13 +11,14 @@ static int bank_at(const Frame *frame, const Row *row, int32_t column)
 }
 
 /* The colours go once round the wheel. Every other one is paler, so that neighbours differ. */
-static Color bank_color(const Frame *frame, int bank, double strength)
+Color bank_color(const Frame *frame, int bank, double strength)
 {
-  double turn = 6.0 * bank / frame->trace->run.banks;
+  double turn = 6.0 * bank / MAX(frame->trace->run.banks, 1);
   Color hue = {CLAMP(fabs(turn - 3) - 1, 0, 1), CLAMP(2 - fabs(turn - 2), 0, 1),
                CLAMP(2 - fabs(turn - 4), 0, 1)};
   /* From blue, so that no run of cells starts in the colour of a fault. */
   Color turned = {hue.green * 0.85, hue.blue * 0.75, hue.red};
+  turned = color_mix(turned, (Color){1, 1, 1}, frame->palette->ground.red < 0.5 ? 0.25 : 0);
   return color_mix(frame->palette->ground, turned, strength * (bank % 2 ? 1 : 0.75));
 }
 
@@ -41,7 +42,7 @@ void draw_bank_cell(const Frame *frame, const Row *row, int32_t column, Box box,
 void draw_bank_strip(const Frame *frame, int32_t index, Box strip)
 {
   const Row *row = story_row(frame->story, index);
-  paint_fill(frame->cr, strip, frame->palette->band);
+  paint_fill(frame->cr, strip, color_mix(frame->palette->band, frame->palette->outline, 0.35));
   double drawn_to = -INFINITY;
   for (guint i = row_first_touch(row, frame->first_column); i < row->touches->len; i++) {
     const Touch *touch = &g_array_index(row->touches, Touch, i);

@@ -10,8 +10,12 @@
 static Phrase byte_count(int64_t bytes)
 {
   g_autofree char *round = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
-  Phrase exact = phrase_count(bytes, "byte");
-  return bytes < 1 << 14 ? exact : phrase_printf("%s (%s)", exact.text, round);
+  if (bytes < 1 << 14)
+    return phrase_count(bytes, "byte");
+  g_autoptr(GString) digits = g_string_new(phrase_index(bytes).text);
+  for (gssize at = (gssize)digits->len - 3; at > 0; at -= 3)
+    g_string_insert_c(digits, at, ',');
+  return phrase_printf("%s bytes (%s)", digits->str, round);
 }
 
 static void draw_bars(const Frame *frame, const HostCall *call)
@@ -66,7 +70,10 @@ static void draw_axes(const Frame *frame, const IndexPlot *plot, Box area, int64
     bool is_bad = ticks[i] < 0 || ticks[i] >= length;
     if (y - last_y < 12)
       continue;
-    draw_text(frame, phrase_printf("[%s]", phrase_index(ticks[i]).text).text,
+    bool is_thin = !is_bad && bottom - top < 14; /* one label for all the good indices */
+    y = is_thin ? (top + bottom) / 2 : y;
+    draw_text(frame,
+              phrase_printf("[%s]", phrase_range(is_thin ? 0 : ticks[i], ticks[i]).text).text,
               (Point){area.x - 6, y},
               (TextStyle){12, is_bad ? palette->fault.ink : palette->dim_text, ALIGN_RIGHT, is_bad,
                           AXIS_WIDTH - 8});

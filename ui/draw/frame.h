@@ -112,6 +112,7 @@ void draw_threads(const Frame *frame, int32_t row);
 void draw_expected_name(const Frame *frame);
 
 /* banks.c; cells in content coordinates, the rest with the viewport's x. */
+Color bank_color(const Frame *frame, int bank, double strength);
 void draw_bank_cell(const Frame *frame, const Row *row, int32_t column, Box box, uint32_t flags);
 void draw_bank_strip(const Frame *frame, int32_t index, Box strip);
 void draw_conflict(const Frame *frame, int32_t row);

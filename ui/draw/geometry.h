@@ -57,6 +57,11 @@ struct Layout {
   double expected_y; /* the middle of the expected row */
 };
 
+static inline bool has_tree(const Layout *layout)
+{
+  return layout->rows && !layout->story->is_astray;
+}
+
 static inline double column_middle(const Layout *layout, int32_t column)
 {
   return layout->columns_x + ((column + 0.5) * layout->pitch);

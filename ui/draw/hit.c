@@ -122,7 +122,7 @@ Point layout_keep_anchor(const Layout *from, const Layout *to, Point scroll, Poi
 
 Box layout_expected_link(const Layout *layout, Point scroll)
 {
-  if (!layout->rows || layout->labels == LABELS_BANKS)
+  if (!has_tree(layout) || layout->labels == LABELS_BANKS)
     return (Box){0, 0, 0, 0};
   Box box = {MARGIN - 4, layout->expected_y - (EXPECTED_HEIGHT / 2), layout->gutter - MARGIN + 2,
              EXPECTED_HEIGHT - 2};
@@ -213,7 +213,7 @@ Hit layout_hit(const Layout *layout, Point scroll, Point point)
   Point origin = to_units(layout, scroll);
   Point seen = to_units(layout, point);
   Box view = {0, 0, layout->view_width, layout->view_height - LEGEND_HEIGHT};
-  if (!layout->rows || !contains(view, seen) ||
+  if (!has_tree(layout) || !contains(view, seen) ||
       (seen.y < RULER_HEIGHT && geometry_pinned_ruler(layout, origin.y) != NONE))
     return hit;
   if (contains(layout_expected_link(layout, scroll), point)) {

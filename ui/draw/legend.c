@@ -9,6 +9,7 @@ typedef enum {
   SAMPLE_COMBINE,
   SAMPLE_COPY,
   SAMPLE_WRITTEN,
+  SAMPLE_BANKS,
   SAMPLE_CONFLICT,
   SAMPLE_ZONE,
   SAMPLE_SYMBOL
@@ -62,8 +63,10 @@ static int list_entries(const Frame *frame, Entry *entries)
   entries[count++] = (Entry){.sample = SAMPLE_COPY, .text = "copy"};
   const char *written = "written in this step";
   if (shows_banks(frame))
-    written = frame->layout->font_size > 0 ? "a shared cell’s bank" : "each bank has a colour";
-  entries[count++] = (Entry){.sample = SAMPLE_WRITTEN, .text = written};
+    written =
+        frame->layout->font_size > 0 ? "the number is the cell’s bank" : "each bank has a colour";
+  entries[count++] =
+      (Entry){.sample = shows_banks(frame) ? SAMPLE_BANKS : SAMPLE_WRITTEN, .text = written};
   if (shows_banks(frame) && story_bank_conflict(story, NONE) > 1)
     entries[count++] = (Entry){.sample = SAMPLE_CONFLICT, .text = "one warp, one bank, at once"};
   const char *zone_text = explain_zones(frame);
@@ -110,6 +113,11 @@ static void draw_sample(const Frame *frame, const Entry *entry, Point at)
     break;
   case SAMPLE_WRITTEN:
     draw_cell_box(frame, box, frame->layout->font_size > 0 ? grey.tint : grey.ink, grey.ink, 1.5);
+    break;
+  case SAMPLE_BANKS:
+    for (int i = 0; i < 4; i++)
+      paint_fill(frame->cr, (Box){at.x + (6 * i), box.y, 6, box.height},
+                 bank_color(frame, (i * frame->trace->run.banks / 4) + 1, 0.6));
     break;
   case SAMPLE_CONFLICT:
     if (frame->layout->font_size > 0)

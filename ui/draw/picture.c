@@ -3,8 +3,9 @@
 
 #include <math.h>
 
-static const char *why_empty(const Trace *trace)
+static const char *why_empty(const Story *story)
 {
+  const Trace *trace = story->trace;
   if (trace->launches->len == 0)
     return "There is no tree: no kernel was launched.";
   int32_t viewed = trace->run.view_launch;
@@ -12,6 +13,8 @@ static const char *why_empty(const Trace *trace)
     return "There is no tree: CUDA would refuse this launch, so no thread ran.";
   if (viewed == NONE)
     return "There is no tree: no block was recorded.";
+  if (story->is_astray)
+    return "There is no tree: the kernel followed a bad pointer, and reached no array.";
   return "There is no tree: this block neither read nor wrote memory.";
 }
 
@@ -20,7 +23,7 @@ static void draw_empty(const Frame *frame)
   const Layout *layout = frame->layout;
   TextStyle style = {16, frame->palette->dim_text, ALIGN_MIDDLE, false,
                      MAX(layout->view_width - (4 * MARGIN), 1)};
-  paint_paragraph(frame->painter, frame->cr, why_empty(frame->story->trace),
+  paint_paragraph(frame->painter, frame->cr, why_empty(frame->story),
                   (Point){2 * MARGIN, ((layout->figures_height + layout->height) / 2) - 16}, style);
 }
 
@@ -180,7 +183,7 @@ void picture_draw(Painter *painter, cairo_t *cr, const Layout *layout, const Sce
   cairo_paint(cr);
   cairo_scale(cr, layout->scale, layout->scale);
   cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST);
-  if (layout->rows) {
+  if (has_tree(layout)) {
     find_view(&frame);
     draw_band(&frame);
     draw_content(&frame);

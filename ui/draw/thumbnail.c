@@ -96,12 +96,13 @@ void thumbnail_draw(cairo_t *cr, const Story *story, const Palette *palette, Box
   cairo_rectangle(cr, box.x, box.y, box.width, box.height);
   cairo_clip(cr);
   Grid grid = {box, story->column_count, MIN(story->rows->len, MAX_ROWS)};
-  if (story->rows->len > 0 && has_grid(trace) && trace->run.view_launches <= 1)
+  bool has_error = trace_count_findings(trace, SEVERITY_ERROR) > 0;
+  if (story->rows->len == 0 ? !has_error : has_grid(trace) && trace->run.view_launches <= 1)
     draw_blocks(cr, trace, palette, box);
   else
     for (int32_t row = 0; row < (int32_t)grid.rows; row++)
       draw_row(cr, story, palette, &grid, row);
-  if (trace_count_findings(trace, SEVERITY_ERROR) > 0) {
+  if (has_error) {
     Point corner = {box.x + box.width - 7, box.y + 7};
     draw_symbol(&(Frame){.cr = cr, .palette = palette}, trace_finding(trace, 0)->kind,
                 story->rows->len ? corner : box_middle(box), story->rows->len ? 6 : 11,

@@ -149,3 +149,9 @@ __global__ void rotate(const int *in, int *out, int n)
 {
   out[(threadIdx.x + 3) % n] = in[threadIdx.x];
 }
+
+__global__ void astray(const int *in, int *out, int n)
+{
+  int *nowhere = n > 0 ? 0 : out;
+  nowhere[threadIdx.x] += 8;
+}
