@@ -4,6 +4,7 @@
 #include "setup/example.h"
 
 #ifdef HAVE_GUI
+#include "document/history.h"
 #include "ui/window-main.h"
 #endif
 
@@ -31,9 +32,16 @@ static char *describe_commands(void)
   return g_string_free(text, FALSE);
 }
 
-static int open_window(Setup *setup, G_GNUC_UNUSED bool is_bare)
+/* With a bare command line, the window goes on where it left off. */
+static int open_window(Setup *setup, G_GNUC_UNUSED const char *file, G_GNUC_UNUSED bool is_bare)
 {
 #ifdef HAVE_GUI
+  Setup *last = is_bare ? history_setup() : NULL;
+  if (last) {
+    setup_free(setup);
+    setup = last;
+  }
+  history_add_recent(file);
   return window_main(setup, (Opening){.offers_lesson = is_bare});
 #else
   g_autoptr(GError) error = NULL;
@@ -70,7 +78,7 @@ static int window_command(char **arguments)
   Setup *setup = options_open(options, file, &error);
   if (setup && setup->host == HOST_SANDBOXED) /* opening a file is no leave to run it */
     setup->host = HOST_FORBIDDEN;
-  return setup ? open_window(setup, !arguments[1]) : cli_fail(error);
+  return setup ? open_window(setup, file, !arguments[1]) : cli_fail(error);
 }
 
 static int run_command(char **arguments)

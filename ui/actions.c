@@ -3,17 +3,24 @@
 
 #include "cell-keys.h"
 #include "setup/setup-text.h"
+
 #include "teach/teach.h"
+#include <gtksourceview/gtksource.h>
 
 static const double zoom_step = 1.4;
 
 /* Stepping. */
 
+static bool is_typing(GtkWindow *window)
+{
+  GtkWidget *focus = gtk_window_get_focus(window);
+  return focus && (GTK_IS_EDITABLE(focus) || GTK_SOURCE_IS_VIEW(focus));
+}
+
 /* A click on the transport takes no focus, but the arrow keys should then step too. */
 static Model *leave_field(gpointer window)
 {
-  GtkWidget *focus = gtk_window_get_focus(window);
-  if (focus && GTK_IS_EDITABLE(focus))
+  if (is_typing(window))
     gtk_widget_grab_focus(GTK_WIDGET(window_tree(window)));
   return window_model(window);
 }
@@ -183,8 +190,7 @@ static void edit_size(ACTION_PARAMETERS)
 static void escape(ACTION_PARAMETERS)
 {
   g_autoptr(GVariant) sizes_shown = g_action_group_get_action_state(window, "sizes");
-  GtkWidget *focus = gtk_window_get_focus(window);
-  if (focus && GTK_IS_EDITABLE(focus))
+  if (is_typing(window))
     leave_field(window);
   else if (cell_keys_have_cell(window))
     cell_keys_leave(window);

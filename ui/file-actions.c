@@ -1,76 +1,200 @@
-/* Opening and reloading. A failure gets a dialog, and leaves the window as it was. */
+/* The ways to open a source. A failure gets a dialog, and leaves the window as it was. */
 #include "file-actions.h"
 
 #include "actions.h"
+#include "base/error.h"
 #include "chooser.h"
+#include "document/history.h"
+#include "editor/guess-form.h"
+#include "editor/input-form.h"
+#include "editor/saving.h"
 #include "setup/example.h"
-#include "setup/text-file.h"
+#include "setup/saved-setup.h"
+#include "widgets/style.h"
 
-/* A new source keeps the choice of device. Only the same file keeps leave to run host code. */
-static void open_setup(UpsweepWindow *window, Setup *setup, const GError *error)
+static void focus_tree(UpsweepWindow *window)
 {
-  if (!setup) {
-    window_show_error(window, "Could not open the file", error);
-    return;
-  }
-  const Setup *before = model_setup(window_model(window));
-  setup->device = before->device;
-  if (setup->directory && g_strcmp0(setup->directory, before->directory) == 0 &&
-      g_str_equal(setup->file, before->file))
-    setup->host = before->host;
   gtk_widget_grab_focus(GTK_WIDGET(window_tree(window)));
-  model_open(window_model(window), setup);
 }
 
 static void open_example(ACTION_PARAMETERS)
 {
   g_autoptr(GError) error = NULL;
   Setup *setup = example_open(g_variant_get_string(value, NULL), &error);
-  open_setup(window, setup, error);
+  if (!setup) {
+    window_show_error(window, "Could not open the example", error);
+    return;
+  }
+  focus_tree(window);
+  model_open(window_model(window), setup);
 }
 
-static void reload(ACTION_PARAMETERS)
+/* Read only now, as the text that has just been saved may be this very file's. */
+static void open_next_path(Editor *editor)
 {
-  g_autoptr(Setup) setup = setup_copy(model_setup(window_model(window)));
-  if (setup->directory) {
-    g_autofree char *name = g_path_get_basename(setup->file);
-    g_autofree char *path = g_build_filename(setup->directory, name, NULL);
-    g_autoptr(GError) error = NULL;
-    g_autofree char *source = text_file_read(path, SETUP_MAX_SOURCE_BYTES, &error);
-    if (!source) {
-      window_show_error(window, "Could not reload the file", error);
-      return;
-    }
-    setup_set(&setup->source, source);
+  g_autoptr(GError) error = NULL;
+  Setup *setup = setup_open(editor->next_path, &error);
+  if (!setup) {
+    window_show_error(editor->window, "Could not open the file", error);
+    return;
   }
-  model_change(window_model(window), g_steal_pointer(&setup));
+  Document *document = document_new(setup);
+  if (g_strcmp0(document->path, editor->next_path) == 0) /* and so not a saved setup */
+    setup->host = GPOINTER_TO_INT(g_hash_table_lookup(editor->permissions, document->path));
+  history_add_recent(editor->next_path);
+  focus_tree(editor->window);
+  editor_adopt(editor, setup, document);
+}
+
+static void open_path(UpsweepWindow *window, const char *path)
+{
+  setup_set(&editor_of(window)->next_path, path);
+  saving_confirm(editor_of(window), open_next_path);
 }
 
 static void on_source_chosen(GtkNativeDialog *chooser, int response, UpsweepWindow *window)
 {
   g_autofree char *path = chooser_take_path(chooser, response);
-  if (!path)
-    return;
-  g_autoptr(GError) error = NULL;
-  Setup *setup = setup_open(path, &error);
-  open_setup(window, setup, error);
+  if (path)
+    open_path(window, path);
 }
 
 static void open_file(ACTION_PARAMETERS)
 {
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
       "Open a CUDA file", window, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-  chooser_add_filter(chooser, "CUDA files", (const char *[]){"*.cu", "*.cuh", NULL});
+  chooser_add_filter(chooser, "CUDA files and saved setups",
+                     (const char *[]){"*.cu", "*.cuh", "*.upsweep", NULL});
   chooser_add_filter(chooser, "All files", (const char *[]){"*", NULL});
   chooser_show(chooser, G_CALLBACK(on_source_chosen), window);
 }
 
-void file_actions_install(UpsweepWindow *window)
+/* By URI, since a path need not be UTF-8. */
+static void open_recent(ACTION_PARAMETERS)
+{
+  g_autofree char *path = g_filename_from_uri(g_variant_get_string(value, NULL), NULL, NULL);
+  if (path)
+    open_path(window, path);
+}
+
+static void list_recent(G_GNUC_UNUSED GtkMenuButton *button, gpointer window)
+{
+  GMenu *menu = editor_part(editor_of(window), "recent_menu");
+  g_auto(GStrv) paths = history_recent();
+  g_menu_remove_all(menu);
+  for (char **path = paths; *path; path++) {
+    g_autofree char *directory = g_path_get_dirname(*path);
+    g_autofree char *folder = g_filename_display_basename(directory);
+    g_autofree char *name = g_filename_display_basename(*path);
+    g_autofree char *label = g_strdup_printf("%s/%s", folder, name);
+    g_autofree char *uri = g_filename_to_uri(*path, NULL, NULL);
+    style_append_menu_item(menu, label, "win.open-recent", uri);
+  }
+}
+
+static void open_dropped(UpsweepWindow *window, const GValue *value)
+{
+  const GSList *files = g_value_get_boxed(value);
+  g_autofree char *path = files ? g_file_get_path(files->data) : NULL;
+  if (!path)
+    window_toast(window, "Only a file on this computer can be opened");
+  else if (files->next)
+    window_toast(window, "Drop one file at a time");
+  else if (!g_str_has_suffix(path, ".csv") && !g_str_has_suffix(path, ".tsv"))
+    open_path(window, path);
+  else if (g_action_get_enabled(G_ACTION(actions_find(window, "input-data"))))
+    input_form_load(window, path);
+  else
+    window_toast(window, "This program makes its own input");
+}
+
+static gboolean on_drop(G_GNUC_UNUSED GtkDropTarget *target, const GValue *value,
+                        G_GNUC_UNUSED double x, G_GNUC_UNUSED double y, gpointer window)
+{
+  open_dropped(window, value);
+  return TRUE;
+}
+
+static Setup *setup_from_paste(const char *pasted, GError **error)
+{
+  if (!pasted || !*pasted || strlen(pasted) > SETUP_MAX_SOURCE_BYTES) {
+    g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                        pasted && *pasted ? "The text is larger than the limit of 4 MB."
+                                          : "The clipboard holds no text.");
+    return NULL;
+  }
+  g_autofree char *text = text_decode(pasted, strlen(pasted));
+  if (saved_setup_recognise("", text))
+    return saved_setup_parse("the pasted setup", text, error);
+  Setup *setup = setup_new();
+  setup->file = g_strdup("pasted.cu");
+  setup->source = g_steal_pointer(&text);
+  return setup;
+}
+
+static void open_pasted(Editor *editor)
+{
+  focus_tree(editor->window);
+  editor_adopt(editor, g_steal_pointer(&editor->next_setup), document_new_unsaved(NULL));
+}
+
+static void on_clipboard_read(GObject *clipboard, GAsyncResult *result, gpointer data)
+{
+  g_autoptr(UpsweepWindow) window = data;
+  g_autofree char *text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
+  if (!gtk_widget_get_realized(GTK_WIDGET(window)))
+    return;
+  g_autoptr(GError) error = NULL;
+  Editor *editor = editor_of(window);
+  setup_free(editor->next_setup);
+  editor->next_setup = setup_from_paste(text, &error);
+  if (editor->next_setup)
+    saving_confirm(editor, open_pasted);
+  else
+    window_show_error(window, "Could not paste", error);
+}
+
+static void paste_new(ACTION_PARAMETERS)
+{
+  gdk_clipboard_read_text_async(gtk_widget_get_clipboard(window), NULL, on_clipboard_read,
+                                g_object_ref(window));
+}
+
+static void show_guesses(ACTION_PARAMETERS)
+{
+  guess_form_present(window);
+}
+
+static void show_input(ACTION_PARAMETERS)
+{
+  input_form_present(window);
+}
+
+static void refresh(UpsweepWindow *window)
+{
+  const Trace *trace = model_trace(window_model(window));
+  g_simple_action_set_enabled(actions_find(window, "input-data"),
+                              !trace || trace->run.entry_kind != ENTRY_MAIN);
+}
+
+void file_actions_install(UpsweepWindow *window, GtkMenuButton *file_button)
 {
   static const GActionEntry entries[] = {
       {.name = "example", .activate = open_example, .parameter_type = "s"},
       {.name = "open", .activate = open_file},
-      {.name = "reload", .activate = reload},
+      {.name = "open-recent", .activate = open_recent, .parameter_type = "s"},
+      {.name = "paste-new", .activate = paste_new},
+      {.name = "guesses", .activate = show_guesses},
+      {.name = "input-data", .activate = show_input},
   };
   g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), window);
+  model_observe(window_model(window), "run-changed", G_CALLBACK(refresh), window);
+  gtk_menu_button_set_menu_model(file_button, editor_part(editor_of(window), "file_menu"));
+  gtk_menu_button_set_create_popup_func(file_button, list_recent, window, NULL);
+
+  /* Before the source pane sees it, which would take the file's name as text. */
+  GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+  gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(target), GTK_PHASE_CAPTURE);
+  g_signal_connect(target, "drop", G_CALLBACK(on_drop), window);
+  gtk_widget_add_controller(GTK_WIDGET(window), GTK_EVENT_CONTROLLER(target));
 }

@@ -1,6 +1,6 @@
-/* The window's commands that open a source or save a picture. */
+/* The window's commands that open a source. The editor must have been installed. */
 #pragma once
 
 #include "window.h"
 
-void file_actions_install(UpsweepWindow *window);
+void file_actions_install(UpsweepWindow *window, GtkMenuButton *file_button);

@@ -1,6 +1,7 @@
 /* Chords work everywhere. Plain keys work wherever the focus has no better use for them. */
 #include "keys.h"
 
+#include <gtksourceview/gtksource.h>
 #include <stdbool.h>
 
 static const struct {
@@ -8,6 +9,14 @@ static const struct {
   const char *keys[4];
 } chords[] = {
     {"win.open", {"<Control>o"}},
+    {"win.paste-new", {"<Control><Shift>v"}},
+    {"win.save", {"<Control>s"}},
+    {"win.save-as", {"<Control><Shift>s"}},
+    {"win.save-setup", {"<Control><Alt>s"}},
+    {"win.edit-source", {"F2"}},
+    {"win.find", {"<Control>f"}},
+    {"win.guesses", {"F4"}},
+    {"win.input-data", {"<Control>i"}},
     {"win.reload", {"<Control>r"}},
     {"win.export-tree", {"<Control>e"}},
     {"win.export-step", {"<Control><Shift>e"}},
@@ -66,8 +75,11 @@ static const struct {
 
 static bool focus_needs_key(GtkWidget *focus, const char *action)
 {
-  if (gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER))
+  if (gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER) ||
+      gtk_widget_get_ancestor(focus, GTK_TYPE_SEARCH_ENTRY))
     return true;
+  if (GTK_SOURCE_IS_VIEW(focus) && gtk_text_view_get_editable(GTK_TEXT_VIEW(focus)))
+    return !g_str_equal(action, "win.escape");
   if (GTK_IS_EDITABLE(focus) ||
       (GTK_IS_TEXT_VIEW(focus) && gtk_text_view_get_editable(GTK_TEXT_VIEW(focus))))
     return !g_strv_contains((const char *[]){"win.escape", "win.back", "win.forward", NULL},

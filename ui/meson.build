@@ -14,7 +14,7 @@ window_resources = gnome.compile_resources(
   source_dir: '../resources/window', c_name: 'window',
 )
 
-window_dependencies = [gtk, adwaita, sourceview, advice_dep, draw_dep, lesson_dep]
+window_dependencies = [gtk, adwaita, sourceview, advice_dep, document_dep, draw_dep, lesson_dep]
 window_dep = declare_dependency(
   link_with: static_library(
     'window',
@@ -24,6 +24,8 @@ window_dep = declare_dependency(
     'cell-keys.c', 'chooser.c', 'export-actions.c',
     'teach/lesson-guide.c', 'teach/panel.c', 'teach/predict-guide.c',
     'teach/present.c', 'teach/question-view.c', 'teach/teach.c',
+    'editor/editor.c', 'editor/guess-form.c', 'editor/input-form.c', 'editor/saving.c',
+    'editor/search-bar.c', 'editor/watching.c',
     'run/lane.c', 'run/runner.c', 'run/sweeper.c',
     'widgets/bar-field.c', 'widgets/error-page.c', 'widgets/findings-pane.c',
     'widgets/launch-bar.c', 'widgets/block-chooser.c', 'widgets/offers.c', 'widgets/scrubber.c',

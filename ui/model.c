@@ -24,6 +24,10 @@ struct _Model {
   Arrival arrival;
   unsigned wanted_finding;
   bool busy;
+  OpenGuard *guard;
+  gpointer guard_data;
+  bool is_edited; /* the story, if any, is of an earlier text of this source */
+  int kept_step;  /* for the next run that has steps, or NONE */
 
   Story *story;
   GError *error;
@@ -65,6 +69,8 @@ static int arrival_step(Model *self)
   int last = model_step_count(self) - 1;
   if (last < 0)
     return NONE;
+  if (self->kept_step != NONE)
+    return MIN(self->kept_step, last);
   if (self->pace.hides_ahead && self->arrival != ARRIVE_SAME_STEP)
     return 0;
   if (self->arrival == ARRIVE_FINDING && self->wanted_finding < trace->findings->len &&
@@ -102,12 +108,30 @@ static void note_entries(Model *self)
   }
 }
 
+static bool is_about_text(const GError *error)
+{
+  return g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE) ||
+         g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED);
+}
+
+/* An edit that doesn't compile keeps the last story. One with no steps keeps the place for later.
+ */
+static void replace_story(Model *self, Story *story, const GError *error)
+{
+  if (self->is_edited && self->step != NONE && is_about_text(error))
+    return;
+  if (self->is_edited && self->step != NONE && self->arrival == ARRIVE_SAME_STEP)
+    self->kept_step = self->step;
+  self->is_edited = false;
+  g_clear_pointer(&self->story, story_unref);
+  self->story = story ? story_ref(story) : NULL;
+}
+
 static void on_run_finished(Story *story, const GError *error, gpointer data)
 {
   Model *self = data;
-  g_clear_pointer(&self->story, story_unref);
+  replace_story(self, story, error);
   g_clear_error(&self->error);
-  self->story = story ? story_ref(story) : NULL;
   self->error = error ? g_error_copy(error) : NULL;
   self->held_step = self->busy ? NONE : self->held_step;
   self->busy = false;
@@ -115,6 +139,7 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
 
   self->call = self->request.launch == NONE ? call_of_finding(model_trace(self), 0) : NONE;
   self->step = arrival_step(self);
+  self->kept_step = self->step == NONE ? self->kept_step : NONE;
   if (self->pace.hides_ahead && self->step != NONE)
     self->call = NONE;
   if (self->step == NONE)
@@ -231,8 +256,25 @@ const Setup *model_setup(Model *self)
   return self->setup;
 }
 
+void model_guard_opening(Model *self, OpenGuard *guard, gpointer data)
+{
+  self->guard = guard;
+  self->guard_data = data;
+}
+
 void model_open(Model *self, Setup *setup)
 {
+  if (self->guard)
+    self->guard(setup, self->guard_data);
+  else
+    model_start(self, setup);
+}
+
+void model_start(Model *self, Setup *setup)
+{
+  self->is_edited = false;
+  self->kept_step = setup->step > 0 ? (int)MIN(setup->step - 1, G_MAXINT) : NONE;
+  setup->step = 0;
   model_open_at(self, setup, first_faulty_block);
 }
 
@@ -248,6 +290,13 @@ void model_change(Model *self, Setup *setup)
 {
   g_ptr_array_set_size(self->undo, 0);
   replace_setup(self, setup, ARRIVE_OUTCOME, first_faulty_block);
+}
+
+void model_edit(Model *self, Setup *setup)
+{
+  g_ptr_array_set_size(self->undo, 0);
+  self->is_edited = true;
+  replace_setup(self, setup, ARRIVE_SAME_STEP, self->request);
 }
 
 void model_try(Model *self, Setup *setup)
@@ -316,6 +365,11 @@ bool model_needs_permission(Model *self)
 {
   return g_error_matches(self->error, UPSWEEP_ERROR, UPSWEEP_ERROR_PERMISSION) ||
          g_error_matches(self->error, UPSWEEP_ERROR, UPSWEEP_ERROR_NO_SANDBOX);
+}
+
+bool model_is_outdated(Model *self)
+{
+  return self->story && self->error;
 }
 
 bool model_is_busy(Model *self)

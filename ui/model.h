@@ -30,19 +30,27 @@ void model_change(Model *self, Setup *setup); /* the user's own edit */
 void model_try(Model *self, Setup *setup);    /* one of our suggestions, which can be undone */
 void model_change_launch(Model *self, Setup *setup, int32_t launch); /* and stays on that launch */
 void model_open_at(Model *self, Setup *setup, Request view);         /* on a launch and block */
+void model_edit(Model *self, Setup *setup); /* of the source: keeps the step and the block */
 void model_set_n(Model *self, int64_t n);
 const Setup *model_undo_target(Model *self); /* or NULL */
 void model_undo(Model *self);
 
+/* With a guard, model_open() only hands it the setup. It calls model_start() when, and if, the
+ * source on show may go. */
+typedef void OpenGuard(Setup *setup, gpointer data);
+void model_guard_opening(Model *self, OpenGuard *guard, gpointer data);
+void model_start(Model *self, Setup *setup);
+
 /* The run. While the model is busy these still tell of the one before. */
 
-Story *model_story(Model *self);       /* NULL before the first run, and after an error */
+Story *model_story(Model *self);       /* NULL before the first run, and after most errors */
 const Trace *model_trace(Model *self); /* likewise */
 const GError *model_error(Model *self);
 GStrv model_entries(Model *self);         /* the kernels to choose from, perhaps none. Free it. */
 bool model_needs_entry(Model *self);      /* the error is only that none of them has been chosen */
 bool model_needs_permission(Model *self); /* the error is only that host code may not run */
 bool model_takes_n(Model *self);          /* false for a program whose arguments have no {n} */
+bool model_is_outdated(Model *self); /* an edit has an error, and the story is from before it */
 bool model_is_busy(Model *self);
 Progress model_progress(Model *self);
 void model_stop(Model *self); /* the run under way, which ends in an error that says so */

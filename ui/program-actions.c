@@ -9,21 +9,14 @@ static Setup *copy_setup(gpointer window)
   return setup_copy(model_setup(window_model(window)));
 }
 
-/* A launch's shape and arguments belong to the entry for which they were given. */
 static void choose_entry(ACTION_PARAMETERS)
 {
   const Trace *trace = model_trace(window_model(window));
   const char *entry = g_variant_get_string(value, NULL);
   Setup *setup = copy_setup(window);
   setup_set(&setup->entry, entry);
-  if (trace && !g_str_equal(trace->run.entry, entry)) {
-    g_clear_pointer(&setup->grid, g_free);
-    g_clear_pointer(&setup->block, g_free);
-    g_clear_pointer(&setup->shared, g_free);
-    g_clear_pointer(&setup->pad, g_free);
-    g_clear_pointer(&setup->overrides, g_strfreev);
-    g_clear_pointer(&setup->arguments, g_strfreev);
-  }
+  if (trace && !g_str_equal(trace->run.entry, entry))
+    setup_forget_launch(setup);
   model_change(window_model(window), setup);
 }
 

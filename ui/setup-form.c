@@ -9,6 +9,8 @@
 
 #include <inttypes.h>
 
+enum { MAX_SHOWN_NUMBERS = 2048 }; /* an entry lays out all of its text, however little shows */
+
 typedef struct {
   GString *text;
   int64_t wanted;
@@ -28,8 +30,10 @@ static char *input_text(const Setup *setup)
   int64_t count = 0;
   if (!input_count(input, &count, NULL) || count == 0)
     return g_strdup(input);
-  ListStart start = {g_string_new(""), setup->n};
+  ListStart start = {g_string_new(""), MIN(setup->n, MAX_SHOWN_NUMBERS)};
   number_list_read(input, take_number, &start, NULL);
+  if (MIN(setup->n, count) > MAX_SHOWN_NUMBERS)
+    g_string_append(start.text, ", …");
   return g_string_free(start.text, FALSE);
 }
 

@@ -3,6 +3,8 @@
 
 #include "actions.h"
 #include "cell-keys.h"
+#include "document/history.h"
+#include "editor/editor.h"
 #include "export-actions.h"
 #include "file-actions.h"
 #include "keys.h"
@@ -35,12 +37,13 @@ struct _UpsweepWindow {
   AdwApplicationWindow parent_instance;
   Model *model;
   guint slow_timer;
+  bool is_modified;
 
   GtkWidget *header;
   GMenu *main_menu;
   GtkLabel *cell_note;
   AdwWindowTitle *title;
-  GtkMenuButton *entry, *device;
+  GtkMenuButton *file_button, *entry, *device;
   BusySign *busy_sign;
   GtkWidget *block_panel;
   BlockMap *block_map;
@@ -94,27 +97,36 @@ static void refresh_subtitle(UpsweepWindow *self)
   adw_window_title_set_subtitle(self->title, launch);
 }
 
+static void refresh_title(UpsweepWindow *self)
+{
+  const Setup *setup = model_setup(self->model);
+  g_autofree char *file = g_path_get_basename(setup->file);
+  g_autofree char *name =
+      g_strconcat(self->is_modified ? "• " : "", setup->title ? setup->title : file, NULL);
+  g_autofree char *title = g_strdup_printf("%s – Upsweep", name);
+  gtk_window_set_title(GTK_WINDOW(self), title);
+  adw_window_title_set_title(self->title, name);
+}
+
 static void refresh_run(UpsweepWindow *self)
 {
   static const char *const device_labels[] = {
       [DEVICE_AUTO] = "Run on: Auto", [DEVICE_CPU] = "Run on: CPU", [DEVICE_CUDA] = "Run on: GPU"};
   const Setup *setup = model_setup(self->model);
   const Trace *trace = model_trace(self->model);
-  g_autofree char *file = g_path_get_basename(setup->file);
-  g_autofree char *title = g_strdup_printf("%s – Upsweep", setup->title ? setup->title : file);
-  gtk_window_set_title(GTK_WINDOW(self), title);
-  adw_window_title_set_title(self->title, setup->title ? setup->title : file);
+  refresh_title(self);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), trace ? trace->run.arguments : NULL);
   gtk_menu_button_set_label(self->device, device_labels[trace ? trace->run.device : setup->device]);
   style_set_accessible_name(self->device, gtk_menu_button_get_label(self->device));
   show_page(self->main_pages, error_page_is_needed(self->model));
 }
 
-/* While a run is slow, what is on show is out of date, and looks it. */
+/* While a run is slow or an edit does not compile, what is on show is out of date, and looks it. */
 static void show_slow(UpsweepWindow *self, bool slow)
 {
-  style_set_class(self->main_pages, "stale", slow && model_trace(self->model));
-  style_set_class(self->findings, "stale", slow);
+  bool stale = slow || model_is_outdated(self->model);
+  style_set_class(self->main_pages, "stale", stale && model_trace(self->model));
+  style_set_class(self->findings, "stale", stale);
 }
 
 static void on_slow(gpointer data)
@@ -141,9 +153,25 @@ static void choose_size(UpsweepWindow *self)
       g_list_model_get_item(gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self))), 0);
   if (monitor)
     gdk_monitor_get_geometry(monitor, &screen);
-  int width = MIN(LIKED_WIDTH, screen.width);
-  gtk_window_set_default_size(GTK_WINDOW(self), width, MIN(LIKED_HEIGHT, screen.height));
-  gtk_paned_set_position(self->panes, width * TREE_PERCENT / 100);
+  Placement last = history_placement();
+  int width = MIN(last.width ? last.width : LIKED_WIDTH, screen.width);
+  int height = MIN(last.height ? last.height : LIKED_HEIGHT, screen.height);
+  gtk_window_set_default_size(GTK_WINDOW(self), width, height);
+  gtk_paned_set_position(self->panes, width * (last.divider ? last.divider : TREE_PERCENT) / 100);
+  if (last.maximized)
+    gtk_window_maximize(GTK_WINDOW(self));
+}
+
+static gboolean remember_size(UpsweepWindow *self)
+{
+  Placement now = history_placement();
+  gtk_window_get_default_size(GTK_WINDOW(self), &now.width, &now.height);
+  now.maximized = gtk_window_is_maximized(GTK_WINDOW(self));
+  int room = gtk_widget_get_width(GTK_WIDGET(self->panes));
+  if (room > 0 && gtk_widget_get_visible(self->side_pages))
+    now.divider = (100 * gtk_paned_get_position(self->panes) + room / 2) / room;
+  history_set_placement(now);
+  return FALSE;
 }
 
 static void window_dispose(GObject *object)
@@ -177,6 +205,7 @@ static void window_class_init(UpsweepWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, main_menu);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, cell_note);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, title);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, file_button);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, device);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, entry);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, busy_sign);
@@ -208,6 +237,7 @@ static void window_init(UpsweepWindow *self)
                            gpu_model_at(i)->id);
   fitted_frame_convert(self->block_panel, BLOCK_PANEL_HEIGHT);
   choose_size(self);
+  g_signal_connect(self, "close-request", G_CALLBACK(remember_size), NULL);
 }
 
 GtkWindow *window_new(GtkApplication *application, Model *model)
@@ -230,7 +260,8 @@ GtkWindow *window_new(GtkApplication *application, Model *model)
   actions_install(self);
   program_actions_install(self);
   study_actions_install(self, self->block_panel, self->block_map);
-  file_actions_install(self);
+  editor_install(self, GTK_SOURCE_VIEW(self->source));
+  file_actions_install(self, self->file_button);
   export_actions_install(self);
   cell_keys_install(self, self->cell_note);
   teach_install((TeachStage){self, self->header, GTK_WIDGET(self->launch_bar), self->panes,
@@ -270,6 +301,12 @@ void window_show_sizes(UpsweepWindow *self, bool shown)
 {
   gtk_widget_grab_focus(GTK_WIDGET(self->tree));
   show_page(self->side_pages, shown);
+}
+
+void window_set_modified(UpsweepWindow *self, bool modified)
+{
+  self->is_modified = modified;
+  refresh_title(self);
 }
 
 void window_toast(UpsweepWindow *self, const char *text)

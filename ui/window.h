@@ -19,6 +19,7 @@ TreeView *window_tree(UpsweepWindow *self);
 LaunchBar *window_launch_bar(UpsweepWindow *self);
 RealRun *window_real_run(UpsweepWindow *self);
 void window_show_sizes(UpsweepWindow *self, bool shown);
+void window_set_modified(UpsweepWindow *self, bool modified); /* marks the title */
 
 /* Both take plain text. */
 void window_toast(UpsweepWindow *self, const char *text);

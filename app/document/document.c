@@ -28,6 +28,17 @@ Document *document_new(const Setup *setup)
   return document;
 }
 
+Document *document_new_unsaved(const char *path)
+{
+  Document *document = g_new0(Document, 1);
+  TextFormat format = TEXT_FORMAT_PLAIN;
+  char *text = read_file(path, &format);
+  document->path = text ? g_strdup(path) : NULL;
+  document->format = text ? format : TEXT_FORMAT_PLAIN;
+  document->saved = text ? text : g_strdup("");
+  return document;
+}
+
 void document_free(Document *document)
 {
   g_free(document->path);

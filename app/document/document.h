@@ -13,6 +13,10 @@ typedef struct {
 
 /* The source has a file only if the one that the setup names holds that very text. */
 Document *document_new(const Setup *setup);
+
+/* For text that is in no file yet. It belongs in `path`, unless that is NULL or cannot be read. */
+Document *document_new_unsaved(const char *path);
+
 void document_free(Document *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
 

@@ -7,7 +7,8 @@
 enum { HISTORY_MAX_RECENT = 8 };
 
 typedef struct {
-  int width, height, divider; /* 0 when unknown */
+  int width, height; /* 0 when unknown */
+  int divider;       /* the tree's share of the width, in percent; likewise */
   bool maximized;
 } Placement;
 

@@ -94,6 +94,16 @@ void setup_set(char **field, const char *text)
   *field = copy;
 }
 
+void setup_forget_launch(Setup *setup)
+{
+  g_clear_pointer(&setup->grid, g_free);
+  g_clear_pointer(&setup->block, g_free);
+  g_clear_pointer(&setup->shared, g_free);
+  g_clear_pointer(&setup->pad, g_free);
+  g_clear_pointer(&setup->overrides, g_strfreev);
+  g_clear_pointer(&setup->arguments, g_strfreev);
+}
+
 Setup *setup_open(const char *file_or_example, GError **error)
 {
   if (!g_file_test(file_or_example, G_FILE_TEST_IS_REGULAR) && example_find(file_or_example))

@@ -52,6 +52,9 @@ Setup *setup_open(const char *file_or_example, GError **error);
 /* Replaces one of a setup's strings with a copy of `text`, which may be NULL. */
 void setup_set(char **field, const char *text);
 
+/* Drops the launch's shape and arguments, which belong to the entry for which they were given. */
+void setup_forget_launch(Setup *setup);
+
 /* Refuses an n out of range, a malformed expression or input, and an unknown GPU model. */
 bool setup_validate(const Setup *setup, GError **error);
 

@@ -6,6 +6,9 @@
     <file>busy-sign.ui</file>
     <file>case-bar.ui</file>
     <file>cost-dialog.ui</file>
+    <file>editor/guess-form.ui</file>
+    <file>editor/input-form.ui</file>
+    <file>editor/parts.ui</file>
     <file>error-page.ui</file>
     <file>findings-pane.ui</file>
     <file>gallery.ui</file>

@@ -25,7 +25,8 @@ def open_window(upsweep_path):
                                   environment | variables) as window:
                 window.xdotool("mousemove", 0, 0)
                 yield window
-                window.keys("ctrl+q")
-                assert window.process.wait(PATIENCE_S) == 0
+                if window.process.returncode is None:  # unless the test has seen it end
+                    window.keys("ctrl+q")
+                    assert window.process.wait(PATIENCE_S) == 0
 
         yield opened

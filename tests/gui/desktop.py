@@ -61,10 +61,12 @@ class Window:
     def __init__(self, program, arguments, environment):
         self.environment = environment
         self.events = []
+        # No window takes up where another left off, unless the environment says so.
+        state = {"XDG_STATE_HOME": tempfile.mkdtemp(dir=environment["HOME"])}
         self.started_us = time.monotonic_ns() // 1000
         self.process = subprocess.Popen(
             [program, *map(str, arguments)], stdout=subprocess.PIPE, text=True,
-            env=environment | {"UPSWEEP_TIMINGS": "1", "G_DEBUG": "fatal-warnings"})
+            env=state | environment | {"UPSWEEP_TIMINGS": "1", "G_DEBUG": "fatal-warnings"})
         threading.Thread(target=self.read_events, daemon=True).start()
 
     def __enter__(self):

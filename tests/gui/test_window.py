@@ -155,7 +155,6 @@ def test_a_file_with_two_kernels_and_a_compile_error(open_window, tmp_path):
         window.shows("a <b> & c.cu:3:.*undeclared identifier 'zero'")
         window.describes("Source", "text", r"3 \(fault\)")
         path.write_text(TWO_KERNELS)
-        window.press("Reload and run again")
         window.press("square_each")
         window.shows("Guessed: grid, block, shared")
         window.shows("No faults found.*unchecked")

@@ -2,6 +2,7 @@
 #include "widgets/error-page.h"
 
 #include "base/error.h"
+#include "setup/typography.h"
 #include "widgets/style.h"
 #include "widgets/wrap-box.h"
 
@@ -101,6 +102,13 @@ static void tell_of_no_launch(ErrorPage *self, const Trace *trace)
   offer_kernels(self, trace->run.kernels);
 }
 
+static bool may_be_a_wrong_guess(const GError *error)
+{
+  return g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP) ||
+         g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE) ||
+         g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED);
+}
+
 static void tell_of_error(ErrorPage *self, const GError *error)
 {
   g_autofree char *valid = g_utf8_make_valid(error->message, -1);
@@ -109,8 +117,13 @@ static void tell_of_error(ErrorPage *self, const GError *error)
   set_words(self, title_for(error), g_strchomp(message));
   if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE))
     add_button(self, "Run on the CPU", "win.device", "cpu");
-  add_button(self, model_setup(self->model)->directory ? "Reload and run again" : "Run again",
-             "win.reload", NULL);
+  g_autofree char *repaired = typography_repair(model_setup(self->model)->source);
+  if (repaired)
+    gtk_widget_add_css_class(add_button(self, "Repair the quotes and spaces", "win.repair", NULL),
+                             "suggested-action");
+  else if (may_be_a_wrong_guess(error))
+    add_button(self, "Entry and arguments…", "win.guesses", NULL);
+  add_button(self, "Run again", "win.reload", NULL);
 }
 
 bool error_page_is_needed(Model *model)

@@ -142,7 +142,7 @@ static void refresh_printed(FindingsPane *self, const Trace *trace)
 static void refresh(FindingsPane *self)
 {
   const Trace *trace = model_trace(self->model);
-  gtk_widget_set_visible(GTK_WIDGET(self), trace != NULL);
+  gtk_widget_set_visible(GTK_WIDGET(self), trace && !model_is_outdated(self->model));
   if (!trace)
     return;
   bool has_cards = trace->findings->len > 0;

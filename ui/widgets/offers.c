@@ -192,7 +192,7 @@ static void refresh_undo(Offers *self)
 static void on_run_changed(Offers *self)
 {
   const Trace *trace = model_trace(self->model);
-  if (self->searched || !trace)
+  if (self->searched || !trace || model_is_outdated(self->model))
     return;
   self->searched = true;
   remove_suggestions(self);

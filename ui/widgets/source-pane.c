@@ -1,6 +1,7 @@
 /* Marks lines of a GtkSourceView. Each mark has a ground, and a fault has a sign in the gutter. */
 #include "widgets/source-pane.h"
 
+#include "setup/text-file.h"
 #include "widgets/source-scheme.h"
 #include "widgets/style.h"
 
@@ -12,7 +13,7 @@ struct _SourcePane {
   GtkSourceView parent_instance;
   Model *model;
   GtkSourceBuffer *buffer;
-  char *shown; /* the source in the buffer */
+  bool is_run; /* the model's story or error is of the text in the buffer */
   GtkSourceMarkAttributes *attributes[ROLE_COUNT];
   GtkTextMark *focus; /* the line to keep in view */
   guint scroll_idle;
@@ -44,6 +45,8 @@ static void mark_line(SourcePane *self, StepLine line, const char *message)
 /* Jumps: an animated scroll overshoots if the pane grows meanwhile. */
 static void scroll_to_focus(SourcePane *self)
 {
+  if (gtk_widget_is_focus(GTK_WIDGET(self))) /* never from under the user's typing */
+    return;
   GtkTextView *view = GTK_TEXT_VIEW(self);
   GtkTextIter start;
   GdkRectangle line;
@@ -144,27 +147,42 @@ static void mark_call(SourcePane *self, int index)
   keep_in_view(self, line);
 }
 
-static void refresh(SourcePane *self)
+static void remove_marks(SourcePane *self)
 {
-  /* Until the new run arrives, the story may be of another source. */
-  GtkTextBuffer *text = GTK_TEXT_BUFFER(self->buffer);
-  const char *source = model_setup(self->model)->source;
-  bool is_new = g_strcmp0(source, self->shown) != 0;
-  if (is_new && self->shown && model_is_busy(self->model))
-    return;
-
   GtkTextIter start;
   GtkTextIter end;
-  gtk_text_buffer_get_bounds(text, &start, &end);
+  gtk_text_buffer_get_bounds(GTK_TEXT_BUFFER(self->buffer), &start, &end);
   gtk_source_buffer_remove_source_marks(self->buffer, &start, &end, NULL);
   g_string_truncate(self->description, 0);
-  if (is_new) {
-    g_free(self->shown);
-    self->shown = g_strdup(source);
-    gtk_text_buffer_set_text(text, source, (int)strlen(source) - g_str_has_suffix(source, "\n"));
-    gtk_text_buffer_get_start_iter(text, &start);
-    gtk_text_buffer_place_cursor(text, &start);
-  }
+}
+
+/* Until its run arrives, the marks only move with the text. */
+static void on_text_changed(SourcePane *self)
+{
+  self->is_run = false;
+  if (gtk_text_buffer_get_char_count(GTK_TEXT_BUFFER(self->buffer)) > 0)
+    return;
+  remove_marks(self);
+  style_set_accessible_description(self, "");
+}
+
+static void on_run_changed(SourcePane *self)
+{
+  g_autofree char *typed = NULL;
+  g_object_get(self->buffer, "text", &typed, NULL);
+  g_autofree char *text = text_decode(typed, strlen(typed));
+  const char *source = model_setup(self->model)->source;
+  bool follows = !gtk_text_view_get_editable(GTK_TEXT_VIEW(self));
+  if (follows && g_strcmp0(text, source) != 0)
+    gtk_text_buffer_set_text(GTK_TEXT_BUFFER(self->buffer), source, -1);
+  self->is_run = follows || g_strcmp0(text, source) == 0;
+}
+
+static void refresh(SourcePane *self)
+{
+  if (!self->is_run)
+    return;
+  remove_marks(self);
   if (model_error(self->model))
     mark_error(self, model_error(self->model));
   else if (model_call(self->model) != NONE)
@@ -213,7 +231,6 @@ static void source_pane_finalize(GObject *object)
   for (int role = 0; role < ROLE_COUNT; role++)
     g_object_unref(self->attributes[role]);
   g_object_unref(self->buffer);
-  g_free(self->shown);
   g_string_free(self->description, TRUE);
   G_OBJECT_CLASS(source_pane_parent_class)->finalize(object);
 }
@@ -258,7 +275,11 @@ void source_pane_observe(SourcePane *self, Model *model)
   g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self)), "notify::page-size",
                           G_CALLBACK(scroll_when_laid_out), self, G_CONNECT_SWAPPED);
   style_observe(G_CALLBACK(refresh_style), self);
+  g_signal_connect_object(self->buffer, "changed", G_CALLBACK(on_text_changed), self,
+                          G_CONNECT_SWAPPED);
+  model_observe(model, "run-changed", G_CALLBACK(on_run_changed), self);
   model_observe(model, "view-changed", G_CALLBACK(refresh), self);
   refresh_style(self);
+  on_run_changed(self);
   refresh(self);
 }

@@ -1,4 +1,5 @@
-/* The source that was run, with the lines of the step, of its faults or of an error marked. */
+/* The source that was run, with the lines of the step, of its faults or of an error marked. Once
+ * the pane is made editable, its text is left to the editor. */
 #pragma once
 
 #include "model.h"

@@ -3,6 +3,7 @@
 <style-scheme id="upsweep-dark" name="Upsweep Dark" version="1.0">
   <style name="text" foreground="#e6e5e3" background="#222222"/>
   <style name="selection" background="#2b4a73"/>
+  <style name="search-match" foreground="#ffffff" background="#6b5900"/>
   <style name="line-numbers" foreground="#b4b3af" background="#222222"/>
   <style name="def:comment" foreground="#b4b3af" italic="true"/>
   <style name="def:statement" foreground="#ffa96b" bold="true"/>

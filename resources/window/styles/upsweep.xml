@@ -3,6 +3,7 @@
 <style-scheme id="upsweep" name="Upsweep" version="1.0">
   <style name="text" foreground="#2e2c33" background="#fcfcfc"/>
   <style name="selection" background="#b5d2f7"/>
+  <style name="search-match" foreground="#2e2c33" background="#f9f06b"/>
   <style name="line-numbers" foreground="#5e5c64" background="#fcfcfc"/>
   <style name="def:comment" foreground="#5e5c64" italic="true"/>
   <style name="def:statement" foreground="#a33600" bold="true"/>

@@ -1,0 +1,222 @@
+/* An empty field is a guess, shown as its placeholder. The form stays open to show what came of a
+ * correction, since one argument often leads to the next. */
+#include "editor/guess-form.h"
+
+#include "document/guesses.h"
+#include "widgets/style.h"
+
+#define UPSWEEP_TYPE_GUESS_FORM (guess_form_get_type())
+G_DECLARE_FINAL_TYPE(GuessForm, guess_form, UPSWEEP, GUESS_FORM, GtkWindow)
+
+struct _GuessForm {
+  GtkWindow parent_instance;
+  Model *model;
+  bool awaits_run;
+  GPtrArray *fields; /* the arguments' GtkEntry, each with its argument as its widget name */
+
+  GtkEntry *entry, *defines, *folders;
+  GtkMenuButton *entries;
+  GtkDropDown *expect;
+  GtkStringList *expect_words;
+  GtkWidget *arguments_part;
+  GtkGrid *arguments;
+  GtkLabel *outcome;
+};
+
+G_DEFINE_FINAL_TYPE(GuessForm, guess_form, GTK_TYPE_WINDOW)
+
+static void set_field(GtkEntry *field, const char *given, const char *guess)
+{
+  g_autofree char *valid = g_utf8_make_valid(given ? given : "", -1);
+  g_autofree char *hint = guess && !given ? g_strdup_printf("%s (guessed)", guess) : NULL;
+  gtk_editable_set_text(GTK_EDITABLE(field), valid);
+  gtk_entry_set_placeholder_text(field, hint ? hint : "");
+  style_set_accessible_description(field, hint ? hint : "");
+}
+
+static char *field_text(GtkEntry *field)
+{
+  return g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(field))));
+}
+
+static void show_outcome(GuessForm *self, const char *text, bool is_problem)
+{
+  g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+  valid[strcspn(valid, "\n")] = '\0';
+  gtk_label_set_text(self->outcome, valid);
+  style_set_class(self->outcome, "fault-text", is_problem);
+}
+
+static void fill_entry(GuessForm *self, const Run *run)
+{
+  g_autoptr(GMenu) menu = g_menu_new();
+  g_auto(GStrv) entries = model_entries(self->model);
+  for (char **entry = entries; *entry; entry++)
+    style_append_menu_item(menu, *entry, "form.pick", *entry);
+  gtk_menu_button_set_menu_model(self->entries, *entries ? G_MENU_MODEL(menu) : NULL);
+  set_field(self->entry, model_setup(self->model)->entry, run ? run->entry : NULL);
+}
+
+static void fill_arguments(GuessForm *self, const Run *run)
+{
+  g_autoptr(GArray) guesses = guesses_list_arguments(
+      model_setup(self->model), run && run->entry_kind != ENTRY_MAIN ? run->arguments : NULL,
+      model_error(self->model));
+  gtk_widget_grab_focus(GTK_WIDGET(self->entry)); /* it may be in a field that is about to go */
+  for (; self->fields->len > 0; g_ptr_array_remove_index(self->fields, 0))
+    gtk_grid_remove_row(self->arguments, 0);
+  for (unsigned i = 0; i < guesses->len; i++) {
+    const ArgumentGuess *guess = &g_array_index(guesses, ArgumentGuess, i);
+    g_autofree char *name = g_strdup_printf("Argument %s", guess->name);
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", guess->name, "xalign", 0.0,
+                                    "width-request", 110, NULL);
+    GtkWidget *field = g_object_new(GTK_TYPE_ENTRY, "name", guess->name, "hexpand", TRUE,
+                                    "activates-default", TRUE, NULL);
+    style_set_accessible_name(field, name);
+    set_field(GTK_ENTRY(field), guess->given, guess->used);
+    gtk_grid_attach(self->arguments, label, 0, (int)i, 1, 1);
+    gtk_grid_attach(self->arguments, field, 1, (int)i, 1, 1);
+    g_ptr_array_add(self->fields, field);
+  }
+  gtk_widget_set_visible(self->arguments_part, guesses->len > 0);
+}
+
+static void fill_expect(GuessForm *self, const Run *run)
+{
+  Expect given = model_setup(self->model)->expect;
+  g_autofree char *guess = run && given == EXPECT_GUESS && run->expect != EXPECT_NONE
+                               ? g_strdup_printf("Guess (%s scan)", expect_name(run->expect))
+                               : g_strdup("Guess");
+  gtk_string_list_splice(self->expect_words, 0, 1, (const char *[]){guess, NULL});
+  gtk_drop_down_set_selected(self->expect, given);
+}
+
+static void fill(GuessForm *self)
+{
+  const Setup *setup = model_setup(self->model);
+  const GError *error = model_error(self->model);
+  const Run *run = model_trace(self->model) ? &model_trace(self->model)->run : NULL;
+  g_autofree char *defines = guesses_join_words(setup->defines);
+  g_autofree char *folders = guesses_join_words(setup->include_directories);
+  fill_entry(self, run);
+  fill_arguments(self, run);
+  fill_expect(self, run);
+  gtk_editable_set_text(GTK_EDITABLE(self->defines), defines);
+  gtk_editable_set_text(GTK_EDITABLE(self->folders), folders);
+  if (error)
+    show_outcome(self, error->message, true);
+  else
+    show_outcome(self, run ? run->verdict : NULL, false);
+}
+
+static void on_run_changed(GuessForm *self)
+{
+  if (self->awaits_run && gtk_widget_get_realized(GTK_WIDGET(self)))
+    fill(self);
+  self->awaits_run = false;
+}
+
+/* Template arguments aside. Where no entry is named or has run, any may be the one. */
+static bool is_same_function(const char *one, const char *other)
+{
+  if (!one || !other)
+    return !one;
+  size_t length = strcspn(one, "<");
+  return length == strcspn(other, "<") && strncmp(one, other, length) == 0;
+}
+
+static bool read_entry(GuessForm *self, Setup *setup, GError **error)
+{
+  const Trace *trace = model_trace(self->model);
+  g_autofree char *typed = field_text(self->entry);
+  const char *entry = *typed ? typed : NULL;
+  bool stays = g_strcmp0(entry, setup->entry) == 0 ||
+               is_same_function(trace ? trace->run.entry : setup->entry, entry);
+  setup_set(&setup->entry, entry);
+  if (!stays)
+    setup_forget_launch(setup);
+  for (unsigned i = 0; stays && i < self->fields->len; i++) {
+    GtkWidget *field = g_ptr_array_index(self->fields, i);
+    g_autofree char *given = field_text(GTK_ENTRY(field));
+    if (!guesses_set_argument(setup, gtk_widget_get_name(field), given, error))
+      return false;
+  }
+  return true;
+}
+
+static bool read_compiler_options(GuessForm *self, Setup *setup, GError **error)
+{
+  g_autofree char *defines = field_text(self->defines);
+  g_autofree char *folders = field_text(self->folders);
+  if (!guesses_split_words(defines, "-D", &setup->defines, error) ||
+      !guesses_split_words(folders, "-I", &setup->include_directories, error))
+    return false;
+  for (GStrv folder = setup->include_directories; *folder; folder++) {
+    g_autofree char *typed = *folder;
+    *folder = g_canonicalize_filename(typed, setup->directory);
+  }
+  return true;
+}
+
+static void apply(GuessForm *self)
+{
+  g_autoptr(Setup) setup = setup_copy(model_setup(self->model));
+  g_autoptr(GError) error = NULL;
+  setup->expect = gtk_drop_down_get_selected(self->expect);
+  if (!read_entry(self, setup, &error) || !read_compiler_options(self, setup, &error)) {
+    show_outcome(self, error->message, true);
+    return;
+  }
+  show_outcome(self, "Running…", false);
+  self->awaits_run = true;
+  model_change(self->model, g_steal_pointer(&setup));
+}
+
+static void pick(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *entry)
+{
+  GuessForm *self = UPSWEEP_GUESS_FORM(widget);
+  gtk_editable_set_text(GTK_EDITABLE(self->entry), g_variant_get_string(entry, NULL));
+  apply(self);
+}
+
+static void guess_form_finalize(GObject *object)
+{
+  g_ptr_array_unref(UPSWEEP_GUESS_FORM(object)->fields);
+  G_OBJECT_CLASS(guess_form_parent_class)->finalize(object);
+}
+
+static void guess_form_class_init(GuessFormClass *class)
+{
+  G_OBJECT_CLASS(class)->finalize = guess_form_finalize;
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/upsweep/Upsweep/editor/guess-form.ui");
+  gtk_widget_class_bind_template_child(widget_class, GuessForm, entry);
+  gtk_widget_class_bind_template_child(widget_class, GuessForm, entries);
+  gtk_widget_class_bind_template_child(widget_class, GuessForm, arguments_part);
+  gtk_widget_class_bind_template_child(widget_class, GuessForm, arguments);
+  gtk_widget_class_bind_template_child(widget_class, GuessForm, expect);
+  gtk_widget_class_bind_template_child(widget_class, GuessForm, expect_words);
+  gtk_widget_class_bind_template_child(widget_class, GuessForm, defines);
+  gtk_widget_class_bind_template_child(widget_class, GuessForm, folders);
+  gtk_widget_class_bind_template_child(widget_class, GuessForm, outcome);
+  gtk_widget_class_bind_template_callback(widget_class, apply);
+  gtk_widget_class_install_action(widget_class, "form.pick", "s", pick);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void guess_form_init(GuessForm *self)
+{
+  self->fields = g_ptr_array_new();
+  gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+void guess_form_present(UpsweepWindow *window)
+{
+  GuessForm *self = g_object_new(UPSWEEP_TYPE_GUESS_FORM, "transient-for", window, NULL);
+  self->model = window_model(window);
+  self->awaits_run = model_is_busy(self->model);
+  model_observe(self->model, "run-changed", G_CALLBACK(on_run_changed), self);
+  fill(self);
+  gtk_window_present(GTK_WINDOW(self));
+}
