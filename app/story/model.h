@@ -164,6 +164,7 @@ struct Story {
   int widest_label[2]; /* in characters: of values, and of sums */
   IndexPlot *plot;     /* of the first local array with a bad index; nullable */
   bool is_astray;      /* it followed a bad pointer, and reached no array */
+  bool has_unknowns;   /* some cell is no sum of inputs */
   bool has_combines;   /* some write is neither a copy nor a sum */
 
   GArray *lanes;     /* Lane */

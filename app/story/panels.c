@@ -182,6 +182,7 @@ static void count_columns(Story *story)
 
 static void measure_label(Story *story, ScalarType type, Cell cell)
 {
+  story->has_unknowns |= summary_kind(cell.summary) == SUMMARY_UNKNOWN;
   for (int as_sum = 0; as_sum < 2; as_sum++) {
     int length = (int)g_utf8_strlen(phrase_label(type, cell, as_sum).text, -1);
     story->widest_label[as_sum] = MAX(story->widest_label[as_sum], length);

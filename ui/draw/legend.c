@@ -9,6 +9,7 @@ typedef enum {
   SAMPLE_COMBINE,
   SAMPLE_COPY,
   SAMPLE_WRITTEN,
+  SAMPLE_UNKNOWN,
   SAMPLE_BANKS,
   SAMPLE_CONFLICT,
   SAMPLE_ZONE,
@@ -69,6 +70,8 @@ static int list_entries(const Frame *frame, Entry *entries)
       (Entry){.sample = shows_banks(frame) ? SAMPLE_BANKS : SAMPLE_WRITTEN, .text = written};
   if (shows_banks(frame) && story_bank_conflict(story, NONE) > 1)
     entries[count++] = (Entry){.sample = SAMPLE_CONFLICT, .text = "one warp, one bank, at once"};
+  if (frame->layout->labels == LABELS_SUMS && frame->layout->font_size > 0 && story->has_unknowns)
+    entries[count++] = (Entry){.sample = SAMPLE_UNKNOWN, .text = "not a sum of inputs"};
   const char *zone_text = explain_zones(frame);
   if (zone_text)
     entries[count++] = (Entry){.sample = SAMPLE_ZONE, .text = zone_text};
@@ -113,6 +116,10 @@ static void draw_sample(const Frame *frame, const Entry *entry, Point at)
     break;
   case SAMPLE_WRITTEN:
     draw_cell_box(frame, box, frame->layout->font_size > 0 ? grey.tint : grey.ink, grey.ink, 1.5);
+    break;
+  case SAMPLE_UNKNOWN:
+    draw_cell_box(frame, box, frame->palette->ground, grey.ink, 1);
+    draw_text(frame, "?", box_middle(box), (TextStyle){11, grey.ink, ALIGN_MIDDLE, true, 0});
     break;
   case SAMPLE_BANKS:
     for (int i = 0; i < 4; i++)

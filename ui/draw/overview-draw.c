@@ -45,8 +45,12 @@ static Point foot_of(Box box)
 
 static void draw_side_label(const View *view, const char *text, Box beside)
 {
-  draw_text(&view->frame, text, (Point){beside.x - 10, box_middle(beside).y},
-            (TextStyle){12, view->frame.palette->dim_text, ALIGN_RIGHT, false, beside.x - MARGIN});
+  const Frame *frame = &view->frame;
+  Point at = {beside.x - 10, box_middle(beside).y};
+  TextStyle style = {12, frame->palette->dim_text, ALIGN_RIGHT, false, at.x - MARGIN};
+  double width = painter_measure(frame->painter, text, style);
+  paint_fill(frame->cr, (Box){at.x - width - 2, at.y - 8, width + 4, 16}, frame->palette->ground);
+  draw_text(frame, text, at, style);
 }
 
 static void draw_title(const View *view)
