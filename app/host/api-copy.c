@@ -227,6 +227,15 @@ CudaError api_copy(Session *session, const uint64_t *values)
   return copy(session, to, examine(session, values[1], session->names[1]), values[2], values[3]);
 }
 
+CudaError api_library_copy(Session *session, const uint64_t *values)
+{
+  session->is_library = true;
+  CudaError code =
+      api_copy(session, (uint64_t[]){values[0], values[1], values[2], DIRECTION_DEFAULT});
+  session->is_library = false;
+  return code;
+}
+
 /* Values: target, source, size, offset into the symbol, direction. */
 static CudaError copy_symbol(Session *session, const uint64_t *values, unsigned symbol_end)
 {

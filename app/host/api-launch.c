@@ -52,6 +52,7 @@ static void note_pointer(Session *session, LaunchNote *note, PointerArgument poi
   g_array_append_val(note->pointers, pointer);
   if (pointer.buffer) {
     pointer.buffer->is_used = true;
+    pointer.buffer->is_reference &= !parameter->is_written;
     pointer.buffer->is_typed |= parameter->is_pointer;
     pointer.buffer->type = parameter->is_pointer ? parameter->type : pointer.buffer->type;
   } else if (pointer.value && !note->host_variable) {

@@ -85,11 +85,15 @@ static void note_filling(Session *session, uint64_t address, uint64_t size)
 
 void buffer_write(Session *session, uint64_t address, GBytes *bytes)
 {
-  note_filling(session, address, g_bytes_get_size(bytes));
+  buffer_at(session, address)->is_reference = session->is_library;
+  if (!session->is_library)
+    note_filling(session, address, g_bytes_get_size(bytes));
   if (g_bytes_get_size(bytes) >= session->input.size)
     note_reuse(session, buffer_at(session, address));
-  Call call = {
-      .kind = CALL_WRITE, .address = address, .bytes = bytes, .is_derived = session->has_read};
+  Call call = {.kind = CALL_WRITE,
+               .address = address,
+               .bytes = bytes,
+               .is_derived = session->has_read || session->is_library};
   session_perform(session, call, NULL);
 }
 
@@ -115,7 +119,7 @@ void buffer_read(Session *session, uint64_t address, uint64_t size, void *bytes)
   Call call = {.kind = CALL_READ, .address = address, .size = size, .type = buffer->type};
   int64_t length = (int64_t)(size / type_size(buffer->type));
   call.is_output = buffer->is_typed && length > 0 && session->launches->len > 0 &&
-                   !session->output_is_final &&
+                   !session->output_is_final && !session->is_library && !buffer->is_reference &&
                    (length == input_length(session) || !has_whole_output(session));
   session_perform(session, call, bytes);
   session->has_read |= session->launches->len > 0;

@@ -3,6 +3,7 @@
 #include "host/host-code.h"
 
 #include "base/error.h"
+#include "compile/cache.h"
 #include "compile/clang.h"
 #include "host/instrument.h"
 #include "host/workshop.h"
@@ -150,10 +151,33 @@ static void link_entry(HostCode *code, const HostEntry *entry, const Setup *setu
   link_in(&(Linker){workshop, command}, code, setup);
 }
 
+static void link_through_cache(HostCode *code, const HostEntry *entry, const Setup *setup)
+{
+  g_autoptr(GChecksum) key = cache_key_new();
+  LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(code->module);
+  cache_key_add(key, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+  LLVMDisposeMemoryBuffer(bitcode);
+  cache_key_add(key, entry->name, strlen(entry->name));
+  g_autoptr(GBytes) kept = cache_find(key, NULL);
+  if (kept) {
+    code->executable = workshop_hold(kept, &code->error);
+    return;
+  }
+  unsigned sources = code->headers->len;
+  link_entry(code, entry, setup);
+  /* The key doesn't cover the other sources that a link may take in. */
+  if (code->error || code->headers->len != sources)
+    return;
+  g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(code->executable, FALSE, NULL);
+  g_autoptr(GBytes) product = file ? g_mapped_file_get_bytes(file) : NULL;
+  if (product)
+    cache_keep(key, NULL, product);
+}
+
 bool host_code_link(HostCode *code, const HostEntry *entry, const Setup *setup, GError **error)
 {
   if (!code->error && code->executable == NONE)
-    link_entry(code, entry, setup);
+    link_through_cache(code, entry, setup);
   if (code->error)
     g_propagate_error(error, g_error_copy(code->error));
   return !code->error;

@@ -74,18 +74,19 @@ static bool drain(Process *process)
   return count != 0;
 }
 
-/* Waits until `fd` is ready, draining the output meanwhile. With fd -1, it waits for the output's
- * end. Returns false when patience runs out. */
-static bool await(Process *process, int fd, short event)
+/* Waits for an event on the socket, draining the output meanwhile. With no event, it waits for the
+ * output's end. Returns false when patience runs out. */
+static bool await(Process *process, short event)
 {
-  struct pollfd watched[] = {{fd, event, 0}, {process->output, POLLIN, 0}};
+  struct pollfd watched[] = {{event ? process->socket : -1, event, 0},
+                             {process->output, POLLIN, 0}};
   while (process->patience_us > 0) {
     int64_t start = g_get_monotonic_time();
     poll(watched, G_N_ELEMENTS(watched), (int)(process->patience_us / 1000) + 1);
     process->patience_us -= g_get_monotonic_time() - start;
     if (watched[1].revents && !drain(process))
       watched[1].fd = -1;
-    if (watched[0].revents || (fd < 0 && watched[1].fd < 0))
+    if (watched[0].revents || (!event && watched[1].fd < 0))
       return true;
   }
   return false;
@@ -111,7 +112,7 @@ void process_stop(Process *process)
 static bool await_exit(Process *process)
 {
   enum { GLANCE_US = 200 };
-  if (!await(process, -1, 0))
+  if (!await(process, 0))
     return false;
   for (; g_subprocess_get_identifier(process->child); process->patience_us -= GLANCE_US) {
     if (process->patience_us <= 0)
@@ -143,7 +144,7 @@ static void collect(Process *process)
 static bool transfer(Process *process, void *bytes, size_t size, bool sends)
 {
   for (char *at = bytes, *end = at + size; at < end && !process->ending;) {
-    if (!await(process, process->socket, sends ? POLLOUT : POLLIN)) {
+    if (!await(process, sends ? POLLOUT : POLLIN)) {
       end_as(process, ENDING_STOPPED);
       break;
     }

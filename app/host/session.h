@@ -48,8 +48,9 @@ typedef struct {
   uint64_t host;   /* where the program has it: managed and pinned memory, and symbols */
   uint8_t *mirror; /* for managed and pinned memory, what the device holds; NULL until it's used */
 
-  bool is_used;     /* as device memory */
-  bool is_provided; /* by us, to a host function */
+  bool is_used;      /* as device memory */
+  bool is_reference; /* it holds what a stand-in library worked out */
+  bool is_provided;  /* by us, to a host function */
 } Buffer;
 
 typedef struct {
@@ -99,6 +100,7 @@ typedef struct {
   uint32_t line;
   const char *names[2]; /* of the variables behind its first two arguments; nullable */
   bool is_ignored;      /* nothing looks at its result */
+  bool is_library;      /* a stand-in library makes it */
   Trail *cause;         /* of the error that it is about to return; nullable */
 
   Failure last, pending, sticky; /* `pending` becomes `sticky` at the next synchronising call */
@@ -160,7 +162,7 @@ void merge_into_trace(Session *session);
 typedef CudaError ApiFunction(Session *session, const uint64_t *values);
 ApiFunction api_malloc, api_malloc_managed, api_malloc_host, api_free, api_free_host, api_libc_free,
     api_memory_info, api_register_variable, api_symbol_address;
-ApiFunction api_copy, api_copy_to_symbol, api_copy_from_symbol, api_fill;
+ApiFunction api_copy, api_copy_to_symbol, api_copy_from_symbol, api_fill, api_library_copy;
 ApiFunction api_register_kernel, api_launch, api_kernel_attribute;
 ApiFunction api_reset, api_set_device, api_properties, api_error_name, api_error_words,
     api_create_handle, api_destroy_handle, api_use_handle, api_record_event, api_elapsed_time;

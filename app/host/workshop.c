@@ -48,20 +48,25 @@ static void limit_tool(G_GNUC_UNUSED void *data)
   alarm(MAX_BUILD_SECONDS);
 }
 
-static int take_product(const Workshop *workshop, GError **error)
+int workshop_hold(GBytes *product, GError **error)
 {
-  g_autofree char *path = g_build_filename(workshop->folder, WORKSHOP_PRODUCT, NULL);
-  g_autofree char *bytes = NULL;
   gsize size = 0;
-  if (!g_file_get_contents(path, &bytes, &size, error))
-    return -1;
+  const void *bytes = g_bytes_get_data(product, &size);
   int memory = memfd_create(WORKSHOP_PRODUCT, MFD_CLOEXEC);
   if (memory >= 0 && write(memory, bytes, size) == (ssize_t)size)
     return memory;
   g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT, "Cannot keep the built program: %s.",
               g_strerror(errno));
-  close(memory);
+  if (memory >= 0)
+    close(memory);
   return -1;
+}
+
+static int take_product(const Workshop *workshop, GError **error)
+{
+  g_autoptr(GFile) file = g_file_new_build_filename(workshop->folder, WORKSHOP_PRODUCT, NULL);
+  g_autoptr(GBytes) product = g_file_load_bytes(file, NULL, NULL, error);
+  return product ? workshop_hold(product, error) : -1;
 }
 
 int workshop_build(Workshop *workshop, const char *const *command, GError **error)

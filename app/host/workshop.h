@@ -24,3 +24,6 @@ bool workshop_put_resource(Workshop *workshop, const char *name, GError **error)
 /* Runs the command in the folder, and returns a memfd of the WORKSHOP_PRODUCT that it made, or -1.
  * A command that fails gives UPSWEEP_ERROR_COMPILE, with what it said. */
 int workshop_build(Workshop *workshop, const char *const *command, GError **error);
+
+/* A memfd of a product that was built earlier, or -1. */
+int workshop_hold(GBytes *product, GError **error);

@@ -88,27 +88,38 @@ template <class T> device_ptr<T> device_malloc(size_t count)
   return device_ptr<T>(address);
 }
 
-template <class In> auto __fetch(In first, In last)
+/* A scan's own copies go by its name, so that Upsweep doesn't take them for the program's result.
+ */
+inline void __move(void *to, const void *from, size_t size, bool for_scan)
+{
+  if (for_scan)
+    __upsweep_call("thrust::scan", to, from, size);
+  else
+    cudaMemcpy(to, from, size, cudaMemcpyDefault);
+}
+
+template <class In> auto __fetch(In first, In last, bool = false)
 {
   return std::vector(first, last);
 }
 
-template <class T> auto __fetch(device_ptr<T> first, device_ptr<T> last)
+template <class T> auto __fetch(device_ptr<T> first, device_ptr<T> last, bool for_scan = false)
 {
   std::vector<std::remove_const_t<T>> values(last - first);
-  cudaMemcpy(values.data(), first.address, values.size() * sizeof(T), cudaMemcpyDeviceToHost);
+  __move(values.data(), first.address, values.size() * sizeof(T), for_scan);
   return values;
 }
 
-template <class T, class Out> Out __store(const std::vector<T> &values, Out to)
+template <class T, class Out> Out __store(const std::vector<T> &values, Out to, bool = false)
 {
   return std::copy(values.begin(), values.end(), to);
 }
 
-template <class T, class U> device_ptr<U> __store(const std::vector<T> &values, device_ptr<U> to)
+template <class T, class U>
+device_ptr<U> __store(const std::vector<T> &values, device_ptr<U> to, bool for_scan = false)
 {
   std::vector<U> converted(values.begin(), values.end());
-  cudaMemcpy(to.address, converted.data(), converted.size() * sizeof(U), cudaMemcpyHostToDevice);
+  __move(to.address, converted.data(), converted.size() * sizeof(U), for_scan);
   return to + values.size();
 }
 
@@ -120,7 +131,7 @@ template <class In, class Out> Out copy(In first, In last, Out to)
 template <class In> auto __fetch_to_scan(In first, In last)
 {
   static int said = puts("(Upsweep runs thrust's scans on the host.)");
-  return __fetch(first, last);
+  return __fetch(first, last, true);
 }
 
 template <class In, class Out, class Start = int, class Add = plus<>>
@@ -130,7 +141,7 @@ Out exclusive_scan(In first, In last, Out to, Start start = 0, Add add = {})
   typename decltype(values)::value_type sum = start;
   for (auto &value : values)
     sum = add(sum, std::exchange(value, sum));
-  return __store(values, to);
+  return __store(values, to, true);
 }
 
 template <class In, class Out, class Add = plus<>>
@@ -138,7 +149,7 @@ Out inclusive_scan(In first, In last, Out to, Add add = {})
 {
   auto values = __fetch_to_scan(first, last);
   std::partial_sum(values.begin(), values.end(), values.begin(), add);
-  return __store(values, to);
+  return __store(values, to, true);
 }
 
 template <class T, class U, class... Rest>

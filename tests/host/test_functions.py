@@ -51,19 +51,19 @@ def test_reading_a_device_result_is_still_a_fault(programs):
 
 
 def test_other_arguments_must_be_given(programs):
-    source = programs.write(KERNEL + "void solve(const int *x, int *y, int n, bool flag) "
-                            "{ if (flag) prefix<<<1, n>>>(x, y, n); }")
-    assert "--arg flag=" in programs.check(source, "--entry", "solve", status=2)["error"]
-    assert programs.check(source, "--entry", "solve", "--arg", "flag=1", status=0)["proved"]
+    source = programs.write(KERNEL + "void solve(const int *x, int *y, int n, int knob) "
+                            "{ if (knob == 3) prefix<<<1, n>>>(x, y, n); }")
+    assert "--arg knob=" in programs.check(source, "--entry", "solve", status=2)["error"]
+    assert programs.check(source, "--entry", "solve", "--arg", "knob=3", status=0)["proved"]
 
 
 def test_the_default_entry(programs):
     source = KERNEL + FUNCTIONS["device pointers"]
-    assert programs.check(programs.write(source), status=0)["entry"] == "prefix"
-    source += "\n__global__ void other() {}"
     assert programs.check(programs.write(source), status=0)["entry"] == "solve"
-    source += "\nvoid second() { other<<<1, 1>>>(); }"
-    error = programs.check(programs.write(source), status=2)["error"]
+    assert programs.check(programs.write(source), "--block", "n", status=0)["entry"] == "prefix"
+    source += "\n__global__ void other() {}\nvoid second() { other<<<1, 1>>>(); }"
+    assert programs.check(programs.write(source), status=0)["entry"] == "solve"
+    error = programs.check(programs.write(source), "--entry", "absent", status=2)["error"]
     assert "solve, second, prefix, other" in error
     source += "\nint main() { second(); }"
     assert programs.check(programs.write(source), status=0)["entry"] == "main"

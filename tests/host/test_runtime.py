@@ -202,3 +202,19 @@ def test_a_header_brings_in_its_source(programs):
     assert "answer()" in programs.check(name, status=2)["error"]
     programs.write('#include "common.h"\nint answer() { return 42; }', "common.cu")
     assert programs.check(name, status=0)["stdout"] == "42"
+
+
+@pytest.mark.parametrize("threads, result", [(8, "right"), (7, "wrong")])
+def test_thrust_is_only_the_reference(programs, threads, result):
+    headers = "#include <thrust/device_vector.h>\n#include <thrust/scan.h>\n"
+    report = programs.main(f"""
+        int h[8] = {{1, 2, 3, 4, 5, 6, 7, 8}}, got[8];
+        thrust::device_vector<int> in(h, h + 8), ours(8), theirs(8);
+        scan<<<1, {threads}>>>(in.data().get(), ours.data().get(), 8);
+        thrust::copy(ours.begin(), ours.end(), got);
+        thrust::inclusive_scan(in.begin(), in.end(), theirs.begin());
+        thrust::copy(theirs.begin(), theirs.end(), h);
+        printf("%d", h[7]);
+    """, "--no-fixes", before=headers, status=int(result == "wrong"))
+    assert (report["result"], report["output"][:7]) == (result, SCANNED[:7])
+    assert report["stdout"].endswith("36")

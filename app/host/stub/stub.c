@@ -34,9 +34,10 @@ static char chunk[WIRE_CHUNK_BYTES];
 
 static void transfer(void *bytes, size_t size, bool sends)
 {
+  const int fd = WIRE_SOCKET_FD;
   for (char *at = bytes, *end = at + size; at < end;) {
-    ssize_t count =
-        sends ? write(WIRE_SOCKET_FD, at, end - at) : read(WIRE_SOCKET_FD, at, end - at);
+    // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): calls must take turns
+    ssize_t count = sends ? write(fd, at, end - at) : read(fd, at, end - at);
     if (count > 0)
       at += count;
     else if (count == 0 || errno != EINTR)
@@ -72,7 +73,8 @@ static void obey(const WireMessage *order)
         mmap(NULL, order->values[0], PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     answer.values[0] = pages == MAP_FAILED ? 0 : (uint64_t)pages;
   } else {
-    mmap(address, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+    madvise(address, size, MADV_DONTNEED);
+    mprotect(address, size, PROT_NONE);
   }
   transfer(&answer, sizeof answer, true);
   if (order->kind == WIRE_FETCH)
@@ -199,8 +201,9 @@ __attribute__((constructor(101))) static void start_stub(void)
 {
   static char signal_stack[SIGNAL_STACK_BYTES];
   static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
-  mmap((void *)line_page, WIRE_LINE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
-       WIRE_LINE_FD, 0);
+  if (mmap((void *)line_page, WIRE_LINE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+           WIRE_LINE_FD, 0) == MAP_FAILED)
+    _exit(LOST_WORKER_STATUS);
   close(WIRE_LINE_FD);
   sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
   struct sigaction action = {.sa_sigaction = report_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
