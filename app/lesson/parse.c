@@ -273,8 +273,6 @@ static void read_page(Reader *reader)
 static bool read_head(Reader *reader)
 {
   const KeyLine *version = find_key(reader, "version");
-  if (!version)
-    mistake(reader, reader->heading->line, "[lesson] needs \"version = %d\".", LESSON_VERSION);
   gint64 number = 0;
   if (version && g_ascii_string_to_signed(version->value->str, 10, LESSON_VERSION + 1, G_MAXINT64,
                                           &number, NULL)) {
@@ -283,7 +281,10 @@ static bool read_head(Reader *reader)
             version->value->str, LESSON_VERSION);
     return false;
   }
-  read_number(reader, "version", 1, LESSON_VERSION, 1);
+  if (!version || !g_ascii_string_to_signed(version->value->str, 10, 1, LESSON_VERSION, NULL, NULL))
+    mistake(reader, (version ? version : reader->heading)->line,
+            "[lesson] needs \"version = %d\", with no quotes or comment on its line.",
+            LESSON_VERSION);
   check_keys(reader, lesson_keys);
   reader->lesson->title = read_text(reader, "title", true, MAX_TITLE_CHARACTERS);
   reader->lesson->goal = read_text(reader, "goal", true, MAX_TEXT_CHARACTERS);

@@ -47,7 +47,7 @@ static void test_mistakes(void)
       {HEAD, "4: error: The lesson has no [page]."},
       {"[lesson]\nversion = 2\nnovelty = 1\n",
        "2: error: This lesson is of version 2 and needs a newer"},
-      {"[lesson]\ntitle = T\ngoal = G\n", "1: error: [lesson] needs \"version = 1\"."},
+      {"[lesson]\ntitle = T\ngoal = G\n", "1: error: [lesson] needs \"version = 1\""},
       {HEAD "[page]\ntext = X\n", "5: error: The first page needs"},
       {HEAD "[page]\ntext = X\nexample = nope\n", "7: error: There is no example called \"nope\"."},
       {HEAD "[page]\nexample = blelloch\n", "5: error: [page] needs \"text = ...\"."},

@@ -130,7 +130,8 @@ void draw_figures(const Frame *frame)
   if (frame->scroll.y >= frame->layout->figures_height)
     return;
   const HostCall *call = geometry_short_call(frame->story->trace);
-  if (call)
+  if (call && (story_step_count(frame->story) == 0 ||
+               may_give_away(frame, story_step_count(frame->story) - 1)))
     draw_bars(frame, call);
   if (plot && may_give_away(frame, plot->step))
     draw_plot(frame, plot, call ? BARS_HEIGHT : 0);

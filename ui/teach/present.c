@@ -43,6 +43,10 @@ static void refresh_launch(PresentBar *self)
       g_string_append_printf(text, "  ·  grid = %s", grid);
     g_string_append_printf(text, "  ·  block = %s  ·  shared = %" PRId64 " B", block,
                            launch->shared_bytes);
+    if (trace->launches->len > 1 && trace->run.view_launch != NONE)
+      g_string_append_printf(text, "  ·  launch %d", trace->run.view_launch + 1);
+    if (dim3_volume(launch->grid) > 1 && trace->run.view_block != NONE)
+      g_string_append_printf(text, "  ·  showing block %" PRId64, trace->run.view_block);
   }
   gtk_label_set_text(self->launch, text->str);
 }

@@ -15,7 +15,7 @@ G_DEFINE_FINAL_TYPE(CaseBar, case_bar, GTK_TYPE_BOX)
 static void refresh(CaseBar *self)
 {
   const Setup *setup = model_setup(self->model);
-  gtk_widget_set_visible(GTK_WIDGET(self), setup->story != NULL);
+  gtk_widget_set_visible(GTK_WIDGET(self), setup->story && !model_pace(self->model).hides_ahead);
   gtk_label_set_text(self->story, setup->story ? setup->story : "");
   gtk_widget_set_visible(self->corrected, setup->corrected && example_find(setup->corrected));
 }
@@ -47,5 +47,6 @@ void case_bar_observe(CaseBar *self, Model *model)
 {
   self->model = model;
   model_observe(model, "setup-changed", G_CALLBACK(refresh), self);
+  model_observe(model, "view-changed", G_CALLBACK(refresh), self);
   refresh(self);
 }
