@@ -74,6 +74,7 @@ void teach_panel_show_parts(TeachPanel *self, bool source, bool guide)
   gtk_widget_set_visible(self->source_frame, source);
   gtk_widget_set_visible(self->guide, guide);
   gtk_widget_set_vexpand(self->body_frame, !source);
+  style_set_class(self->guide, "roomy", !source);
 }
 
 QuestionView *teach_panel_question(TeachPanel *self)
