@@ -229,9 +229,20 @@ static void window_class_init(UpsweepWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, gpu_models);
 }
 
+/* The panes keep their divider however wide they get, so they have no width for a given height,
+ * and GTK complains when it asks for one. A frame doesn't ask. */
+static void frame_content(AdwApplicationWindow *window)
+{
+  g_autoptr(GtkWidget) column = g_object_ref(adw_application_window_get_content(window));
+  GtkWidget *frame = g_object_new(UPSWEEP_TYPE_TEXT_FRAME, NULL);
+  adw_application_window_set_content(window, frame);
+  gtk_box_append(GTK_BOX(frame), column);
+}
+
 static void window_init(UpsweepWindow *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  frame_content(ADW_APPLICATION_WINDOW(self));
   for (unsigned i = 0; gpu_model_at(i); i++)
     style_append_menu_item(self->gpu_models, gpu_model_at(i)->name, "win.gpu-model",
                            gpu_model_at(i)->id);

@@ -95,16 +95,6 @@ static double screen_height(PresentBar *self)
   return monitor ? MIN(screen.height, screen.width * 9 / 16.0) : screen.height;
 }
 
-/* GTK restyles at the next frame, but may measure the window before that, as it goes full screen.
- * It would then mix sizes from the two fonts. */
-static void forget_sizes(GtkWidget *widget)
-{
-  gtk_widget_queue_resize(widget);
-  for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
-       child = gtk_widget_get_next_sibling(child))
-    forget_sizes(child);
-}
-
 static void apply_size(PresentBar *self)
 {
   bool shown = gtk_widget_get_visible(GTK_WIDGET(self));
@@ -113,7 +103,6 @@ static void apply_size(PresentBar *self)
       g_strdup_printf(".presenting { font-size: %ldpx; }", lround(BASE_FONT_SIZE * scale));
   gtk_css_provider_load_from_data(self->text_style, css, -1);
   style_set_class(gtk_widget_get_root(GTK_WIDGET(self)), "presenting", shown);
-  forget_sizes(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))));
   tree_view_set_digit_height(self->tree, shown ? BASE_DIGIT_HEIGHT * scale : 0);
 }
 
