@@ -47,7 +47,9 @@ static void print_answers(unsigned page, const Question *question)
 static bool check_page(Worker *worker, const Lesson *lesson, unsigned index, GError **error)
 {
   const Page *page = lesson_page(lesson, index);
-  g_autoptr(Trace) trace = worker_run(worker, page->setup, page->view, NULL, error);
+  g_autoptr(Setup) setup = setup_copy(page->setup);
+  setup->host = HOST_SANDBOXED; /* as for the other commands */
+  g_autoptr(Trace) trace = worker_run(worker, setup, page->view, NULL, error);
   if (!trace) {
     g_prefix_error(error, "%s:%u: error: The page's kernel does not run. ", lesson->file,
                    page->line);
