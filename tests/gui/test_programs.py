@@ -88,6 +88,9 @@ def test_a_kernel_runs_alone_with_no_question_answered(open_window, program):
 def test_an_example_tells_its_story_and_has_a_corrected_version(open_window):
     with open_window("bug-no-shared") as window:
         window.find(".*out of bounds", "push button")
+        window.keys("F7")  # the story names the fault, so Predict hides it
+        window.stops_showing("Corrected version")
+        window.keys("F7")
         window.press("Corrected version")
         window.shows("No faults")
         window.press("Undo the fix")

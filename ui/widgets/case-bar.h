@@ -1,4 +1,4 @@
-/* An example's story, and the way to its corrected version. Hidden when there is no story. */
+/* An example's story, and the way to its corrected version. Hidden if it would spoil a question. */
 #pragma once
 
 #include "model.h"
