@@ -160,6 +160,8 @@ static void remove_marks(SourcePane *self)
 static void on_text_changed(SourcePane *self)
 {
   self->is_run = false;
+  /* Or GTK may measure the new text only while painting, too late for the scrollbars. */
+  gtk_widget_queue_resize(GTK_WIDGET(self));
   if (gtk_text_buffer_get_char_count(GTK_TEXT_BUFFER(self->buffer)) > 0)
     return;
   remove_marks(self);
