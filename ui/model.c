@@ -20,7 +20,7 @@ struct _Model {
   Runner *runner;
   Setup *setup;
   GPtrArray *undo; /* Setup */
-  Request request;
+  Request request, opening_view;
   Arrival arrival;
   unsigned wanted_finding;
   bool busy;
@@ -232,6 +232,7 @@ static void model_init(Model *self)
 {
   self->runner = runner_new((RunnerListener){on_run_finished, on_gpu_refused}, self);
   self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)setup_free);
+  self->opening_view = first_faulty_block;
   self->pace.speed = 1;
   self->held_step = NONE;
   self->step = NONE;
@@ -275,15 +276,17 @@ void model_start(Model *self, Setup *setup)
   self->is_edited = false;
   self->kept_step = setup->step > 0 ? (int)MIN(setup->step - 1, G_MAXINT) : NONE;
   setup->step = 0;
-  model_open_at(self, setup, first_faulty_block);
+  g_ptr_array_set_size(self->undo, 0);
+  g_clear_pointer(&self->entries, g_free);
+  model_set_thread(self, NONE);
+  replace_setup(self, setup, ARRIVE_START, self->opening_view);
 }
 
 void model_open_at(Model *self, Setup *setup, Request view)
 {
-  g_ptr_array_set_size(self->undo, 0);
-  g_clear_pointer(&self->entries, g_free);
-  model_set_thread(self, NONE);
-  replace_setup(self, setup, ARRIVE_START, view);
+  self->opening_view = view;
+  model_open(self, setup);
+  self->opening_view = first_faulty_block;
 }
 
 void model_change(Model *self, Setup *setup)

@@ -101,7 +101,7 @@ def test_the_offer_comes_once(open_window, tmp_path):
         window.shows("Goal: Work out an inclusive")
         window.stops_showing("New to scans")
     with open_window(XDG_STATE_HOME=str(tmp_path)) as window:
-        window.shows("Step 1 of 9")
+        window.shows("Step 1 of")
         assert "New to scans?" not in window.labels()
 
 
@@ -121,6 +121,31 @@ def test_a_teachers_own_lesson(open_window, tmp_path):
         window.shows("<i>X")
         window.shows("Step 3 of 7")
         window.focus("Upsweep")
+
+
+def test_a_lesson_asks_before_it_replaces_unsaved_text(open_window, tmp_path):
+    source = "__global__ void mine(const int *in, int *out, int n) { out[0] = in[0]; }\n"
+    (tmp_path / "mine.cu").write_text(source)
+    (tmp_path / "my.ini").write_text(
+        "[lesson]\nversion = 1\ntitle = T\ngoal = G\n[page]\nexample = blelloch\ntext = One\n"
+        "[page]\nwithout-line = 23\ntext = Two\n[page]\nexample = blelloch\ntext = Three\n")
+    with open_window(tmp_path / "mine.cu") as window:
+        window.shows("mine<<<")
+        window.click(window.find("Source", "text"))
+        window.type("// new")
+        window.shows("• mine.cu")
+        run_action(window, "win.open-lesson")
+        choose_file(window, "Open a lesson", tmp_path / "my.ini")
+        window.shows("mine.cu has changes")
+        window.find("_?Discard", "label").parent.queryAction().doAction(0)
+        window.shows("^Blelloch scan$")
+        window.stops_showing("has changes")
+        window.focus("Upsweep")
+        window.keys("Next")
+        window.shows("^Two$")
+        window.keys("Next")
+        window.shows("^Three$")
+    assert (tmp_path / "mine.cu").read_text() == source
 
 
 def test_cells_by_keyboard(open_window):

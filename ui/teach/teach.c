@@ -3,6 +3,7 @@
 
 #include "actions.h"
 #include "chooser.h"
+#include "editor/saving.h"
 #include "teach/guide.h"
 #include "teach/present.h"
 #include "widgets/style.h"
@@ -13,12 +14,13 @@ enum { PANEL_WIDTH = 300 };
 typedef struct {
   TeachStage stage;
   GtkBuilder *menus;
-  PresentBar *bar;   /* NULL until first needed */
-  TeachPanel *panel; /* likewise */
-  GtkWidget *side;   /* the panel's frame */
-  GtkWidget *offer;  /* or NULL */
-  Guide *guide;      /* or NULL */
-  bool has_guide;    /* true already while one is being made */
+  PresentBar *bar;     /* NULL until first needed */
+  TeachPanel *panel;   /* likewise */
+  GtkWidget *side;     /* the panel's frame */
+  GtkWidget *offer;    /* or NULL */
+  Lesson *next_lesson; /* it waits for unsaved text to be saved or given up */
+  Guide *guide;        /* or NULL */
+  bool has_guide;      /* true already while one is being made */
 } Teach;
 
 static Teach *teach_of(gpointer window)
@@ -187,12 +189,26 @@ static void predict_fault(ACTION_PARAMETERS)
   predict_guide_ask_fault(teach_of(window)->guide);
 }
 
+static void start_next_lesson(Editor *editor)
+{
+  UpsweepWindow *window = editor->window;
+  Teach *teach = teach_of(window);
+  Lesson *lesson = g_steal_pointer(&teach->next_lesson);
+  if (teach->offer)
+    gtk_widget_set_visible(teach->offer, FALSE);
+  change_guide(window, true, false);
+  if (editor_is_modified(editor)) { /* the user chose to discard it: don't ask again */
+    Setup *setup = setup_copy(lesson_page(lesson, 0)->setup);
+    editor_adopt(editor, setup, document_new(setup));
+  }
+  teach->guide = lesson_guide_new(window_model(window), need_panel(window), lesson);
+}
+
 void teach_start_lesson(UpsweepWindow *window, Lesson *lesson)
 {
-  if (teach_of(window)->offer)
-    gtk_widget_set_visible(teach_of(window)->offer, FALSE);
-  change_guide(window, true, false);
-  teach_of(window)->guide = lesson_guide_new(window_model(window), need_panel(window), lesson);
+  g_clear_pointer(&teach_of(window)->next_lesson, lesson_free);
+  teach_of(window)->next_lesson = lesson;
+  saving_confirm(editor_of(window), start_next_lesson);
 }
 
 static void start_or_refuse(UpsweepWindow *window, Lesson *lesson, const GError *error)
@@ -290,13 +306,14 @@ static void teach_free(gpointer data)
   g_object_unref(teach->menus);
   g_object_unref(teach->stage.side);
   g_clear_object(&teach->side);
+  g_clear_pointer(&teach->next_lesson, lesson_free);
   g_free(teach);
 }
 
 /* A guide must go while the panel and the tree are still there. */
 static gboolean on_close_request(GtkWindow *window)
 {
-  g_clear_pointer(&teach_of(window)->guide, guide_free);
+  change_guide(window, false, false);
   return FALSE;
 }
 
