@@ -202,6 +202,11 @@ Judgement result_judge(const Evidence *evidence, Expect expect)
   if (!inclusive.wrong_count == !exclusive.wrong_count &&
       found.end_at_self != found.end_before_self)
     is_inclusive = found.end_at_self > found.end_before_self;
+  /* A good start says more than either: what comes after a slip can be shifted by it. */
+  enum { CLEAR_LEAD = 4 };
+  if (inclusive.wrong_count && exclusive.wrong_count &&
+      ABS(inclusive.first_wrong - exclusive.first_wrong) >= CLEAR_LEAD)
+    is_inclusive = inclusive.first_wrong > exclusive.first_wrong;
   const Judgement *nearer = is_inclusive ? &inclusive : &exclusive;
   unchecked.reason =
       why_not_a_scan(evidence, nearer, is_inclusive ? &exclusive : &inclusive, &found);

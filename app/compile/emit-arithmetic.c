@@ -123,8 +123,12 @@ Lowered emit_arithmetic(Emitter *emitter, Site site, const Op *op)
   } else if (op->code == OP_BINARY && (op->which == LLVMSub || op->which == LLVMFSub)) {
     EMIT_RUNTIME(emitter, "runtime_subtract", REP_NONE, site, bits, a.summary, a.origin,
                  emit_to_bits(emitter, b.value), b.summary, b.origin);
-  } else {
-    /* A comparison that only feeds a branch is no part of the tree. */
+  } else if (op->code == OP_BINARY && (op->which == LLVMMul || op->which == LLVMFMul)) {
+    EMIT_RUNTIME(emitter, "runtime_multiply", REP_NONE, site, bits,
+                 emit_integer(emitter, REP_I64, value_from_integer(rep_type(op->rep), 1)),
+                 emit_to_bits(emitter, a.value), a.summary, a.origin,
+                 emit_to_bits(emitter, b.value), b.summary, b.origin);
+  } else { /* A comparison that only feeds a branch is no part of the tree. */
     if (program_op(emitter->program, site + 1)->code == OP_BRANCH)
       a.origin = b.origin = emit_integer(emitter, REP_I32, 0);
     EMIT_RUNTIME(emitter, "runtime_combine", REP_NONE, site, bits, a.summary, a.origin, b.summary,

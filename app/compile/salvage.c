@@ -157,9 +157,11 @@ static bool is_good_enough(const Attempt *attempt, const Program *program)
          (!attempt->needed || attempt->missing->len);
 }
 
-static void explain_failure(const Attempt *attempt, GError *first, GError **error)
+static void explain_failure(const Attempt *attempt, const GError *first, const GError *last,
+                            GError **error)
 {
-  const GError *cause = attempt->needed ? attempt->needed : first;
+  const GError *cause = last ? last : first;
+  cause = attempt->needed ? attempt->needed : cause;
   g_autoptr(GString) message = g_string_new(cause->message);
   for (unsigned i = 0; cause != first && i < attempt->missing->len; i++)
     g_string_append_printf(message,
@@ -199,7 +201,7 @@ bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error)
                          g_steal_pointer(&copy->include_directories),
                          first ? g_strdup(g_strchomp(notes->str)) : NULL};
   else
-    explain_failure(&attempt, first, error);
+    explain_failure(&attempt, first, failure, error);
   g_clear_error(&attempt.needed);
   return is_good;
 }

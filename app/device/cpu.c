@@ -23,6 +23,7 @@ static LLVMErrorRef define_runtime(LLVMOrcLLJITRef jit)
       SYMBOL(runtime_add),           SYMBOL(runtime_subtract), SYMBOL(runtime_combine),
       SYMBOL(runtime_convert),       SYMBOL(runtime_receive),  SYMBOL(runtime_steer),
       SYMBOL(runtime_read_variable), SYMBOL(runtime_note),     SYMBOL(runtime_math),
+      SYMBOL(runtime_multiply),
   };
 #undef SYMBOL
   LLVMOrcCSymbolMapPair symbols[G_N_ELEMENTS(functions)];

@@ -88,6 +88,25 @@ void runtime_combine(Thread *thread, uint32_t site, uint64_t result, Summary a_s
   log_operation(thread, LOG_COMBINE, site, result, a_origin, b_origin);
 }
 
+/* Branch-free kernels keep or drop a sum by multiplying it with a condition. */
+void runtime_multiply(Thread *thread, uint32_t site, uint64_t result, uint64_t one, uint64_t a,
+                      Summary a_summary, Origin a_origin, uint64_t b, Summary b_summary,
+                      Origin b_origin)
+{
+  if (a == one && summary_kind(a_summary) == SUMMARY_CONSTANT) {
+    thread->summary = b_summary;
+    thread->origin = b_origin;
+  } else if (b == one && summary_kind(b_summary) == SUMMARY_CONSTANT) {
+    thread->summary = a_summary;
+    thread->origin = a_origin;
+  } else if (result == 0 && (is_zero(a, a_summary) || is_zero(b, b_summary))) {
+    thread->summary = summary_make(SUMMARY_CONSTANT, 0, 0);
+    thread->origin = 0;
+  } else {
+    runtime_combine(thread, site, result, a_summary, a_origin, b_summary, b_origin);
+  }
+}
+
 void runtime_convert(Thread *thread, Summary summary)
 {
   thread->summary = summary_mix(summary, summary) | (summary & SUMMARY_LOADED);

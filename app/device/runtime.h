@@ -179,6 +179,10 @@ void runtime_add(Thread *thread, uint32_t site, uint64_t result, uint64_t a, Sum
                  Origin a_origin, uint64_t b, Summary b_summary, Origin b_origin);
 void runtime_subtract(Thread *thread, uint32_t site, uint64_t result, Summary a_summary,
                       Origin a_origin, uint64_t b, Summary b_summary, Origin b_origin);
+/* `one` is the bits of 1 in the operands' type. */
+void runtime_multiply(Thread *thread, uint32_t site, uint64_t result, uint64_t one, uint64_t a,
+                      Summary a_summary, Origin a_origin, uint64_t b, Summary b_summary,
+                      Origin b_origin);
 void runtime_combine(Thread *thread, uint32_t site, uint64_t result, Summary a_summary,
                      Origin a_origin, Summary b_summary, Origin b_origin);
 void runtime_convert(Thread *thread, Summary summary); /* a cast that may lose part of a sum */

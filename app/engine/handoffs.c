@@ -35,6 +35,27 @@ void handoffs_add(GArray *rows, const Memory *memory, const BlockState *block,
     g_array_append_val(rows, added);
 }
 
+bool handoffs_find_short_launch(const GArray *rows, const GArray *launches, uint32_t buffer,
+                                int64_t index, int32_t after, int32_t before, Handoff *found)
+{
+  for (int32_t launch = after + 1; launch < before && rows->len < TRACE_MAX_HANDOFFS / 2;
+       launch++) {
+    *found = (Handoff){.launch = launch, .index_min = INT64_MAX, .index_max = NONE};
+    for (unsigned i = 0; i < rows->len; i++) {
+      const Handoff *row = &g_array_index(rows, Handoff, i);
+      if (row->launch != launch || row->buffer != buffer || !row->is_write)
+        continue;
+      found->index_min = MIN(found->index_min, row->index_min);
+      found->index_max = MAX(found->index_max, row->index_max);
+    }
+    /* Only with every block on record is it known what the launch did not write. */
+    if (found->index_max != NONE && found->index_max < index &&
+        g_array_index(launches, Launch, launch).blocks_run <= TRACE_MAX_HANDOFF_BLOCKS)
+      return true;
+  }
+  return false;
+}
+
 static int compare_rows(const void *a_pointer, const void *b_pointer)
 {
   const Handoff *a = a_pointer;

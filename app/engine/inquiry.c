@@ -120,6 +120,26 @@ static Occurrence last_writer(const Conclusion *conclusion, uint64_t address, in
   return replay ? replay->last_writer : (Occurrence){0};
 }
 
+/* A cell that a later launch should have finished, and didn't reach, is no fault of its writer. */
+static bool blame_short_launch(Conclusion *conclusion, uint64_t address, int32_t written,
+                               int32_t read)
+{
+  const Execution *execution = conclusion->execution;
+  int64_t index = region_index(memory_find(execution->memory, address), address);
+  Handoff writes;
+  if (!handoffs_find_short_launch(execution->handoffs, execution->launches, address_array(address),
+                                  index, written, read, &writes))
+    return false;
+  const Launch *launch = &g_array_index(execution->launches, Launch, writes.launch);
+  conclusion->astray.cause = trace_printf(
+      conclusion->trace,
+      "%s Nothing writes that cell after launch %d: launch %d (%s, with a grid of %" G_GINT64_FORMAT
+      ") reaches only cells %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT ".",
+      conclusion->astray.cause, written + 1, writes.launch + 1, launch->kernel,
+      dim3_volume(launch->grid), writes.index_min, writes.index_max);
+  return true;
+}
+
 /* Follows the first wrong output back, from block to block, to where it went astray. */
 static void find_astray(Conclusion *conclusion)
 {
@@ -132,7 +152,8 @@ static void find_astray(Conclusion *conclusion)
   int32_t before = (int32_t)execution->launches->len;
   for (int hop = 0; hop < MAX_ASTRAY_HOPS && wanted.address; hop++) {
     Occurrence writer = last_writer(conclusion, wanted.address, before);
-    if (!writer.site)
+    if (!writer.site ||
+        (hop && blame_short_launch(conclusion, wanted.address, writer.launch, before)))
       return;
     View view = view_for(conclusion, writer.launch, writer.block);
     g_autoptr(Execution) replay =

@@ -2,7 +2,7 @@
 engine_dep = declare_dependency(
   link_with: static_library(
     'engine',
-    'bare-kernel.c', 'block.c', 'detail.c', 'engine.c', 'execution.c', 'inquiry.c', 'memory.c',
+    'bare-kernel.c', 'block.c', 'compiled.c', 'detail.c', 'engine.c', 'execution.c', 'inquiry.c', 'memory.c',
     'printing.c', 'recording.c', 'roles.c', 'scheduler.c', 'shape-guess.c', 'steps.c', 'verdict.c',
     'handoffs.c', 'progress.c', 'view.c', 'warp.c', 'written-launch.c',
     '../check/access.c', '../check/faults.c', '../check/ordering.c', '../check/race.c',

@@ -197,7 +197,7 @@ typedef struct {
   const char *file;        /* the name that findings use for the source on screen */
   const char *entry;       /* the one that ran */
   const char *entries;     /* all that the file offers: "a, b, c" */
-  const char *notes;       /* what was left out of the source, a line each; nullable */
+  const char *notes;       /* what was left out or not used, a line each; nullable */
   DeviceChoice device;     /* DEVICE_CPU or DEVICE_CUDA */
   const char *device_name; /* "NVIDIA H100 80GB HBM3" or "CPU emulation" */
   const char *device_note; /* why `auto` fell back to the CPU; nullable */
