@@ -148,6 +148,22 @@ static Lowered emit_variable(Emitter *emitter, Site site, const Op *op)
   return value;
 }
 
+/* A wild 64-bit index must not carry the address over into another array's. */
+static LLVMValueRef keep_within_reach(Emitter *emitter, const Op *op, LLVMValueRef index)
+{
+  uint64_t reach = ADDRESS_BIAS / 4 / MAX(op->number, 1);
+  const Op *source = program_op(emitter->program, op->b);
+  if (source->code == OP_CAST && source->which <= LLVMSExt && reach > UINT32_MAX)
+    return index;
+  LLVMBuilderRef builder = emitter->builder;
+  LLVMValueRef most = emit_integer(emitter, REP_I64, reach);
+  LLVMValueRef least = emit_integer(emitter, REP_I64, -reach);
+  index = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSGT, index, most, ""), most, index,
+                          "");
+  return LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSLT, index, least, ""), least,
+                         index, "");
+}
+
 static Lowered emit_address(Emitter *emitter, Site site, const Op *op)
 {
   LLVMBuilderRef builder = emitter->builder;
@@ -158,7 +174,7 @@ static Lowered emit_address(Emitter *emitter, Site site, const Op *op)
   LLVMValueRef outside = op->code == OP_FIELD || op->which ? base.outside_row : NULL;
   if (op->code == OP_INDEX) {
     LLVMValueRef index = emit_operand(emitter, op->b).value;
-    offset = LLVMBuildMul(builder, index, offset, "");
+    offset = LLVMBuildMul(builder, keep_within_reach(emitter, op, index), offset, "");
     /* Indexing a declared array itself needs no check here: its own bounds are the same. */
     const Op *whole = program_op(emitter->program, op->a);
     bool is_whole =

@@ -1,0 +1,6 @@
+// run: -n 2 --block n
+// finds: error out-of-bounds array=in count=1
+__global__ void leap(const int *in, int *out)
+{
+  out[threadIdx.x] = in[(size_t)threadIdx.x << (FIXED ? 0 : 38)];
+}
