@@ -45,8 +45,8 @@ static int open_window(Setup *setup, G_GNUC_UNUSED const char *file, G_GNUC_UNUS
   return window_main(setup, (Opening){.offers_lesson = is_bare});
 #else
   g_autoptr(GError) error = NULL;
-  cli_refuse(&error, "This build has no window; try `upsweep check %s`.",
-             setup->directory ? setup->file : EXAMPLE_DEFAULT);
+  error_refuse(&error, "This build has no window; try `upsweep check %s`.",
+               setup->directory ? setup->file : EXAMPLE_DEFAULT);
   setup_free(setup);
   return cli_fail(error);
 #endif
@@ -69,9 +69,9 @@ static int window_command(char **arguments)
     return STATUS_CLEAN;
   }
   if (options->files[0] && options->files[1]) {
-    cli_refuse(&error,
-               "\"%s\" is not a command, and the window opens one file; see `upsweep --help`.",
-               options->files[0]);
+    error_refuse(&error,
+                 "\"%s\" is not a command, and the window opens one file; see `upsweep --help`.",
+                 options->files[0]);
     return cli_fail(error);
   }
   const char *file = options->files[0] ? options->files[0] : EXAMPLE_DEFAULT;

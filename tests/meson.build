@@ -18,7 +18,6 @@ subdir('host')
 subdir('gui')
 
 test_environment = {
-  'G_DEBUG': 'fatal-warnings',
   'G_TEST_SRCDIR': meson.project_source_root(),
   'PYTHONDONTWRITEBYTECODE': '1',
   'UPSWEEP': meson.project_build_root() / 'upsweep',
@@ -26,12 +25,18 @@ test_environment = {
   'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache',
 }
 
+# Python is left out of this: libatspi warns in it of a cache that GTK 4.8 doesn't serve. The tests
+# of the window make the window's own warnings fatal.
+c_environment = test_environment + {'G_DEBUG': 'fatal-warnings'}
+
 foreach name, program : c_tests
+  # A suppression of GLib's test folders needs whole stacks, which are slow to take.
+  stacks = name.startswith('document/') ? {'ASAN_OPTIONS': 'fast_unwind_on_malloc=0'} : {}
   test(
     name.split('/')[1], program,
     args: ['--tap', '--keep-going'],
     suite: [name.split('/')[0], 'c'],
-    protocol: 'tap', env: test_environment, depends: programs, timeout: 300,
+    protocol: 'tap', env: c_environment + stacks, depends: programs, timeout: 300,
   )
 endforeach
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 #define UPSWEEP_ERROR (upsweep_error_quark())
 
@@ -18,3 +19,6 @@ typedef enum {
 } UpsweepError;
 
 GQuark upsweep_error_quark(void);
+
+/* Sets an UPSWEEP_ERROR_SETUP, and returns false. */
+bool error_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

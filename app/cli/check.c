@@ -39,7 +39,7 @@ static bool save_trace(const Trace *trace, const char *path, GError **error)
   g_autoptr(GError) failure = NULL;
   return g_file_replace_contents(file, text, strlen(text), NULL, FALSE, G_FILE_CREATE_NONE, NULL,
                                  NULL, &failure) ||
-         cli_refuse(error, "Cannot save the trace: %s.", failure->message);
+         error_refuse(error, "Cannot save the trace: %s.", failure->message);
 }
 
 static void refuse_idle_run(const Trace *trace, GError **error)
@@ -58,7 +58,7 @@ static void refuse_idle_run(const Trace *trace, GError **error)
   if (run->kernels)
     g_string_append_printf(text, "\nTo run a kernel alone, name it with --entry: %s.",
                            run->kernels);
-  cli_refuse(error, "%s", text->str);
+  error_refuse(error, "%s", text->str);
 }
 
 static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
@@ -68,14 +68,14 @@ static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
   g_autoptr(Trace) trace = worker_run(worker, setup, request, expired, error);
   if (g_error_matches(*error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
     g_clear_error(error);
-    cli_refuse(error, "%s was stopped after %d s; --time-limit changes that.", setup->file,
-               check->time_limit);
+    error_refuse(error, "%s was stopped after %d s; --time-limit changes that.", setup->file,
+                 check->time_limit);
   }
   if (!trace || (check->trace_path && !save_trace(trace, check->trace_path, error)))
     return NULL;
   if (check->options->program_arguments && trace->run.entry_kind != ENTRY_MAIN) {
-    cli_refuse(error, "%s runs from %s, and arguments are for main.", setup->file,
-               trace->run.entry);
+    error_refuse(error, "%s runs from %s, and arguments are for main.", setup->file,
+                 trace->run.entry);
     return NULL;
   }
   if (trace->launches->len == 0 && trace->findings->len == 0) {
@@ -179,10 +179,10 @@ int check_command(char **arguments)
   if (check.time_limit == LIMIT_NOT_GIVEN)
     check.time_limit = check.count > 1 ? DEFAULT_TIME_LIMIT_S : 0;
   if (options && check.time_limit < 0)
-    cli_refuse(&error, "--time-limit takes a number of seconds, or 0 for none.");
+    error_refuse(&error, "--time-limit takes a number of seconds, or 0 for none.");
   else if (options && check.count == 0)
-    cli_refuse(&error, "Name a file or an example to check; `upsweep examples` lists them.");
+    error_refuse(&error, "Name a file or an example to check; `upsweep examples` lists them.");
   else if (trace_path && check.count > 1)
-    cli_refuse(&error, "--trace saves one run, so name one file.");
+    error_refuse(&error, "--trace saves one run, so name one file.");
   return error ? cli_fail_as(check.json, error) : (int)check_files(&check);
 }

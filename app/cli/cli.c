@@ -26,16 +26,6 @@ int cli_fail_as(bool json, const GError *error)
   return STATUS_NOT_RUN;
 }
 
-bool cli_refuse(GError **error, const char *format, ...)
-{
-  va_list arguments;
-  va_start(arguments, format);
-  g_propagate_error(error,
-                    g_error_new_valist(UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, format, arguments));
-  va_end(arguments);
-  return false;
-}
-
 char *cli_name_kinds(uint32_t kinds)
 {
   GString *names = g_string_new(NULL);

@@ -1,6 +1,7 @@
 /* The commands, and what they share. To add one, declare it here and list it in main.c. */
 #pragma once
 
+#include "base/error.h"
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,9 +24,6 @@ int cli_fail(const GError *error);
 
 /* The same, but with `json` it prints {"format": 1, "error": …} on standard output instead. */
 int cli_fail_as(bool json, const GError *error);
-
-/* Sets an UPSWEEP_ERROR_SETUP, and returns false. */
-bool cli_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* "race, wrong-result", from bit 1 << kind for each. Free the result. */
 char *cli_name_kinds(uint32_t kinds);

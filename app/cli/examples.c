@@ -13,7 +13,7 @@ int examples_command(char **arguments)
   g_auto(GStrv) words = g_strdupv(arguments);
   g_autoptr(GError) error = NULL;
   if (!g_option_context_parse_strv(context, &words, NULL) || words[1]) {
-    cli_refuse(&error, "`upsweep examples` takes no arguments.");
+    error_refuse(&error, "`upsweep examples` takes no arguments.");
     return cli_fail(error);
   }
 

@@ -25,7 +25,7 @@ static int print_lesson(const char *name)
 {
   g_autoptr(GError) error = NULL;
   if (lesson_builtin_find(name) == NONE) {
-    cli_refuse(&error, "--print takes a built-in lesson, from 1 to %u.", lesson_builtin_count());
+    error_refuse(&error, "--print takes a built-in lesson, from 1 to %u.", lesson_builtin_count());
     return cli_fail(error);
   }
   g_autofree char *text = lesson_builtin_text(lesson_builtin_find(name));
@@ -87,7 +87,7 @@ static int open_lesson(Lesson *lesson)
 #else
   g_autoptr(GError) error = NULL;
   lesson_free(lesson);
-  cli_refuse(&error, "This build has no window; try `upsweep lesson --check`.");
+  error_refuse(&error, "This build has no window; try `upsweep lesson --check`.");
   return cli_fail(error);
 #endif
 }
@@ -111,7 +111,7 @@ int lesson_command(char **arguments)
   if (!words[1] && !check && !print)
     return list_lessons();
   if (!words[1] || words[2] || (check && print)) {
-    cli_refuse(&error, "Name one lesson, with at most one option; see `upsweep lesson --help`.");
+    error_refuse(&error, "Name one lesson, with at most one option; see `upsweep lesson --help`.");
     return cli_fail(error);
   }
   if (print)

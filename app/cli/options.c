@@ -127,7 +127,7 @@ Options *options_parse(char **arguments, const char *usage, const char *summary,
   g_auto(GStrv) words = split_short_options(arguments);
   g_autoptr(GError) failure = NULL;
   if (!g_option_context_parse_strv(context, &words, &failure)) {
-    cli_refuse(error, "%s; see `%s --help`.", failure->message, g_get_prgname());
+    error_refuse(error, "%s; see `%s --help`.", failure->message, g_get_prgname());
     return NULL;
   }
   if (!options->files)
@@ -169,7 +169,7 @@ static bool check_arguments(GStrv arguments, GError **error)
 {
   for (; arguments && *arguments; arguments++)
     if (**arguments == '=' || !strchr(*arguments, '='))
-      return cli_refuse(error, "--arg takes NAME=E, not \"%s\".", *arguments);
+      return error_refuse(error, "--arg takes NAME=E, not \"%s\".", *arguments);
   return true;
 }
 
@@ -207,7 +207,7 @@ Setup *options_open_only(const Options *options, GError **error)
   unsigned count = g_strv_length(options->files);
   if (count == 1)
     return options_open(options, options->files[0], error);
-  cli_refuse(error, "Name one file or example%s; see `%s --help`.", count ? ", not several" : "",
-             g_get_prgname());
+  error_refuse(error, "Name one file or example%s; see `%s --help`.", count ? ", not several" : "",
+               g_get_prgname());
   return NULL;
 }

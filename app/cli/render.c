@@ -37,8 +37,8 @@ static bool parse_number(const char *option, const char *text, int least, int32_
 {
   gint64 number = 0;
   if (text && !g_ascii_string_to_signed(text, 10, least, G_MAXINT, &number, NULL))
-    return cli_refuse(error, "%s takes a whole number from %d up, not \"%s\".", option, least,
-                      text);
+    return error_refuse(error, "%s takes a whole number from %d up, not \"%s\".", option, least,
+                        text);
   *offset = text ? (int32_t)number - least : NONE;
   return true;
 }
@@ -47,7 +47,7 @@ static bool choose_kind(const gboolean *asked, ExportKind *chosen, GError **erro
 {
   for (ExportKind kind = EXPORT_SLIDES; kind <= EXPORT_ANSWER_KEY; kind++) {
     if (asked[kind] && *chosen != EXPORT_PICTURE)
-      return cli_refuse(error, "Give only one of --slides, --worksheet and --answer-key.");
+      return error_refuse(error, "Give only one of --slides, --worksheet and --answer-key.");
     if (asked[kind])
       *chosen = kind;
   }
@@ -60,21 +60,21 @@ static bool choose_view(const char *text, View *view, GError **error)
   for (*view = VIEW_TREE; *view < VIEW_COUNT; ++*view)
     if (!text || g_str_equal(text, names[*view]))
       return true;
-  return cli_refuse(error, "--view takes tree, banks, overview or cost, not \"%s\".", text);
+  return error_refuse(error, "--view takes tree, banks, overview or cost, not \"%s\".", text);
 }
 
 static bool check_together(const Typed *typed, const Job *job, GError **error)
 {
   if (typed->rival && job->view != VIEW_COST)
-    return cli_refuse(error, "--compare goes with --view cost.");
+    return error_refuse(error, "--compare goes with --view cost.");
   if (typed->sums && (job->view == VIEW_BANKS || job->view == VIEW_COST))
-    return cli_refuse(error, "--sums goes with the tree or the overview.");
+    return error_refuse(error, "--sums goes with the tree or the overview.");
   if (job->view >= VIEW_OVERVIEW && (typed->step || job->kind != EXPORT_PICTURE))
-    return cli_refuse(error, "--view %s has no steps to choose, show or ask for.", typed->view);
+    return error_refuse(error, "--view %s has no steps to choose, show or ask for.", typed->view);
   if (job->view == VIEW_COST && (typed->launch || typed->block))
-    return cli_refuse(error, "--view cost counts the whole run, so no block can be chosen.");
+    return error_refuse(error, "--view cost counts the whole run, so no block can be chosen.");
   if (!typed->path)
-    return cli_refuse(error, "Say where to save the picture, as in -o tree.svg.");
+    return error_refuse(error, "Say where to save the picture, as in -o tree.svg.");
   return picture_check_path(typed->path, error);
 }
 
@@ -100,13 +100,13 @@ static bool check_request(const Trace *trace, Request request, GError **error)
   if (request.launch == NONE)
     return true;
   if (request.launch >= (int32_t)trace->launches->len)
-    return cli_refuse(error, "There is no launch %d: this run has %u.", request.launch + 1,
-                      trace->launches->len);
+    return error_refuse(error, "There is no launch %d: this run has %u.", request.launch + 1,
+                        trace->launches->len);
   int64_t count = dim3_volume(trace_launch(trace, request.launch)->grid);
   if (request.block >= count)
-    return cli_refuse(error, "There is no block %s: launch %d has %s, counted from 0.",
-                      phrase_index(request.block).text, request.launch + 1,
-                      phrase_count(count, "block").text);
+    return error_refuse(error, "There is no block %s: launch %d has %s, counted from 0.",
+                        phrase_index(request.block).text, request.launch + 1,
+                        phrase_count(count, "block").text);
   return true;
 }
 

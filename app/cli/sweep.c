@@ -12,7 +12,7 @@ static bool parse_range(const char *text, int64_t *from, int64_t *to, GError **e
 {
   g_auto(GStrv) ends = g_strsplit(text, "..", -1);
   if (g_strv_length(ends) != 2 || !*ends[0] || !*ends[1])
-    return cli_refuse(error, "A sweep takes -n FROM..TO, such as 1..64, not \"%s\".", text);
+    return error_refuse(error, "A sweep takes -n FROM..TO, such as 1..64, not \"%s\".", text);
   return expression_evaluate(ends[0], SETUP_DEFAULT_N, from, error) &&
          expression_evaluate(ends[1], SETUP_DEFAULT_N, to, error);
 }

@@ -6,6 +6,7 @@
 #include "compile/clang.h"
 #include "compile/import.h"
 #include "device/runtime.h"
+#include "setup/text-file.h"
 
 #include <llvm-c/BitReader.h>
 #include <string.h>
@@ -59,7 +60,9 @@ static void ignore_diagnostic(G_GNUC_UNUSED LLVMDiagnosticInfoRef info, G_GNUC_U
 
 static bool import_bitcode(Program *program, GBytes *bitcode, const char *file, GError **error)
 {
-  program->fingerprint = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bitcode);
+  g_autofree char *earlier = program->fingerprint;
+  g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bitcode);
+  program->fingerprint = g_strconcat(checksum, earlier, NULL);
   LLVMContextRef context = LLVMContextCreate();
   LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL); /* the default one exits */
   LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
@@ -76,21 +79,86 @@ static bool import_bitcode(Program *program, GBytes *bitcode, const char *file, 
   return parsed;
 }
 
+static const char *const device_options[] = {
+    "--cuda-device-only",       "-O0",        "-g", "-Xclang", "-disable-llvm-passes",
+    "-fno-discard-value-names", "-emit-llvm", "-c", NULL};
+
+/* The line on which the source first launches that kernel, or 0. */
+static uint32_t launch_line(const char *source, const char *kernel)
+{
+  g_autofree char *name = g_regex_escape_string(kernel, (int)strcspn(kernel, "<"));
+  g_autofree char *pattern = g_strdup_printf("\\b%s\\s*(<[^<>;]*>\\s*)?<<\\s*<", name);
+  g_autoptr(GRegex) launch = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  int start = 0;
+  if (!g_regex_match(launch, source, 0, &match) || !g_match_info_fetch_pos(match, 0, &start, NULL))
+    return 0;
+  uint32_t line = 1;
+  for (int i = 0; i < start; i++)
+    line += source[i] == '\n';
+  return line;
+}
+
+/* Keeps the kernels from `first` on that the source launches. Their code is not on screen, so all
+ * of it gets the line of the launch. */
+static void adopt_launched(Program *program, unsigned first, const char *source)
+{
+  for (unsigned i = program->kernels->len; i-- > first;) {
+    Kernel *kernel = g_ptr_array_index(program->kernels, i);
+    kernel->line = launch_line(source, kernel->name);
+    for (Site site = kernel->first_op; site < kernel->end_op; site++)
+      program_op(program, site)->line = kernel->line;
+    for (uint32_t slot = kernel->first_slot; slot < kernel->end_slot; slot++)
+      program_slot(program, slot)->first_line = program_slot(program, slot)->last_line =
+          kernel->line;
+    if (!kernel->line)
+      g_ptr_array_remove_index(program->kernels, i);
+  }
+}
+
+/* Kernels that common.h declares may be in common.cu. One that fails to compile only matters if it
+ * is launched, and that is refused then. */
+static void import_siblings(Program *program, const Setup *setup)
+{
+  g_autofree char *own = g_path_get_basename(setup->file);
+  for (unsigned i = 0, count = program->headers->len; i < count; i++) {
+    const char *header = g_ptr_array_index(program->headers, i);
+    g_autofree char *declarations = text_file_read(header, SETUP_MAX_SOURCE_BYTES, NULL);
+    const char *dot = strrchr(header, '.');
+    if (!declarations || !dot || g_str_equal(dot, ".cu") ||
+        !g_regex_match_simple("__global__[^;{]*;", declarations, G_REGEX_RAW, 0))
+      continue;
+    g_autofree char *stem = g_strdup_printf("%.*s.cu", (int)(dot - header), header);
+    g_autofree char *path = g_canonicalize_filename(stem, NULL);
+    g_autofree char *base = g_path_get_basename(path);
+    if (g_str_equal(base, own) || strpbrk(path, "\"\n") ||
+        !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      continue;
+    g_autofree char *inclusion = g_strdup_printf("#include \"%s\"", path);
+    Setup sibling = *setup;
+    sibling.source = inclusion;
+    unsigned first = program->kernels->len;
+    g_autoptr(GBytes) bitcode =
+        clang_compile(&sibling, device_options, NULL, program->headers, NULL);
+    if (bitcode && import_bitcode(program, bitcode, setup->file, NULL))
+      adopt_launched(program, first, setup->source);
+  }
+}
+
 /* A template kernel has no code until something names it with its arguments. */
 static Program *compile(const Setup *setup, const char *instance, GError **error)
 {
-  static const char *const options[] = {
-      "--cuda-device-only",       "-O0",        "-g", "-Xclang", "-disable-llvm-passes",
-      "-fno-discard-value-names", "-emit-llvm", "-c", NULL};
   g_autofree char *epilogue =
       instance
           ? g_strdup_printf(
                 "#line 1 \"--entry\"\nvoid *__upsweep_entry() { return (void *)&%s; }\n", instance)
           : NULL;
   g_autoptr(Program) program = program_new();
-  g_autoptr(GBytes) bitcode = clang_compile(setup, options, epilogue, program->headers, error);
+  g_autoptr(GBytes) bitcode =
+      clang_compile(setup, device_options, epilogue, program->headers, error);
   if (!bitcode || !import_bitcode(program, bitcode, setup->file, error))
     return NULL;
+  import_siblings(program, setup);
   for (unsigned i = 0; i < program->kernels->len; i++) {
     Kernel *kernel = g_ptr_array_index(program->kernels, i);
     if (!kernel->refusal)

@@ -59,6 +59,8 @@ void tell_out_of_bounds(const Telling *telling)
                             length - 1, fault->is_fatal ? "" : " A GPU may not notice.")
              : trace_printf(trace, "%s; %s has no elements.", accesses, array->name);
 
+  if (!length) /* no index would have been right */
+    finding->formula = NULL;
   bool is_dynamic = address_array(fault->first.address) == DECLARED_DYNAMIC_SHARED;
   if (is_dynamic && !array->mapping.size)
     finding->cause =

@@ -157,8 +157,7 @@ CudaError api_launch(Session *session, const uint64_t *values)
                .shared_bytes = (int64_t)values[8]};
   if (!call.kernel) {
     g_set_error(&session->error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
-                "%s:%u: This launches a kernel from another source file. Check that file instead, "
-                "or #include it.",
+                "%s:%u: This launches a kernel that is neither in this file, nor in the .cu file of a header that declares it. #include its source.",
                 session->setup->file, session->line);
     return CUDA_OK;
   }

@@ -12,17 +12,6 @@
 
 enum { MAX_TERMS_SPELLED = 8 };
 
-static bool refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static bool refuse(GError **error, const char *format, ...)
-{
-  va_list arguments;
-  va_start(arguments, format);
-  g_propagate_error(error,
-                    g_error_new_valist(UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, format, arguments));
-  va_end(arguments);
-  return false;
-}
-
 static void add_blank(Question *question, Blank blank)
 {
   question->blanks[question->blank_count++] = blank;
@@ -121,14 +110,15 @@ static bool ask_chosen_cell(Question *question, GArray *writes, int64_t number, 
       return true;
     }
   }
-  return refuse(error, "Step %d does not write cell %" PRId64 ".", question->step + 1, number);
+  return error_refuse(error, "Step %d does not write cell %" PRId64 ".", question->step + 1,
+                      number);
 }
 
 static bool ask_cells(Question *question, CellChoice cells, GError **error)
 {
   g_autoptr(GArray) writes = askable_writes(question->story, question->step);
   if (writes->len == 0)
-    return refuse(error, "Step %d writes no cell that can be asked for.", question->step + 1);
+    return error_refuse(error, "Step %d writes no cell that can be asked for.", question->step + 1);
   for (int i = 0; i < cells.count; i++)
     if (!ask_chosen_cell(question, writes, cells.numbers[i], error))
       return false;
@@ -190,11 +180,11 @@ static bool ask_output(Question *question, CellChoice cells, GError **error)
   ScalarType type = trace->run.output_type;
   int count = cells.count ? cells.count : (int)MIN(trace->outputs->len, QUESTION_MAX_BLANKS);
   if (count == 0)
-    return refuse(error, "The run has no output.");
+    return error_refuse(error, "The run has no output.");
   for (int i = 0; i < count; i++) {
     int64_t index = cells.count ? cells.numbers[i] : i;
     if (index >= trace->outputs->len)
-      return refuse(error, "The run has no output %" PRId64 ".", index);
+      return error_refuse(error, "The run has no output %" PRId64 ".", index);
     Cell cell = trace_output(trace, index)->cell;
     Phrase name = phrase_printf("output %" PRId64, index);
     Phrase summary = phrase_summary(cell.summary);
@@ -268,14 +258,14 @@ static bool fill_in(Question *question, CellChoice cells, GError **error)
   case ASK_FAULT:
     return ask_fault(question);
   default:
-    return refuse(error, "There is nothing to ask.");
+    return error_refuse(error, "There is nothing to ask.");
   }
 }
 
 Question *question_new(Story *story, QuestionKind kind, int step, CellChoice cells, GError **error)
 {
   if (step < 0 || step >= story_step_count(story)) {
-    refuse(error, "The run has %s.", phrase_count(story_step_count(story), "step").text);
+    error_refuse(error, "The run has %s.", phrase_count(story_step_count(story), "step").text);
     return NULL;
   }
   g_autoptr(Question) question = g_new0(Question, 1);

@@ -63,16 +63,6 @@ bool saved_setup_write(const char *path, const Setup *setup, GError **error)
   return false;
 }
 
-G_GNUC_PRINTF(2, 3) static bool refuse(GError **error, const char *format, ...)
-{
-  va_list arguments;
-  va_start(arguments, format);
-  g_propagate_error(error,
-                    g_error_new_valist(UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, format, arguments));
-  va_end(arguments);
-  return false;
-}
-
 static bool read_field(GKeyFile *file, Setup *setup, const SetupField *field, GError **error)
 {
   g_autoptr(GError) failure = NULL;
@@ -88,7 +78,7 @@ static bool read_field(GKeyFile *file, Setup *setup, const SetupField *field, GE
                               ? NULL
                               : g_key_file_get_string(file, GROUP, field->key, &failure);
   if (failure)
-    return refuse(error, "In \"%s\", a backslash must be written as \\\\.", field->key);
+    return error_refuse(error, "In \"%s\", a backslash must be written as \\\\.", field->key);
   if (!text || !*g_strstrip(text))
     return true;
   if (field->kind == SETUP_FIELD_CHOICE)
@@ -96,7 +86,8 @@ static bool read_field(GKeyFile *file, Setup *setup, const SetupField *field, GE
   if (field->kind == SETUP_FIELD_NUMBER)
     return g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &SETUP_MEMBER(int64_t, setup, field),
                                     NULL) ||
-           refuse(error, "\"%s\" must be a whole number from 1 up, not \"%s\".", field->key, text);
+           error_refuse(error, "\"%s\" must be a whole number from 1 up, not \"%s\".", field->key,
+                        text);
   setup_set(&SETUP_MEMBER(char *, setup, field), text);
   return true;
 }
@@ -106,25 +97,25 @@ static bool read_fields(const char *text, size_t length, Setup *setup, GError **
   g_autoptr(GKeyFile) file = g_key_file_new();
   g_autoptr(GError) failure = NULL;
   if (!g_key_file_load_from_data(file, text, length, G_KEY_FILE_KEEP_TRANSLATIONS, &failure))
-    return refuse(error, "%s.", failure->message);
+    return error_refuse(error, "%s.", failure->message);
   g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
   if (g_strv_length(groups) != 1)
-    return refuse(error, "A saved setup has only the parts [" GROUP "] and [source].");
+    return error_refuse(error, "A saved setup has only the parts [" GROUP "] and [source].");
   g_auto(GStrv) present = g_key_file_get_keys(file, GROUP, NULL, NULL);
   for (char **key = present; key && *key; key++) {
     if (g_strv_contains((const char *const *)key + 1, *key))
-      return refuse(error, "\"%s\" is given twice.", *key);
+      return error_refuse(error, "\"%s\" is given twice.", *key);
     if (g_str_equal(*key, "version"))
       continue;
     if (!find_field(*key))
-      return refuse(error, "A saved setup cannot hold \"%s\".", *key);
+      return error_refuse(error, "A saved setup cannot hold \"%s\".", *key);
     if (!read_field(file, setup, find_field(*key), error))
       return false;
   }
   if (!setup->file)
     setup->file = g_strdup(DEFAULT_FILE);
   return !g_regex_match_simple("[/[:cntrl:]]", setup->file, 0, 0) ||
-         refuse(error, "\"file\" must be a name, with no folder.");
+         error_refuse(error, "\"file\" must be a name, with no folder.");
 }
 
 /* Comes before all else, since a later version may change anything after it. */
@@ -134,14 +125,14 @@ static bool check_version(const char *text, GError **error)
       "\\A(?:\\s|#.*\\n)*+\\[" GROUP "\\](?:\\s|#.*\\n)*+version *= *([1-9][0-9]*)\\s", 0, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   if (!g_regex_match(opening, text, 0, &match))
-    return refuse(error, "A saved setup starts with the lines [" GROUP "] and version=%d.",
-                  SAVED_SETUP_VERSION);
+    return error_refuse(error, "A saved setup starts with the lines [" GROUP "] and version=%d.",
+                        SAVED_SETUP_VERSION);
   g_autofree char *version = g_match_info_fetch(match, 1);
   return g_ascii_strtoull(version, NULL, 10) <= SAVED_SETUP_VERSION ||
-         refuse(error,
-                "It was saved by a newer Upsweep, as version %.20s, and this one reads up to "
-                "version %d. Update Upsweep to open it.",
-                version, SAVED_SETUP_VERSION);
+         error_refuse(error,
+                      "It was saved by a newer Upsweep, as version %.20s, and this one reads up to "
+                      "version %d. Update Upsweep to open it.",
+                      version, SAVED_SETUP_VERSION);
 }
 
 static bool read_parts(const char *text, Setup *setup, GError **error)
@@ -151,7 +142,7 @@ static bool read_parts(const char *text, Setup *setup, GError **error)
   int start = 0;
   int end = 0;
   if (!g_regex_match(divider, text, 0, &match) || !g_match_info_fetch_pos(match, 0, &start, &end))
-    return refuse(error, "It has no [source] line; it may have been cut short.");
+    return error_refuse(error, "It has no [source] line; it may have been cut short.");
   setup->source = g_strdup(text + end);
   return read_fields(text, start, setup, error);
 }

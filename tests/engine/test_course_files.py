@@ -7,6 +7,7 @@ import pytest
 COURSE = Path(__file__).with_name("course")
 FAULTS = {
     "stream compaction/levels.cu": "wrong-result",
+    "stream compaction/shifted.cu": "wrong-result",
     "lab-with-wb.cu": "out-of-bounds",
     "in-place-with-thrust.cu": "wrong-result",
     "solve.cu": "wrong-result",

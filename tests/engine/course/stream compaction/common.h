@@ -3,6 +3,7 @@
 #include <cuda_runtime.h>
 #include <stdexcept>
 
+__global__ void kernShift(int n, int *to, const int *from);
 void stop_on_error(const char *what);
 
 inline int levels_for(int n)
