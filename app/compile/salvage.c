@@ -187,8 +187,8 @@ bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error)
 
   Attempt attempt = {.setup = copy, .notes = notes, .missing = missing};
   g_autoptr(GError) failure = first ? g_error_copy(first) : NULL;
-  for (int tries = 0;
-       tries < MAX_ATTEMPTS && g_error_matches(failure, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE);
+  for (int tries = 0; failure && tries < MAX_ATTEMPTS &&
+                      g_error_matches(failure, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE);
        tries++) {
     if (!cut_down(&attempt, failure) || attempt.has_lost_scan || (attempt.needed && !missing->len))
       break;
