@@ -1,6 +1,9 @@
 """Clicks through whole programs: the question before they run, their calls, and their launches."""
+from pathlib import Path
+
 import pytest
 
+TESTS = Path(__file__).resolve().parent.parent
 WANTS_A_SIZE = r"""#include <stdio.h>
 #include <stdlib.h>
 
@@ -83,6 +86,12 @@ def test_a_kernel_runs_alone_with_no_question_answered(open_window, program):
         window.press("Run count alone")
         window.shows("^count<<<")
         window.shows("Guessed")
+
+
+def test_what_was_left_out_of_a_source_is_told(open_window):
+    with open_window(TESTS / "engine/course/old-sdk.cu", "-D", "FAULT=0") as window:
+        window.shows("No faults")
+        window.shows(r"^Line 3: the header lost_helpers.h is missing.*\nLine 5: dump .*'\.$")
 
 
 def test_an_example_tells_its_story_and_has_a_corrected_version(open_window):

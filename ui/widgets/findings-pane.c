@@ -9,7 +9,8 @@ enum {
   MAX_PRINTED_BYTES = 64 << 10,
   SHORT_PRINTED_BYTES = 100,
   LONG_PRINTED_HEIGHT = 72,
-  MOST_CARDS_HEIGHT = 400
+  MOST_CARDS_HEIGHT = 400,
+  MOST_NOTES = 3
 };
 
 struct _FindingsPane {
@@ -19,7 +20,7 @@ struct _FindingsPane {
   GtkTextBuffer *printed;
   GtkScrolledWindow *scroller, *printed_scroller;
   GtkBox *cards;
-  GtkLabel *verdict, *printed_heading;
+  GtkLabel *verdict, *printed_heading, *notes;
   Offers *offers;
 };
 
@@ -139,6 +140,20 @@ static void refresh_printed(FindingsPane *self, const Trace *trace)
                                              is_short ? -1 : LONG_PRINTED_HEIGHT);
 }
 
+/* The first few notes leave room for the findings; the tooltip has them all. */
+static void refresh_notes(FindingsPane *self, const char *notes)
+{
+  g_auto(GStrv) lines = g_strsplit(notes ? notes : "", "\n", -1);
+  unsigned count = g_strv_length(lines);
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (unsigned i = 0; i < MIN(count, MOST_NOTES); i++)
+    g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", lines[i]);
+  if (count > MOST_NOTES)
+    g_string_append_printf(text, "\n… and %u more", count - MOST_NOTES);
+  style_set_optional_label(self->notes, count > 0 ? text->str : NULL);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->notes), notes);
+}
+
 static void refresh(FindingsPane *self)
 {
   const Trace *trace = model_trace(self->model);
@@ -147,6 +162,7 @@ static void refresh(FindingsPane *self)
     return;
   bool has_cards = trace->findings->len > 0;
   refresh_printed(self, trace);
+  refresh_notes(self, trace->run.notes);
   refresh_cards(self, trace);
   refresh_verdict(self);
   gtk_widget_set_visible(self->cards_frame, has_cards);
@@ -166,6 +182,7 @@ static void findings_pane_class_init(FindingsPaneClass *class)
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, printed_box);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, printed);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, printed_heading);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, notes);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, summary);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, cards_frame);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, scroller);
