@@ -5,6 +5,8 @@
 #include "run/runner.h"
 #include "setup/setup-text.h"
 
+#include <gio/gio.h>
+
 enum { PLAY_INTERVAL_MS = 1100 };
 
 /* Where the next run opens. When requests pile up, the later constant wins. */
@@ -387,7 +389,7 @@ Progress model_progress(Model *self)
 
 void model_stop(Model *self)
 {
-  g_autoptr(GError) stopped = g_error_new_literal(UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+  g_autoptr(GError) stopped = g_error_new_literal(G_IO_ERROR, G_IO_ERROR_CANCELLED,
                                                   "You stopped the run before it had finished.");
   runner_stop(self->runner);
   on_run_finished(NULL, stopped, self);

@@ -53,7 +53,7 @@ bool model_takes_n(Model *self);          /* false for a program whose arguments
 bool model_is_outdated(Model *self); /* an edit has an error, and the story is from before it */
 bool model_is_busy(Model *self);
 Progress model_progress(Model *self);
-void model_stop(Model *self); /* the run under way, which ends in an error that says so */
+void model_stop(Model *self); /* the run under way, which ends in G_IO_ERROR_CANCELLED */
 const char *model_gpu_refusal(Model *self); /* why the run on show is not on a GPU, or NULL */
 
 /* The place in the run. */

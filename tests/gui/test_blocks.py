@@ -29,9 +29,10 @@ def test_cost_compares_two_scans(open_window):
 
 def test_a_long_run_shows_progress_and_can_be_stopped(open_window):
     with open_window("blelloch", "-n", 2048, "--grid", 60000) as window:
-        window.shows(r"Launch 1: \d+%")
+        window.shows(r"Launch 1\n\d+%")
         window.press("Stop the run")
         window.shows("You stopped the run")
+        window.shows("^Stopped$")
         window.wait(lambda: not window.workers(), "the worker to end")
         window.enter("alt+g", "1")
         window.shows("No faults")

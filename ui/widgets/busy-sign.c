@@ -22,7 +22,7 @@ static gboolean take_reading(gpointer data)
   Progress progress = model_progress(self->model);
   g_autofree char *text = NULL;
   if (progress.blocks > 0)
-    text = g_strdup_printf("Launch %" PRId64 ": %.0f%%", progress.launch + 1,
+    text = g_strdup_printf("Launch %" PRId64 "\n%.0f%%", progress.launch + 1,
                            100.0 * (double)progress.blocks_done / (double)progress.blocks);
   style_set_optional_label(self->progress, text);
   gtk_widget_set_visible(GTK_WIDGET(self), TRUE);

@@ -18,7 +18,7 @@ static void refresh(GtkMenuButton *button, Model *model)
 
   const Trace *trace = model_trace(model);
   const char *chosen = trace ? trace->run.entry : model_setup(model)->entry;
-  g_autofree char *name = g_strconcat("Entry: ", chosen ? chosen : "none", NULL);
+  g_autofree char *name = chosen ? g_strconcat("Entry: ", chosen, NULL) : g_strdup("Entry");
   gtk_menu_button_set_child(button, g_object_new(GTK_TYPE_LABEL, "label", name, "ellipsize",
                                                  PANGO_ELLIPSIZE_END, "max-width-chars",
                                                  MAX_LABEL_CHARS, NULL));

@@ -19,6 +19,8 @@ G_DEFINE_FINAL_TYPE(ErrorPage, error_page, GTK_TYPE_BOX)
 
 static const char *title_for(const GError *error)
 {
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return "Stopped";
   switch (error->domain == UPSWEEP_ERROR ? error->code : UPSWEEP_ERROR_SETUP) {
   case UPSWEEP_ERROR_COMPILE:
     return "The source does not compile";
