@@ -64,7 +64,7 @@ def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
         window.press("Give it n as its argument")
         window.holds("Arguments", "{n}")
         window.shows("reverse<<<1, 8, 0>>>")
-        window.describes("reverse, line 26", "push button", "out-of-bounds")
+        window.describes("reverse, line 26", "push button", "out of bounds here")
         window.describes("cudaDeviceSynchronize, line 27", "push button", "reports")
 
         window.enter("alt+s", "n * sizeof(int)")

@@ -40,8 +40,7 @@ void draw_hatching(const Frame *frame, Box box)
   }
 }
 
-/* On a patch of plain ground, so that the hatching doesn't run through it. */
-static void draw_zone_text(const Frame *frame, const char *text, Point at, TextStyle style)
+void draw_zone_text(const Frame *frame, const char *text, Point at, TextStyle style)
 {
   double width = painter_measure(frame->painter, text, style);
   paint_fill(frame->cr, (Box){at.x - (width / 2) - 1, at.y - 6.5, width + 2, 13},

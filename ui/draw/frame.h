@@ -90,6 +90,8 @@ void draw_values_in_flight(const Frame *frame, int32_t row);
 /* faults.c; in content coordinates, but notes have the viewport's x. */
 Hue finding_hue(const Frame *frame, int32_t finding);
 void draw_hatching(const Frame *frame, Box box);
+/* On a patch of plain ground, so that no hatching or edge runs through it. */
+void draw_zone_text(const Frame *frame, const char *text, Point at, TextStyle style);
 void draw_zone(const Frame *frame, int32_t row, Side side);
 void draw_badge(const Frame *frame, int32_t row, Side side);
 void draw_cell_marks(const Frame *frame, int32_t row);

@@ -25,8 +25,8 @@ static void draw_zone_indices(const Frame *frame, int32_t row, Side side, double
   if (is_pinned)
     draw_hatching(frame, (Box){box.x, y - (RULER_HEIGHT / 2), box.width, RULER_HEIGHT});
   if (zone->folded || frame->layout->font_size == 0) {
-    draw_text(frame, phrase_range(zone->low, zone->high).text, (Point){box_middle(box).x, y},
-              style);
+    draw_zone_text(frame, phrase_range(zone->low, zone->high).text, (Point){box_middle(box).x, y},
+                   style);
     return;
   }
   int64_t first = story_lane(frame->story, story_row(frame->story, row)->lane)->first;

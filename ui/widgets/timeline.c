@@ -38,8 +38,11 @@ static char *remark_on(const Trace *trace, const HostCall *call)
     return g_strdup_printf("✖ returns “%s”", call->returned);
   if (call->finding != NONE) {
     const Finding *finding = trace_finding(trace, call->finding);
-    return g_strdup_printf("%s %s here", finding->severity == SEVERITY_ERROR ? "✖" : "⚠",
-                           finding_kind_name(finding->kind));
+    const char *sign = finding->severity == SEVERITY_ERROR ? "✖" : "⚠";
+    if (finding->kind == FINDING_ALLOCATION_FAILED && call->kind == HOST_CALL_LAUNCH)
+      return g_strdup_printf("%s null pointer here", sign);
+    return g_strdelimit(g_strdup_printf("%s %s here", sign, finding_kind_name(finding->kind)), "-",
+                        ' ');
   }
   if (call->reports != NONE)
     return g_strdup_printf("⚑ reports “%s”", call->returned);
