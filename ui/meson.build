@@ -18,7 +18,8 @@ window_dependencies = [gtk, adwaita, sourceview, advice_dep, document_dep, draw_
 window_dep = declare_dependency(
   link_with: static_library(
     'window',
-    'actions.c', 'file-actions.c', 'keys.c', 'model.c', 'program-actions.c',
+    'actions.c', 'file-actions.c', 'keys.c', 'program-actions.c',
+    'model.c', 'model-steps.c', 'model-view.c',
     'setup-form.c', 'timings.c',
     'window-main.c', 'window.c',
     'cell-keys.c', 'chooser.c', 'export-actions.c',

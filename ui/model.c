@@ -1,45 +1,10 @@
-/* Holds the window's state, and decides which step a new run opens on. */
-#include "model.h"
+/* Holds the setup and its run, and decides which step a new run opens on. */
+#include "model-private.h"
 
 #include "base/error.h"
-#include "run/runner.h"
 #include "setup/setup-text.h"
 
 #include <gio/gio.h>
-
-enum { PLAY_INTERVAL_MS = 1100 };
-
-/* Where the next run opens. When requests pile up, the later constant wins. */
-typedef enum {
-  ARRIVE_SAME_STEP, /* the same launch: on another device, or another block of it */
-  ARRIVE_FINDING,   /* the step of `wanted_finding` */
-  ARRIVE_OUTCOME,   /* the first fault, or else the result */
-  ARRIVE_START,     /* the first fault, or else the first step */
-} Arrival;
-
-struct _Model {
-  GObject parent_instance;
-  Runner *runner;
-  Setup *setup;
-  GPtrArray *undo; /* Setup */
-  Request request, opening_view;
-  Arrival arrival;
-  unsigned wanted_finding;
-  bool busy;
-  OpenGuard *guard;
-  gpointer guard_data;
-  bool is_edited; /* the story, if any, is of an earlier text of this source */
-  int kept_step;  /* for the next run that has steps, or NONE */
-
-  Story *story;
-  GError *error;
-  char *entries; /* "a, b, c"; kept while one of them fails to run */
-  int step, thread, call;
-  guint play_timer;
-  Pace pace;
-  int held_step;
-  bool is_veiled;
-};
 
 G_DEFINE_FINAL_TYPE(Model, model, G_TYPE_OBJECT)
 
@@ -48,21 +13,9 @@ static guint signals[SIGNAL_COUNT];
 
 static const Request first_faulty_block = {RECORD_DETAIL, NONE, NONE};
 
-static int64_t first_faulty_block_of(const Trace *trace, int32_t launch)
+void model_emit_view_changed(Model *self)
 {
-  for (unsigned i = 0; i < trace->findings->len; i++)
-    if (trace_finding(trace, i)->launch == launch && trace_finding(trace, i)->block != NONE)
-      return trace_finding(trace, i)->block;
-  return NONE;
-}
-
-/* The call of a finding that is in no step, or NONE. */
-static int call_of_finding(const Trace *trace, unsigned index)
-{
-  if (!trace || index >= trace->findings->len || trace_finding(trace, index)->step != NONE)
-    return NONE;
-  const HostCall *call = trace_call_of_finding(trace, (int32_t)index);
-  return call ? (int)(call - trace_call(trace, 0)) : NONE;
+  g_signal_emit(self, signals[VIEW_CHANGED], 0);
 }
 
 static int arrival_step(Model *self)
@@ -139,7 +92,7 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
   self->busy = false;
   note_entries(self);
 
-  self->call = self->request.launch == NONE ? call_of_finding(model_trace(self), 0) : NONE;
+  self->call = self->request.launch == NONE ? stepless_call_of_finding(model_trace(self), 0) : NONE;
   self->step = arrival_step(self);
   self->kept_step = self->step == NONE ? self->kept_step : NONE;
   if (self->pace.hides_ahead && self->step != NONE)
@@ -152,7 +105,7 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
     self->thread = NONE;
 
   g_signal_emit(self, signals[RUN_CHANGED], 0);
-  g_signal_emit(self, signals[VIEW_CHANGED], 0);
+  model_emit_view_changed(self);
   g_signal_emit(self, signals[STATUS_CHANGED], 0);
 }
 
@@ -161,7 +114,7 @@ static void on_gpu_refused(gpointer data)
   g_signal_emit(data, signals[STATUS_CHANGED], 0);
 }
 
-static void request_run(Model *self, Arrival arrival)
+void model_request_run(Model *self, Arrival arrival)
 {
   self->arrival = MAX(self->arrival, arrival);
   self->busy = true;
@@ -196,7 +149,7 @@ static void replace_setup(Model *self, Setup *setup, Arrival arrival, Request re
     self->request = request;
     model_set_playing(self, false);
   }
-  request_run(self, arrival);
+  model_request_run(self, arrival);
   g_signal_emit(self, signals[SETUP_CHANGED], 0);
 }
 
@@ -401,232 +354,4 @@ const char *model_gpu_refusal(Model *self)
   if (!trace || trace->run.device == DEVICE_CUDA || self->setup->device != DEVICE_AUTO)
     return NULL;
   return runner_gpu_refusal(self->runner);
-}
-
-int model_step_count(Model *self)
-{
-  return self->story ? story_step_count(self->story) : 0;
-}
-
-int model_step(Model *self)
-{
-  return self->step;
-}
-
-static int last_allowed_step(Model *self)
-{
-  int last = model_step_count(self) - 1;
-  return self->held_step == NONE ? last : MIN(self->held_step, last);
-}
-
-void model_set_step(Model *self, int step)
-{
-  int last = last_allowed_step(self);
-  if (last < 0)
-    return;
-  step = CLAMP(step, 0, last);
-  if (step == self->step && !self->play_timer && self->call == NONE)
-    return;
-  g_clear_handle_id(&self->play_timer, g_source_remove);
-  if (self->pace.by_thread && step != self->step)
-    self->thread = NONE;
-  self->step = step;
-  self->call = NONE;
-  g_signal_emit(self, signals[VIEW_CHANGED], 0);
-}
-
-int model_thread(Model *self)
-{
-  return self->thread;
-}
-
-void model_set_thread(Model *self, int thread)
-{
-  if (!self->story || thread < 0 || thread >= story_thread_count(self->story))
-    thread = NONE;
-  if (thread == self->thread)
-    return;
-  self->thread = thread;
-  g_signal_emit(self, signals[VIEW_CHANGED], 0);
-}
-
-/* Moves by a step, or a thread's turn. False if there is nowhere to go. With no thread chosen, the
- * step counts as done. */
-static bool take_turn(Model *self, int way)
-{
-  bool in_turns = self->pace.by_thread && !model_is_veiled(self);
-  int thread = in_turns && (self->thread != NONE || way < 0)
-                   ? story_next_worker(self->story, self->step, self->thread, way)
-                   : NONE;
-  if (thread == NONE) {
-    if (self->step + way < 0 || self->step + way > last_allowed_step(self))
-      return false;
-    self->step += way;
-    thread = story_next_worker(self->story, self->step, NONE, way);
-  }
-  self->thread = self->pace.by_thread ? thread : self->thread;
-  self->call = NONE;
-  return true;
-}
-
-static bool is_at_end(Model *self)
-{
-  return self->step == last_allowed_step(self) &&
-         !(self->pace.by_thread && self->thread != NONE && !model_is_veiled(self) &&
-           story_next_worker(self->story, self->step, self->thread, 1) != NONE);
-}
-
-void model_advance(Model *self, int way)
-{
-  if (self->step == NONE)
-    return;
-  g_clear_handle_id(&self->play_timer, g_source_remove);
-  take_turn(self, way);
-  g_signal_emit(self, signals[VIEW_CHANGED], 0);
-}
-
-/* Each turn sets the timer for the next, so that a new speed takes effect at once. */
-static void play_turn(gpointer data);
-static void keep_playing(Model *self)
-{
-  self->play_timer =
-      is_at_end(self)
-          ? 0
-          : g_timeout_add_once((guint)(PLAY_INTERVAL_MS / self->pace.speed), play_turn, self);
-}
-
-static void play_turn(gpointer data)
-{
-  take_turn(data, 1);
-  keep_playing(data);
-  g_signal_emit(data, signals[VIEW_CHANGED], 0);
-}
-
-bool model_is_playing(Model *self)
-{
-  return self->play_timer != 0;
-}
-
-void model_set_playing(Model *self, bool playing)
-{
-  int last = model_step_count(self) - 1;
-  if (playing == model_is_playing(self) || (playing && last < 1))
-    return;
-  g_clear_handle_id(&self->play_timer, g_source_remove);
-  if (playing) {
-    if (is_at_end(self)) {
-      self->step = 0;
-      self->thread = self->pace.by_thread ? NONE : self->thread;
-    } else {
-      take_turn(self, 1);
-    }
-    self->call = NONE;
-    keep_playing(self);
-  }
-  g_signal_emit(self, signals[VIEW_CHANGED], 0);
-}
-
-Pace model_pace(Model *self)
-{
-  return self->pace;
-}
-
-void model_set_pace(Model *self, Pace pace)
-{
-  self->pace = pace;
-  g_signal_emit(self, signals[VIEW_CHANGED], 0);
-}
-
-void model_hold(Model *self, int step, bool veiled)
-{
-  self->held_step = step;
-  self->is_veiled = veiled;
-  if (step != NONE)
-    model_set_step(self, step);
-  g_signal_emit(self, signals[VIEW_CHANGED], 0);
-}
-
-bool model_is_veiled(Model *self)
-{
-  return self->is_veiled && self->step != NONE && self->step == self->held_step;
-}
-
-bool model_may_tell(Model *self, int step)
-{
-  if (!self->pace.hides_ahead || self->step == NONE)
-    return true;
-  if (step != self->step)
-    return step < self->step;
-  return !model_is_veiled(self) && !(self->pace.by_thread && self->thread != NONE &&
-                                     self->thread < story_first_faulty_thread(self->story, step));
-}
-
-bool model_has_view(Model *self, Request view)
-{
-  return self->request.launch == view.launch && self->request.block == view.block;
-}
-
-void model_show_block(Model *self, int32_t launch, int64_t block)
-{
-  self->request = (Request){RECORD_DETAIL, launch, block};
-  request_run(self, launch == model_launch(self) ? ARRIVE_SAME_STEP : ARRIVE_OUTCOME);
-}
-
-void model_show_finding(Model *self, unsigned index)
-{
-  const Trace *trace = model_trace(self);
-  const Finding *finding = trace_finding(trace, index);
-  if (finding->step != NONE) {
-    model_set_thread(self, NONE);
-    model_set_step(self, finding->step);
-  } else if (finding->launch != NONE && finding->block != NONE && !self->busy) {
-    model_set_thread(self, NONE);
-    self->request = (Request){RECORD_DETAIL, finding->launch, finding->block};
-    self->wanted_finding = index;
-    request_run(self, ARRIVE_FINDING);
-  } else if (call_of_finding(trace, index) != NONE) {
-    model_show_call(self, call_of_finding(trace, index));
-  }
-}
-
-int32_t model_launch(Model *self)
-{
-  const Trace *trace = model_trace(self);
-  if (!trace)
-    return NONE;
-  bool joined = trace->run.view_launches > 1 && self->step != NONE;
-  int32_t of_step = joined ? trace_step(trace, self->step)->launch : NONE;
-  return of_step != NONE ? of_step : trace->run.view_launch;
-}
-
-int model_call(Model *self)
-{
-  return self->call;
-}
-
-void model_show_call(Model *self, int index)
-{
-  const Trace *trace = model_trace(self);
-  int32_t launch = trace_call(trace, index)->launch;
-  for (unsigned step = 0; trace->run.view_launches > 1 && step < trace->steps->len; step++)
-    if (launch != NONE && trace_step(trace, step)->launch == launch) {
-      model_set_step(self, (int)step);
-      return;
-    }
-  g_clear_handle_id(&self->play_timer, g_source_remove);
-  self->call = index;
-  g_signal_emit(self, signals[VIEW_CHANGED], 0);
-  if (launch != NONE && launch != trace->run.view_launch && !self->busy) {
-    self->request = (Request){RECORD_DETAIL, launch, first_faulty_block_of(trace, launch)};
-    request_run(self, ARRIVE_OUTCOME);
-  }
-}
-
-LineRole model_call_role(Model *self, int index)
-{
-  const Trace *trace = model_trace(self);
-  const HostCall *call = trace_call(trace, index);
-  if (call->finding != NONE && trace_finding(trace, call->finding)->severity == SEVERITY_ERROR)
-    return LINE_FAULT;
-  return call->finding != NONE || call->reports != NONE ? LINE_WARNING : LINE_RAN;
 }

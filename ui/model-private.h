@@ -1,0 +1,43 @@
+/* What the model's own files share. Everything else goes through model.h. */
+#pragma once
+
+#include "model.h"
+#include "run/runner.h"
+
+/* Where the next run opens. When requests pile up, the later constant wins. */
+typedef enum {
+  ARRIVE_SAME_STEP, /* the same launch: on another device, or another block of it */
+  ARRIVE_FINDING,   /* the step of `wanted_finding` */
+  ARRIVE_OUTCOME,   /* the first fault, or else the result */
+  ARRIVE_START,     /* the first fault, or else the first step */
+} Arrival;
+
+struct _Model {
+  GObject parent_instance;
+  Runner *runner;
+  Setup *setup;
+  GPtrArray *undo; /* Setup */
+  Request request, opening_view;
+  Arrival arrival;
+  unsigned wanted_finding;
+  bool busy;
+  OpenGuard *guard;
+  gpointer guard_data;
+  bool is_edited; /* the story, if any, is of an earlier text of this source */
+  int kept_step;  /* for the next run that has steps, or NONE */
+
+  Story *story;
+  GError *error;
+  char *entries; /* "a, b, c"; kept while one of them fails to run */
+  int step, thread, call;
+  guint play_timer;
+  Pace pace;
+  int held_step;
+  bool is_veiled;
+};
+
+void model_emit_view_changed(Model *self);
+void model_request_run(Model *self, Arrival arrival); /* of its setup and request */
+
+/* The call of a finding that is in no step, or NONE. */
+int stepless_call_of_finding(const Trace *trace, unsigned index);
