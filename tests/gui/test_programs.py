@@ -60,6 +60,7 @@ def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
         window.shows("The program launched no kernel")
         window.holds("Printed", "usage: reverse <size>")
         window.shows("exit status 1")
+        window.stops_showing("⚠|Guessed")  # with no launch, there is nothing to guess or refuse
 
         window.press("Give it n as its argument")
         window.holds("Arguments", "{n}")

@@ -56,7 +56,7 @@ static bool field_applies(LaunchBar *self, FormField id)
 
 static const char *guess_for(const Trace *trace, FormField field)
 {
-  if (!trace)
+  if (!trace || trace->launches->len == 0)
     return NULL;
   const char *const used[FORM_FIELD_COUNT] = {[FORM_GRID] = trace->run.grid,
                                               [FORM_BLOCK] = trace->run.block,

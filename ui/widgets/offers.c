@@ -102,7 +102,7 @@ static GtkWidget *other_fixes_new(Offers *self, const GPtrArray *fixes)
 static void show_fixes(Offers *self, const GPtrArray *fixes)
 {
   if (fixes->len == 0) {
-    style_set_optional_label(self->note, "None of the fixes that were tried helped.");
+    style_set_optional_label(self->note, "No automatic fix was found.");
     return;
   }
   g_autofree char *outcome = suggestion_outcome(fixes->pdata[0]);
