@@ -138,6 +138,13 @@ static void refresh_printed(FindingsPane *self, const Trace *trace)
                                  is_short ? GTK_POLICY_NEVER : GTK_POLICY_AUTOMATIC);
   gtk_scrolled_window_set_min_content_height(self->printed_scroller,
                                              is_short ? -1 : LONG_PRINTED_HEIGHT);
+
+  /* A text view that was first given no height may never ask for any. */
+  GtkWidget *view = gtk_scrolled_window_get_child(self->printed_scroller);
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(view, is_short ? text : "");
+  int height = 0;
+  pango_layout_get_pixel_size(layout, NULL, &height);
+  gtk_widget_set_size_request(GTK_WIDGET(self->printed_scroller), -1, height);
 }
 
 /* The first few notes leave room for the findings; the tooltip has them all. */
