@@ -28,7 +28,7 @@ static void search_sibling(Search *search)
     sibling->expect = setup->expect;
   Suggestion *fix = search_try_fix(search, sibling, (Change){.may_do_less = true});
   if (fix) {
-    fix->label = g_strdup_printf("Switch to the example %s", setup->corrected);
+    fix->label = g_strdup("Switch to the corrected example");
     g_ptr_array_add(search->suggestions, fix);
   }
 }

@@ -17,7 +17,7 @@ char *dialect_respell(const char *source)
   g_autofree char *opened = replace(source, "(?<!operator)(?<!operator )<<( +)<", "<<<\\1");
   g_autofree char *closed = replace(opened, "(<<<[^;]*?)>>( +)>(\\s*\\()", "\\1>>>\\2\\3");
   return replace(closed, "(?m)^([ \\t]+extern +__shared__ +)((?:\\w+ +)+)(\\w+) *;",
-                 "\\1\\2\\3_cells[]; \\2&\\3 = \\3_cells[0];");
+                 "\\1\\2" DIALECT_ALIAS_PREFIX "\\3[]; \\2&\\3 = " DIALECT_ALIAS_PREFIX "\\3[0];");
 }
 
 const char *dialect_implied_includes(const char *source)

@@ -1,6 +1,9 @@
 /* Respells what nvcc accepts and clang doesn't. The meaning, and every line's number, stay. */
 #pragma once
 
+/* Before the name of an array that stands for an extern __shared__ scalar. */
+#define DIALECT_ALIAS_PREFIX "__upsweep_alias_"
+
 /* nvcc includes these unasked. The slow ones are only added for a source that seems to use them. */
 const char *dialect_implied_includes(const char *source);
 

@@ -1,6 +1,7 @@
 /* Imports variables and arrays, and splits every access to them into scalars. */
 #include "compile/importer.h"
 
+#include "compile/dialect.h"
 #include "device/runtime.h"
 
 #include <string.h>
@@ -100,7 +101,9 @@ Site import_global(Importer *importer, LLVMValueRef global)
   bool is_shared = LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SHARED_ADDRESS_SPACE;
   if (is_shared && LLVMIsDeclaration(global)) {
     if (!importer->kernel->dynamic_name) {
-      importer->kernel->dynamic_name = unmangled(array.name);
+      const char *name = unmangled(array.name);
+      bool is_alias = g_str_has_prefix(name, DIALECT_ALIAS_PREFIX);
+      importer->kernel->dynamic_name = is_alias ? name + strlen(DIALECT_ALIAS_PREFIX) : name;
       importer->kernel->dynamic_type = array.type;
     }
     return use_array(importer, DECLARED_DYNAMIC_SHARED);

@@ -44,6 +44,11 @@ def test_what_is_left_out_is_said(upsweep_path):
     ]
 
 
+def test_an_extern_shared_scalar_keeps_its_name(upsweep_path):
+    _, report = check(upsweep_path, COURSE / "old-sdk.cu", "-D", "FAULT=1")
+    assert report["findings"][0]["array"] == "first"
+
+
 def test_a_fault_under_a_guessed_launch_is_labelled(upsweep_path):
     _, report = check(upsweep_path, COURSE / "template-kernel.cu", "-D", "FAULT=1")
     assert "our guess" in report["findings"][0]["message"]

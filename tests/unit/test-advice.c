@@ -49,7 +49,7 @@ static void assert_advice(const Setup *setup, const char *expected)
   g_assert_cmpstr(labels->str, ==, expected);
 }
 
-#define SIBLING "Switch to the example blelloch-padded"
+#define SIBLING "Switch to the corrected example"
 
 static void test_sizes(void)
 {
