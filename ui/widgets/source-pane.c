@@ -248,8 +248,9 @@ static void source_pane_init(SourcePane *self)
 {
   g_object_set(self, "editable", FALSE, "cursor-visible", FALSE, "monospace", TRUE,
                "show-line-numbers", TRUE, "show-line-marks", TRUE, "tab-width", 4, "top-margin", 8,
-               "bottom-margin", 8, "left-margin", 2, "right-margin", 12, "pixels-below-lines", 1,
-               "has-tooltip", TRUE, NULL);
+               "bottom-margin", 8, "left-margin", 2, "right-margin", 12, "wrap-mode",
+               GTK_WRAP_WORD_CHAR, "indent", -28, "pixels-below-lines", 1, "has-tooltip", TRUE,
+               NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self), "source");
   style_set_accessible_name(self, "Source");
   self->description = g_string_new("");
