@@ -157,7 +157,8 @@ CudaError api_launch(Session *session, const uint64_t *values)
                .shared_bytes = (int64_t)values[8]};
   if (!call.kernel) {
     g_set_error(&session->error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
-                "%s:%u: This launches a kernel that is neither in this file, nor in the .cu file of a header that declares it. #include its source.",
+                "%s:%u: This launches a kernel that is neither in this file, nor in the .cu file "
+                "of a header that declares it. #include its source.",
                 session->setup->file, session->line);
     return CUDA_OK;
   }

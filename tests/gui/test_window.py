@@ -89,7 +89,7 @@ def test_six_falls_off_the_array_and_a_tried_fix_mends_it(open_window):
         window.shows(r"blelloch<<<1, 3, 24>>>")
 
         window.open_menu("Other fixes")
-        window.press("Fix: .*blelloch-padded")
+        window.press("Fix: switch to the corrected example")
         window.shows("Padded Blelloch")
         window.press("Undo the fix")
 
