@@ -234,7 +234,6 @@ void import_kernels(Program *program, LLVMModuleRef module, const char *file)
                        .file = file,
                        .globals = globals,
                        .functions = functions};
-  LLVMSetIsNewDbgInfoFormat(module, false); /* the C API can only read the old one */
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (!LLVMIsDeclaration(at) && is_address_taken(at))
       g_ptr_array_add(functions, at);

@@ -13,7 +13,7 @@ clang = find_program(llvm_facts[2] / 'clang')
 compile_dep = declare_dependency(
   link_with: static_library(
     'compile',
-    'analyse.c', 'cache.c', 'clang.c', 'codegen.c', 'debug-info.c', 'dialect.c', 'outline.c', 'salvage.c', 'emit-arithmetic.c', 'emit-support.c',
+    'analyse.c', 'bitcode.c', 'cache.c', 'clang.c', 'codegen.c', 'debug-info.c', 'dialect.c', 'outline.c', 'salvage.c', 'emit-arithmetic.c', 'emit-support.c',
     'emit.c', 'import-call.c', 'import-function.c', 'import-memory.c', 'import-transfer.c',
     'import-values.c', 'import.c', 'program.c',
     dependencies: [llvm, setup_dep],

@@ -3,12 +3,12 @@
 
 #include "base/error.h"
 #include "compile/analyse.h"
+#include "compile/bitcode.h"
 #include "compile/clang.h"
 #include "compile/import.h"
 #include "device/runtime.h"
 #include "setup/text-file.h"
 
-#include <llvm-c/BitReader.h>
 #include <string.h>
 
 static void kernel_free(void *data)
@@ -54,27 +54,19 @@ void program_free(Program *program)
   g_free(program);
 }
 
-static void ignore_diagnostic(G_GNUC_UNUSED LLVMDiagnosticInfoRef info, G_GNUC_UNUSED void *data)
-{
-}
-
 static bool import_bitcode(Program *program, GBytes *bitcode, const char *file, GError **error)
 {
   g_autofree char *earlier = program->fingerprint;
   g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bitcode);
   program->fingerprint = g_strconcat(checksum, earlier, NULL);
   LLVMContextRef context = LLVMContextCreate();
-  LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL); /* the default one exits */
-  LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
-      g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode), file, false);
-  LLVMModuleRef module = NULL;
-  bool parsed = !LLVMParseBitcodeInContext2(context, buffer, &module);
+  LLVMModuleRef module = bitcode_read(context, bitcode, file);
+  bool parsed = module != NULL;
   if (parsed)
     import_kernels(program, module, file);
   else
     g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
                         "The clang that was found is not the version that Upsweep was built for.");
-  LLVMDisposeMemoryBuffer(buffer);
   LLVMContextDispose(context);
   return parsed;
 }
@@ -93,10 +85,7 @@ static uint32_t launch_line(const char *source, const char *kernel)
   int start = 0;
   if (!g_regex_match(launch, source, 0, &match) || !g_match_info_fetch_pos(match, 0, &start, NULL))
     return 0;
-  uint32_t line = 1;
-  for (int i = 0; i < start; i++)
-    line += source[i] == '\n';
-  return line;
+  return text_line_at(source, start);
 }
 
 /* Keeps the kernels from `first` on that the source launches. Their code is not on screen, so all

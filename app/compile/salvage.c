@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "compile/clang.h"
 #include "compile/outline.h"
+#include "setup/text-file.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -140,9 +141,7 @@ static bool refuse_absent_kernel(const Setup *setup, GError **error)
   if (g_regex_match_simple(declared, setup->source, G_REGEX_RAW, 0))
     return false;
   g_match_info_fetch_pos(match, 1, &start, NULL);
-  unsigned line = 1;
-  for (int i = 0; i < start; i++)
-    line += setup->source[i] == '\n';
+  unsigned line = text_line_at(setup->source, start);
   g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE,
               "%s:%u:1: error: this launches the kernel %s, which isn't in the text. Add its "
               "__global__ function too.",

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "engine/compiled.h"
 #include "engine/inquiry.h"
-#include "engine/shape-guess.h"
 #include "host/as-written.h"
 #include "host/host-run.h"
 #include "setup/expression.h"
@@ -132,14 +131,12 @@ static bool run_host_code(const Platform *platform, Compiled *compiled, const Ho
   trace->run.padded_n = sizes.padded_n;
   unsigned sources = compiled->host->headers->len;
   bool ok = host_run(platform, compiled->host, entry, setup, request, trace, error);
-  if (ok && !host_entry_is_main(entry) && trace_count_findings(trace, SEVERITY_ERROR)) {
-    Finding *first = &g_array_index(trace->findings, Finding, 0);
-    first->cause =
-        trace_printf(trace,
-                     "%s%sThe call of %s is our guess: if it needs other arguments, or something "
-                     "set up first, give those or a main.",
-                     first->cause ? first->cause : "", first->cause ? " " : "", entry->name);
-  }
+  if (ok && !host_entry_is_main(entry))
+    trace_qualify_first_error(
+        trace,
+        "The call of %s is our guess: if it needs other arguments, or something "
+        "set up first, give those or a main.",
+        entry->name);
   if (host_entry_is_main(entry) && (setup->input || setup->pad || setup->arguments))
     trace->run.notes =
         trace_printf(trace,
@@ -175,7 +172,9 @@ static bool run_entry(Engine *engine, const Platform *platform, Compiled *compil
   Execution *execution = execution_run(platform, &plan, calls, error);
   if (!execution || !inquiry_conclude(&inquiry, execution, trace, error))
     return false;
-  shape_guess_label_findings(setup, trace);
+  if (!setup->block)
+    trace_qualify_first_error(trace, "The block size, %s, is our guess: set it if yours differs.",
+                              trace->run.block);
   return true;
 }
 

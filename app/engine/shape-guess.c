@@ -182,13 +182,3 @@ bool shape_guess(const Platform *platform, const BareKernel *bare, LaunchShape *
     g_propagate_error(error, search.error);
   return !search.error;
 }
-
-void shape_guess_label_findings(const Setup *setup, Trace *trace)
-{
-  if (setup->block || !trace_count_findings(trace, SEVERITY_ERROR))
-    return;
-  Finding *first = &g_array_index(trace->findings, Finding, 0);
-  first->cause =
-      trace_printf(trace, "%s%sThe block size, %s, is our guess: set it if yours differs.",
-                   first->cause ? first->cause : "", first->cause ? " " : "", trace->run.block);
-}

@@ -5,9 +5,6 @@
 #include "engine/bare-kernel.h"
 #include "engine/execution.h"
 
-/* Has the first error say so, if the launch was a guess. */
-void shape_guess_label_findings(const Setup *setup, Trace *trace);
-
 /* Shapes are tried at a power of two, where a right scan works. So the guess is the shape that the
  * kernel was written for, and doesn't hide a fault at an awkward size. */
 bool shape_guess(const Platform *platform, const BareKernel *bare, LaunchShape *shape,

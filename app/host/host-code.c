@@ -2,12 +2,12 @@
 #include "host/host-code.h"
 
 #include "base/error.h"
+#include "compile/bitcode.h"
 #include "compile/clang.h"
 #include "compile/debug-info.h"
 #include "host/instrument.h"
 #include "host/wire.h"
 
-#include <llvm-c/BitReader.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -109,10 +109,6 @@ static void find_entries(HostCode *code)
   }
 }
 
-static void ignore_diagnostic(G_GNUC_UNUSED LLVMDiagnosticInfoRef info, G_GNUC_UNUSED void *data)
-{
-}
-
 HostCode *host_code_compile(const Setup *setup)
 {
   /* Without a GPU binary to include, clang would not register the kernels. */
@@ -137,17 +133,12 @@ HostCode *host_code_compile(const Setup *setup)
   g_autoptr(GBytes) bitcode = clang_compile(setup, options, NULL, code->headers, &code->error);
   if (!bitcode)
     return code;
-  LLVMContextSetDiagnosticHandler(code->context, ignore_diagnostic, NULL);
-  LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
-      g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode), setup->file, false);
-  if (LLVMParseBitcodeInContext2(code->context, buffer, &code->module)) {
+  code->module = bitcode_read(code->context, bitcode, setup->file);
+  if (code->module)
+    find_entries(code);
+  else
     g_set_error_literal(&code->error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
                         "LLVM can't read the host code that clang made.");
-  } else {
-    LLVMSetIsNewDbgInfoFormat(code->module, false);
-    find_entries(code);
-  }
-  LLVMDisposeMemoryBuffer(buffer);
   return code;
 }
 

@@ -136,13 +136,19 @@ char *text_file_read(const char *path, size_t max_bytes, GError **error)
   return text_file_load(path, max_bytes, &(TextFormat){0}, error);
 }
 
+unsigned text_line_at(const char *text, size_t offset)
+{
+  unsigned line = 1;
+  for (size_t i = 0; i < offset; i++)
+    line += text[i] == '\n';
+  return line;
+}
+
 static void refuse_character(const char *text, const char *encoding, GError **error)
 {
   size_t good = 0;
   g_free(g_convert(text, -1, encoding, "UTF-8", &good, NULL, NULL));
-  unsigned line = 1;
-  for (size_t i = 0; i < good; i++)
-    line += text[i] == '\n';
+  unsigned line = text_line_at(text, good);
   g_set_error(error, G_CONVERT_ERROR, G_CONVERT_ERROR_ILLEGAL_SEQUENCE,
               "Line %u has \"%.*s\", which the file's encoding, %s, cannot hold.", line,
               (int)(g_utf8_next_char(text + good) - (text + good)), text + good, encoding);

@@ -24,3 +24,6 @@ bool text_file_write(const char *path, const char *text, TextFormat format, GErr
 
 /* NULL if the bytes are not text. */
 char *text_decode(const char *bytes, size_t size);
+
+/* The line, from 1, that the byte at `offset` is on. */
+unsigned text_line_at(const char *text, size_t offset);

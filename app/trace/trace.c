@@ -89,6 +89,19 @@ const HostCall *trace_call_of_finding(const Trace *trace, int32_t finding)
   return NULL;
 }
 
+void trace_qualify_first_error(Trace *trace, const char *format, ...)
+{
+  if (!trace_count_findings(trace, SEVERITY_ERROR))
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  Finding *first = &g_array_index(trace->findings, Finding, 0);
+  first->cause = first->cause ? trace_printf(trace, "%s %s", first->cause, sentence)
+                              : trace_keep(trace, sentence);
+}
+
 const char *result_name(Result result)
 {
   static const char *const names[] = {"unchecked", "right", "wrong"};
