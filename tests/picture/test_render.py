@@ -1,6 +1,7 @@
 """`upsweep render`: the files that it writes, and what it refuses."""
 import html
 import json
+import os
 import re
 import shutil
 import struct
@@ -128,6 +129,35 @@ def test_writes_through_a_link(picture, tmp_path):
     picture("link.svg", "blelloch")
     assert (tmp_path / "link.svg").is_symlink()
     assert "<svg" in (tmp_path / "real.svg").read_text()
+
+
+def test_keeps_a_private_file_private(picture, tmp_path):
+    (tmp_path / "tree.svg").touch(0o600)
+    picture("tree.svg", "blelloch")
+    assert (tmp_path / "tree.svg").stat().st_mode & 0o777 == 0o600
+
+
+def test_replaces_only_ordinary_writable_files(render, tmp_path):
+    os.mkfifo(tmp_path / "pipe.svg")
+    (tmp_path / "locked.svg").touch(0o444)
+    for name, words in ("pipe.svg", "Not an ordinary file"), ("locked.svg", "read-only"):
+        result = render("blelloch", "-o", name)
+        assert result.returncode == 2 and words in result.stderr
+    assert (tmp_path / "pipe.svg").is_fifo() and (tmp_path / "locked.svg").read_text() == ""
+
+
+@pytest.mark.parametrize("options, words", [("rw", "No space left"), ("ro", "Read-only")])
+def test_full_or_read_only_disk_keeps_the_old_picture(upsweep_path, tmp_path, options, words):
+    mount = ["unshare", "-rm", "sh", "-c"]
+    tiny_disk = f"mount -t tmpfs -o size=16k none '{tmp_path}'"
+    if not shutil.which("unshare") or subprocess.run([*mount, tiny_disk]).returncode:
+        pytest.skip("needs a mount namespace")
+    script = f"""{tiny_disk}; cd '{tmp_path}'; echo old > old.png; mount -o remount,{options} .
+        for name in old.png new.svg; do "$0" render blelloch -o $name; echo $?; done
+        ls -A; cat old.png"""
+    result = subprocess.run([*mount, script, upsweep_path], capture_output=True, text=True)
+    assert result.stdout.split() == ["2", "2", "old.png", "old"]
+    assert all(f"Can't write {name}: {words}" in result.stderr for name in ("old.png", "new.svg"))
 
 
 @pytest.mark.parametrize("arguments, words", [

@@ -4,8 +4,11 @@
 #include "draw/overview.h"
 #include "draw/pages.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { MAX_STEPS = 2000, MAX_PAGES = 100, MAX_LAUNCHES = 500, CHART_WIDTH = 1000 };
 
@@ -80,20 +83,35 @@ static GBytes *render(Story *story, ExportKind kind, ExportOptions options, Form
                                : pages_render(story, kind, options, format, true, error);
 }
 
-/* Writes beside the file and then renames, so that a failure leaves no half of a picture. */
+static bool refuse_write(const char *path, const char *reason, GError **error)
+{
+  g_autofree char *name = g_filename_display_name(path);
+  return error_refuse(error, "Can't write %s: %s.", name, reason);
+}
+
+/* Writes beside the file and then renames, so that a failure leaves no half of a picture. A rename
+ * would replace anything, so what must be left alone is refused first. */
 static bool save(const char *path, GBytes *bytes, GError **error)
 {
+  g_autofree char *linked = realpath(path, NULL);
+  const char *target = linked ? linked : path;
+  struct stat old;
+  bool exists = stat(target, &old) == 0;
+  if (exists && !S_ISREG(old.st_mode))
+    return refuse_write(path, S_ISDIR(old.st_mode) ? g_strerror(EISDIR) : "Not an ordinary file",
+                        error);
+  if (exists && !(old.st_mode & 0222))
+    return refuse_write(path, "The file is read-only", error);
+  if (exists && access(target, W_OK) != 0)
+    return refuse_write(path, g_strerror(errno), error);
   g_autoptr(GError) failure = NULL;
-  g_autofree char *target = realpath(path, NULL);
-  if (g_file_set_contents_full(target ? target : path, g_bytes_get_data(bytes, NULL),
-                               g_bytes_get_size(bytes), G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-                               &failure))
+  if (g_file_set_contents_full(target, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                               G_FILE_SET_CONTENTS_CONSISTENT,
+                               exists ? (int)(old.st_mode & 0777) : 0666, &failure))
     return true;
-  g_autofree char *name = g_filename_display_name(path);
-  const char *reason = strrchr(failure->message, ':');
-  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "Can't write %s: %s.", name,
-              reason ? reason + 2 : failure->message);
-  return false;
+  /* GLib's message is about its temporary file; only the cause at its end is of use. */
+  const char *cause = g_strrstr(failure->message, ": ");
+  return refuse_write(path, cause ? cause + 2 : failure->message, error);
 }
 
 bool picture_export_as(Story *story, ExportKind kind, ExportOptions options, const char *path,
@@ -103,11 +121,6 @@ bool picture_export_as(Story *story, ExportKind kind, ExportOptions options, con
     return false;
   g_autoptr(GBytes) bytes = render(story, kind, options, find_format(path), error);
   return bytes && save(path, bytes, error);
-}
-
-bool picture_export(Story *story, ExportOptions options, const char *path, GError **error)
-{
-  return picture_export_as(story, EXPORT_PICTURE, options, path, error);
 }
 
 GBytes *picture_to_png(Story *story, ExportOptions options, GError **error)

@@ -37,5 +37,5 @@ char *overview_describe(const Overview *overview, BlockAt at);
 void overview_draw(Painter *painter, cairo_t *cr, const Overview *overview, const Palette *palette,
                    Labels labels, BlockAt hover);
 
-/* As picture_export(), but not as HTML, and with no step. */
+/* As picture_export_as(), but not as HTML, and with no step. */
 bool overview_export(Trace *trace, ExportOptions options, const char *path, GError **error);

@@ -59,15 +59,13 @@ typedef struct {
   bool dark;
 } ExportOptions;
 
-/* False, with the error that picture_export() would give, unless it ends .svg, .png, .pdf or
+/* False, with the error that picture_export_as() would give, unless it ends .svg, .png, .pdf or
  * .html. */
 bool picture_check_path(const char *path, GError **error);
 
-/* Saves the picture with a caption, in the format that the path's ending names. On failure the
- * path is left as it was. */
-bool picture_export(Story *story, ExportOptions options, const char *path, GError **error);
-
-/* The same for any kind. All but EXPORT_PICTURE cover every step, so options.step must be NONE. */
+/* Saves the picture with a caption, in the format that the path's ending names. All kinds but
+ * EXPORT_PICTURE cover every step, so their options.step must be NONE. On failure the path and its
+ * folder are left as they were. */
 bool picture_export_as(Story *story, ExportKind kind, ExportOptions options, const char *path,
                        GError **error);
 
