@@ -14,6 +14,7 @@ subdir('document')
 subdir('picture')
 subdir('teach')
 subdir('engine')
+subdir('cuda')
 subdir('host')
 subdir('gui')
 

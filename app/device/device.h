@@ -1,7 +1,9 @@
 /* A device holds memory and does one thing: runs some threads until each stops. Everything else,
  * from barriers to the order of atomics, is the scheduler's, and so is the same on every device.
  *
- * The first failure is kept in `error`. After it, calls do nothing. */
+ * The first failure is kept in `error`, for the caller to take. Until then nothing is loaded or
+ * run, and what `read` gives means nothing. After an UPSWEEP_ERROR_DEVICE only a new process can be
+ * sure of a working GPU. A device belongs to the thread that opened it. */
 #pragma once
 
 #include "compile/emit.h"
@@ -32,11 +34,13 @@ struct Device {
   GError *error;
   size_t preferred_threads; /* how many it takes to keep it busy */
 
+  /* `code` starts as zeros, and must be unloaded even if loading it failed. */
   void (*load)(Device *device, const Program *program, const Kernel *kernel, Code *code);
   void (*unload)(Code *code);
   void (*run)(Device *device, const Round *round);
 
-  /* New memory is zeros; NULL if there is not enough, which is no failure of the device. */
+  /* New memory is zeros; NULL if there is not enough. A GPU then also sets `error`, since the CPU
+   * may well manage the same run. */
   void *(*allocate)(Device *device, size_t size);
   void (*release)(Device *device, void *memory);
   void (*clear)(Device *device, void *memory, size_t size);
@@ -47,8 +51,11 @@ struct Device {
 
 Device *device_open_cpu(void);
 
-/* The error's message is a short clause, such as "no NVIDIA GPU found". */
+/* This error's message and the device's later ones are clauses, such as "no NVIDIA GPU found". */
 Device *device_open_cuda(GError **error);
+
+/* Of the cudart that is built in, as "13.0"; NULL if there is none. It starts nothing. */
+const char *device_cuda_version(void);
 
 static inline void device_free(Device *device)
 {

@@ -7,8 +7,9 @@ if not get_option('cuda').disabled() and fs.is_file(cuda_root / 'include/cuda_ru
   cuda_args = ['-isystem', cuda_root / 'include']
   cudart_static = cc.find_library('cudart_static', dirs: [cuda_root / 'lib64', cuda_root / 'lib'],
                                   static: true, required: false)
-  if cudart_static.found() and cc.has_header_symbol('cuda_runtime_api.h', 'cudaLibraryLoadData',
-                                                    args: cuda_args)
+  cudart_version = cc.get_define('CUDART_VERSION', prefix: '#include <cuda_runtime_api.h>',
+                                 args: cuda_args)
+  if cudart_static.found() and cudart_version.to_int() >= 12000
     cudart = declare_dependency(
       compile_args: cuda_args,
       dependencies: [cudart_static, dependency('threads'), cc.find_library('dl'),
@@ -17,7 +18,7 @@ if not get_option('cuda').disabled() and fs.is_file(cuda_root / 'include/cuda_ru
   endif
 endif
 if get_option('cuda').enabled() and not cudart.found()
-  error('No CUDA toolkit of version 12.8 or later is in ' + cuda_root + ': set CUDA_PATH.')
+  error('No CUDA toolkit of version 12.0 or later is in ' + cuda_root + ': set CUDA_PATH.')
 endif
 summary('cuda device', cudart.found(), bool_yn: true)
 
@@ -33,7 +34,7 @@ if cudart.found()
     ],
   )
   cuda_sources = [
-    'cuda.c',
+    'cuda.c', 'cuda-start.c',
     gnome.compile_resources('runtime-resources', 'runtime.gresource.xml', c_name: 'runtime',
                             dependencies: runtime_bitcode),
   ]
@@ -42,7 +43,8 @@ endif
 device_dep = declare_dependency(
   link_whole: static_library(
     'device',
-    'cpu.c', 'runtime-math.c', 'runtime-memory.c', 'runtime-values.c', cuda_sources,
+    'cpu.c', 'cuda-trouble.c', 'runtime-math.c', 'runtime-memory.c', 'runtime-values.c',
+    cuda_sources,
     c_args: ['-ffp-contract=off', '-fno-strict-aliasing'],
     dependencies: [compile_dep, cudart],
   ),

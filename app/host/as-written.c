@@ -1,8 +1,9 @@
-/* The nvcc build, and the worker's side of the probe. */
+/* Builds a source with nvcc, linked with stub/probe.c, and listens to what the probe tells. */
 #include "host/as-written.h"
 
 #include "base/error.h"
 #include "compile/clang.h"
+#include "device/cuda-trouble.h"
 #include "host/made-main.h"
 #include "host/probe.h"
 #include "host/process.h"
@@ -52,6 +53,22 @@ static GStrv nvcc_command(const char *nvcc, const Workshop *workshop, const Setu
   return g_strv_builder_end(command);
 }
 
+/* That is no fault of the source, though nvcc fails in the same way. */
+static void blame_unknown_gpu(GError **error)
+{
+  static const char *const signs[] = {"Unsupported gpu architecture",
+                                      "is not defined for option 'gpu-architecture'"};
+  for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+    if (g_str_has_prefix((*error)->message, "nvcc ") && strstr((*error)->message, signs[i])) {
+      (*error)->code = UPSWEEP_ERROR_DEVICE;
+      g_prefix_error(error, "This nvcc cannot build for a GPU here, which is too old or too new "
+                            "for it. Use another toolkit, or hide that GPU with "
+                            "CUDA_VISIBLE_DEVICES.\n");
+      return;
+    }
+}
+
+/* Returns the program as a descriptor, or -1. */
 static int build(const Setup *setup, const GArray *calls, GError **error)
 {
   g_autofree char *nvcc = find_nvcc(error);
@@ -67,7 +84,13 @@ static int build(const Setup *setup, const GArray *calls, GError **error)
       !workshop_put_resource(workshop, "probe.o", error))
     return -1;
   g_auto(GStrv) command = nvcc_command(nvcc, workshop, setup);
-  return workshop_build(workshop, (const char *const *)command, error);
+  GError *failure = NULL;
+  int program = workshop_build(workshop, (const char *const *)command, &failure);
+  if (failure) {
+    blame_unknown_gpu(&failure);
+    g_propagate_error(error, failure);
+  }
+  return program;
 }
 
 static uint64_t override_number(const Setup *setup, const uint64_t *values)
@@ -110,12 +133,20 @@ static bool greet(Process *process, const Spawn *spawn, bool has_overrides, Trac
                   GError **error)
 {
   WireMessage device = {0};
-  if (!process_next_call(process, &device) || device.values[0]) {
-    g_autofree char *reason =
-        g_utf8_make_valid(device.values[0] ? device.site : process->printed->str, -1);
+  if (!process_next_call(process, &device)) {
+    g_autofree char *printed = g_strchomp(g_utf8_make_valid(process->printed->str, -1));
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE,
+                "nvcc built %s, but it stopped before CUDA had started%s%s", trace->run.file,
+                *printed ? ": " : ".", printed);
+    return false;
+  }
+  if (device.values[0]) {
+    g_autofree char *words = g_utf8_make_valid(device.site, -1);
+    g_autofree char *cause = cuda_trouble_describe(
+        (CudaFailure){(int)device.values[0], words, (int)device.values[1], (int)device.values[2]});
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE,
                 "nvcc built %s, but it finds no GPU to run on%s: %s.", trace->run.file,
-                spawn->is_sandboxed ? " from its sandbox" : "", g_strchomp(reason));
+                spawn->is_sandboxed ? " from its sandbox" : "", cause);
     return false;
   }
   trace->run.device = DEVICE_CUDA;

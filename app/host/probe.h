@@ -2,8 +2,8 @@
  * name; a call with any other name is the first CUDA function to fail, with its code and words. */
 #pragma once
 
-/* First of all: an error code, and its words or else the GPU's name. The answer says whether any
- * launch is overridden. */
+/* First of all: an error code, the driver's and the runtime's versions, and the code's words or
+ * else the GPU's name. The answer says whether any launch is overridden. */
 #define PROBE_DEVICE "device"
 
 /* The launch's number, which of its numbers this is, and its value. The answer replaces it. */

@@ -181,7 +181,8 @@ static void limit_child(void *data)
 /* Nothing of the user's environment goes in, but for what finds and picks a GPU. */
 static void clear_environment(GSubprocessLauncher *launcher, bool uses_gpu)
 {
-  static const char *const for_gpu[] = {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES"};
+  static const char *const for_gpu[] = {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES",
+                                        "CUDA_DEVICE_ORDER"};
   g_subprocess_launcher_set_environ(launcher, (char *[]){NULL});
   for (size_t i = 0; uses_gpu && i < G_N_ELEMENTS(for_gpu); i++)
     if (g_getenv(for_gpu[i]))

@@ -18,6 +18,8 @@ typedef struct {
 
 int count_devices(int *count) __asm__("cudaGetDeviceCount");
 int get_properties(char *properties, int device) __asm__("cudaGetDeviceProperties");
+int driver_version(int *version) __asm__("cudaDriverGetVersion");
+int runtime_version(int *version) __asm__("cudaRuntimeGetVersion");
 const char *error_words(int code) __asm__("cudaGetErrorString");
 
 static bool has_failed;
@@ -100,15 +102,20 @@ int wrap_main(int argc, char **argv, char **environment)
   int code = count_devices(&(int){0});
   if (!code)
     code = get_properties(properties, 0);
-  has_overrides =
-      tell((WireMessage){.values = {code}}, PROBE_DEVICE, code ? error_words(code) : properties);
+  /* This makes the context, and puts CUDA's own exit handler in place to run after ours. */
+  if (!code)
+    code = real_cudaFree(0, 0, 0, 0, 0, 0);
+  int driver = 0;
+  int runtime = 0;
+  driver_version(&driver);
+  runtime_version(&runtime);
+  has_overrides = tell((WireMessage){.values = {code, driver, runtime}}, PROBE_DEVICE,
+                       code ? error_words(code) : properties);
   if (code)
     return EXIT_FAILURE;
   for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
     signal(fatal[i], report_crash);
   setvbuf(stdout, NULL, _IOLBF, 0);
-  /* CUDA's own exit handler must be in place first, so that it runs after ours. */
-  real_cudaFree(0, 0, 0, 0, 0, 0);
   atexit(ask_at_exit);
   return real_main(argc, argv, environment);
 }

@@ -1,0 +1,17 @@
+# Without a toolkit these are not built, and the tests skip.
+if cudart.found()
+  programs += [
+    # The mock defines every function that the worker calls, so none of the real cudart is linked.
+    executable('worker-with-mock-cudart', worker_main, 'mock-cudart.c',
+               link_args: '-Wl,--wrap=codegen_ptx', dependencies: [engine_dep, worker_dep]),
+    shared_library('cuda', 'old-driver.c', soversion: 1, override_options: ['b_sanitize=none'],
+                   dependencies: cudart.partial_dependency(compile_args: true)),
+    executable('take-memory', 'take-memory.c', dependencies: cudart),
+  ]
+endif
+
+python_tests += {
+  'cuda/mock': files('test_mock.py'),
+  'cuda/driver': files('test_driver.py'),
+  'cuda/gpu': files('test_gpu.py'),
+}
