@@ -22,7 +22,7 @@ window_dep = declare_dependency(
     'model.c', 'model-steps.c', 'model-view.c',
     'setup-form.c', 'timings.c',
     'window-main.c', 'window.c',
-    'cell-keys.c', 'chooser.c', 'export-actions.c',
+    'broken-grab.c', 'cell-keys.c', 'chooser.c', 'export-actions.c',
     'teach/lesson-guide.c', 'teach/panel.c', 'teach/predict-guide.c',
     'teach/present.c', 'teach/question-view.c', 'teach/teach.c',
     'editor/editor.c', 'editor/guess-form.c', 'editor/input-form.c', 'editor/saving.c',

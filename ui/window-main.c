@@ -3,6 +3,7 @@
 #include "window-main.h"
 
 #include "base/error.h"
+#include "broken-grab.h"
 #include "teach/teach.h"
 #include "timings.h"
 #include "window-resources.h"
@@ -44,6 +45,7 @@ static void choose_default_font(void)
 static void on_activate(GtkApplication *application, Start *start)
 {
   gtk_source_init();
+  broken_grab_install();
   choose_default_font();
   GtkWindow *window = window_new(application, start->model);
   if (start->opening.lesson)
