@@ -38,9 +38,9 @@ static gboolean before_event(GSignalInvocationHint *hint, G_GNUC_UNUSED guint co
   GdkSurface *surface = g_value_get_object(&values[0]);
   if (!is_repeated_end(watch, g_value_peek_pointer(&values[1])))
     return TRUE;
-  watch->handler = g_signal_handler_find(surface, G_SIGNAL_MATCH_ID | G_SIGNAL_MATCH_DATA,
-                                         hint->signal_id, 0, NULL, NULL,
-                                         gtk_native_get_for_surface(surface));
+  watch->handler =
+      g_signal_handler_find(surface, G_SIGNAL_MATCH_ID | G_SIGNAL_MATCH_DATA, hint->signal_id, 0,
+                            NULL, NULL, gtk_native_get_for_surface(surface));
   if (watch->handler) {
     g_set_weak_pointer(&watch->muted, surface);
     g_signal_handler_block(surface, watch->handler);

@@ -19,8 +19,8 @@ window_dep = declare_dependency(
   link_with: static_library(
     'window',
     'actions.c', 'file-actions.c', 'keys.c', 'program-actions.c',
-    'model.c', 'model-steps.c', 'model-view.c',
-    'setup-form.c', 'timings.c',
+    'model/model.c', 'model/setup-form.c', 'model/steps.c', 'model/view.c',
+    'timings.c',
     'window-main.c', 'window.c',
     'broken-grab.c', 'cell-keys.c', 'chooser.c', 'export-actions.c',
     'teach/lesson-guide.c', 'teach/panel.c', 'teach/predict-guide.c',

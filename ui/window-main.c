@@ -53,6 +53,9 @@ static void on_activate(GtkApplication *application, Start *start)
   else if (start->opening.offers_lesson)
     teach_offer_once(UPSWEEP_WINDOW(window));
   gtk_window_present(window);
+  if (start->opening.failure)
+    window_show_error(UPSWEEP_WINDOW(window), "Could not open the file",
+                      &(GError){.message = (char *)start->opening.failure});
   if (g_getenv("UPSWEEP_TIMINGS"))
     timings_report(window, start->model);
 }

@@ -8,8 +8,8 @@
 #include "export-actions.h"
 #include "file-actions.h"
 #include "keys.h"
+#include "model/setup-form.h"
 #include "program-actions.h"
-#include "setup-form.h"
 #include "setup/gpu-model.h"
 #include "study-actions.h"
 #include "teach/teach.h"
@@ -328,7 +328,9 @@ void window_toast(UpsweepWindow *self, const char *text)
 
 void window_show_error(UpsweepWindow *self, const char *heading, const GError *error)
 {
-  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), heading, error->message);
+  g_autofree char *message = g_utf8_make_valid(error->message, -1);
+  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), heading, message);
+  gtk_window_set_title(GTK_WINDOW(dialog), heading);
   adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", "_Close");
   gtk_window_present(GTK_WINDOW(dialog));
 }

@@ -2,7 +2,7 @@
  * named *actions.c, and their keys in keys.c. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 #include "widgets/launch-bar.h"
 #include "widgets/real-run.h"
 #include "widgets/tree-view.h"

@@ -2,7 +2,7 @@
 #include "editor/input-form.h"
 
 #include "chooser.h"
-#include "setup-form.h"
+#include "model/setup-form.h"
 #include "setup/input.h"
 #include "setup/text-file.h"
 #include "widgets/style.h"

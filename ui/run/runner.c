@@ -94,14 +94,20 @@ static void try_gpu_once(Runner *runner)
   lane_submit(runner->gpu_trial, &gpu_trial_kind, run_job_new(runner, DEVICE_CUDA));
 }
 
+/* A driver that crashes takes the worker with it. */
+static bool is_gpu_failure(const GError *error)
+{
+  return g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE) ||
+         g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_WORKER);
+}
+
 static void on_run_done(gpointer data, const GError *error, gpointer user_data)
 {
   const RunJob *job = data;
   Runner *runner = user_data;
   bool automatic = runner->setup->device == DEVICE_AUTO;
 
-  if (automatic && job->setup->device == DEVICE_CUDA &&
-      g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE)) {
+  if (automatic && job->setup->device == DEVICE_CUDA && is_gpu_failure(error)) {
     give_up_gpu(runner, error);
     submit_newest(runner);
     return;

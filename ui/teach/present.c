@@ -1,7 +1,7 @@
 /* Keeps the projector's bar up to date, and scales text by the height of the screen. */
 #include "teach/present.h"
 
-#include "setup-form.h"
+#include "model/setup-form.h"
 #include "widgets/style.h"
 
 #include <inttypes.h>

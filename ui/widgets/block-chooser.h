@@ -1,7 +1,7 @@
 /* Chooses which of a launch's blocks is on view. Hidden when there is only one. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

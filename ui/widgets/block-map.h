@@ -1,7 +1,7 @@
 /* The overview of a run's launches and blocks, in a GtkScrolledWindow. A click shows a block. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

@@ -1,7 +1,7 @@
 /* In the header bar while a run is slow: a spinner, how far the run has got, and Stop. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

@@ -1,7 +1,7 @@
 /* An example's story, and the way to its corrected version. Hidden if it would spoil a question. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

@@ -2,7 +2,7 @@
  * file offers only one. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

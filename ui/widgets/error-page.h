@@ -2,7 +2,7 @@
  * where the user is asked before a file's host code runs. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

@@ -1,7 +1,7 @@
 /* What the run came to: what it printed, a card for each finding, the verdict, and what to try. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

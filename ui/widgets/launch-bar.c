@@ -1,7 +1,7 @@
 /* Keeps the fields and the model's setup alike, and says beneath a field what is wrong with it. */
 #include "widgets/launch-bar.h"
 
-#include "setup-form.h"
+#include "model/setup-form.h"
 #include "widgets/bar-field.h"
 #include "widgets/block-chooser.h"
 #include "widgets/style.h"

@@ -1,7 +1,7 @@
 /* The fields of the setup: n, grid, block, shared bytes, input, and padding when there is any. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

@@ -1,7 +1,7 @@
 /* Buttons for what to try next: fixes that have been run, other sizes, and the way back. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

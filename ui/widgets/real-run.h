@@ -1,7 +1,7 @@
 /* What a real GPU makes of the setup, built with nvcc and not checked. Hidden until asked for. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

@@ -1,7 +1,7 @@
 /* A slider over the steps, with a segment for each in the colour of its phase. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

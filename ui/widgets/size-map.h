@@ -2,7 +2,7 @@
 #pragma once
 
 #include "advice/sweep.h"
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

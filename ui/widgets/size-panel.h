@@ -1,7 +1,7 @@
 /* "All sizes": while it is on screen, runs the setup at every n and maps the outcomes. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

@@ -2,7 +2,7 @@
  * the pane is made editable, its text is left to the editor. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtksourceview/gtksource.h>
 

@@ -1,7 +1,7 @@
 /* Chooses a thread, and shows its variables at the current step. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

@@ -2,7 +2,7 @@
  * reports it. A click shows the call's line, and a launch's picture. Hidden for a bare kernel. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

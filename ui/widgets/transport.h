@@ -1,7 +1,7 @@
 /* Beneath the tree: the step's sentence, the buttons and scrubber, and where the run was made. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

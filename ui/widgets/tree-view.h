@@ -3,7 +3,7 @@
 #pragma once
 
 #include "draw/picture.h"
-#include "model.h"
+#include "model/model.h"
 
 #include <gtk/gtk.h>
 

@@ -1,5 +1,5 @@
 /* Puts a block, a finding or a call on view, with a new run if that needs one. */
-#include "model-private.h"
+#include "model/private.h"
 
 static int64_t first_faulty_block_of(const Trace *trace, int32_t launch)
 {

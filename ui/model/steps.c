@@ -1,5 +1,5 @@
 /* Moves the model through a run: by step, by thread, or playing. */
-#include "model-private.h"
+#include "model/private.h"
 
 enum { PLAY_INTERVAL_MS = 1100 };
 

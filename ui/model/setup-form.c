@@ -1,5 +1,5 @@
 /* Reads and writes the fields of a setup as text. */
-#include "setup-form.h"
+#include "model/setup-form.h"
 
 #include "base/error.h"
 #include "setup/expression.h"

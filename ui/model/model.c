@@ -1,5 +1,5 @@
 /* Holds the setup and its run, and decides which step a new run opens on. */
-#include "model-private.h"
+#include "model/private.h"
 
 #include "base/error.h"
 #include "setup/setup-text.h"

@@ -1,7 +1,7 @@
 /* What the model's own files share. Everything else goes through model.h. */
 #pragma once
 
-#include "model.h"
+#include "model/model.h"
 #include "run/runner.h"
 
 /* Where the next run opens. When requests pile up, the later constant wins. */
