@@ -1,26 +1,9 @@
-# An example is NAME.cu, NAME.ini and its name in this list.
-examples = ['blelloch', 'blelloch-padded', 'hillis-steele']
-
-examples += [
-  'kogge-stone', 'brent-kung', 'sklansky', 'blelloch-conflict-free', 'warp-shuffle', 'coarsened',
-  'global-blelloch', 'multi-block', 'look-back', 'compact',
-]
-
-foreach case : ['no-shared', 'local-array', 'empty-kernel', 'not-power-of-two', 'failed-malloc']
-  examples += ['bug-' + case, 'bug-' + case + '-fixed']
-endforeach
-
-example_files = ''
-foreach name : examples
-  example_files += '<file>@0@.cu</file><file>@0@.ini</file>'.format(name)
-endforeach
-
+# An example is NAME.cu and NAME.ini in this folder; nothing else lists them.
 example_resources = gnome.compile_resources(
   'example-resources',
-  configure_file(
-    input: 'examples.gresource.xml.in',
-    output: 'examples.gresource.xml',
-    configuration: {'FILES': example_files},
+  custom_target(
+    output: 'examples.gresource.xml', depfile: 'examples.gresource.d',
+    command: [find_program('list-examples'), meson.current_source_dir(), '@OUTPUT@', '@DEPFILE@'],
   ),
-  c_name: 'examples',
+  source_dir: '.', c_name: 'examples',
 )

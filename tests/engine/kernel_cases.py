@@ -8,18 +8,23 @@
 A faulty kernel is also run with FIXED set to 1, and must then be clean.
 """
 import json
+import re
 import shlex
 import subprocess
 from pathlib import Path
 
 KERNELS = Path(__file__).resolve().parent.parent / "kernels"
 
-# The largest size that each correct example claims; None if it claims them all.
-GALLERY = {
-    "blelloch-padded": 2048, "hillis-steele": 1024, "kogge-stone": 1024, "brent-kung": 2048,
-    "sklansky": 2048, "blelloch-conflict-free": 2048, "warp-shuffle": 1024, "coarsened": 4096,
-    "global-blelloch": None, "multi-block": None, "look-back": None, "compact": None,
-}
+
+def claims():
+    """The largest size that each correct example claims; None if it claims them all."""
+    for path in sorted((KERNELS.parent.parent / "kernels").glob("*.ini")):
+        claim = re.search(r"^right-up-to=(.*)", path.read_text(), re.MULTILINE)
+        if claim:
+            yield path.stem, None if claim[1] == "any" else int(claim[1])
+
+
+GALLERY = dict(claims())
 
 
 def gallery_runs():
