@@ -15,6 +15,7 @@ subdir('picture')
 subdir('teach')
 subdir('engine')
 subdir('cuda')
+subdir('kernels')
 subdir('host')
 subdir('gui')
 

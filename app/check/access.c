@@ -1,6 +1,9 @@
 /* Files each faulty log entry under its kind. */
 #include "check/access.h"
 
+/* An index this many bytes outside its array is taken to leave mapped memory on a GPU too. */
+enum { FAR_OUTSIDE_BYTES = 1 << 20 };
+
 static void note_fatal(Faults *faults, Fault *fault)
 {
   fault->is_fatal = true;
@@ -15,7 +18,7 @@ static bool is_far_outside(const Region *array, uint64_t address)
          offset > (int64_t)array->mapping.size + FAR_OUTSIDE_BYTES;
 }
 
-static void check_address(Faults *faults, const BlockState *block, const Occurrence *occurrence,
+static void check_address(Faults *faults, const BlockState *block, Occurrence occurrence,
                           const LogEntry *entry)
 {
   static const FindingKind kinds[] = {
@@ -32,7 +35,7 @@ static void check_address(Faults *faults, const BlockState *block, const Occurre
   if (entry->fault == ACCESS_OUT_OF_BOUNDS && address_offset(entry->address) < 0 &&
       memory_find(faults->memory, entry->address)->mapping.size)
     variant = VARIANT_BEFORE_START;
-  Fault *fault = faults_add(faults, kind, variant, occurrence, NULL);
+  Fault *fault = faults_add(faults, kind, variant, &occurrence, NULL);
   if (kind == FINDING_UNINITIALIZED_READ) {
     if (fault->count == 1) {
       fault->severity = SEVERITY_WARNING;
@@ -69,24 +72,33 @@ void check_undefined_use(Faults *faults, Site source, Use use, const Occurrence 
   }
 }
 
-void check_entry(Faults *faults, const BlockState *block, unsigned thread, const LogEntry *entry)
+static Occurrence occurrence_of(const BlockState *block, unsigned thread, const LogEntry *entry)
 {
   Occurrence occurrence = block_occurrence(block, (int32_t)thread, entry->site);
+  occurrence.address = entry->kind <= LOG_STORE ? entry->address : 0;
   occurrence.value = entry->value;
-  switch (entry->kind) {
-  case LOG_UNINITIALIZED_USE:
+  occurrence.summary = entry->summary;
+  occurrence.is_write = entry->kind == LOG_STORE;
+  return occurrence;
+}
+
+static Fault *report(Faults *faults, FindingKind kind, Occurrence occurrence)
+{
+  return faults_add(faults, kind, VARIANT_PLAIN, &occurrence, NULL);
+}
+
+/* This runs for each access, so it makes an occurrence only once something is wrong. */
+void check_entry(Faults *faults, const BlockState *block, unsigned thread, const LogEntry *entry)
+{
+  if (entry->fault) {
+    check_address(faults, block, occurrence_of(block, thread, entry), entry);
+  } else if (entry->kind == LOG_UNINITIALIZED_USE) {
+    Occurrence where = occurrence_of(block, thread, entry);
     check_undefined_use(faults, summary_uninitialized_site(entry->summary),
-                        entry->value ? USE_INDEX : USE_BRANCH, &occurrence);
-    break;
-  case LOG_DIVISION_BY_ZERO:
-    faults_add(faults, FINDING_DIVISION_BY_ZERO, VARIANT_PLAIN, &occurrence, NULL);
-    break;
-  case LOG_ASSERT:
-    note_fatal(faults, faults_add(faults, FINDING_ASSERT, VARIANT_PLAIN, &occurrence, NULL));
-    break;
-  default:
-    occurrence.address = entry->address;
-    occurrence.is_write = entry->kind == LOG_STORE;
-    check_address(faults, block, &occurrence, entry);
+                        entry->value ? USE_INDEX : USE_BRANCH, &where);
+  } else if (entry->kind == LOG_DIVISION_BY_ZERO) {
+    report(faults, FINDING_DIVISION_BY_ZERO, occurrence_of(block, thread, entry));
+  } else if (entry->kind == LOG_ASSERT) {
+    note_fatal(faults, report(faults, FINDING_ASSERT, occurrence_of(block, thread, entry)));
   }
 }

@@ -4,10 +4,7 @@
 
 #include "check/race.h"
 
-/* An index this many bytes outside its array is taken to leave mapped memory on a GPU too. */
-enum { FAR_OUTSIDE_BYTES = 1 << 20 };
-
-/* Takes any entry that has a fault, or is of a kind that is one. */
+/* Takes every entry of every log, in order, and before races_access() does. */
 void check_entry(Faults *faults, const BlockState *block, unsigned thread, const LogEntry *entry);
 
 /* An undefined value has mattered, which makes an error of the read that it came from. */

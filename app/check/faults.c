@@ -40,7 +40,7 @@ static bool is_like(const Program *program, const Fault *fault, const Fault *key
          program_op(program, fault->first.site)->line == program_op(program, key->first.site)->line;
 }
 
-Fault *faults_find_like(const Faults *faults, const Fault *fault)
+static Fault *find_like(const Faults *faults, const Fault *fault)
 {
   for (unsigned i = 0; i < faults->all->len; i++)
     if (is_like(faults->program, g_ptr_array_index(faults->all, i), fault))
@@ -72,7 +72,7 @@ static Fault *find_or_add(Faults *faults, FindingKind kind, Variant variant,
                .first = *occurrence,
                .index_min = INT64_MAX,
                .index_max = INT64_MIN};
-  fault = faults_find_like(faults, &key);
+  fault = find_like(faults, &key);
   if (!fault) {
     fault = g_memdup2(&key, sizeof key);
     fault->sites = g_array_new(FALSE, FALSE, sizeof(Site));

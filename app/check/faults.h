@@ -28,7 +28,8 @@ typedef struct {
   int32_t thread; /* or NONE */
   Site site;
   uint64_t address; /* 0 if it is no access */
-  uint64_t value;   /* for a collective, its mask */
+  uint64_t value;   /* as logged; a collective's mask; a refused launch's line; idle loops */
+  Summary summary;  /* of the value of an access */
   bool is_write;
 } Occurrence;
 
@@ -58,7 +59,7 @@ typedef struct Fault {
   Use use; /* what an undefined value went on to decide */
   Site use_site;
   LaunchField field;
-  char *reason; /* for a refused launch */
+  char *reason; /* a sentence, which the fault owns; nullable */
 
   struct Fault *cause; /* the fault that the trace shows this one to follow from */
 } Fault;
@@ -76,17 +77,16 @@ typedef struct {
 Faults *faults_new(const Memory *memory, View view);
 void faults_free(Faults *faults);
 
-/* `other` is nullable. A new fault is an error; the caller may lower that. */
+/* Returns the fault that it now belongs to, which `faults` owns. `other` is nullable. A new fault
+ * is an error; the caller may lower that. */
 Fault *faults_add(Faults *faults, FindingKind kind, Variant variant, const Occurrence *occurrence,
                   const Occurrence *other);
 
 /* The first fault with the site whose kind is among `kinds` (bits 1 << kind), or NULL. */
 Fault *faults_at_site(const Faults *faults, Site site, uint32_t kinds);
 
-/* The same fault in a replay of the run, or NULL. */
-Fault *faults_find_like(const Faults *faults, const Fault *fault);
-
-/* Makes `fault` a consequence of `cause`, unless it has one, or that would make a circle. */
+/* Makes `fault` a consequence of `cause`, unless it has one, either is NULL, or that would make a
+ * circle. */
 void fault_follows(Fault *fault, Fault *cause);
 Fault *fault_root(Fault *fault);
 

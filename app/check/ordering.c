@@ -1,4 +1,6 @@
-/* A fence makes a Release: what its thread had done and seen by then. Setting a flag publishes it,
+/* Keeps the clocks and the graph that put accesses in order.
+ *
+ * A fence makes a Release: what its thread had done and seen by then. Setting a flag publishes it,
  * and reading the flag acquires it. Releases form a graph that is searched only when two accesses
  * conflict, so a long chain of blocks costs no vector clocks. */
 #include "check/ordering.h"

@@ -1,4 +1,6 @@
-/* Each cell remembers its last write and two other accesses. They are kept in three separate planes
+/* Compares each access with the earlier ones to its cells.
+ *
+ * Each cell remembers its last write and two other accesses. They are kept in three separate planes
  * of untouched pages, so an array that is only read, or only written, pays for one. */
 #include "check/race.h"
 

@@ -212,3 +212,29 @@ Judgement result_judge(const Evidence *evidence, Expect expect)
       why_not_a_scan(evidence, nearer, is_inclusive ? &exclusive : &inclusive, &found);
   return unchecked.reason ? unchecked : *nearer;
 }
+
+/* The last input of the prefix that the cell holds: -1 for the empty one, and less for none. */
+static int64_t prefix_end(const Cell *cell)
+{
+  if (cell_holds(cell, 0, -1))
+    return -1;
+  return cell_holds(cell, 0, summary_last(cell->summary)) ? (int64_t)summary_last(cell->summary)
+                                                          : -2;
+}
+
+bool result_is_misplaced(const Evidence *evidence, const Judgement *judgement, const Cell *lost)
+{
+  bool has_gap = false;
+  bool is_missed = false;
+  Reference reference = reference_start(evidence, judgement->expect);
+  for (int64_t i = 0; i < judgement->length; i++) {
+    const Cell *cell = &evidence->output[i];
+    if (reference_next(&reference, NULL))
+      continue;
+    if (cell->summary && prefix_end(cell) < -1)
+      return false;
+    has_gap |= !cell->summary;
+    is_missed |= prefix_end(lost) == i - (judgement->expect == EXPECT_EXCLUSIVE);
+  }
+  return has_gap && is_missed;
+}

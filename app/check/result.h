@@ -23,6 +23,11 @@ typedef struct {
 /* With EXPECT_GUESS, an output that doesn't look like an attempt at a scan is left unchecked. */
 Judgement result_judge(const Evidence *evidence, Expect expect);
 
+/* Whether a wrong result is only right sums in the wrong cells: some outputs are never written, the
+ * other wrong ones hold another's sum, and `lost`, which a store put outside the array, is the sum
+ * that one of them lacks. */
+bool result_is_misplaced(const Evidence *evidence, const Judgement *judgement, const Cell *lost);
+
 /* Steps through the sequential scan, in the output's type. */
 typedef struct {
   const Evidence *evidence;

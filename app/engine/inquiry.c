@@ -1,6 +1,7 @@
 /* Chooses the block to view, and turns faults into findings and marks. */
 #include "engine/inquiry.h"
 
+#include "base/error.h"
 #include "engine/detail.h"
 #include "engine/handoffs.h"
 #include "engine/verdict.h"
@@ -20,6 +21,7 @@ typedef struct {
   Detail *detail; /* of the block on view; nullable */
   Astray astray;
   unsigned replays;
+  GError **device_error; /* where a replay leaves a failure of the GPU */
 } Conclusion;
 
 Plan inquiry_plan(Request request)
@@ -103,10 +105,22 @@ static View view_for(const Conclusion *conclusion, int32_t launch, int64_t block
   return view_around(inquiry->calls, conclusion->execution->launches, launch, block);
 }
 
-static Execution *replay_view(const Inquiry *inquiry, View view)
+/* NULL if it fails. Past a limit that only costs some words, but a failed GPU ends the run. */
+static Execution *replay_with(const Conclusion *conclusion, Plan plan)
 {
-  return execution_run(&inquiry->platform, &(Plan){.view = view, .stop_after_view = true},
-                       inquiry->calls, NULL);
+  const Inquiry *inquiry = conclusion->inquiry;
+  if (*conclusion->device_error)
+    return NULL;
+  g_autoptr(GError) failure = NULL;
+  Execution *replay = execution_run(&inquiry->platform, &plan, inquiry->calls, &failure);
+  if (g_error_matches(failure, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE))
+    *conclusion->device_error = g_steal_pointer(&failure);
+  return replay;
+}
+
+static Execution *replay_view(const Conclusion *conclusion, View view)
+{
+  return replay_with(conclusion, (Plan){.view = view, .stop_after_view = true});
 }
 
 static Occurrence last_writer(const Conclusion *conclusion, uint64_t address, int32_t before_launch)
@@ -115,8 +129,7 @@ static Occurrence last_writer(const Conclusion *conclusion, uint64_t address, in
   if (launches->len == 1 && g_array_index(launches, Launch, 0).blocks_run == 1)
     return (Occurrence){.site = before_launch > 0};
   Plan plan = {.view = VIEW_NOTHING, .watch = address, .watch_before = before_launch};
-  g_autoptr(Execution) replay =
-      execution_run(&conclusion->inquiry->platform, &plan, conclusion->inquiry->calls, NULL);
+  g_autoptr(Execution) replay = replay_with(conclusion, plan);
   return replay ? replay->last_writer : (Occurrence){0};
 }
 
@@ -157,7 +170,7 @@ static void find_astray(Conclusion *conclusion)
       return;
     View view = view_for(conclusion, writer.launch, writer.block);
     g_autoptr(Execution) replay =
-        has_recorded(execution, view) ? NULL : replay_view(conclusion->inquiry, view);
+        has_recorded(execution, view) ? NULL : replay_view(conclusion, view);
     const Recording *recording = replay ? replay->recording : execution->recording;
     if (!recording)
       return;
@@ -215,7 +228,7 @@ static void add_finding(Conclusion *conclusion, const Fault *fault)
   bool is_recorded = has_recorded(execution, block_of(fault));
   bool replays = !is_recorded && conclusion->inquiry->request.record != RECORD_OUTCOME &&
                  describe_needs_recording(fault) && conclusion->replays++ < MAX_EXPLAINING_REPLAYS;
-  g_autoptr(Execution) replay = replays ? replay_view(conclusion->inquiry, block_of(fault)) : NULL;
+  g_autoptr(Execution) replay = replays ? replay_view(conclusion, block_of(fault)) : NULL;
   const Recording *recording = is_recorded ? execution->recording : NULL;
   Finding finding = describe_fault(conclusion->trace, fault, execution->platform.program,
                                    replay ? replay->recording : recording);
@@ -296,7 +309,9 @@ static bool conclude(const Inquiry *inquiry, Execution *first, bool may_replay, 
 {
   g_autoptr(Execution) execution = first;
   Request request = inquiry->request;
-  Conclusion conclusion = {.inquiry = inquiry, .execution = execution, .trace = trace};
+  g_autoptr(GError) device_error = NULL;
+  Conclusion conclusion = {
+      .inquiry = inquiry, .execution = execution, .trace = trace, .device_error = &device_error};
   if (!verdict_reach(inquiry, execution, &conclusion.verdict, error))
     return false;
   g_autoptr(GPtrArray) faults = reported_faults(execution->faults, conclusion.verdict.cause);
@@ -310,7 +325,7 @@ static bool conclude(const Inquiry *inquiry, Execution *first, bool may_replay, 
     conclusion.detail = detail = detail_new(trace, execution->recording);
   if (has_wrong_result && request.record != RECORD_OUTCOME)
     find_astray(&conclusion);
-  if (may_move) {
+  if (may_move && !device_error) {
     View view = best_view(&conclusion, faults, has_wrong_result);
     if (!view_equal(view, execution->plan.view)) {
       Execution *moved =
@@ -321,7 +336,10 @@ static bool conclude(const Inquiry *inquiry, Execution *first, bool may_replay, 
         execution->recording ? detail_new(trace, execution->recording) : NULL;
   }
   write_trace(&conclusion, faults, has_wrong_result);
-  return true;
+  if (!device_error)
+    return true;
+  g_propagate_error(error, g_steal_pointer(&device_error));
+  return false;
 }
 
 bool inquiry_conclude(const Inquiry *inquiry, Execution *first, Trace *trace, GError **error)

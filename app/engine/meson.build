@@ -8,7 +8,7 @@ engine_dep = declare_dependency(
     '../check/access.c', '../check/faults.c', '../check/ordering.c', '../check/race.c',
     '../check/result.c',
     '../explain/astray.c', '../explain/describe-memory.c', '../explain/describe-threads.c',
-    '../explain/describe.c', '../explain/expression.c', '../explain/formula.c',
+    '../explain/describe.c', '../explain/moment.c', '../explain/formula.c',
     '../explain/words.c',
     host_sources,
     dependencies: device_dep,

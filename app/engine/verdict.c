@@ -51,6 +51,21 @@ static Site common_spoiler(const Execution *execution, const Judgement *judgemen
   return summary_fault_site(first) ? summary_fault_site(first) : summary_uninitialized_site(first);
 }
 
+/* The bad index of a store that has put right sums in the wrong cells of the output, or NULL. */
+static Fault *find_misplacing_store(const Execution *execution, const Judgement *judgement)
+{
+  Evidence evidence = inquiry_evidence(execution);
+  for (unsigned i = 0; i < execution->faults->all->len; i++) {
+    Fault *fault = g_ptr_array_index(execution->faults->all, i);
+    const Occurrence *first = &fault->first;
+    if (fault->kind == FINDING_OUT_OF_BOUNDS && first->is_write &&
+        address_array(first->address) == address_array(execution->output.address) &&
+        result_is_misplaced(&evidence, judgement, &(Cell){first->value, first->summary}))
+      return fault;
+  }
+  return NULL;
+}
+
 /* A race is only known after the fact, so a replay follows what the racing accesses touch. */
 static bool find_cause(const Inquiry *inquiry, Execution *execution, Verdict *verdict,
                        GError **error)
@@ -59,6 +74,8 @@ static bool find_cause(const Inquiry *inquiry, Execution *execution, Verdict *ve
   Site spoiler = verdict->failed_random ? 0 : common_spoiler(execution, &verdict->judgement);
   if (spoiler)
     verdict->cause = faults_at_site(faults, spoiler, ~(uint32_t)RACY_KINDS);
+  if (!verdict->cause && !verdict->failed_random)
+    verdict->cause = find_misplacing_store(execution, &verdict->judgement);
   if (verdict->cause || !has_error(execution, RACY_KINDS))
     return true;
 

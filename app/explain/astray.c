@@ -1,13 +1,17 @@
-/* A copy should carry what is wanted of it. A sum with one right operand passes the rest on to its
+/* Follows a wrong output back through one view's events, and says where it went astray.
+ *
+ * A copy should carry what is wanted of it. A sum with one right operand passes the rest on to its
  * other operand. The trail ends at a value that is a fair partial sum, but not the one needed. */
 #include "explain/astray.h"
 
 #include "check/result.h"
+#include "explain/formula.h"
 #include "explain/words.h"
 
 #include <inttypes.h>
 
 typedef struct {
+  const Detail *detail;
   const Trace *trace;
   int64_t first, last;
   const Event *store; /* where the trail starts */
@@ -99,12 +103,28 @@ static char *name_cell(const Trace *trace, const Event *access)
   return g_strdup_printf("%s[%" PRId64 "]", trace_array(trace, access->array)->name, access->index);
 }
 
+/* In joined launches, a buffer may have come under another parameter than the picture names. */
+static char *name_as_loaded(const Trail *trail, const Event *load)
+{
+  const Recording *recording = trail->detail->recording;
+  Site site = g_array_index(trail->detail->event_sites, Site, load - trace_event(trail->trace, 0));
+  const Slot *pointer = formula_pointer_of(recording->memory->program, site);
+  bool is_shared_name = false;
+  for (int32_t i = 0; i < (int32_t)trail->trace->arrays->len; i++)
+    is_shared_name |= i != load->array && g_str_equal(trace_array(trail->trace, i)->name,
+                                                      trace_array(trail->trace, load->array)->name);
+  if (!is_shared_name || !pointer || !pointer->is_parameter)
+    return name_cell(trail->trace, load);
+  return g_strdup_printf("%s[%" PRId64 "]", pointer->name, load->index);
+}
+
 static void blame_load(const Trail *trail, Trace *texts, Astray *astray)
 {
   const Event *load = trail->load;
   const Event *writer = operand_of(trail->trace, load, 0);
   const Event *misplaced = find_misplaced(trail, load);
   g_autofree char *cell = name_cell(trail->trace, load);
+  g_autofree char *as_loaded = name_as_loaded(trail, load);
   g_autofree char *held = words_contents(&(Cell){load->value, load->summary}, load->type);
   g_autofree char *needed = words_range(trail->first, trail->last);
   /* The cell is marked in the row that it is read from. */
@@ -115,7 +135,7 @@ static void blame_load(const Trail *trail, Trace *texts, Astray *astray)
   astray->lines[1] = writer ? writer->line : 0;
   g_autofree char *start =
       g_strdup_printf("It goes astray at step %d: %s holds %s where line %u needs %s",
-                      astray->mark.step + 1, cell, held, load->line, needed);
+                      astray->mark.step + 1, as_loaded, held, load->line, needed);
   g_autofree char *other = misplaced ? name_cell(trail->trace, misplaced) : NULL;
   if (!misplaced) {
     astray->cause = trace_printf(texts, "%s.", start);
@@ -157,10 +177,29 @@ static void blame_operation(const Trail *trail, const Event *culprit, Trace *tex
   astray->mark.label = trace_printf(texts, "The sums break here: this should be %s", needed);
 }
 
+/* In joined launches the mark may lie in the row of an earlier launch than the one at fault. */
+static void place(const Trail *trail, const Event *blamed, Astray *astray)
+{
+  const Recording *recording = trail->detail->recording;
+  astray->view = recording->view;
+  astray->launch = astray->view.launch;
+  astray->block = astray->view.block;
+  astray->pass = trace_step(trail->trace, astray->mark.step)->pass;
+  if (!astray->view.joined)
+    return;
+  const JoinedPass *pass = &g_array_index(recording->joined_passes, JoinedPass,
+                                          trace_step(trail->trace, blamed->step)->pass - 1);
+  astray->pass = 1;
+  if (pass->launch != NONE) {
+    astray->launch = pass->launch;
+    astray->block = blamed->thread / pass->block_size;
+  }
+}
+
 void astray_find(const Detail *detail, Wanted *wanted, Trace *texts, Astray *astray)
 {
   const Trace *trace = detail->trace;
-  Trail trail = {.trace = trace, .first = wanted->first, .last = wanted->last};
+  Trail trail = {.detail = detail, .trace = trace, .first = wanted->first, .last = wanted->last};
   for (unsigned i = trace->events->len; !trail.store && i-- > 0;) {
     const Event *event = trace_event(trace, i);
     if (event->kind == EVENT_STORE && !(event->flags & EVENT_OUT_OF_BOUNDS) &&
@@ -177,11 +216,7 @@ void astray_find(const Detail *detail, Wanted *wanted, Trace *texts, Astray *ast
   else
     blame_operation(&trail, culprit, texts, astray);
   astray->is_found = true;
-  const Step *step = trace_step(trace, astray->mark.step);
-  astray->view = detail->recording->view;
-  astray->launch = step->launch == NONE ? astray->view.launch : step->launch;
-  astray->block = astray->view.block;
-  astray->pass = astray->view.joined ? 1 : step->pass;
+  place(&trail, trail.load ? trail.load : culprit, astray);
   if (culprit->kind == EVENT_LOAD && trace_array(trace, culprit->array)->space == SPACE_GLOBAL &&
       astray->view.launch > 0)
     *wanted = (Wanted){detail_address(detail, culprit), trail.first, trail.last};

@@ -1,4 +1,4 @@
-/* Words for bad indices, bad pointers, undefined values and division by zero. */
+/* Words for bad indices, bad pointers, undefined values, division by zero and asserts. */
 #include "explain/formula.h"
 #include "explain/telling.h"
 
@@ -13,11 +13,9 @@ static char *count_accesses(const Fault *fault)
 
 static void derive(const Telling *telling, Site value)
 {
-  const Occurrence *first = &telling->fault->first;
   if (!telling->recording)
     return;
-  g_auto(Derivation) derivation =
-      formula_derive(telling->recording, first->thread, first->site, value);
+  g_auto(Derivation) derivation = formula_derive(telling->recording, &telling->fault->first, value);
   telling->finding->formula = trace_keep(telling->trace, derivation.formula);
   telling->finding->cause = trace_keep(telling->trace, derivation.cause);
 }
@@ -38,7 +36,7 @@ static void tell_outside_row(const Telling *telling, const char *accesses)
                    bounds, cell);
 }
 
-void tell_out_of_bounds(const Telling *telling)
+static void tell_out_of_bounds(const Telling *telling)
 {
   const Fault *fault = telling->fault;
   const Region *array = &fault->array;
@@ -74,7 +72,7 @@ void tell_out_of_bounds(const Telling *telling)
                                   array->name, array->mapping.size);
 }
 
-void tell_uninitialized(const Telling *telling)
+static void tell_uninitialized(const Telling *telling)
 {
   const Fault *fault = telling->fault;
   const Op *read = program_op(telling->program, fault->first.site);
@@ -101,23 +99,15 @@ void tell_uninitialized(const Telling *telling)
         fault->use == USE_INDEX ? "an index" : "a branch", telling_line(telling, fault->use_site));
 }
 
-/* The variable that an access's address starts from, or NULL. */
-static const char *pointer_name(const Program *program, Site access)
-{
-  const Op *op = program_op(program, program_op(program, access)->a);
-  while (op->code == OP_INDEX || op->code == OP_FIELD)
-    op = program_op(program, op->a);
-  return op->code == OP_GET ? program_slot(program, op->which)->name : NULL;
-}
-
-void tell_bad_pointer(const Telling *telling)
+static void tell_bad_pointer(const Telling *telling)
 {
   const Fault *fault = telling->fault;
   Trace *trace = telling->trace;
   Finding *finding = telling->finding;
   g_autofree char *accesses = count_accesses(fault);
-  if (!finding->array)
-    finding->array = trace_keep(trace, pointer_name(telling->program, fault->first.site));
+  const Slot *pointer = formula_pointer_of(telling->program, fault->first.site);
+  if (!finding->array && pointer)
+    finding->array = trace_keep(trace, pointer->name);
   const char *name = finding->array ? finding->array : "A pointer";
   finding->detail = trace_printf(trace, "%s. A GPU ends the kernel there.", accesses);
   if (fault->kind == FINDING_NULL_POINTER) {
@@ -138,9 +128,29 @@ void tell_bad_pointer(const Telling *telling)
   }
 }
 
-void tell_division(const Telling *telling)
+static void tell_division(const Telling *telling)
 {
   telling->finding->title = "An integer is divided by zero";
   telling->finding->detail = "A GPU says nothing, and goes on with a meaningless result.";
   derive(telling, program_op(telling->program, telling->fault->first.site)->b);
 }
+
+static void tell_assert(const Telling *telling)
+{
+  const char *condition = program_string(telling->program, telling->fault->first.value);
+  telling->finding->title = "An assert failed";
+  telling->finding->formula = trace_keep(telling->trace, condition);
+  telling->finding->cause =
+      "The condition is false for these threads. A GPU ends the kernel there.";
+}
+
+const Teller memory_tellers[FINDING_KIND_COUNT] = {
+    [FINDING_OUT_OF_BOUNDS] = {.tell = tell_out_of_bounds, .needs_recording = true},
+    [FINDING_UNINITIALIZED_READ] = {.tell = tell_uninitialized},
+    [FINDING_NULL_POINTER] = {.tell = tell_bad_pointer},
+    [FINDING_HOST_POINTER] = {.tell = tell_bad_pointer},
+    [FINDING_USE_AFTER_FREE] = {.tell = tell_bad_pointer},
+    [FINDING_MISALIGNED] = {.tell = tell_bad_pointer, .needs_recording = true},
+    [FINDING_DIVISION_BY_ZERO] = {.tell = tell_division, .needs_recording = true},
+    [FINDING_ASSERT] = {.tell = tell_assert},
+};

@@ -1,4 +1,4 @@
-/* Words for what goes wrong between threads: races, barriers, masks and waiting for ever. */
+/* Words for what goes wrong between threads: races, barriers, masks, endless waits and launches. */
 #include "explain/telling.h"
 
 static char *name_access(const Telling *telling, const Occurrence *access, bool with_block)
@@ -18,7 +18,7 @@ static char *name_first_cell(const Fault *fault)
   return words_cells(&fault->array, index, index);
 }
 
-void tell_race(const Telling *telling)
+static void tell_race(const Telling *telling)
 {
   const Fault *fault = telling->fault;
   Trace *trace = telling->trace;
@@ -39,8 +39,8 @@ void tell_race(const Telling *telling)
   } else if (across_blocks) {
     finding->title = trace_printf(trace, "Blocks race on %s", name);
     finding->cause = "Blocks run in any order, and __syncthreads() holds only within one. To pass "
-                     "data on, write it, "
-                     "call __threadfence(), and then set a flag atomically; or use another launch.";
+                     "data on, write it, call __threadfence(), and then set a flag atomically; or "
+                     "use another launch.";
   } else {
     finding->title = trace_printf(trace, "Threads race on %s", name);
     finding->cause =
@@ -67,7 +67,7 @@ static char *say_who_waits(const Fault *fault, const Program *program)
                          fault->variant == VARIANT_RETURNED ? returned : elsewhere);
 }
 
-void tell_divergence(const Telling *telling)
+static void tell_divergence(const Telling *telling)
 {
   Finding *finding = telling->finding;
   g_autofree char *who = say_who_waits(telling->fault, telling->program);
@@ -84,13 +84,20 @@ void tell_divergence(const Telling *telling)
 
 static const char *collective_name(const Telling *telling)
 {
-  static const char *const names[] = {"__shfl_sync",     "__shfl_up_sync", "__shfl_down_sync",
-                                      "__shfl_xor_sync", "the vote",       "__all_sync",
-                                      "__syncwarp",      "__activemask"};
+  static const char *const names[] = {
+      [COLLECTIVE_SHUFFLE] = "__shfl_sync",
+      [COLLECTIVE_SHUFFLE_UP] = "__shfl_up_sync",
+      [COLLECTIVE_SHUFFLE_DOWN] = "__shfl_down_sync",
+      [COLLECTIVE_SHUFFLE_XOR] = "__shfl_xor_sync",
+      [COLLECTIVE_BALLOT] = "the vote", /* which __any_sync is too */
+      [COLLECTIVE_ALL] = "__all_sync",
+      [COLLECTIVE_SYNC] = "__syncwarp",
+      [COLLECTIVE_ACTIVE_MASK] = "__activemask",
+  };
   return names[program_op(telling->program, telling->fault->first.site)->which];
 }
 
-void tell_warp_mask(const Telling *telling)
+static void tell_warp_mask(const Telling *telling)
 {
   const Fault *fault = telling->fault;
   Trace *trace = telling->trace;
@@ -129,7 +136,7 @@ void tell_warp_mask(const Telling *telling)
   }
 }
 
-void tell_no_progress(const Telling *telling)
+static void tell_no_progress(const Telling *telling)
 {
   const Fault *fault = telling->fault;
   const Op *op = program_op(telling->program, fault->first.site);
@@ -146,29 +153,37 @@ void tell_no_progress(const Telling *telling)
           : trace_printf(telling->trace, "The loop around line %u doesn't end.", op->line);
 }
 
-const char *describe_mark(Trace *trace, const Fault *fault, const Program *program)
+static void tell_invalid_launch(const Telling *telling)
 {
-  static const char *const labels[FINDING_KIND_COUNT] = {
-      [FINDING_UNINITIALIZED_READ] = "Read before it is written",
-      [FINDING_WARP_MASK] = "The mask and the lanes don't match",
-      [FINDING_NULL_POINTER] = "Null pointer",
-      [FINDING_HOST_POINTER] = "Not device memory",
-      [FINDING_USE_AFTER_FREE] = "Already freed",
-      [FINDING_MISALIGNED] = "Misaligned",
-      [FINDING_DIVISION_BY_ZERO] = "Division by zero",
-      [FINDING_ASSERT] = "An assert fails",
-      [FINDING_NO_PROGRESS] = "These threads never finish",
-  };
-  if (fault->kind == FINDING_BARRIER_DIVERGENCE) {
-    g_autofree char *who = say_who_waits(fault, program);
-    return trace_keep(trace, who);
-  }
-  if (fault->kind != FINDING_RACE && fault->kind != FINDING_LOCKSTEP)
-    return labels[fault->kind];
+  Finding *finding = telling->finding;
+  finding_add_line(finding, telling->fault->first.value);
+  finding->field = telling->fault->field;
+  finding->title =
+      trace_printf(telling->trace, "CUDA would refuse to launch %s", telling->fault->kernel->name);
+}
+
+static const char *label_divergence(const Telling *telling)
+{
+  g_autofree char *who = say_who_waits(telling->fault, telling->program);
+  return trace_keep(telling->trace, who);
+}
+
+static const char *label_race(const Telling *telling)
+{
+  const Fault *fault = telling->fault;
   g_autofree char *cell = name_first_cell(fault);
   if (fault->first.block != fault->other.block)
-    return trace_printf(trace, "Blocks %" PRId64 " and %" PRId64 " race on %s", fault->other.block,
-                        fault->first.block, cell);
-  return trace_printf(trace, "Threads %d and %d race on %s", fault->other.thread,
+    return trace_printf(telling->trace, "Blocks %" PRId64 " and %" PRId64 " race on %s",
+                        fault->other.block, fault->first.block, cell);
+  return trace_printf(telling->trace, "Threads %d and %d race on %s", fault->other.thread,
                       fault->first.thread, cell);
 }
+
+const Teller thread_tellers[FINDING_KIND_COUNT] = {
+    [FINDING_RACE] = {.tell = tell_race, .label = label_race},
+    [FINDING_LOCKSTEP] = {.tell = tell_race, .label = label_race},
+    [FINDING_BARRIER_DIVERGENCE] = {.tell = tell_divergence, .label = label_divergence},
+    [FINDING_WARP_MASK] = {.tell = tell_warp_mask},
+    [FINDING_NO_PROGRESS] = {.tell = tell_no_progress},
+    [FINDING_INVALID_LAUNCH] = {.tell = tell_invalid_launch},
+};

@@ -1,10 +1,22 @@
-/* What every finding says, and the words for those that need no more. */
+/* Writes what every finding says, leaves the rest to its kind's teller, and words a wrong result.
+ */
 #include "explain/telling.h"
+
+static const Teller *teller_of(const Fault *fault)
+{
+  return &(memory_tellers[fault->kind].tell ? memory_tellers : thread_tellers)[fault->kind];
+}
 
 bool describe_needs_recording(const Fault *fault)
 {
-  return fault->kind == FINDING_OUT_OF_BOUNDS || fault->kind == FINDING_MISALIGNED ||
-         fault->kind == FINDING_DIVISION_BY_ZERO;
+  return teller_of(fault)->needs_recording;
+}
+
+const char *describe_mark(Trace *trace, const Fault *fault, const Program *program)
+{
+  if (!teller_of(fault)->label)
+    return finding_kind_label(fault->kind);
+  return teller_of(fault)->label(&(Telling){.trace = trace, .fault = fault, .program = program});
 }
 
 static const char *say_where(Trace *trace, const Fault *fault, const Finding *finding)
@@ -25,44 +37,9 @@ static const char *say_where(Trace *trace, const Fault *fault, const Finding *fi
   return trace_printf(trace, "%s, %s", text->str, lines);
 }
 
-static void tell_invalid_launch(const Telling *telling)
-{
-  Finding *finding = telling->finding;
-  finding_add_line(finding, telling->fault->first.value);
-  finding->field = telling->fault->field;
-  finding->title =
-      trace_printf(telling->trace, "CUDA would refuse to launch %s", telling->fault->kernel->name);
-  finding->detail = trace_keep(telling->trace, telling->fault->reason);
-}
-
-static void tell_assert(const Telling *telling)
-{
-  const char *condition = program_string(telling->program, telling->fault->first.value);
-  telling->finding->title = "An assert failed";
-  telling->finding->formula = trace_keep(telling->trace, condition);
-  telling->finding->cause =
-      "The condition is false for these threads. A GPU ends the kernel there.";
-}
-
 Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
                        const Recording *recording)
 {
-  static void (*const tellers[FINDING_KIND_COUNT])(const Telling *) = {
-      [FINDING_OUT_OF_BOUNDS] = tell_out_of_bounds,
-      [FINDING_RACE] = tell_race,
-      [FINDING_LOCKSTEP] = tell_race,
-      [FINDING_UNINITIALIZED_READ] = tell_uninitialized,
-      [FINDING_BARRIER_DIVERGENCE] = tell_divergence,
-      [FINDING_WARP_MASK] = tell_warp_mask,
-      [FINDING_INVALID_LAUNCH] = tell_invalid_launch,
-      [FINDING_NULL_POINTER] = tell_bad_pointer,
-      [FINDING_HOST_POINTER] = tell_bad_pointer,
-      [FINDING_USE_AFTER_FREE] = tell_bad_pointer,
-      [FINDING_MISALIGNED] = tell_bad_pointer,
-      [FINDING_DIVISION_BY_ZERO] = tell_division,
-      [FINDING_ASSERT] = tell_assert,
-      [FINDING_NO_PROGRESS] = tell_no_progress,
-  };
   Finding finding = {.kind = fault->kind,
                      .severity = fault->severity,
                      .file = trace->run.file,
@@ -73,7 +50,9 @@ Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
                      .step = NONE,
                      .array = trace_keep(trace, fault->array.name),
                      .count = fault->count,
-                     .has_indices = fault->array.name != NULL};
+                     .has_indices = fault->array.name != NULL,
+                     .title = finding_kind_label(fault->kind),
+                     .detail = trace_keep(trace, fault->reason)};
   if (finding.has_indices) {
     finding.index_min = fault->index_min;
     finding.index_max = fault->index_max;
@@ -82,7 +61,8 @@ Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
     finding_add_line(&finding, program_op(program, g_array_index(fault->sites, Site, i))->line);
   if (fault->first.site)
     finding.where = say_where(trace, fault, &finding);
-  tellers[fault->kind](&(Telling){trace, fault, program, recording, &finding});
+  if (teller_of(fault)->tell)
+    teller_of(fault)->tell(&(Telling){trace, fault, program, recording, &finding});
   return finding;
 }
 
@@ -126,8 +106,8 @@ Finding describe_wrong_result(Trace *trace, const Evidence *evidence, const Judg
                      .index_max = judgement->last_wrong,
                      .detail = say_first_wrong(trace, evidence, judgement, output_name),
                      .cause = astray->cause};
-  finding_add_line(&finding, astray->lines[0]);
-  finding_add_line(&finding, astray->lines[1]);
+  for (size_t i = 0; i < G_N_ELEMENTS(astray->lines); i++)
+    finding_add_line(&finding, astray->lines[i]);
   finding.title =
       trace_printf(trace, "%" PRId64 " of %" PRId64 " results %s wrong%s", judgement->wrong_count,
                    judgement->length, judgement->wrong_count == 1 ? "is" : "are",

@@ -9,7 +9,7 @@ Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
                        const Recording *recording);
 bool describe_needs_recording(const Fault *fault);
 
-/* A few words to stand in the picture beside its first mark; nullable. */
+/* A few words to stand in the picture beside its first mark. */
 const char *describe_mark(Trace *trace, const Fault *fault, const Program *program);
 
 /* With `on_random_input`, the judgement is of another input than the evidence. */

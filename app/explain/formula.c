@@ -1,8 +1,10 @@
-/* The deciding variable of an expression is the one, among those that it comes from, that the
+/* Derives a bad number from the variables behind it.
+ *
+ * The deciding variable of an expression is the one, among those that it comes from, that the
  * thread has changed most often: a stride or a counter. Its story is told from its assignments. */
 #include "explain/formula.h"
 
-#include "explain/expression.h"
+#include "explain/moment.h"
 #include "explain/words.h"
 
 #include <inttypes.h>
@@ -27,6 +29,14 @@ Site formula_index_of(const Program *program, Site access)
   return constant;
 }
 
+const Slot *formula_pointer_of(const Program *program, Site access)
+{
+  const Op *op = program_op(program, program_op(program, access)->a);
+  while (op->code == OP_INDEX || op->code == OP_FIELD)
+    op = program_op(program, op->a);
+  return op->code == OP_GET ? program_slot(program, op->which) : NULL;
+}
+
 static const Op *assignment_op(const Moment *moment, int32_t entry)
 {
   return program_op(moment->program, recording_entry(moment->recording, entry)->entry.site);
@@ -34,7 +44,7 @@ static const Op *assignment_op(const Moment *moment, int32_t entry)
 
 static const Op *core_op(const Moment *moment, Site site)
 {
-  return program_op(moment->program, expression_core(moment, site));
+  return program_op(moment->program, moment_core(moment, site));
 }
 
 static Moment before_entry(const Moment *moment, int32_t entry)
@@ -60,11 +70,11 @@ typedef struct {
 
 static History history_of(const Moment *moment, uint32_t slot)
 {
-  History history = {*moment, slot, expression_last_assignment(moment, slot), 0};
+  History history = {*moment, slot, moment_last_assignment(moment, slot), 0};
   while (history.start != NONE &&
          reads_slot(moment, assignment_op(moment, history.start)->a, slot)) {
     Moment earlier = before_entry(moment, history.start);
-    history.start = expression_last_assignment(&earlier, slot);
+    history.start = moment_last_assignment(&earlier, slot);
     history.changes++;
   }
   return history;
@@ -108,9 +118,9 @@ static void find_sources(const Moment *moment, Site site, Sources *sources)
 static char *equation(const Moment *moment, Site site, bool with_working)
 {
   int64_t value = 0;
-  g_autofree char *names = expression_text(moment, site, false);
-  g_autofree char *values = with_working ? expression_text(moment, site, true) : NULL;
-  if (!names || !expression_value(moment, site, &value))
+  g_autofree char *names = moment_text(moment, site, false);
+  g_autofree char *values = with_working ? moment_text(moment, site, true) : NULL;
+  if (!names || !moment_value(moment, site, &value))
     return NULL;
   g_autofree char *result = g_strdup_printf("%" PRId64, value);
   if (g_str_equal(names, result))
@@ -145,7 +155,7 @@ static char *name_change(const Moment *moment, const Op *assignment)
   bool swapped = commutes && reads_slot(moment, op->b, assignment->which);
   Site other = swapped ? op->a : op->b;
   g_autofree char *amount =
-      reads_slot(moment, other, assignment->which) ? NULL : expression_text(moment, other, false);
+      reads_slot(moment, other, assignment->which) ? NULL : moment_text(moment, other, false);
   if (!amount || core_op(moment, swapped ? op->b : op->a)->code != OP_GET)
     return g_strdup("changed");
   bool shifts = op->which == LLVMShl || op->which == LLVMLShr || op->which == LLVMAShr;
@@ -189,7 +199,7 @@ static char *tell_history(const History *history)
   }
 
   const Recorded *latest =
-      recording_entry(moment->recording, expression_last_assignment(moment, history->slot));
+      recording_entry(moment->recording, moment_last_assignment(moment, history->slot));
   g_autofree char *value = value_format(slot->type, latest->entry.value);
   GString *text = g_string_new(NULL);
   g_string_printf(text, "%s is %s because it was ", slot->name, value);
@@ -225,12 +235,13 @@ static char *tell_position(const Moment *moment, unsigned specials)
       moment->thread, recording->thread_count, recording->view.block, blocks);
 }
 
-Derivation formula_derive(const Recording *recording, unsigned thread, Site site, Site value)
+Derivation formula_derive(const Recording *recording, const Occurrence *fault, Site value)
 {
-  Moment moment = {recording, recording->memory->program, thread, 0};
+  Moment moment = {recording, recording->memory->program, fault->thread, 0};
   for (; moment.before < recording->entries->len; moment.before++) {
     const Recorded *recorded = recording_entry(recording, moment.before);
-    if (recorded->thread == thread && recorded->entry.site == site &&
+    if (recorded->thread == fault->thread && recorded->entry.site == fault->site &&
+        recorded->entry.address == fault->address &&
         (recorded->entry.fault > ACCESS_UNINITIALIZED ||
          recorded->entry.kind == LOG_DIVISION_BY_ZERO))
       break;

@@ -1,6 +1,7 @@
 /* Explains where a number came from, using one thread's recorded history. */
 #pragma once
 
+#include "check/faults.h"
 #include "engine/recording.h"
 
 typedef struct {
@@ -8,12 +9,15 @@ typedef struct {
   char *cause;   /* "stride is 0 because it was doubled twice on line 14 and ..." */
 } Derivation;
 
-/* Derives the value `value` as it was when the thread first went wrong at `site`. Either text is
- * NULL if there is nothing useful to say. */
-Derivation formula_derive(const Recording *recording, unsigned thread, Site site, Site value);
+/* Derives the operation `value` as it was at `fault`, a bad access or a division by zero in the
+ * recorded block. Either text is NULL if there is nothing useful to say. */
+Derivation formula_derive(const Recording *recording, const Occurrence *fault, Site value);
 
 /* The index that decides an access's address, or 0. */
 Site formula_index_of(const Program *program, Site access);
+
+/* The variable that its address starts from, or NULL. */
+const Slot *formula_pointer_of(const Program *program, Site access);
 
 void derivation_clear(Derivation *derivation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Derivation, derivation_clear)

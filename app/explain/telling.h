@@ -14,17 +14,16 @@ typedef struct {
   Finding *finding;
 } Telling;
 
-/* describe-memory.c */
-void tell_out_of_bounds(const Telling *telling);
-void tell_uninitialized(const Telling *telling);
-void tell_bad_pointer(const Telling *telling);
-void tell_division(const Telling *telling);
+/* The words for one kind. With no `tell`, the title is the kind's label and the detail is the
+ * fault's reason. With no `label`, the picture shows the kind's. */
+typedef struct {
+  void (*tell)(const Telling *telling);
+  const char *(*label)(const Telling *telling); /* given no finding and no recording */
+  bool needs_recording;                         /* it derives a formula */
+} Teller;
 
-/* describe-threads.c */
-void tell_race(const Telling *telling);
-void tell_divergence(const Telling *telling);
-void tell_warp_mask(const Telling *telling);
-void tell_no_progress(const Telling *telling);
+/* By kind; a kind is in at most one. */
+extern const Teller memory_tellers[FINDING_KIND_COUNT], thread_tellers[FINDING_KIND_COUNT];
 
 static inline uint32_t telling_line(const Telling *telling, Site site)
 {

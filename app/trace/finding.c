@@ -4,31 +4,19 @@
 #include <glib.h>
 #include <string.h>
 
+#define KIND_WORDS(constant, name, label) {name, label},
+static const struct {
+  const char *name, *label;
+} kinds[] = {FINDING_KINDS(KIND_WORDS)};
+
 const char *finding_kind_name(FindingKind kind)
 {
-  static const char *const names[FINDING_KIND_COUNT] = {
-      [FINDING_OUT_OF_BOUNDS] = "out-of-bounds",
-      [FINDING_RACE] = "race",
-      [FINDING_UNINITIALIZED_READ] = "uninitialized-read",
-      [FINDING_BARRIER_DIVERGENCE] = "barrier-divergence",
-      [FINDING_WARP_MASK] = "warp-mask",
-      [FINDING_LOCKSTEP] = "lockstep",
-      [FINDING_INVALID_LAUNCH] = "invalid-launch",
-      [FINDING_NULL_POINTER] = "null-pointer",
-      [FINDING_HOST_POINTER] = "host-pointer",
-      [FINDING_DEVICE_POINTER] = "device-pointer",
-      [FINDING_USE_AFTER_FREE] = "use-after-free",
-      [FINDING_BAD_COPY] = "bad-copy",
-      [FINDING_BAD_FREE] = "bad-free",
-      [FINDING_ALLOCATION_FAILED] = "allocation-failed",
-      [FINDING_LEAK] = "leak",
-      [FINDING_MISALIGNED] = "misaligned",
-      [FINDING_DIVISION_BY_ZERO] = "division-by-zero",
-      [FINDING_ASSERT] = "assert",
-      [FINDING_NO_PROGRESS] = "no-progress",
-      [FINDING_WRONG_RESULT] = "wrong-result",
-  };
-  return names[kind];
+  return kinds[kind].name;
+}
+
+const char *finding_kind_label(FindingKind kind)
+{
+  return kinds[kind].label;
 }
 
 char *finding_message(const Finding *finding)

@@ -8,29 +8,35 @@
 /* An index that refers to nothing, in any int32_t index field of a trace. */
 enum { NONE = -1 };
 
-typedef enum {
-  FINDING_OUT_OF_BOUNDS,
-  FINDING_RACE,
-  FINDING_UNINITIALIZED_READ,
-  FINDING_BARRIER_DIVERGENCE,
-  FINDING_WARP_MASK,
-  FINDING_LOCKSTEP,
-  FINDING_INVALID_LAUNCH,
-  FINDING_NULL_POINTER,
-  FINDING_HOST_POINTER,
-  FINDING_DEVICE_POINTER,
-  FINDING_USE_AFTER_FREE,
-  FINDING_BAD_COPY,
-  FINDING_BAD_FREE,
-  FINDING_ALLOCATION_FAILED,
-  FINDING_LEAK,
-  FINDING_MISALIGNED,
-  FINDING_DIVISION_BY_ZERO,
-  FINDING_ASSERT,
-  FINDING_NO_PROGRESS,
-  FINDING_WRONG_RESULT,
-  FINDING_KIND_COUNT
-} FindingKind;
+/* Each kind has a name, which users' scripts rely on, and a few words that stand in the picture or
+ * as a title unless explain/ has better ones. New kinds go last, since --trace shows numbers. */
+#define FINDING_KINDS(KIND)                                                                        \
+  KIND(FINDING_OUT_OF_BOUNDS, "out-of-bounds", "Out of bounds")                                    \
+  KIND(FINDING_RACE, "race", "Threads race")                                                       \
+  KIND(FINDING_UNINITIALIZED_READ, "uninitialized-read", "Read before it is written")              \
+  KIND(FINDING_BARRIER_DIVERGENCE, "barrier-divergence", "Not all threads reach the barrier")      \
+  KIND(FINDING_WARP_MASK, "warp-mask", "The mask and the lanes don't match")                       \
+  KIND(FINDING_LOCKSTEP, "lockstep", "Relies on lockstep")                                         \
+  KIND(FINDING_INVALID_LAUNCH, "invalid-launch", "CUDA would refuse the launch")                   \
+  KIND(FINDING_NULL_POINTER, "null-pointer", "Null pointer")                                       \
+  KIND(FINDING_HOST_POINTER, "host-pointer", "Not device memory")                                  \
+  KIND(FINDING_DEVICE_POINTER, "device-pointer", "Not host memory")                                \
+  KIND(FINDING_USE_AFTER_FREE, "use-after-free", "Already freed")                                  \
+  KIND(FINDING_BAD_COPY, "bad-copy", "A copy fails")                                               \
+  KIND(FINDING_BAD_FREE, "bad-free", "A free fails")                                               \
+  KIND(FINDING_ALLOCATION_FAILED, "allocation-failed", "An allocation fails")                      \
+  KIND(FINDING_LEAK, "leak", "Never freed")                                                        \
+  KIND(FINDING_MISALIGNED, "misaligned", "Misaligned")                                             \
+  KIND(FINDING_DIVISION_BY_ZERO, "division-by-zero", "Division by zero")                           \
+  KIND(FINDING_ASSERT, "assert", "An assert fails")                                                \
+  KIND(FINDING_NO_PROGRESS, "no-progress", "These threads never finish")                           \
+  KIND(FINDING_WRONG_RESULT, "wrong-result", "Wrong result")
+
+#define FINDING_CONSTANT(constant, name, label) constant,
+typedef enum { FINDING_KINDS(FINDING_CONSTANT) FINDING_KIND_COUNT } FindingKind;
+#undef FINDING_CONSTANT
+
+_Static_assert(FINDING_KIND_COUNT <= 30, "sets of kinds are the bits of an int");
 
 typedef enum { SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
@@ -83,7 +89,8 @@ typedef struct {
   const char *label; /* a few words to print beside it, on at most one mark a step; nullable */
 } Mark;
 
-const char *finding_kind_name(FindingKind kind); /* "out-of-bounds" */
+const char *finding_kind_name(FindingKind kind);  /* "out-of-bounds" */
+const char *finding_kind_label(FindingKind kind); /* "Out of bounds" */
 
 /* All of a finding's words as one line. Free the result. */
 char *finding_message(const Finding *finding);

@@ -10,6 +10,15 @@ COUNT_IN_TURN = """
 __global__ void count(int *out) { atomicAdd(out, 1); }
 """
 
+# Explaining its wrong result takes replays.
+BROKEN_IN_BLOCK_1 = """
+__global__ void scan(const int *in, int *out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, sum = 0;
+  for (int k = i == 3; k <= i; k++) sum += in[k];
+  out[i] = sum;
+}
+"""
+
 
 @pytest.fixture
 def mock(check, built):
@@ -93,9 +102,11 @@ def test_a_failed_call_is_named(mock, failure, cause):
     assert answer.status == 2 and cause in answer.error and "\n" not in answer.error
 
 
-def test_a_failure_at_any_time_is_never_taken_for_a_result(mock):
-    arguments = ["blelloch", "-n", 6]
+def test_a_failure_at_any_time_is_never_taken_for_a_result(mock, tmp_path):
+    (tmp_path / "scan.cu").write_text(BROKEN_IN_BLOCK_1)
+    arguments = [tmp_path / "scan.cu", "-n", 4, "--grid", 2, "--block", 2, "--expect", "inclusive"]
     whole = mock(*arguments).report
+    assert "astray" in whole["findings"][0]["message"]
     for call in range(10, 1000, 7):
         answer = mock(*arguments, MOCK_FAIL=f"* {call} 719")
         if "mock:" not in answer.stderr:

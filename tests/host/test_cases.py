@@ -41,7 +41,7 @@ def test_every_case_is_listed():
 def test_fault_is_found(programs, name):
     kind, array, lines, indices = EXPECTED[name]
     report = programs.check(CASES / f"{name}.cu", "--no-fixes", status=1)
-    first = report["findings"][0]
+    [first] = [finding for finding in report["findings"] if finding["severity"] == "error"]
     assert (first["kind"], first["array"], first["severity"]) == (kind, array, "error")
     assert lines <= set(first["lines"])
     assert indices in (None, (first["index_min"], first["index_max"]))

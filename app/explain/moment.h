@@ -12,13 +12,13 @@ typedef struct {
 } Moment;
 
 /* NULL if part of it can't be written. Free the result. */
-char *expression_text(const Moment *moment, Site site, bool with_values);
+char *moment_text(const Moment *moment, Site site, bool with_values);
 
 /* Integer expressions only; false if a part is not known. */
-bool expression_value(const Moment *moment, Site site, int64_t *value);
+bool moment_value(const Moment *moment, Site site, int64_t *value);
 
 /* The index of the thread's latest assignment to the slot, or NONE. */
-int32_t expression_last_assignment(const Moment *moment, uint32_t slot);
+int32_t moment_last_assignment(const Moment *moment, uint32_t slot);
 
 /* Looks through casts, and through temporaries that are set in one place. */
-Site expression_core(const Moment *moment, Site site);
+Site moment_core(const Moment *moment, Site site);

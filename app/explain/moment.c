@@ -1,6 +1,8 @@
-/* Unoptimised code keeps the shape of the source, so printing its operations gives the source's
+/* Prints and evaluates operations as one thread saw them.
+ *
+ * Unoptimised code keeps the shape of the source, so printing its operations gives the source's
  * expression, with macros expanded and constants folded. */
-#include "explain/expression.h"
+#include "explain/moment.h"
 
 #include <inttypes.h>
 
@@ -32,7 +34,7 @@ static int32_t last_entry(const Moment *moment, LogKind kind, Site site, uint32_
   return NONE;
 }
 
-int32_t expression_last_assignment(const Moment *moment, uint32_t slot)
+int32_t moment_last_assignment(const Moment *moment, uint32_t slot)
 {
   return last_entry(moment, LOG_ASSIGN, 0, slot);
 }
@@ -51,7 +53,7 @@ static Site only_value_of(const Moment *moment, uint32_t slot)
   return value;
 }
 
-Site expression_core(const Moment *moment, Site site)
+Site moment_core(const Moment *moment, Site site)
 {
   for (int depth = 0; depth < MAX_DEPTH; depth++) {
     const Op *op = program_op(moment->program, site);
@@ -131,7 +133,7 @@ static bool evaluate(const Moment *moment, Site site, int depth, int64_t *value)
   case OP_GET:
     if (!program_slot(moment->program, op->which)->name)
       return evaluate(moment, only_value_of(moment, op->which), depth + 1, value);
-    entry = expression_last_assignment(moment, op->which);
+    entry = moment_last_assignment(moment, op->which);
     break;
   case OP_LOAD:
   case OP_ATOMIC:
@@ -145,7 +147,7 @@ static bool evaluate(const Moment *moment, Site site, int depth, int64_t *value)
   return entry != NONE;
 }
 
-bool expression_value(const Moment *moment, Site site, int64_t *value)
+bool moment_value(const Moment *moment, Site site, int64_t *value)
 {
   return evaluate(moment, site, 0, value);
 }
@@ -172,13 +174,13 @@ static bool append_name(const Moment *moment, GString *text, Site site)
 static bool append(const Moment *moment, GString *text, Site site, bool with_values, int context,
                    int depth)
 {
-  site = expression_core(moment, site);
+  site = moment_core(moment, site);
   const Op *op = program_op(moment->program, site);
   if (op->code != OP_BINARY || op->rep >= REP_F32 || depth > MAX_DEPTH) {
     int64_t value = 0;
     if (!with_values && op->code != OP_CONSTANT)
       return append_name(moment, text, site);
-    bool known = expression_value(moment, site, &value);
+    bool known = moment_value(moment, site, &value);
     g_string_append_printf(text, value < 0 && text->len ? "(%" PRId64 ")" : "%" PRId64, value);
     return known;
   }
@@ -196,7 +198,7 @@ static bool append(const Moment *moment, GString *text, Site site, bool with_val
   return known;
 }
 
-char *expression_text(const Moment *moment, Site site, bool with_values)
+char *moment_text(const Moment *moment, Site site, bool with_values)
 {
   GString *text = g_string_new(NULL);
   bool known = append(moment, text, site, with_values, 0, 0);

@@ -1,0 +1,1 @@
+python_tests += {'engine/causes': files('test_causes.py')}
