@@ -4,6 +4,7 @@
 #include "cli/check-report.h"
 #include "cli/deadline.h"
 #include "cli/options.h"
+#include "setup/text-file.h"
 #include "worker/pool.h"
 
 #include <stdio.h>
@@ -35,11 +36,7 @@ typedef struct {
 static bool save_trace(const Trace *trace, const char *path, GError **error)
 {
   g_autofree char *text = format_trace(trace);
-  g_autoptr(GFile) file = g_file_new_for_path(path);
-  g_autoptr(GError) failure = NULL;
-  return g_file_replace_contents(file, text, strlen(text), NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                 NULL, &failure) ||
-         error_refuse(error, "Cannot save the trace: %s.", failure->message);
+  return text_file_write(path, text, TEXT_FORMAT_PLAIN, error);
 }
 
 static void refuse_idle_run(const Trace *trace, GError **error)
