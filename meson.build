@@ -12,6 +12,8 @@ gnome = import('gnome')
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DUPSWEEP_VERSION="@0@"'.format(meson.project_version()),
+  # The oldest that we support: what was deprecated after them gives no warning.
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
   cc.get_supported_arguments(
     '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat-security', '-Wvla',
     '-Wno-error=deprecated-declarations',
@@ -21,6 +23,8 @@ add_project_arguments(
 
 gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 libm = cc.find_library('m')
+
+worker_install_dir = get_option('libexecdir') / 'upsweep'
 
 subdir('kernels')
 subdir('lessons')
@@ -40,8 +44,9 @@ programs = [
   executable(
     'upsweep-worker', worker_main, prelude_copies,
     dependencies: [engine_dep, worker_dep],
-    install: true, install_dir: get_option('libexecdir'),
+    install: true, install_dir: worker_install_dir, install_rpath: llvm_rpath,
   ),
 ]
 
+subdir('data')
 subdir('tests')

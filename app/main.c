@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "cli/options.h"
 #include "setup/example.h"
+#include "worker/client.h"
 
 #ifdef HAVE_GUI
 #include "document/history.h"
@@ -32,6 +33,23 @@ static char *describe_commands(void)
   return g_string_free(text, FALSE);
 }
 
+/* Only the worker links LLVM and cudart, so it is asked. A broken install still has a version. */
+static int print_version(void)
+{
+  g_autofree char *worker = worker_find_program();
+  g_autofree char *said = NULL;
+  g_autoptr(GError) error = NULL;
+  int ending = 0;
+  puts("upsweep " UPSWEEP_VERSION);
+  if (g_spawn_sync(NULL, (char *[]){worker, "--version", NULL}, NULL, G_SPAWN_DEFAULT, NULL, NULL,
+                   &said, NULL, &ending, &error) &&
+      g_spawn_check_wait_status(ending, &error))
+    fputs(said, stdout);
+  else
+    printf("LLVM and CUDA are unknown, because the worker does not run: %s.\n", error->message);
+  return STATUS_CLEAN;
+}
+
 /* With a bare command line, the window goes on where it left off. */
 static int open_window(Setup *setup, G_GNUC_UNUSED const char *file, G_GNUC_UNUSED bool is_bare)
 {
@@ -56,7 +74,8 @@ static int window_command(char **arguments)
 {
   gboolean version = FALSE;
   const GOptionEntry own[] = {
-      {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
+      {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the versions of Upsweep, LLVM and CUDA",
+       NULL},
       G_OPTION_ENTRY_NULL,
   };
   g_autofree char *summary = describe_commands();
@@ -64,10 +83,8 @@ static int window_command(char **arguments)
   g_autoptr(Options) options = options_parse(arguments, "[FILE|EXAMPLE]", summary, own, &error);
   if (!options)
     return cli_fail(error);
-  if (version) {
-    puts("upsweep " UPSWEEP_VERSION);
-    return STATUS_CLEAN;
-  }
+  if (version)
+    return print_version();
   if (options->files[0] && options->files[1]) {
     error_refuse(&error,
                  "\"%s\" is not a command, and the window opens one file; see `upsweep --help`.",

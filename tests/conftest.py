@@ -1,8 +1,12 @@
 """What all the Python tests share: the program under test, and TAP output for meson."""
+import io
 import os
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
+from _pytest._io import TerminalWriter
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -10,6 +14,13 @@ ROOT = Path(__file__).resolve().parent.parent
 @pytest.fixture(scope="session")
 def upsweep_path():
     return Path(os.environ.get("UPSWEEP", ROOT / "build" / "upsweep"))
+
+
+@pytest.fixture(scope="session")
+def clang_path(upsweep_path):
+    """The clang that the program under test uses."""
+    versions = subprocess.check_output([upsweep_path, "--version"], text=True)
+    return Path(re.search(r"^LLVM .*, with (/.*)$", versions, re.MULTILINE)[1])
 
 
 class TapReporter:
@@ -51,6 +62,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     if config.getoption("--tap"):
-        # Explaining a failure needs these options of the terminal plugin, which is off.
+        # Explaining a failure needs these parts of the terminal plugin, which is off.
         vars(config.option).update(verbose=0, tbstyle="short")
+        config.get_terminal_writer = lambda: TerminalWriter(io.StringIO())
         config.pluginmanager.register(TapReporter())

@@ -7,3 +7,6 @@
 /* The context owns the module, whose debug information debug-info.h can read. NULL if the bytes
  * are no bitcode for this LLVM. */
 LLVMModuleRef bitcode_read(LLVMContextRef context, GBytes *bitcode, const char *file);
+
+/* The constant for which a switch goes to that successor, from 1; successor 0 is the default. */
+LLVMValueRef bitcode_case_value(LLVMValueRef instruction, unsigned successor);

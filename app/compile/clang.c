@@ -1,4 +1,4 @@
-/* Finds clang and the prelude, and runs the one with the other. */
+/* Runs clang within limits, and keeps what it makes in the cache. */
 #include "compile/clang.h"
 
 #include "base/error.h"
@@ -6,48 +6,12 @@
 #include "compile/dialect.h"
 
 #include <gio/gio.h>
-#include <llvm/Config/llvm-config.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define CLANG_VERSION G_STRINGIFY(LLVM_VERSION_MAJOR)
 enum { DEPENDENCY_FD = 3 };
-
-const char *clang_prelude_directory(void)
-{
-  static char *directory;
-  if (directory)
-    return directory;
-  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname(program ? program : ".");
-  /* In the build folder, beside a test in it, and installed. */
-  const char *places[] = {"resources/prelude", "../../resources/prelude",
-                          "../share/upsweep/prelude", "../../share/upsweep/prelude"};
-  for (size_t i = 0; i < G_N_ELEMENTS(places) && !directory; i++) {
-    g_autofree char *place = g_canonicalize_filename(places[i], folder);
-    g_autofree char *header = g_build_filename(place, "upsweep-prelude.h", NULL);
-    if (g_file_test(header, G_FILE_TEST_EXISTS))
-      directory = g_steal_pointer(&place);
-  }
-  return directory;
-}
-
-/* Bitcode is only sure to be read by the LLVM that wrote it, so the versions must match. */
-char *clang_find(GError **error)
-{
-  const char *chosen = g_getenv("UPSWEEP_CLANG");
-  char *path = g_find_program_in_path(chosen ? chosen : "clang-" CLANG_VERSION);
-  if (!path && !chosen)
-    path = g_find_program_in_path("clang");
-  if (!path)
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
-                "Upsweep needs %s to compile kernels, and can't find it: install the package "
-                "clang-" CLANG_VERSION ".",
-                chosen ? chosen : "clang-" CLANG_VERSION);
-  return path;
-}
 
 /* Macros are defined after the prelude and the C library, so that -D T=float can't break those. */
 void clang_append_defines(const Setup *setup, GString *text)
@@ -76,8 +40,9 @@ static GStrv command_line(const char *clang, const Setup *setup, const char *con
   g_autofree char *file_macro =
       g_strconcat("-fmacro-prefix-map=" CLANG_MAIN_FILE "=", setup->file, NULL);
   g_strv_builder_add_many(arguments, clang, "-x", "cuda", "-std=gnu++17", "--cuda-gpu-arch=sm_70",
-                          "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "-Xclang",
-                          "-target-sdk-version=12.0", "-w", "-Wno-register", "-Wno-c++11-narrowing",
+                          "--cuda-feature=+ptx70", "-nocudainc", "-nocudalib",
+                          "--cuda-path=/nonexistent", "-Xclang", "-target-sdk-version=12.0", "-w",
+                          "-Wno-register", "-Wno-c++11-narrowing",
                           "-Wno-reserved-user-defined-literal", "-ferror-limit=5",
                           "-fno-color-diagnostics", "-fno-crash-diagnostics", "-ffp-contract=off",
                           file_macro, "-isystem", clang_prelude_directory(), "-include",

@@ -20,5 +20,5 @@ void clang_append_defines(const Setup *setup, GString *text);
 /* The path of the clang that matches our LLVM. Free it. */
 char *clang_find(GError **error);
 
-/* The folder of our stand-in headers, found relative to the running program. */
+/* The folder of our stand-in headers, found relative to the running program; NULL if it is lost. */
 const char *clang_prelude_directory(void);

@@ -54,7 +54,6 @@ static GBytes *generate(LLVMModuleRef module, const Target *target, GError **err
 static GBytes *make_host_object(const Program *program, const Kernel *kernel, Footprint *footprint,
                                 GError **error)
 {
-
   LLVMContextRef context = LLVMContextCreate();
   char *triple = LLVMGetDefaultTargetTriple();
   Target target = {triple, "", "", LLVMCodeGenLevelNone, LLVMObjectFile};

@@ -1,12 +1,13 @@
 /* The C API has few accessors for debug information, so most fields are read as the operands of
- * their metadata node, whose order is part of the bitcode's stable layout. */
+ * their metadata node, whose order seldom changes. */
 #include "compile/debug-info.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 enum { VARIABLE_NAME = 1, VARIABLE_TYPE = 3, SCOPE_PARENT = 1, SCOPE_NAME = 2 };
-enum { TYPE_BASE = 3, TYPE_ELEMENTS = 4 };
+enum { TYPE_BASE = LLVM_VERSION_MAJOR < 22 ? 3 : 5, TYPE_ELEMENTS };
 enum { TAG_MEMBER = 0x0d, TAG_POINTER = 0x0f, TAG_REFERENCE = 0x10, TAG_INHERITANCE = 0x1c };
 enum { TAG_CONST = 0x26 };
 
@@ -86,15 +87,33 @@ SourceVariable debug_variable(LLVMContextRef context, LLVMMetadataRef variable)
                           .scope = LLVMDIVariableGetScope(variable)};
 }
 
+#if LLVM_VERSION_MAJOR < 22
+/* A variable is declared by a call. */
+static void add_declared(GHashTable *variables, LLVMValueRef at)
+{
+  if (LLVMIsADbgDeclareInst(at) && LLVMGetMDNodeNumOperands(LLVMGetOperand(at, 0)) == 1)
+    g_hash_table_insert(variables, LLVMGetOperand(LLVMGetOperand(at, 0), 0),
+                        LLVMValueAsMetadata(LLVMGetOperand(at, 1)));
+}
+#else
+/* A variable is declared by a record that hangs on an instruction. */
+static void add_declared(GHashTable *variables, LLVMValueRef at)
+{
+  for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(at); record;
+       record = LLVMGetNextDbgRecord(record))
+    if (LLVMDbgRecordGetKind(record) == LLVMDbgRecordDeclare)
+      g_hash_table_insert(variables, LLVMDbgVariableRecordGetValue(record, 0),
+                          LLVMDbgVariableRecordGetVariable(record));
+}
+#endif
+
 GHashTable *debug_local_variables(LLVMValueRef function)
 {
   GHashTable *variables = g_hash_table_new(NULL, NULL);
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
        block = LLVMGetNextBasicBlock(block))
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-      if (LLVMIsADbgDeclareInst(at) && LLVMGetMDNodeNumOperands(LLVMGetOperand(at, 0)) == 1)
-        g_hash_table_insert(variables, LLVMGetOperand(LLVMGetOperand(at, 0), 0),
-                            LLVMValueAsMetadata(LLVMGetOperand(at, 1)));
+      add_declared(variables, at);
   return variables;
 }
 

@@ -42,9 +42,9 @@ static Site import_special(Importer *importer, LLVMValueRef call, unsigned which
   return importer_add(importer, (Op){.code = OP_SPECIAL, .rep = REP_I32, .which = which + axis});
 }
 
-static Site import_barrier(Importer *importer, LLVMValueRef call, G_GNUC_UNUSED unsigned which)
+static Site import_barrier(Importer *importer, LLVMValueRef call, unsigned may_vote)
 {
-  Site vote = LLVMGetNumArgOperands(call) ? import_operand(importer, call, 0) : 0;
+  Site vote = may_vote && LLVMGetNumArgOperands(call) ? import_operand(importer, call, 0) : 0;
   return importer_add(importer,
                       (Op){.code = OP_BARRIER, .rep = vote ? REP_I32 : REP_NONE, .a = vote});
 }
@@ -132,8 +132,9 @@ static const struct {
     {"llvm.nvvm.read.ptx.sreg.ctaid.", import_special, SPECIAL_BLOCK_INDEX},
     {"llvm.nvvm.read.ptx.sreg.ntid.", import_special, SPECIAL_BLOCK_SIZE},
     {"llvm.nvvm.read.ptx.sreg.nctaid.", import_special, SPECIAL_GRID_SIZE},
-    {"llvm.nvvm.barrier0", import_barrier, 0},
-    {"__upsweep_barrier", import_barrier, 0},
+    {"llvm.nvvm.barrier0", import_barrier, true},
+    {"llvm.nvvm.barrier.cta.sync.aligned.all", import_barrier, false}, /* its name after LLVM 20 */
+    {"__upsweep_barrier", import_barrier, true},
     {"__upsweep_collective", import_collective, 0},
     {"__upsweep_atomic", import_atomic, 0},
     {"__upsweep_fence", import_note, LOG_FENCE},

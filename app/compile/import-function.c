@@ -1,6 +1,8 @@
 /* Inlines one function: its blocks, and the jumps between them. */
 #include "compile/importer.h"
 
+#include "compile/bitcode.h"
+
 #include "compile/clang.h"
 
 #include <string.h>
@@ -56,7 +58,7 @@ static void import_jump(Importer *importer, LLVMValueRef terminator)
     Site value = import_operand(importer, terminator, 0);
     for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++)
       importer_branch_if_equal(importer, value,
-                               LLVMConstIntGetZExtValue(LLVMGetOperand(terminator, 2 * i)),
+                               LLVMConstIntGetZExtValue(bitcode_case_value(terminator, i)),
                                label_of(importer, LLVMGetSuccessor(terminator, i)));
   } else if (LLVMIsConditional(terminator)) {
     importer_branch(importer, import_value(importer, LLVMGetCondition(terminator)).scalars[0],

@@ -1,11 +1,24 @@
 fs = import('fs')
 
+cuda_places = [get_option('toolkit')]
+if get_option('toolkit') == ''
+  nvcc = find_program('nvcc', required: false)
+  cuda_places = [
+    run_command('sh', '-c', 'echo "$CUDA_PATH"', check: true).stdout().strip(),
+    nvcc.found() ? fs.parent(fs.parent(nvcc.full_path())) : '',
+    '/usr/local/cuda', '/opt/cuda',
+  ]
+endif
+
 # cudart is linked statically, so the worker starts on a machine with no toolkit and no driver.
-cuda_root = run_command('sh', '-c', 'echo "${CUDA_PATH:-/usr/local/cuda}"', check: true).stdout().strip()
 cudart = dependency('', required: false)
-if not get_option('cuda').disabled() and fs.is_file(cuda_root / 'include/cuda_runtime_api.h')
-  cuda_args = ['-isystem', cuda_root / 'include']
-  cudart_static = cc.find_library('cudart_static', dirs: [cuda_root / 'lib64', cuda_root / 'lib'],
+foreach place : get_option('cuda').disabled() ? [] : cuda_places
+  if place == '' or not fs.is_file(place / 'include/cuda_runtime_api.h')
+    continue
+  endif
+  # Naming /usr/include again would spoil the order of the system's headers.
+  cuda_args = place == '/usr' ? [] : ['-isystem', place / 'include']
+  cudart_static = cc.find_library('cudart_static', dirs: [place / 'lib64', place / 'lib'],
                                   static: true, required: false)
   cudart_version = cc.get_define('CUDART_VERSION', prefix: '#include <cuda_runtime_api.h>',
                                  args: cuda_args)
@@ -15,10 +28,13 @@ if not get_option('cuda').disabled() and fs.is_file(cuda_root / 'include/cuda_ru
       dependencies: [cudart_static, dependency('threads'), cc.find_library('dl'),
                      cc.find_library('rt')],
     )
+    break
   endif
-endif
-if get_option('cuda').enabled() and not cudart.found()
-  error('No CUDA toolkit of version 12.0 or later is in ' + cuda_root + ': set CUDA_PATH.')
+endforeach
+if not cudart.found() and (get_option('cuda').enabled() or
+                           (get_option('cuda').auto() and get_option('toolkit') != ''))
+  error('No CUDA toolkit of version 12.0 or later is in ' + ' '.join(cuda_places).strip() +
+        ': name one with -Dtoolkit.')
 endif
 summary('cuda device', cudart.found(), bool_yn: true)
 

@@ -21,7 +21,7 @@ struct Worker {
   GSocketConnection *connection; /* NULL while there is no process */
 };
 
-static char *find_worker(void)
+char *worker_find_program(void)
 {
   if (g_getenv("UPSWEEP_WORKER"))
     return g_strdup(g_getenv("UPSWEEP_WORKER"));
@@ -46,7 +46,7 @@ static bool start(Worker *worker, GError **error)
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return refuse_start(error, g_strerror(errno));
   g_autoptr(GSocket) socket = g_socket_new_from_fd(ends[0], NULL);
-  g_autofree char *path = find_worker();
+  g_autofree char *path = worker_find_program();
   g_autoptr(GError) failure = NULL;
   bool started = g_spawn_async_with_pipes_and_fds(
       NULL, (const char *[]){path, NULL}, NULL,

@@ -10,6 +10,9 @@
 
 typedef struct Worker Worker;
 
+/* Where upsweep-worker should be: beside this program, or in its install. Free the result. */
+char *worker_find_program(void);
+
 Worker *worker_new(void);
 void worker_free(Worker *worker); /* ends the process */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)

@@ -3,6 +3,7 @@
 #include "engine/progress.h"
 #include "setup/typography.h"
 #include "worker/protocol.h"
+#include "worker/versions.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,8 +36,13 @@ static bool serve_request(Engine *engine, GIOStream *stream)
   return protocol_send_reply(stream, trace, failure, NULL);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+  if (argc == 2 && g_str_equal(argv[1], "--version")) {
+    versions_print();
+    return 0;
+  }
+
   /* The socket stays open until we have exited, which is how the client knows that we have. */
   GSocket *socket = g_socket_new_from_fd(PROTOCOL_FD, NULL);
   if (!socket) {

@@ -1,10 +1,10 @@
 # An installed upsweep finds its worker by a relative path, so the tree can be moved.
-bin_to_libexec = get_option('libexecdir')
+bin_to_libexec = worker_install_dir
 foreach level : get_option('bindir').split('/')
   bin_to_libexec = '..' / bin_to_libexec
 endforeach
 
-# The client's side, and the protocol. Only main.c knows the engine.
+# The client's side, and the protocol. Only worker_main knows the engine.
 worker_dep = declare_dependency(
   link_with: static_library(
     'worker',
@@ -15,4 +15,4 @@ worker_dep = declare_dependency(
   dependencies: setup_dep,
 )
 
-worker_main = files('main.c')
+worker_main = files('main.c', 'versions.c')

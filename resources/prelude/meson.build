@@ -12,5 +12,6 @@ prelude_copies = []
 foreach header : prelude_headers
   prelude_copies += import('fs').copyfile(header)
 endforeach
-install_data(prelude_headers, install_dir: get_option('datadir') / 'upsweep' / 'prelude')
+prelude_install_dir = get_option('datadir') / 'upsweep' / 'prelude'
+install_data(prelude_headers, install_dir: prelude_install_dir)
 subdir('thrust')

@@ -1,6 +1,7 @@
 """Runs the command line in a scratch folder that holds blelloch.cu, with no display or GPU."""
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -46,6 +47,15 @@ class CommandLine:
         out, err = self.run(*arguments, status=2)
         assert out == "" and len(err.splitlines()) == 1, (out, err)
         return err
+
+    def commands(self):
+        return re.findall(r"^  upsweep (\w+)  ", self.run("--help", status=0)[0], re.MULTILINE)
+
+    def options(self, command):
+        """The long and short options in its help; "" is the window's command."""
+        said = self.run(*command.split(), "--help", status=0)[0]
+        return set(" ".join(re.findall(r"^  ((?:-\w, )?--[\w-]+)", said, re.MULTILINE))
+                   .replace(",", "").split())
 
     def write(self, name, content):
         path = self.folder / name

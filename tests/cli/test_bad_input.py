@@ -21,8 +21,7 @@ import pytest
     (["check", "blelloch", "--gpu-model", "voodoo"], "h100, t4"),
     (["check", "blelloch", "--arg", "n"], "NAME=E"),
     (["check", "blelloch", "--entry", "absent"], "absent"),
-    (["check", "blelloch", "--device", "cuda"], "GPU"),
-    (["check", "blelloch", "--trace", "absent/trace.json"], "Cannot save the trace"),
+    (["check", "blelloch", "--trace", "absent/trace.json"], "absent/trace.json: No such file"),
     (["check", "blelloch", "--time-limit", "-1"], "number of seconds"),
     (["check", "blelloch", "--", "100"], "arguments are for main"),
     (["check", "bug-no-shared", "--override", "shared=4"], "as in 1:shared=400"),
@@ -48,6 +47,12 @@ def test_refusal_in_json(cli, arguments):
 def test_no_display(cli):
     refusal = cli.refusal()
     assert "display" in refusal or "This build has no window" in refusal
+
+
+def test_no_gpu(cli):
+    has_cuda = "CUDA runtime" in cli.run("--version", status=0)[0]
+    refusal = cli.refusal("check", "blelloch", "--device", "cuda")
+    assert ("GPU" if has_cuda else "toolkit") in refusal
 
 
 def test_missing_clang(cli):

@@ -1,22 +1,92 @@
-"""docs/command-line.md agrees with the program."""
+"""The docs agree with the program: their commands run, and print what is shown under them.
+
+A command is a line of a fenced block that starts with `upsweep`, `build/upsweep` or `scripts/run`.
+After a `$ `, the lines below it are its output, in which a line of `…` stands for any lines.
+"""
+import os
 import re
-import shlex
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).resolve().parents[2] / "docs" / "command-line.md").read_text()
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+READERS_PROGRAM = Path(__file__).with_name("reader-program.cu")
+FENCED = re.compile(r"^ *```\w*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(
+    r"^ *(\$ )?(?:upsweep|build/upsweep|scripts/run)(?!\S)(?!.*<-)(.*)\n((?:(?!\$ ).*\n)*?)"
+    r"(?=\$ |\Z|(?(1)(?!)))", re.MULTILINE)
+# There is no display or GPU here. These come only after the options and the file were accepted.
+EXCUSES = "There is no display|This build has no window|GPU|CUDA|nvcc"
 
 
-@pytest.mark.parametrize("command", re.findall(r"^\$ upsweep (.*)$", PAGE, re.MULTILINE))
-def test_command_runs(cli, command):
-    process = cli.start(*shlex.split(command, comments=True))
-    assert process.communicate()[1] == ""
-    assert process.returncode in (0, 1)
+def blocks():
+    for page in PAGES:
+        found = filter(None, map(COMMAND.findall, FENCED.findall(page.read_text())))
+        for number, commands in enumerate(found, 1):
+            yield pytest.param(commands, id=f"{page.name}-{number}")
 
 
-@pytest.mark.parametrize("command", ["check", "sweep", "render"])
-def test_every_option_is_described(cli, command):
-    options = set(re.findall(r"--[a-z-]+", cli.run(command, "--help", status=0)[0]))
-    assert "--block" in options
-    assert options <= set(re.findall(r"--[a-z-]+", PAGE))
+def provide_files(cli, arguments):
+    """Paths in the checkout are themselves, and any other source is the reader's own."""
+    for name in re.findall(r"[\w./*-]+\.(?:cu|upsweep|ini)\b", arguments):
+        path = cli.folder / name.replace("*", "one")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if (ROOT / name).exists():
+            shutil.copy(ROOT / name, path)
+        elif name.endswith(".cu") and not path.exists():
+            shutil.copy(READERS_PROGRAM, path)
+
+
+@pytest.mark.parametrize("commands", blocks())
+def test_commands_run_as_shown(cli, commands):
+    for prompt, arguments, shown in commands:
+        provide_files(cli, arguments)
+        done = subprocess.run(["bash", "-c", f'"$0" {arguments}', cli.program], cwd=cli.folder,
+                              env=cli.env, encoding="utf-8", capture_output=True)
+        needs_more = re.search(r"--device.cuda|--as-written", arguments) or not re.match(
+            r" (check|sweep|render|examples|--)", arguments)
+        if needs_more and done.returncode == 2 and re.search(EXCUSES, done.stderr):
+            continue
+        assert (done.stderr, done.returncode in (0, 1)) == ("", True), arguments
+        if prompt and shown:
+            pattern = re.escape(shown).replace("…\\\n", "(?:.*\n)+")
+            assert re.fullmatch(pattern, done.stdout), f"{arguments}\n{done.stdout}"
+
+
+def test_commands_are_found():
+    assert COMMAND.findall("$ upsweep a\nb\nc\n$ upsweep d\n") == [
+        ("$ ", " a", "b\nc\n"), ("$ ", " d", "")]
+    assert COMMAND.findall("scripts/run\nmake\nupsweep a # b\nupsweep-worker\n") == [
+        ("", "", ""), ("", " a # b", "")]
+    assert len(list(blocks())) >= 10
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_scripts_exist(page):
+    text = page.read_text()
+    prose = re.sub(r"`[^`\n]*`", "", FENCED.sub("", text))
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+    for script in re.findall(r"(?:scripts|\.ci)/[\w-]+(?![\w.-])", text):
+        assert os.access(ROOT / script, os.X_OK), script
+
+
+def test_every_option_and_variable_is_described(cli):
+    page = (ROOT / "docs" / "command-line.md").read_text()
+    for command in ["", *cli.commands()]:
+        assert cli.options(command) - {"-h"} <= set(re.findall(r"(?<![\w-])--?[\w-]+", page))
+    sources = "".join(path.read_text() for path in ROOT.glob("app/**/*.c"))
+    variables = set(re.findall(r'getenv\("(UPSWEEP_\w+)"', sources))
+    assert "UPSWEEP_CLANG" in variables
+    for text in page, (ROOT / "data" / "upsweep.1.in").read_text():
+        assert variables <= set(re.findall(r"UPSWEEP_\w+", text))

@@ -1,5 +1,4 @@
 """An unchanged file is compiled once, and the cache never changes an answer."""
-import shutil
 
 import pytest
 from kernel_cases import check
@@ -8,11 +7,12 @@ from kernel_cases import check
 class Project:
     """A kernel with a header, its own cache, and a clang that counts its runs."""
 
-    def __init__(self, upsweep, folder):
+    def __init__(self, upsweep, clang, folder):
         self.upsweep = upsweep
         self.folder = folder
         self.clang = folder / "counting-clang"
-        self.clang.write_text(f'#!/bin/sh\necho >> "$0.log"\nexec {shutil.which("clang-19")} "$@"')
+        self.clang.write_text(
+            f'#!/bin/sh\n[ "$1" = -dumpversion ] || echo >> "$0.log"\nexec "{clang}" "$@"')
         self.clang.chmod(0o755)
         (folder / "counting-clang.log").touch()
         (folder / "base value.h").write_text("#define BASE 10\n")
@@ -26,8 +26,8 @@ class Project:
 
 
 @pytest.fixture
-def project(upsweep_path, tmp_path, monkeypatch):
-    made = Project(upsweep_path, tmp_path)
+def project(upsweep_path, clang_path, tmp_path, monkeypatch):
+    made = Project(upsweep_path, clang_path, tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("UPSWEEP_CLANG", str(made.clang))
     return made
