@@ -44,6 +44,7 @@ static bool can_be_asked(const Story *story, int step, const Write *write)
   Cell cell;
   return !event_is_bad(event) && event->type != TYPE_POINTER &&
          column_of(story, place->array, place->index) >= 0 &&
+         lane_offset(story, place) < story_head_columns(story) &&
          story_cell_writer(story, at) == place->event && story_cell(story, at, &cell) &&
          cell.value == event->value && phrase_label(event->type, cell, false).text[0] &&
          isfinite(value_to_double(event->type, cell.value));
@@ -62,7 +63,7 @@ static char *explain_write(const Story *story, const Write *write, const char *n
   bool has_more =
       write->has_more_sources || (write->operation == OP_SUM && write->sources.count == 1);
   for (uint32_t i = 0; i < write->sources.count; i++) {
-    const Place *from = &story_source(story, write->sources.first + i)->place;
+    const Place *from = write_source(story, write, i);
     const Event *event = trace_event(story->trace, from->event);
     bool is_last = i + 1 == write->sources.count && !has_more;
     if (i > 0)

@@ -22,34 +22,12 @@ typedef struct {
   int32_t *chosen; /* for each thread, the same for the step in hand */
 } Flow;
 
-static guint hash_local_cell(const void *access)
-{
-  const Event *event = access;
-  return (guint)((event->index * 1031) + (event->array * 65599) + event->thread);
-}
-
-static gboolean is_same_local_cell(const void *one, const void *other)
-{
-  const Event *a = one;
-  const Event *b = other;
-  return a->array == b->array && a->index == b->index && a->thread == b->thread;
-}
-
 static void find_operands(Flow *flow)
 {
-  g_autoptr(GHashTable) local_stores = g_hash_table_new(hash_local_cell, is_same_local_cell);
   for (guint i = 0; i < flow->trace->events->len; i++) {
     const Event *event = trace_event(flow->trace, i);
-    Fate *fate = &flow->fates[i];
-    *fate = (Fate){{event->operand[0], event->operand[1]}, .last_use = NONE, .stored_as = NONE};
-    bool is_local =
-        event_is_access(event) && !event_is_memory(flow->trace, event) && !event_is_bad(event);
-    if (event->kind == EVENT_LOAD) {
-      const Event *store = is_local ? g_hash_table_lookup(local_stores, event) : NULL;
-      fate->operands[0] = store ? (int32_t)(store - trace_event(flow->trace, 0)) : NONE;
-    } else if (is_local) {
-      g_hash_table_add(local_stores, (void *)event);
-    }
+    int32_t first = event->kind == EVENT_LOAD ? NONE : event->operand[0];
+    flow->fates[i] = (Fate){{first, event->operand[1]}, .last_use = NONE, .stored_as = NONE};
   }
 }
 

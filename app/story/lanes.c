@@ -100,7 +100,8 @@ static Lane choose_window(const Story *story, int32_t index, Extent touched, con
   int64_t end = touched.exists ? touched.high + 1 : 0;
   if (array->space == SPACE_GLOBAL && !is_lone) {
     first = touched.exists ? touched.low : beyond->low;
-    if (array->length <= story->thread_count) /* arrays of block sums line up with each other */
+    /* Arrays of block sums line up with each other, as do the first block's parts of arrays. */
+    if (array->length <= story->thread_count || (run->view_block == 0 && 2 * first < end))
       first = 0;
   } else {
     bool holds_all =
@@ -203,11 +204,22 @@ static void survey_accesses(Story *story, Extent *touched)
   }
 }
 
+/* Threads that never hold a value get no column, if they are most of the block. */
+static int32_t count_registers(const Story *story)
+{
+  if (story->is_astray)
+    return 0;
+  guint held = story->held->len;
+  int64_t holders = held ? g_array_index(story->held, Place, held - 1).index + 1 : 0;
+  return holders > 0 && 2 * holders <= story->thread_count && story->thread_count > FEW_COLUMNS / 2
+             ? (int32_t)holders
+             : story->thread_count;
+}
+
 void lanes_build(Story *story)
 {
   const Trace *trace = story->trace;
-  Lane fixed[] = {{LANE_REGISTERS, NONE, 0, story->is_astray ? 0 : story->thread_count},
-                  {LANE_RESULT, NONE, 0, 0}};
+  Lane fixed[] = {{LANE_REGISTERS, NONE, 0, count_registers(story)}, {LANE_RESULT, NONE, 0, 0}};
   g_array_append_vals(story->lanes, fixed, G_N_ELEMENTS(fixed));
   g_autofree Extent *touched = g_new0(Extent, trace->arrays->len + 1);
   survey_accesses(story, touched);

@@ -2,10 +2,13 @@
  *
  *   flow.c    what each step wrote, and from what
  *   lanes.c   which cells of each array are shown, and in which columns
- *   naming.c  what each step is called
+ *   reach.c   how many of those columns the data needs
+ *   threads.c which threads worked in each step
+ *   naming.c  what each step is called, by its shape.c
  *   banks.c   each step's worst bank conflict
  *   rows.c    the rows of each step, with their edges and faults
- *   panels.c  which rows share a ruler, and where the result is judged */
+ *   panels.c  which rows share a ruler, and where the result is judged
+ *   plot.c    a local array's bad indices, which no row can show */
 #pragma once
 
 #include "story/story.h"
@@ -88,6 +91,11 @@ typedef struct {
   int32_t finding; /* the first that marks it, or NONE */
 } Touch;
 
+static inline bool touch_is_bad(const Touch *touch)
+{
+  return touch->bad_reads || touch->bad_writes || (touch->flags & TOUCH_WRONG);
+}
+
 /* Columns of an edge that starts in a folded zone. */
 enum { COLUMN_LEFT_ZONE = -1, COLUMN_RIGHT_ZONE = -2, COLUMN_HIDDEN = -3 };
 
@@ -144,28 +152,30 @@ typedef struct {
 } Chapter;
 
 enum { PLOT_COLUMNS = 128, PLOT_LINES = 48 };
-enum { PLOT_GOOD = 1 << 0, PLOT_BAD = 1 << 1 };
 
-/* Which threads reached which indices of a local array. Each has its own, so no row can show it. */
+/* Which threads reached which bad indices of a local array. Each has its own, so no row can show
+ * it. Its good accesses are not recorded, just as those of a variable are not. */
 typedef struct {
   int32_t array;
   int32_t step;       /* of its first bad access */
   int64_t low, high;  /* the indices on its axis */
   int columns, lines; /* in use; several threads or indices may share one */
   const char *bad_threads;
-  uint8_t points[PLOT_COLUMNS][PLOT_LINES];
+  bool points[PLOT_COLUMNS][PLOT_LINES];
 } IndexPlot;
 
 struct Story {
   Trace *trace;
   int thread_count;
+  int busy_threads; /* none from this number on ever works */
   int32_t column_count;
-  int32_t judged_row;  /* the last row, if the expected values belong under it; or NONE */
-  int widest_label[2]; /* in characters: of values, and of sums */
-  IndexPlot *plot;     /* of the first local array with a bad index; nullable */
-  bool is_astray;      /* it followed a bad pointer, and reached no array */
-  bool has_unknowns;   /* some cell is no sum of inputs */
-  bool has_combines;   /* some write is neither a copy nor a sum */
+  int32_t data_columns; /* no input comes in, and no result goes out, from this column on */
+  int32_t judged_row;   /* the last row, if the expected values belong under it; or NONE */
+  int widest_label[2];  /* in characters: of values, and of sums */
+  IndexPlot *plot;      /* of the first local array with a bad index; nullable */
+  bool is_astray;       /* it followed a bad pointer, and reached no array */
+  bool has_unknowns;    /* some cell is no sum of inputs */
+  bool has_combines;    /* some write is neither a copy nor a sum */
 
   GArray *lanes;     /* Lane */
   GArray *views;     /* ArrayView, one for each of the trace's arrays */
@@ -225,6 +235,16 @@ static inline bool event_is_memory(const Trace *trace, const Event *event)
   return event_is_access(event) && trace_array(trace, event->array)->space != SPACE_LOCAL;
 }
 
+static inline bool array_is_global(const Story *story, int32_t array)
+{
+  return array != NONE && trace_array(story->trace, array)->space == SPACE_GLOBAL;
+}
+
+static inline const Place *write_source(const Story *story, const Write *write, uint32_t i)
+{
+  return &story_source(story, write->sources.first + i)->place;
+}
+
 #define COMPARE(one, other) (((one) > (other)) - ((one) < (other)))
 
 const char *story_printf(Story *story, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -244,12 +264,23 @@ static inline int32_t place_lane(const Story *story, const Place *place)
   return lane_of(story, place->array, place->index);
 }
 
+static inline bool lane_is_output(const Story *story, const Lane *lane)
+{
+  return lane->kind == LANE_ARRAY && trace_array(story->trace, lane->array)->is_output;
+}
+
 void cells_index_stores(Story *story);
 bool cells_is_sighting(const Story *story, const Event *event);
 
 /* How many elements of a sorted table come before the key. */
 guint count_before(GArray *table, const void *key, GCompareFunc compare);
 int place_compare(const void *one, const void *other);
+
+void reach_build(Story *story);
+bool story_has_data_at(const Story *story, const Place *place);
+
+/* The columns that are worth a cell each: all of them, unless most lie past the data. */
+int32_t story_head_columns(const Story *story);
 
 void flow_build(Story *story);
 

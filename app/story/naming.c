@@ -1,27 +1,7 @@
-/* Names each step from the shape of its writes: how far apart the operands of its sums are, how
- * densely they lie, and between which kinds of memory its copies go. */
-#include "story/model.h"
+/* Names each step from the shape of its writes, the sums before it, and the kinds of memory that
+ * its copies go between. */
 #include "story/phrase.h"
-
-/* Writes of one kind. */
-typedef struct {
-  int64_t count;
-  const Write *first;
-  int64_t least, most; /* of their strides */
-} Tally;
-
-typedef struct {
-  Tally swaps;    /* a down-sweep's copy and sum */
-  Tally joins;    /* a cell and another of its lane, joined in the first one's column */
-  Tally computed; /* any other sum or operation */
-  Tally copies, constants;
-  int64_t spacing; /* the least distance between neighbouring joins; 0 if there is only one */
-  int64_t last_join;
-  int64_t last_other, fan, widest_fan; /* joins in a row that add the same cell */
-  bool is_serial;                      /* a thread builds on its own result */
-  bool changes_lane;                   /* the joins go from one buffer to another */
-  bool looks_right;                    /* some join's other operand lies to its right */
-} Shape;
+#include "story/shape.h"
 
 /* The last step of sums, since the last load. */
 typedef struct {
@@ -29,83 +9,6 @@ typedef struct {
   int64_t stride;
   bool fans_out;
 } Trend;
-
-static void tally(Tally *tally, const Write *write, int64_t stride)
-{
-  if (tally->count++ == 0)
-    *tally = (Tally){1, write, stride, stride};
-  tally->least = MIN(tally->least, stride);
-  tally->most = MAX(tally->most, stride);
-}
-
-static const Place *source_place(const Story *story, const Write *write, uint32_t i)
-{
-  return &story_source(story, write->sources.first + i)->place;
-}
-
-static bool count_join(const Story *story, const Write *write, Shape *shape)
-{
-  if (write->sources.count != 2)
-    return false;
-  int64_t column = lane_offset(story, &write->place);
-  int own = lane_offset(story, source_place(story, write, 1)) == column;
-  const Place *self = source_place(story, write, own);
-  const Place *other = source_place(story, write, !own);
-  if (self->array != other->array || self->index == other->index ||
-      lane_offset(story, self) != column)
-    return false;
-  int64_t stride = lanes_distance(story, other, self);
-  bool is_shared = other->index == shape->last_other && column != shape->last_join;
-  shape->fan = is_shared ? shape->fan + 1 : 1;
-  shape->widest_fan = MAX(shape->widest_fan, shape->fan);
-  shape->last_other = other->index;
-  if (shape->joins.count > 0 && column != shape->last_join) {
-    int64_t spacing = ABS(column - shape->last_join);
-    shape->spacing = shape->spacing ? MIN(shape->spacing, spacing) : spacing;
-  }
-  shape->last_join = column;
-  shape->looks_right |= stride < 0;
-  shape->changes_lane |= place_lane(story, self) != place_lane(story, &write->place);
-  tally(&shape->joins, write, ABS(stride));
-  return true;
-}
-
-static bool builds_on_own_result(const Story *story, const Write *write)
-{
-  const Trace *trace = story->trace;
-  for (uint32_t i = write->sources.first; i < slice_end(write->sources); i++) {
-    const Source *source = story_source(story, i);
-    if (!source->same_step || source->place.array != write->place.array)
-      continue;
-    const Event *store = trace_event(trace, source->place.event);
-    if (store->kind == EVENT_LOAD && store->operand[0] != NONE)
-      store = trace_event(trace, store->operand[0]);
-    if (store->thread == trace_event(trace, write->place.event)->thread)
-      return true;
-  }
-  return false;
-}
-
-static Shape measure(const Story *story, Slice writes)
-{
-  Shape shape = {0};
-  for (uint32_t i = writes.first; i < slice_end(writes); i++) {
-    const Write *write = story_write(story, i);
-    const Write *next = write + 1;
-    if (i + 1 < slice_end(writes) &&
-        (flow_is_swap(story, write, next) || flow_is_swap(story, next, write))) {
-      tally(&shape.swaps, write, ABS(lanes_distance(story, &write->place, &next->place)));
-      i++;
-    } else if (write->operation >= OP_COMBINE) {
-      shape.is_serial |= builds_on_own_result(story, write);
-      if (!count_join(story, write, &shape))
-        tally(&shape.computed, write, 0);
-    } else {
-      tally(write->operation == OP_COPY ? &shape.copies : &shape.constants, write, 0);
-    }
-  }
-  return shape;
-}
 
 static void set_name(Story *story, Chapter *chapter, Phase phase, const char *title,
                      Phrase subtitle)
@@ -130,11 +33,6 @@ static Phrase mention(const Story *story, const char *preposition, int32_t array
   return phrase_printf("%s %s[]", preposition, trace_array(story->trace, array)->name);
 }
 
-static bool is_global(const Story *story, int32_t array)
-{
-  return array != NONE && trace_array(story->trace, array)->space == SPACE_GLOBAL;
-}
-
 static void name_fan(Story *story, Chapter *chapter, int64_t cells)
 {
   set_name(story, chapter, PHASE_SCAN, "Fan out",
@@ -153,41 +51,37 @@ static void name_joins(Story *story, Chapter *chapter, const Shape *shape, Trend
                                  : trend.phase == PHASE_SCAN && stride > trend.stride;
   bool descends = (trend.phase == PHASE_UP_SWEEP && stride <= trend.stride) ||
                   (trend.phase == PHASE_DOWN_SWEEP && stride < trend.stride);
-  if (shape->looks_right)
-    set_name(story, chapter, PHASE_UP_SWEEP, "Reduce", strides(&shape->joins));
-  else if (fans_out(shape, trend))
+  if (fans_out(shape, trend) && !shape->repeats)
     name_fan(story, chapter, shape->widest_fan);
+  else if (shape->looks_right)
+    set_name(story, chapter, PHASE_UP_SWEEP, "Reduce", strides(&shape->joins));
   else if (is_dense || shape->changes_lane)
-    set_name(story, chapter, PHASE_SCAN, "Scan", strides(&shape->joins));
+    set_name(story, chapter, PHASE_SCAN, shape->loads ? "Load and scan" : "Scan",
+             strides(&shape->joins));
   else if (descends)
     set_name(story, chapter, PHASE_DOWN_SWEEP, "Down-sweep", strides(&shape->joins));
   else
-    set_name(story, chapter, PHASE_UP_SWEEP, "Up-sweep", strides(&shape->joins));
-}
-
-static bool moves_columns(const Story *story, Slice writes, int32_t array)
-{
-  for (uint32_t i = writes.first; i < slice_end(writes); i++) {
-    const Write *write = story_write(story, i);
-    if (write->place.array == array && write->sources.count > 0 &&
-        lane_offset(story, source_place(story, write, 0)) != lane_offset(story, &write->place))
-      return true;
-  }
-  return false;
+    set_name(story, chapter, PHASE_UP_SWEEP, shape->loads ? "Load and sweep" : "Up-sweep",
+             strides(&shape->joins));
 }
 
 static void name_copies(Story *story, Chapter *chapter, const Write *write)
 {
   int32_t to = write->place.array;
-  int32_t from = write->sources.count ? source_place(story, write, 0)->array : NONE;
-  if (is_global(story, from) && !is_global(story, to))
+  int32_t from = write->sources.count ? write_source(story, write, 0)->array : NONE;
+  int64_t shift = 0;
+  bool is_even = shape_find_shift(story, chapter->writes, to, &shift);
+  if (array_is_global(story, from) && !array_is_global(story, to))
     set_name(story, chapter, PHASE_LOAD, "Load", mention(story, "from", from));
-  else if (is_global(story, to) && !is_global(story, from))
+  else if (array_is_global(story, to) && !array_is_global(story, from))
     set_name(story, chapter, PHASE_STORE, "Store", mention(story, "to", to));
   else if (to == NONE && from == NONE)
     set_name(story, chapter, PHASE_OTHER, "Shuffle", (Phrase){""});
-  else if (is_global(story, to) && from != to && moves_columns(story, chapter->writes, to))
+  else if (array_is_global(story, to) && from != to && !is_even)
     set_name(story, chapter, PHASE_STORE, "Scatter", mention(story, "to", to));
+  else if (is_even && ABS(shift) == 1)
+    set_name(story, chapter, array_is_global(story, to) ? PHASE_STORE : PHASE_OTHER,
+             shift > 0 ? "Shift right" : "Shift left", mention(story, "into", to));
   else
     set_name(story, chapter, PHASE_OTHER, "Copy", mention(story, "to", to));
 }
@@ -195,7 +89,7 @@ static void name_copies(Story *story, Chapter *chapter, const Write *write)
 static void name_computed(Story *story, Chapter *chapter, const Write *write)
 {
   int32_t to = write->place.array;
-  set_name(story, chapter, is_global(story, to) ? PHASE_STORE : PHASE_OTHER,
+  set_name(story, chapter, array_is_global(story, to) ? PHASE_STORE : PHASE_OTHER,
            write->operation == OP_SUM ? "Add" : "Compute", mention(story, "into", to));
 }
 
@@ -224,7 +118,7 @@ static void name_without_writes(Story *story, int step)
     shuffles |= event->kind == EVENT_SHUFFLE;
     if (event_is_memory(story->trace, event)) {
       chapter->main_lane = lane_of(story, event->array, event->index);
-      bool loads = is_global(story, event->array) &&
+      bool loads = array_is_global(story, event->array) &&
                    (step == 0 || story_chapter(story, step - 1)->main_lane != chapter->main_lane);
       set_name(story, chapter, loads ? PHASE_LOAD : PHASE_OTHER, loads ? "Load" : "Read",
                mention(story, "from", event->array));
@@ -302,7 +196,7 @@ void naming_build(Story *story)
   Trend trend = {.phase = PHASE_OTHER};
   for (int step = 0; step < story_step_count(story); step++) {
     Chapter *chapter = story_chapter(story, step);
-    Shape shape = measure(story, chapter->writes);
+    Shape shape = shape_measure(story, chapter->writes);
     const Write *main_write = name_writes(story, chapter, &shape, trend);
     if (main_write)
       chapter->main_lane = place_lane(story, &main_write->place);

@@ -9,16 +9,11 @@ static const Lane *row_lane(const Story *story, guint row)
   return story_lane(story, story_row(story, row)->lane);
 }
 
-static bool is_output(const Story *story, const Lane *lane)
-{
-  return lane->kind == LANE_ARRAY && trace_array(story->trace, lane->array)->is_output;
-}
-
 /* Whether the row shows the output as the run left it. */
 static bool shows_result(const Story *story, const Row *row)
 {
   const Lane *lane = story_lane(story, row->lane);
-  if (!is_output(story, lane) || lane->first >= story->trace->outputs->len)
+  if (!lane_is_output(story, lane) || lane->first >= story->trace->outputs->len)
     return false;
   for (int32_t column = 0; column < lane->count; column++) {
     Cell cell;
@@ -40,7 +35,7 @@ static Lane choose_result_window(const Story *story)
   for (guint i = 0; i < story->rows->len; i++) {
     const Lane *lane = row_lane(story, i);
     count = MAX(count, lane->count);
-    if (is_output(story, lane))
+    if (lane_is_output(story, lane))
       first = lane->first;
   }
   for (int64_t i = 0; first == NONE && i < total; i++)
@@ -121,7 +116,7 @@ static bool can_share_ruler(const Story *story, guint index, guint ruler_index)
   if (lane->kind == ruler->kind && lane->array == ruler->array)
     return true;
   if (row->has_title && story_step_name(story, row->step)->phase == PHASE_STORE)
-    return lane->count <= ruler->count || !has_spills(ruler_row);
+    return lane->count <= (has_spills(ruler_row) ? 1 : 2) * ruler->count;
   return lane->count == ruler->count && ruler_row->has_title && !has_spills(ruler_row);
 }
 
@@ -162,7 +157,9 @@ static void place_rulers(Story *story)
     bool is_named =
         row->has_title && g_str_has_suffix(story_step_name(story, row->step)->subtitle, tag);
     if ((alternates || !row->has_title) && !is_named)
-      row->tag = tag;
+      row->tag = row->has_title && story_step_is_hosts(story, row->step)
+                     ? story_printf(story, "to %s", tag)
+                     : tag;
   }
 }
 

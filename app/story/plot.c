@@ -29,13 +29,11 @@ void plot_build(Story *story)
   g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(int));
   for (guint i = 0; i < trace->events->len; i++) {
     const Event *event = trace_event(trace, i);
-    if (!event_is_access(event) || event->array != plot->array)
+    if (!event_is_bad(event) || event->array != plot->array)
       continue;
     int64_t line = (event->index - plot->low) * plot->lines / span;
-    plot->points[event->thread * plot->columns / story->thread_count][line] |=
-        event_is_bad(event) ? PLOT_BAD : PLOT_GOOD;
-    if (event_is_bad(event))
-      g_array_append_vals(threads, &(int){event->thread}, 1);
+    plot->points[event->thread * plot->columns / story->thread_count][line] = true;
+    g_array_append_vals(threads, &(int){event->thread}, 1);
   }
   plot->bad_threads = story_printf(story, "%s", phrase_threads(threads, NULL).text);
 }

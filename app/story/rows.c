@@ -76,8 +76,8 @@ static bool needs_edges(const Story *story, const Chapter *chapter)
     if (write->operation >= OP_COMBINE)
       return true;
     if (write->sources.count && place_lane(story, &write->place) == chapter->main_lane &&
-        lane_offset(story, &story_source(story, write->sources.first)->place) !=
-            lane_offset(story, &write->place))
+        story_has_data_at(story, &write->place) &&
+        lane_offset(story, write_source(story, write, 0)) != lane_offset(story, &write->place))
       return true;
   }
   return false;
@@ -121,7 +121,8 @@ static void list_lane(GArray *lanes, int32_t lane)
     g_array_append_val(lanes, lane);
 }
 
-/* Registers come first, since stores are made from them. */
+/* Registers come first, since stores are made from them; and the output last, over what is
+ * expected of it. */
 static GArray *list_written_lanes(const Builder *builder)
 {
   const Story *story = builder->story;
@@ -134,6 +135,14 @@ static GArray *list_written_lanes(const Builder *builder)
     if (lanes->len < MAX_WRITTEN_ROWS)
       list_lane(lanes, place_lane(story, &story_write(story, i)->place));
   list_lane(lanes, chapter->main_lane);
+  for (guint i = 0; i + 1 < lanes->len; i++) {
+    int32_t *pair = &g_array_index(lanes, int32_t, i);
+    int32_t lane = pair[0];
+    if (lane_is_output(story, story_lane(story, lane))) {
+      pair[0] = pair[1];
+      pair[1] = lane;
+    }
+  }
   return lanes;
 }
 

@@ -23,7 +23,7 @@ static int thread_of(const Story *story, const Write *write)
 /* "tree[3] = 11", "its own 5" or "thread 2's 7". */
 static Phrase operand(const Story *story, const Write *write, uint32_t i)
 {
-  const Place *place = &story_source(story, write->sources.first + i)->place;
+  const Place *place = write_source(story, write, i);
   Phrase value = value_of(story, place->event);
   if (place->array == NONE && place->index == thread_of(story, write))
     return phrase_printf("its own %s", value.text);
@@ -53,7 +53,7 @@ static void append_operands(GString *text, const Story *story, const Write *writ
 static int own_source(const Story *story, const Write *write)
 {
   for (int i = 0; write->operation == OP_SUM && write->sources.count == 2 && i < 2; i++) {
-    const Place *place = &story_source(story, write->sources.first + i)->place;
+    const Place *place = write_source(story, write, i);
     if (place->array == write->place.array && place->index == write->place.index)
       return i;
   }
@@ -223,13 +223,36 @@ static void append_finding(GString *text, const Story *story, int32_t finding)
     g_string_append_printf(text, " %s.", title);
 }
 
+/* False unless all the writes are copies from one array to one other. */
+static bool append_host_copy(GString *text, const Story *story, Slice writes)
+{
+  int32_t from = NONE;
+  int32_t to = NONE;
+  for (uint32_t i = writes.first; i < slice_end(writes); i++) {
+    const Write *write = story_write(story, i);
+    if (write->operation != OP_COPY || write->sources.count != 1)
+      return false;
+    int32_t source = write_source(story, write, 0)->array;
+    if (i > writes.first && (source != from || write->place.array != to))
+      return false;
+    from = source;
+    to = write->place.array;
+  }
+  if (from == NONE || to == NONE)
+    return false;
+  g_string_append_printf(
+      text, "copies %s from %s[] to %s[]", phrase_count(writes.count, "cell").text,
+      trace_array(story->trace, from)->name, trace_array(story->trace, to)->name);
+  return true;
+}
+
 static void append_host_work(GString *text, const Story *story, int step)
 {
   Slice writes = story_chapter(story, step)->writes;
   g_string_append(text, "Between launches, the host ");
   if (writes.count == 1)
     append_clause(text, story, story_write(story, writes.first));
-  else
+  else if (!append_host_copy(text, story, writes))
     g_string_append_printf(text, "writes %s", phrase_count(writes.count, "cell").text);
   g_string_append_c(text, '.');
 }

@@ -96,6 +96,7 @@ Story *story_new(Trace *trace)
   cells_index_stores(story);
   flow_build(story);
   lanes_build(story);
+  reach_build(story);
   threads_build(story);
   naming_build(story);
   banks_build(story);

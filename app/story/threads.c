@@ -39,6 +39,8 @@ void threads_build(Story *story)
     for (int thread = 0; thread < story->thread_count; thread++) {
       if (!threads[thread].works && threads[thread].finding == NONE)
         continue;
+      if (threads[thread].works)
+        story->busy_threads = MAX(story->busy_threads, thread + 1);
       if (spans.count > 0 &&
           spans_join(story_span(story, slice_end(spans) - 1), &threads[thread])) {
         story_span(story, slice_end(spans) - 1)->last = thread;
@@ -99,36 +101,50 @@ int story_first_faulty_thread(const Story *story, int step)
   return NONE;
 }
 
+/* A marked thread that does no work is told of only where an error first happens. */
+static bool is_worth_telling(const Story *story, int step, const ThreadSpan *span)
+{
+  const Finding *finding = trace_finding(story->trace, span->finding);
+  return span->works || (finding->severity == SEVERITY_ERROR && finding->step >= step);
+}
+
+static int find_faulty_worker(const Story *story, int step)
+{
+  Slice spans = story_chapter(story, step)->spans;
+  int marked = NONE;
+  for (uint32_t i = spans.first; i < slice_end(spans); i++) {
+    const ThreadSpan *span = story_span(story, i);
+    if (span->out_of_bounds)
+      return span->first;
+    if (marked == NONE && span->finding != NONE && is_worth_telling(story, step, span))
+      marked = span->first;
+  }
+  return marked;
+}
+
 int story_typical_thread(const Story *story, int step)
 {
   const Chapter *chapter = story_chapter(story, step);
   if (story_step_is_hosts(story, step))
     return NONE;
-  int marked = NONE;
-  for (uint32_t i = chapter->spans.first; i < slice_end(chapter->spans); i++) {
-    const ThreadSpan *span = story_span(story, i);
-    if (span->out_of_bounds)
-      return span->first;
-    if (marked == NONE && span->finding != NONE)
-      marked = span->first;
-  }
+  int marked = find_faulty_worker(story, step);
   if (marked != NONE)
     return marked;
-  /* The second thread to do the step's main work: the first tends to add zeros. */
-  int typical = chapter->spans.count ? story_span(story, chapter->spans.first)->first : NONE;
+  /* The second thread to do the step's main work on the data: the first tends to add zeros. */
+  int typical = story_next_worker(story, step, NONE, 1);
   int best = NONE;
   bool is_second = false;
   for (uint32_t i = chapter->writes.first; i < slice_end(chapter->writes); i++) {
     const Write *write = story_write(story, i);
     int thread = trace_event(story->trace, write->place.event)->thread;
-    int rank = (int)write->operation;
+    int rank = (2 * (int)write->operation) + story_has_data_at(story, &write->place);
     if (rank > best || (rank == best && !is_second && thread != typical)) {
       is_second = rank == best;
       best = rank;
       typical = thread;
     }
   }
-  return typical;
+  return typical == NONE ? story_first_faulty_thread(story, step) : typical;
 }
 
 /* Variables. */

@@ -1,9 +1,9 @@
 picture_runs = declare_dependency(
   link_with: static_library('picture-runs', 'runs.c', dependencies: [story_dep, worker_dep]),
-  dependencies: [advice_dep, draw_dep],
+  dependencies: [advice_dep, draw_dep, predict_dep],
 )
 
-foreach name : ['story', 'layout', 'drawing', 'gallery', 'overview']
+foreach name : ['story', 'layout', 'drawing', 'gallery', 'overview', 'roomy']
   c_tests += {
     'picture/' + name: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: picture_runs),
   }

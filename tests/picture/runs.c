@@ -57,6 +57,11 @@ const RunSpec every_run[] = {
     {"look-back", .n = 30, .view_block = 3},
     {"launches.cu", .n = 8, .entry = "by_levels"},
     {"launches.cu", .n = 15, .entry = "by_tiles"},
+    {"roomy.cu", .n = 6, .block = "128", .entry = "sweeps"},
+    {"roomy.cu", .n = 40, .block = "128", .entry = "sweeps"},
+    {"roomy.cu", .n = 8, .block = "128", .entry = "sweeps", .define = "CELLS=128"},
+    {"roomy.cu", .n = 6, .block = "128", .entry = "unguarded"},
+    {"roomy.cu", .n = 8, .block = "128", .entry = "leaving"},
     {0},
 };
 

@@ -52,9 +52,9 @@ static void test_sixteen_is_readable(void)
   Point scroll = {0, 0};
   for (int step = 0; step < story_step_count(story); step++) {
     scroll = layout_reveal(layout, scroll, step, NONE);
-    Box box = layout_step_box(layout, step);
-    g_assert_cmpfloat(box.y, >=, scroll.y);
-    g_assert_cmpfloat(box.y + box.height, <=, scroll.y + small_window.height - LEGEND_HEIGHT);
+    g_assert_cmpfloat(layout->rows[step].top, >=, scroll.y);
+    g_assert_cmpfloat(layout->rows[step].bottom, <=,
+                      scroll.y + small_window.height - LEGEND_HEIGHT);
   }
   g_assert_cmpfloat(scroll.y, >, 0);
 }
@@ -65,7 +65,7 @@ static void test_projector(void)
   for (int64_t n = 6; n <= 8; n += 2) {
     g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = n});
     for (size_t i = 0; i < G_N_ELEMENTS(screens); i++) {
-      g_autoptr(Layout) layout = layout_new_large(story, screens[i], 21);
+      g_autoptr(Layout) layout = layout_new_hiding(story, screens[i], 21, 0);
       assert_no_scrolling(layout, screens[i]);
       g_assert_cmpfloat(layout->font_size * layout->scale * DIGIT_HEIGHT / DIGIT_SIZE, >=, 21);
     }
@@ -137,6 +137,19 @@ static void test_zones_stand_by_their_arrays(void)
                "src[21…23] in place, dst[21…23] in place");
 }
 
+static void test_pinned_ruler_names_the_top_row(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"look-back", .n = 32, .view_block = 3});
+  g_autoptr(Layout) layout = layout_new(story, (LayoutOptions){.width = 650, .height = 200});
+  g_assert_cmpint(geometry_pinned_ruler(layout, 0), ==, NONE);
+  for (int32_t row = 1; row < (int32_t)story->rows->len; row++) {
+    for (int above = 0; above < RULER_HEIGHT; above += 4) {
+      int32_t pinned = geometry_pinned_ruler(layout, layout->rows[row].y - RULER_HEIGHT + above);
+      g_assert_cmpint(story_row(story, pinned)->lane, ==, story_row(story, row)->lane);
+    }
+  }
+}
+
 static void test_hits(void)
 {
   g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 6});
@@ -191,9 +204,10 @@ static void check_row(const Layout *layout, int32_t row)
   const RowBox *box = &layout->rows[row];
   g_assert_cmpfloat(box->top, >=, row ? layout->rows[row - 1].bottom : 0);
   g_assert_cmpfloat(box->y, >, box->top);
-  g_assert_cmpfloat(box->y + layout->cell_height, <, box->bottom);
+  g_assert_cmpfloat(box->y + box->height, <, box->bottom);
   int32_t count = story_lane(story, shown->lane)->count;
-  Box cells = {layout->columns_x, box->y, count * layout->pitch, layout->cell_height};
+  Box cells = {layout->columns_x, box->y, geometry_row_end(layout, row) - layout->columns_x,
+               box->height};
   double right = layout->width - layout->threads_width + 0.01;
   g_assert_cmpfloat(cells.x + cells.width, <=, right);
   for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -209,7 +223,7 @@ static void check_row(const Layout *layout, int32_t row)
     g_assert_cmpint(edge->from_row, <=, row);
     g_assert_cmpint(MAX(edge->from_column, edge->to_column), <, story->column_count);
   }
-  for (int thread = 1; layout->dots_per_line && thread < story->thread_count; thread++) {
+  for (int thread = 1; thread < layout->dots; thread++) {
     Box dot = geometry_thread(layout, row, thread);
     g_assert_false(overlap(dot, geometry_thread(layout, row, thread - 1)));
     g_assert_cmpfloat(dot.x + dot.width, <=, layout->view_width);
@@ -286,6 +300,7 @@ int main(int argc, char **argv)
   g_test_add_func("/layout/strip-keeps-its-fault", test_strip_keeps_its_fault);
   g_test_add_func("/layout/zoom-keeps-the-anchor", test_zoom_keeps_the_anchor);
   g_test_add_func("/layout/zones-stand-by-their-arrays", test_zones_stand_by_their_arrays);
+  g_test_add_func("/layout/pinned-ruler", test_pinned_ruler_names_the_top_row);
   g_test_add_func("/layout/hits", test_hits);
   g_test_add_func("/layout/projector", test_projector);
   g_test_add_func("/layout/focus", test_focus);

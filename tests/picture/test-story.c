@@ -186,7 +186,7 @@ static void test_local_array_plot(void)
   g_assert_cmpstr(story->plot->bad_threads, ==, "threads 2, 5");
   g_assert_cmpint(story->plot->lines, ==, 3);
   for (int thread = 0; thread < 8; thread++)
-    g_assert_cmpint(story->plot->points[thread][2], ==, thread % 3 == 2 ? PLOT_BAD : 0);
+    g_assert_cmpint(story->plot->points[thread][2], ==, thread % 3 == 2);
 }
 
 static void test_numbers(void)

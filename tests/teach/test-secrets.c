@@ -1,5 +1,6 @@
 /* While teaching, the picture shows no sign of a fault before its step, or its thread's turn. */
 #include "../picture/runs.h"
+#include "draw/geometry.h"
 #include "draw/picture.h"
 #include "predict/question.h"
 
@@ -20,7 +21,7 @@ static bool is_near(uint32_t pixel, Color color)
          12;
 }
 
-static bool shows_red(Story *story, int last_told, Scene scene)
+static int count_pixels(Story *story, int last_told, Scene scene, Color color)
 {
   g_autoptr(Layout) layout = hiding_after(story, last_told);
   g_autoptr(Painter) painter = painter_new();
@@ -34,11 +35,16 @@ static bool shows_red(Story *story, int last_told, Scene scene)
   cairo_destroy(cr);
   cairo_surface_flush(surface);
   const uint32_t *pixels = (const uint32_t *)(void *)cairo_image_surface_get_data(surface);
-  bool found = false;
-  for (int i = 0; i < WIDTH * HEIGHT && !found; i++)
-    found = is_near(pixels[i], scene.palette->fault.ink);
+  int count = 0;
+  for (int i = 0; i < WIDTH * HEIGHT; i++)
+    count += is_near(pixels[i], color);
   cairo_surface_destroy(surface);
-  return found;
+  return count;
+}
+
+static bool shows_red(Story *story, int last_told, Scene scene)
+{
+  return count_pixels(story, last_told, scene, palette_get(false)->fault.ink) > 0;
 }
 
 static void test_no_red_before_its_step(void)
@@ -69,6 +75,18 @@ static void test_no_red_before_its_thread(void)
   g_assert_true(shows_red(story, 0, (Scene){.thread = 2, .one_at_a_time = true}));
 }
 
+static void test_strip_waits_for_each_thread(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 512, .shared = "1024"});
+  Color ink = palette_get(false)->phases[PHASE_LOAD].ink;
+  Scene early = {.thread = 0, .one_at_a_time = true};
+  Scene later = {.thread = 100, .one_at_a_time = true};
+  g_assert_cmpint(count_pixels(story, -1, early, ink) + 1000, <,
+                  count_pixels(story, -1, later, ink));
+  g_assert_false(shows_red(story, -1, later));
+  g_assert_true(shows_red(story, 0, (Scene){.thread = 128, .one_at_a_time = true}));
+}
+
 static double first_cell_x(Story *story, int step)
 {
   g_autoptr(Layout) layout = hiding_after(story, step);
@@ -79,6 +97,13 @@ static void test_no_room_before_its_step(void)
 {
   g_autoptr(Story) six = run_story((RunSpec){"blelloch", .n = 6});
   g_assert_cmpfloat(first_cell_x(six, 5) + 60, <, first_cell_x(six, 6));
+
+  g_autoptr(Story) late =
+      run_story((RunSpec){"assorted.cu", .n = 8, .block = "4", .entry = "late_overrun"});
+  for (int step = 0; step < 2; step++) {
+    g_autoptr(Layout) layout = hiding_after(late, step);
+    g_assert_cmpint(layout->columns, ==, step ? 8 : 4);
+  }
 }
 
 int main(int argc, char **argv)
@@ -86,6 +111,7 @@ int main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/secrets/step", test_no_red_before_its_step);
   g_test_add_func("/secrets/thread", test_no_red_before_its_thread);
+  g_test_add_func("/secrets/strip", test_strip_waits_for_each_thread);
   g_test_add_func("/secrets/room", test_no_room_before_its_step);
   int status = g_test_run();
   runs_finish();

@@ -22,7 +22,7 @@ void draw_cell_box(const Frame *frame, Box box, Color fill, Color outline, doubl
   cairo_fill(frame->cr);
 }
 
-static void draw_placeholder(const Frame *frame, Box box, Color color)
+void draw_placeholder(const Frame *frame, Box box, Color color)
 {
   path_rounded(frame->cr, on_pixels(box), CELL_RADIUS);
   paint_dashed(frame->cr, color, 1, 3, 3);
@@ -35,7 +35,7 @@ static void draw_label(const Frame *frame, const char *text, Box box, Color colo
                         box.width - (box.width > 40 ? 7 : 4)});
 }
 
-static Phrase cell_label(const Frame *frame, const Row *row, int32_t column)
+Phrase cell_label(const Frame *frame, const Row *row, int32_t column)
 {
   Cell cell;
   ScalarType type = TYPE_I32;
@@ -91,6 +91,13 @@ static int writing_thread(const Frame *frame, const Row *row, int32_t column)
   int32_t writer =
       story_cell_writer(frame->story, (CellAt){row->step, lane->array, lane->first + column});
   return trace_event(frame->story->trace, writer)->thread;
+}
+
+bool cell_is_waiting(const Frame *frame, const Row *row, const Touch *touch)
+{
+  return frame->scene->one_at_a_time && row->step == frame->scene->step &&
+         (touch->flags & TOUCH_WRITTEN) &&
+         is_waiting(frame, row->step, writing_thread(frame, row, touch->column));
 }
 
 static bool only_reads(const Frame *frame, const Row *row)
@@ -154,8 +161,9 @@ static void find_ghosts(const Frame *frame, int32_t index, int32_t *first, int32
 {
   const Zone *zone = visible_zone(frame, index, SIDE_RIGHT);
   int64_t start = story_lane(frame->story, story_row(frame->story, index)->lane)->first;
-  *first = zone && !zone->folded ? (int32_t)(zone->low - start) : 0;
-  *last = zone && !zone->folded ? (int32_t)(zone->high - start) : -1;
+  bool is_in_place = zone && !geometry_zone_is_folded(frame->layout, index, SIDE_RIGHT);
+  *first = is_in_place ? (int32_t)(zone->low - start) : 0;
+  *last = is_in_place ? (int32_t)(zone->high - start) : -1;
 }
 
 static void draw_boxes(const Frame *frame, int32_t index)
@@ -167,7 +175,8 @@ static void draw_boxes(const Frame *frame, int32_t index)
   int32_t last_ghost = 0;
   find_ghosts(frame, index, &first_ghost, &last_ghost);
   bool is_filled = is_filled_in(frame, row->step);
-  for (int32_t column = frame->first_column; column <= frame->last_column; column++) {
+  int32_t last = MIN(frame->last_column, MAX(count - 1, last_ghost));
+  for (int32_t column = frame->first_column; column <= last; column++) {
     Box box = geometry_cell(frame->layout, index, column);
     const Touch *touch = is_filled ? row_find_touch(row, column) : NULL;
     if (touch && (touch->bad_reads || touch->bad_writes) && shows_faults(frame, row->step))
@@ -192,7 +201,7 @@ static void path_touches(const Frame *frame, int32_t index, bool (*wanted)(const
     const Touch *touch = &g_array_index(row->touches, Touch, i);
     if (touch->column > frame->last_column)
       break;
-    if (!wanted(touch))
+    if (!wanted(touch) || cell_is_waiting(frame, row, touch))
       continue;
     Box box = geometry_cell(frame->layout, index, touch->column);
     box.width = MAX(round(box.x + box.width) - round(box.x), least_width);
@@ -217,11 +226,6 @@ static bool is_read(const Touch *touch)
   return touch->flags & TOUCH_READ;
 }
 
-static bool is_bad(const Touch *touch)
-{
-  return touch->bad_reads || touch->bad_writes || (touch->flags & TOUCH_WRONG);
-}
-
 static void draw_strip(const Frame *frame, int32_t index)
 {
   const Layout *layout = frame->layout;
@@ -230,7 +234,7 @@ static void draw_strip(const Frame *frame, int32_t index)
   int32_t end = MIN(story_lane(frame->story, row->lane)->count, frame->last_column + 1);
   Box strip = {round(layout->columns_x + (frame->first_column * layout->pitch)),
                layout->rows[index].y, round(MAX(0, end - frame->first_column) * layout->pitch),
-               layout->cell_height};
+               layout->rows[index].height};
   if (!is_revealed(frame, row->step)) {
     Box line = box_grow(strip, -0.5);
     cairo_rectangle(frame->cr, line.x, line.y, MAX(line.width, 0), line.height);
@@ -249,17 +253,33 @@ static void draw_strip(const Frame *frame, int32_t index)
                                      is_in_flight(frame, row->step) ? frame->scene->progress : 1));
     cairo_fill(frame->cr);
   }
-  path_touches(frame, index, is_bad, 2);
+  if (!shows_faults(frame, row->step))
+    return;
+  path_touches(frame, index, touch_is_bad, 2);
   paint_color(frame->cr, palette->fault.ink);
   cairo_fill(frame->cr);
 }
 
+/* A line down each column says that its value passes through unchanged. */
+static void draw_quiet_cells(const Frame *frame, int32_t row)
+{
+  const RowBox *box = &frame->layout->rows[row];
+  for (int32_t column = frame->first_column; column <= frame->last_column; column++)
+    paint_fill(frame->cr,
+               (Box){round(column_middle(frame->layout, column)), box->y, 1, box->height},
+               frame->palette->outline);
+}
+
 void draw_cells(const Frame *frame, int32_t row)
 {
-  if (frame->layout->font_size > 0)
-    draw_boxes(frame, row);
-  else
+  if (frame->layout->font_size == 0)
     draw_strip(frame, row);
+  else if (frame->layout->rows[row].is_quiet)
+    draw_quiet_cells(frame, row);
+  else
+    draw_boxes(frame, row);
+  if (has_tail(frame->layout, row))
+    draw_tail(frame, row);
 }
 
 static Phrase count_wrong_outputs(const Story *story)

@@ -18,15 +18,26 @@ typedef struct {
   bool joins;
 } Route;
 
+/* Whether a column of a row stands in the folded zone at its right end. */
+static bool is_folded_away(const Layout *layout, int32_t row, int32_t column)
+{
+  return column == COLUMN_RIGHT_ZONE || (column >= lane_in_row(layout, row)->count &&
+                                         (!geometry_zone(layout, row, SIDE_RIGHT) ||
+                                          geometry_zone_is_folded(layout, row, SIDE_RIGHT)));
+}
+
 static double source_x(const Layout *layout, const Edge *edge)
 {
-  if (edge->from_column >= 0)
-    return column_middle(layout, edge->from_column);
-  Side side = edge->from_column == COLUMN_LEFT_ZONE ? SIDE_LEFT : SIDE_RIGHT;
-  if (side == SIDE_LEFT)
+  if (edge->from_column == COLUMN_LEFT_ZONE)
     return layout->columns_x - (3 * ZONE_GAP);
-  int32_t count = story_lane(layout->story, story_row(layout->story, edge->from_row)->lane)->count;
-  return layout->columns_x + (count * layout->pitch) + (3 * ZONE_GAP);
+  if (is_folded_away(layout, edge->from_row, edge->from_column))
+    return geometry_row_end(layout, edge->from_row) + (3 * ZONE_GAP);
+  return column_middle(layout, edge->from_column);
+}
+
+static bool ends_on_a_cell(const Layout *layout, int32_t row, const Edge *edge)
+{
+  return edge->to_column < layout->columns && !is_folded_away(layout, row, edge->to_column);
 }
 
 static Route find_route(const Layout *layout, int32_t row, const Edge *edge)
@@ -35,8 +46,8 @@ static Route find_route(const Layout *layout, int32_t row, const Edge *edge)
   double from_x = source_x(layout, edge);
   double to_x = column_middle(layout, edge->to_column);
   double lean = COMPARE(to_x, from_x) * MIN(8, layout->cell_width / 5);
-  double from_y =
-      layout->rows[edge->from_row].y + (edge->from_row == row ? 0 : layout->cell_height);
+  double from_y = layout->rows[edge->from_row].y +
+                  (edge->from_row == row ? 0 : layout->rows[edge->from_row].height);
   Route route = {
       .start = {from_x + lean, from_y},
       .end = {to_x - lean, box->y - 0.5},
@@ -46,10 +57,11 @@ static Route find_route(const Layout *layout, int32_t row, const Edge *edge)
   route.origin = route.start;
   if (layout->font_size > 0 && edge->from_row < row - 1) {
     /* It passes the rows on its way between their cells, so as not to seem to come from them. */
-    route.origin.x = from_x - (layout->cell_width / 2) + 2;
+    double width = geometry_cell(layout, edge->from_row, edge->from_column).width;
+    route.origin.x = from_x - (width / 2) + 2;
     route.origin.y -= 2;
-    route.start =
-        (Point){from_x - (layout->pitch / 2), layout->rows[row - 1].y + layout->cell_height + 2};
+    route.start = (Point){from_x - ((width + layout->pitch - layout->cell_width) / 2),
+                          box[-1].y + box[-1].height + 2};
   } else if (layout->font_size > 0 && edge->from_row < row && fabs(to_x - from_x) > FAR_EDGE) {
     route.start.y += 6; /* or it would run along the foot of the cells */
   }
@@ -159,8 +171,8 @@ void draw_edges(const Frame *frame, int32_t row)
   double last_x = -INFINITY;
   for (guint i = 0; i < shown->edges->len; i++) {
     const Edge *edge = &g_array_index(shown->edges, Edge, i);
-    if (is_thinned_out(frame, shown, i, &last_x) || !is_in_view(frame, shown, edge) ||
-        is_waiting(frame, shown->step, edge->thread) ||
+    if (!ends_on_a_cell(layout, row, edge) || is_thinned_out(frame, shown, i, &last_x) ||
+        !is_in_view(frame, shown, edge) || is_waiting(frame, shown->step, edge->thread) ||
         (edge->from_column < 0 && is_asked(frame, shown->step)))
       continue;
     Route route = find_route(layout, row, edge);
@@ -176,8 +188,8 @@ void draw_edges(const Frame *frame, int32_t row)
   for (guint i = 0; !is_strip && i < shown->edges->len; i++) {
     const Edge *edge = &g_array_index(shown->edges, Edge, i);
     if (edge->operation < OP_COMBINE || edge->to_column == joined ||
-        is_waiting(frame, shown->step, edge->thread) || edge->to_column < frame->first_column ||
-        edge->to_column > frame->last_column)
+        !ends_on_a_cell(layout, row, edge) || is_waiting(frame, shown->step, edge->thread) ||
+        edge->to_column < frame->first_column || edge->to_column > frame->last_column)
       continue;
     joined = edge->to_column;
     Point join = find_route(layout, row, edge).join;
@@ -208,7 +220,7 @@ void draw_values_in_flight(const Frame *frame, int32_t row)
   double progress = MAX(0, frame->scene->progress);
   for (guint i = 0; layout->font_size > 0 && i < shown->edges->len; i++) {
     const Edge *edge = &g_array_index(shown->edges, Edge, i);
-    if (!is_in_view(frame, shown, edge) ||
+    if (!ends_on_a_cell(layout, row, edge) || !is_in_view(frame, shown, edge) ||
         (frame->scene->one_at_a_time && edge->thread != frame->scene->thread))
       continue;
     Route route = find_route(layout, row, edge);

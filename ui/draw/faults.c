@@ -59,7 +59,7 @@ void draw_zone(const Frame *frame, int32_t row, Side side)
   const Layout *layout = frame->layout;
   Box box = geometry_zone_box(layout, row, side);
   draw_hatching(frame, box);
-  if (!geometry_zone(layout, row, side)->folded)
+  if (!geometry_zone_is_folded(layout, row, side))
     return;
   /* The words go under the index, unless a badge is there. The legend has them too. */
   Slice panel = story_row(frame->story, row)->panel;
@@ -111,7 +111,7 @@ static void draw_wrong_cell(const Frame *frame, Box box)
   draw_symbol(frame, SYMBOL_WRONG_OUTPUT, at, SYMBOL_RADIUS - 1, red);
 }
 
-static void draw_marked_cell(const Frame *frame, Box box, int32_t finding)
+void draw_marked_cell(const Frame *frame, Box box, int32_t finding)
 {
   FindingKind kind = trace_finding(frame->story->trace, finding)->kind;
   Color color = finding_hue(frame, finding).ink;

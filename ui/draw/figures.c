@@ -79,9 +79,11 @@ static void draw_axes(const Frame *frame, const IndexPlot *plot, Box area, int64
                           AXIS_WIDTH - 8});
     last_y = y;
   }
-  TextStyle style = {.size = 12, .color = palette->dim_text};
+  TextStyle style = {12, palette->dim_text, ALIGN_MIDDLE, false, area.width - 8};
   if (bottom - top > 16)
-    draw_text(frame, "in bounds", (Point){area.x + area.width - 64, bottom - 9}, style);
+    draw_text(frame, "in bounds: these accesses are not plotted",
+              (Point){box_middle(area).x, (top + bottom) / 2}, style);
+  style.align = ALIGN_LEFT;
   double y = area.y + area.height + 12;
   draw_text(frame, "thread 0", (Point){area.x, y}, style);
   style.align = ALIGN_RIGHT;
@@ -90,22 +92,17 @@ static void draw_axes(const Frame *frame, const IndexPlot *plot, Box area, int64
               (Point){area.x + area.width, y}, style);
 }
 
-/* Good accesses are dots, and bad ones are squares. */
 static void draw_points(const Frame *frame, const IndexPlot *plot, Box area)
 {
   Point pitch = {area.width / plot->columns, area.height / plot->lines};
   double radius = CLAMP(MIN(pitch.x, pitch.y) * 0.45, 1.8, 5);
   for (int column = 0; column < plot->columns; column++) {
     for (int line = 0; line < plot->lines; line++) {
-      uint8_t point = plot->points[column][line];
-      if (!point)
+      if (!plot->points[column][line])
         continue;
       Box middle = {area.x + ((column + 0.5) * pitch.x),
                     area.y + area.height - ((line + 0.5) * pitch.y), 0, 0};
-      path_rounded(frame->cr, box_grow(middle, radius), point & PLOT_BAD ? 0 : radius);
-      paint_color(frame->cr, point & PLOT_BAD ? frame->palette->fault.ink
-                                              : frame->palette->phases[PHASE_UP_SWEEP].ink);
-      cairo_fill(frame->cr);
+      paint_fill(frame->cr, box_grow(middle, radius), frame->palette->fault.ink);
     }
   }
 }

@@ -79,8 +79,16 @@ static inline double draw_text(const Frame *frame, const char *text, Point at, T
 
 /* cells.c; in content coordinates. */
 void draw_cell_box(const Frame *frame, Box box, Color fill, Color outline, double line_width);
+void draw_placeholder(const Frame *frame, Box box, Color color);
 void draw_cells(const Frame *frame, int32_t row);
 void draw_expected_values(const Frame *frame);
+Phrase cell_label(const Frame *frame, const Row *row, int32_t column);
+
+/* Whether the cell is written in this row by a thread whose turn is still to come. */
+bool cell_is_waiting(const Frame *frame, const Row *row, const Touch *touch);
+
+/* tail.c; in content coordinates. */
+void draw_tail(const Frame *frame, int32_t index);
 
 /* edges.c; in content coordinates. */
 void draw_join(const Frame *frame, Point middle, double radius, Color color, Operation operation);
@@ -94,6 +102,7 @@ void draw_hatching(const Frame *frame, Box box);
 void draw_zone_text(const Frame *frame, const char *text, Point at, TextStyle style);
 void draw_zone(const Frame *frame, int32_t row, Side side);
 void draw_badge(const Frame *frame, int32_t row, Side side);
+void draw_marked_cell(const Frame *frame, Box box, int32_t finding);
 void draw_cell_marks(const Frame *frame, int32_t row);
 void draw_notes(const Frame *frame, int32_t row);
 

@@ -5,8 +5,17 @@
 
 Box geometry_cell(const Layout *layout, int32_t row, int32_t column)
 {
-  return (Box){column_middle(layout, column) - (layout->cell_width / 2), layout->rows[row].y,
-               layout->cell_width, layout->cell_height};
+  bool is_tail = column >= layout->columns && layout->tail_width > 0;
+  double width = is_tail ? layout->tail_width - (2 * ZONE_GAP) : layout->cell_width;
+  return (Box){column_middle(layout, column) - (width / 2), layout->rows[row].y, width,
+               layout->rows[row].height};
+}
+
+double geometry_row_end(const Layout *layout, int32_t row)
+{
+  if (has_tail(layout, row))
+    return layout->columns_x + (layout->columns * layout->pitch) + layout->tail_width;
+  return layout->columns_x + (lane_in_row(layout, row)->count * layout->pitch);
 }
 
 int geometry_first_spill(const Layout *layout, int32_t row, Side side)
@@ -25,6 +34,12 @@ const Zone *geometry_zone(const Layout *layout, int32_t row, Side side)
   return &story_view(layout->story, story_lane(layout->story, shown->lane)->array)->zones[side];
 }
 
+bool geometry_zone_is_folded(const Layout *layout, int32_t row, Side side)
+{
+  const Zone *zone = geometry_zone(layout, row, side);
+  return zone->folded || zone->high - lane_in_row(layout, row)->first >= layout->columns;
+}
+
 Box geometry_zone_box(const Layout *layout, int32_t row, Side side)
 {
   const Row *shown = story_row(layout->story, row);
@@ -35,9 +50,8 @@ Box geometry_zone_box(const Layout *layout, int32_t row, Side side)
   double folded_width = layout->zone_widths[side] - (2 * ZONE_GAP);
   if (side == SIDE_LEFT)
     return (Box){layout->gutter + ZONE_GAP, top, folded_width, height};
-  if (zone->folded)
-    return (Box){layout->columns_x + (lane->count * layout->pitch) + ZONE_GAP, top, folded_width,
-                 height};
+  if (geometry_zone_is_folded(layout, row, side))
+    return (Box){geometry_row_end(layout, row) + ZONE_GAP, top, folded_width, height};
   return (Box){layout->columns_x + ((double)(zone->low - lane->first) * layout->pitch), top,
                (double)(zone->high - zone->low + 1) * layout->pitch, height};
 }
@@ -47,8 +61,7 @@ bool geometry_has_badge(const Layout *layout, int32_t row, Side side)
   const Row *shown = story_row(layout->story, row);
   if (!shown->spills[side].threads || shown->step >= layout->told_steps)
     return false;
-  const Zone *zone = geometry_zone(layout, row, side);
-  return zone->folded || layout->font_size == 0;
+  return geometry_zone_is_folded(layout, row, side) || layout->font_size == 0;
 }
 
 Box geometry_badge(const Layout *layout, int32_t row, Side side)
@@ -61,11 +74,11 @@ Box geometry_badge(const Layout *layout, int32_t row, Side side)
 
 Box geometry_thread(const Layout *layout, int32_t row, int thread)
 {
-  int count = layout->story->thread_count;
+  int count = layout->dots ? layout->dots : layout->story->thread_count;
   double middle = row_middle(layout, row);
   if (layout->dots_per_line == 0) {
     double width = (layout->threads_width - (2 * MARGIN) - 26) / count;
-    double height = MIN(layout->cell_height, 10);
+    double height = MIN(layout->rows[row].height, 10);
     return (Box){layout->threads_x + 6 + (thread * width), middle - (height / 2), width, height};
   }
   int lines = (count + layout->dots_per_line - 1) / layout->dots_per_line;
@@ -94,16 +107,19 @@ int32_t geometry_row_at(const Layout *layout, double y)
 int32_t geometry_column_at(const Layout *layout, double x)
 {
   double column = floor((x - layout->columns_x) / layout->pitch);
-  return (int32_t)CLAMP(column, -1, layout->story->column_count);
+  return (int32_t)CLAMP(column, -1, layout->columns);
 }
 
 int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y)
 {
   int32_t row = geometry_row_at(layout, scroll_y + RULER_HEIGHT);
-  int32_t ruler = story_row(layout->story, row)->ruler_row;
-  if (layout->rows[ruler].ruler_y - (RULER_HEIGHT / 2) < scroll_y)
-    return ruler;
-  return ruler > 0 ? story_row(layout->story, ruler - 1)->ruler_row : NONE;
+  const RowBox *box = &layout->rows[row];
+  double ruler_top = box->ruler_y - (RULER_HEIGHT / 2);
+  if (!story_row(layout->story, row)->has_ruler || ruler_top < scroll_y)
+    return row;
+  if (row == 0)
+    return NONE;
+  return ruler_top < scroll_y + RULER_HEIGHT ? row : row - 1;
 }
 
 const HostCall *geometry_short_call(const Trace *trace)

@@ -1,8 +1,10 @@
 /* The inside of a layout, for drawing and hit testing. Lengths here are in units; a unit is
  * `scale` pixels.
  *
- *   | gutter | left zone | columns ... | right zone | threads |
- *     pinned  \_______________ scrolls ____________/  pinned */
+ *   | gutter | left zone | columns ... | tail | right zone | threads |
+ *     pinned  \_________________ scrolls _________________/  pinned
+ *
+ * The tail is one box for all the columns past the data, when those are most of them. */
 #pragma once
 
 #include "draw/layout.h"
@@ -19,6 +21,7 @@
 #define PLOT_HEIGHT 230.0
 #define ZONE_WIDTH 88.0
 #define ZONE_GAP 5.0
+#define TAIL_WIDTH 92.0
 #define DIGIT_HEIGHT 12.0
 #define DIGIT_SIZE 17.5 /* the font whose digits are that high */
 #define DIGIT_ADVANCE 0.58
@@ -29,7 +32,8 @@ typedef struct {
   double notes_y;     /* the top of its step's notes, if it has the title */
   double ruler_y;     /* the middle of its ruler, if it has one */
   double join_y;      /* the middle of its plus signs */
-  double y;           /* the top of its cells */
+  double y, height;   /* of its cells */
+  bool is_quiet;      /* all its work is in the tail, so it is slim and repeats no values */
 } RowBox;
 
 struct Layout {
@@ -42,6 +46,8 @@ struct Layout {
 
   double gutter;
   double zone_widths[SIDE_COUNT]; /* of a folded zone with its gaps; 0 if there is none */
+  int32_t columns;                /* that have a cell each */
+  double tail_width;              /* 0 if there is no tail */
   double columns_x, pitch;
   double cell_width, cell_height;
   double digit_size; /* the font that the cells' labels have if there is room */
@@ -49,7 +55,7 @@ struct Layout {
   double join_radius;
 
   double threads_x, threads_width; /* in the viewport */
-  int dots_per_line;               /* 0 when the threads are a bar */
+  int dots, dots_per_line;         /* for the first threads; 0 when all are a bar */
   double dot_pitch;
 
   double figures_height; /* of the bars and the plot, above the rows */
@@ -64,12 +70,24 @@ static inline bool has_tree(const Layout *layout)
 
 static inline double column_middle(const Layout *layout, int32_t column)
 {
+  if (column >= layout->columns && layout->tail_width > 0)
+    return layout->columns_x + (layout->columns * layout->pitch) + (layout->tail_width / 2);
   return layout->columns_x + ((column + 0.5) * layout->pitch);
+}
+
+static inline const Lane *lane_in_row(const Layout *layout, int32_t row)
+{
+  return story_lane(layout->story, story_row(layout->story, row)->lane);
+}
+
+static inline bool has_tail(const Layout *layout, int32_t row)
+{
+  return lane_in_row(layout, row)->count > layout->columns;
 }
 
 static inline double row_middle(const Layout *layout, int32_t row)
 {
-  return layout->rows[row].y + (layout->cell_height / 2);
+  return layout->rows[row].y + (layout->rows[row].height / 2);
 }
 
 static inline Box box_grow(Box box, double by)
@@ -82,12 +100,16 @@ static inline Point box_middle(Box box)
   return (Point){box.x + (box.width / 2), box.y + (box.height / 2)};
 }
 
-Box geometry_cell(const Layout *layout, int32_t row, int32_t column);
+Box geometry_cell(const Layout *layout, int32_t row, int32_t column); /* or the tail that has it */
+double geometry_row_end(const Layout *layout, int32_t row);           /* the x past its last cell */
 
 /* The zone that stands beside a row, or NULL; and its hatched area, over the row's whole panel. */
 const Zone *geometry_zone(const Layout *layout, int32_t row, Side side);
 Box geometry_zone_box(const Layout *layout, int32_t row, Side side);
 int geometry_first_spill(const Layout *layout, int32_t row, Side side); /* its first step */
+
+/* Whether that zone is one wide column. It must exist. */
+bool geometry_zone_is_folded(const Layout *layout, int32_t row, Side side);
 
 /* Whether a row's bad accesses are counted on a badge, rather than cell by cell; and that badge. */
 bool geometry_has_badge(const Layout *layout, int32_t row, Side side);
@@ -99,8 +121,17 @@ Box geometry_thread(const Layout *layout, int32_t row, int thread);
 int32_t geometry_row_at(const Layout *layout, double y);    /* the nearest */
 int32_t geometry_column_at(const Layout *layout, double x); /* may be past either end */
 
-/* The row whose ruler is pinned to the top of the viewport, or NONE. */
+/* The row whose array and indices are pinned to the top of the viewport, or NONE. */
 int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y);
 
 /* The first call that failed for want of bytes, or NULL. */
 const HostCall *geometry_short_call(const Trace *trace);
+
+/* heights.c, for layout.c: once the columns are chosen. */
+void heights_find_quiet_rows(Layout *layout);
+
+/* Returns the content's height. `ease` runs from 0, as tight as can be read, to 1. */
+double heights_place_rows(Layout *layout, double ease);
+
+/* With as much ease as the viewport has room for. If none is enough, it scrolls anyway. */
+void heights_fit_rows(Layout *layout, bool must_be_tight);

@@ -26,11 +26,6 @@ static Box step_box(const Layout *layout, int step)
   return (Box){0, top, layout->width, layout->rows[slice_end(rows) - 1].bottom - top};
 }
 
-Box layout_step_box(const Layout *layout, int step)
-{
-  return to_pixels(layout, step_box(layout, step), (Point){0, 0});
-}
-
 /* Scrolling. */
 
 static Point clamp_scroll(const Layout *layout, Point units)
@@ -134,7 +129,8 @@ static bool hit_thread(const Layout *layout, int32_t row, Point point, Hit *hit,
   const Story *story = layout->story;
   if (layout->labels == LABELS_BANKS)
     return false;
-  for (int thread = 0; story_row(story, row)->has_title && thread < story->thread_count; thread++) {
+  int count = layout->dots ? layout->dots : story->thread_count;
+  for (int thread = 0; story_row(story, row)->has_title && thread < count; thread++) {
     *box = geometry_thread(layout, row, thread);
     Box target = layout->dots_per_line ? box_grow(*box, 0.5)
                                        : (Box){box->x, box->y - 4, box->width, box->height + 8};
@@ -202,7 +198,9 @@ static bool hit_cell(const Layout *layout, int32_t row, Point point, Hit *hit, B
   *box = geometry_cell(layout, row, column);
   if (!contains(box_grow(*box, 1), point))
     return false;
-  if (lane->kind != LANE_RESULT)
+  if (column == layout->columns)
+    hit->row = row;
+  else if (lane->kind != LANE_RESULT)
     *hit = cell_hit(layout, row, column);
   return true;
 }
@@ -240,11 +238,6 @@ Hit layout_hit(const Layout *layout, Point scroll, Point point)
 
 /* The keyboard. */
 
-static const Lane *lane_in_row(const Layout *layout, int32_t row)
-{
-  return story_lane(layout->story, story_row(layout->story, row)->lane);
-}
-
 static bool has_cells(const Layout *layout, int32_t row)
 {
   return lane_in_row(layout, row)->kind != LANE_RESULT && lane_in_row(layout, row)->count > 0;
@@ -258,9 +251,10 @@ GArray *layout_written_cells(const Layout *layout, int step)
     GArray *touches = story_row(layout->story, row)->touches;
     for (guint i = 0; i < touches->len; i++) {
       const Touch *touch = &g_array_index(touches, Touch, i);
-      Hit cell = touch->flags & TOUCH_WRITTEN ? cell_hit(layout, row, touch->column) : (Hit){0};
-      if (cell.kind == HIT_CELL)
-        g_array_append_val(cells, cell);
+      if (!(touch->flags & TOUCH_WRITTEN) || touch->column >= layout->columns)
+        continue;
+      Hit cell = cell_hit(layout, row, touch->column);
+      g_array_append_val(cells, cell);
     }
   }
   return cells;
@@ -297,7 +291,8 @@ Hit layout_move_focus(const Layout *layout, const Hit *from, int step, int rows,
       rows -= way;
     }
   }
-  return cell_hit(layout, row, (int32_t)CLAMP(column, 0, lane_in_row(layout, row)->count - 1));
+  int32_t last = MIN(lane_in_row(layout, row)->count, layout->columns) - 1;
+  return cell_hit(layout, row, (int32_t)CLAMP(column, 0, last));
 }
 
 Point layout_reveal_cell(const Layout *layout, Point scroll, const Hit *cell)

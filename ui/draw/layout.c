@@ -1,4 +1,4 @@
-/* Chooses the width of the columns and the height of the rows. Text is measured by counting
+/* Chooses the scale and the width of the columns. Text is measured by counting
  * characters, so no font is needed; the painter shrinks what turns out wider. */
 #include "draw/geometry.h"
 #include "story/phrase.h"
@@ -6,10 +6,12 @@
 #include <math.h>
 
 #define LEAST_GUTTER 126.0
+#define QUIET_GUTTER 160.0 /* for a name and its stride on one line */
 #define MOST_GUTTER 230.0
 #define MOST_DIGIT_SIZE 26.0 /* that fits the tightest cell */
 #define LEAST_FONT 9.0
-#define SMALL_FONT 12.0 /* what a long label, or one of many, may shrink to unasked */
+#define SMALL_FONT 12.0    /* what a long label, or one of many, may shrink to unasked */
+#define SQUEEZED_FONT 10.5 /* and further, if that saves scrolling */
 #define CELL_PADDING 5.0
 #define LEAST_CELL_GAP 3.0
 #define MOST_CELL_GAP 22.0
@@ -21,11 +23,6 @@
 
 enum { FEW_COLUMNS = 8, READABLE_COLUMNS = 16, SCROLLED_COLUMNS = 32, SHORT_LABEL = 3 };
 enum { EXPORT_READABLE_COLUMNS = 68 }; /* 64 cells and their padding */
-
-static double mix(double from, double to, double amount)
-{
-  return from + ((to - from) * amount);
-}
 
 static double text_width(const char *text, double size)
 {
@@ -58,20 +55,43 @@ static double natural_pitch(const Layout *layout)
   return MAX(56 + MOST_CELL_GAP, least_pitch(layout, layout->digit_size) + 16);
 }
 
+static bool is_full_size(const Layout *layout)
+{
+  return label_length(layout) <= SHORT_LABEL && layout->columns <= READABLE_COLUMNS;
+}
+
 static double readable_pitch(const Layout *layout)
 {
-  bool is_full_size =
-      label_length(layout) <= SHORT_LABEL && layout->story->column_count <= READABLE_COLUMNS;
-  return least_pitch(layout, is_full_size ? layout->digit_size : SMALL_FONT);
+  return least_pitch(layout, is_full_size(layout) ? layout->digit_size : SMALL_FONT);
+}
+
+/* Columns that only a fault needs are left out until it is told. */
+static void count_columns(Layout *layout, int32_t most)
+{
+  int64_t wanted = 1;
+  layout->tail_width = 0;
+  for (int32_t row = 0; row < (int32_t)layout->story->rows->len; row++) {
+    const Lane *lane = lane_in_row(layout, row);
+    const Zone *zone = story_row(layout->story, row)->panel.first == (uint32_t)row
+                           ? geometry_zone(layout, row, SIDE_RIGHT)
+                           : NULL;
+    wanted = MAX(wanted, lane->count);
+    if (zone && !zone->folded)
+      wanted = MAX(wanted, zone->high - lane->first + 1);
+    if (lane->count > most)
+      layout->tail_width = TAIL_WIDTH;
+  }
+  layout->columns = (int32_t)MIN(wanted, most);
 }
 
 static void measure_zones(Layout *layout)
 {
+  layout->zone_widths[SIDE_LEFT] = layout->zone_widths[SIDE_RIGHT] = 0;
   for (int32_t row = 0; row < (int32_t)layout->story->rows->len; row++) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
       const Zone *zone =
           story_row(layout->story, row)->has_ruler ? geometry_zone(layout, row, side) : NULL;
-      if (!zone || !zone->folded)
+      if (!zone || !geometry_zone_is_folded(layout, row, side))
         continue;
       double width = text_width(phrase_range(zone->low, zone->high).text, 14) + 24;
       layout->zone_widths[side] = MAX(layout->zone_widths[side], CLAMP(width, ZONE_WIDTH, 180));
@@ -101,34 +121,42 @@ static double wanted_gutter(const Layout *layout, bool one_line)
 
 static void choose_dots(Layout *layout, bool is_roomy, bool is_strip)
 {
+  int most = is_roomy ? 16 : 8;
   int count = layout->story->thread_count;
-  layout->dots_per_line = 0;
+  count = count > most ? layout->story->busy_threads : count;
+  layout->dots = layout->dots_per_line = 0;
   layout->threads_width = is_roomy || is_strip ? 110 : 84;
-  if (is_strip || layout->labels == LABELS_BANKS || count == 0 || count > (is_roomy ? 16 : 8))
+  if (is_strip || layout->labels == LABELS_BANKS || count == 0 || count > most)
     return;
-  double spare = layout->view_width - layout->gutter -
-                 (layout->story->column_count * 0.75 * natural_pitch(layout));
+  layout->dots = count;
+  double spare =
+      layout->view_width - layout->gutter - (layout->columns * 0.75 * natural_pitch(layout));
   bool is_one_line = count <= 4 || (is_roomy && count <= 8 && spare >= (count + 1) * 23);
   layout->dots_per_line = is_one_line ? count : (count + 1) / 2;
   layout->dot_pitch = is_roomy ? 23 : 20;
   if (!is_one_line)
     layout->dot_pitch = 15.5;
+  double padding = is_roomy ? 20 : 8;
+  if (count < layout->story->thread_count)
+    padding = 32; /* for the symbol of a fault among the others */
   layout->threads_width =
-      MAX(is_roomy ? 104 : 68, (layout->dots_per_line * layout->dot_pitch) + (is_roomy ? 20 : 8));
+      MAX(is_roomy ? 104 : 68, (layout->dots_per_line * layout->dot_pitch) + padding);
 }
 
 static double margins_width(const Layout *layout)
 {
   return layout->gutter + layout->zone_widths[SIDE_LEFT] + layout->zone_widths[SIDE_RIGHT] +
-         layout->threads_width;
+         layout->tail_width + layout->threads_width;
 }
 
 /* Sets the margins, and returns the pitch at which the columns fill what they leave. */
 static double choose_margins(Layout *layout, bool is_roomy, bool is_strip)
 {
   layout->gutter = is_roomy || is_strip ? wanted_gutter(layout, is_strip) : LEAST_GUTTER;
+  if (layout->tail_width > 0)
+    layout->gutter = MAX(layout->gutter, QUIET_GUTTER);
   choose_dots(layout, is_roomy, is_strip);
-  return MAX(layout->view_width - margins_width(layout), 40) / layout->story->column_count;
+  return MAX(layout->view_width - margins_width(layout), 40) / layout->columns;
 }
 
 static double fit_columns(Layout *layout)
@@ -159,85 +187,19 @@ static void place_columns(Layout *layout, double zoom)
 {
   double fitted = fit_columns(layout);
   double pitch = fitted;
-  if (zoom == ZOOM_AUTO && layout->story->column_count <= SCROLLED_COLUMNS)
-    pitch = MAX(fitted, readable_pitch(layout));
+  if (zoom == ZOOM_AUTO && layout->columns <= SCROLLED_COLUMNS)
+    pitch = fitted < least_pitch(layout, SQUEEZED_FONT) || is_full_size(layout)
+                ? MAX(fitted, readable_pitch(layout))
+                : fitted;
   else if (zoom > 0)
     pitch = MAX(fitted, MIN(zoom, 1) * natural_pitch(layout));
   size_cells(layout, pitch);
   if (pitch > fitted)
     choose_margins(layout, zoom > 0 && layout->view_width >= ROOMY_WIDTH, layout->font_size == 0);
   layout->columns_x = layout->gutter + layout->zone_widths[SIDE_LEFT];
-  double width = margins_width(layout) + (layout->story->column_count * pitch);
+  double width = margins_width(layout) + (layout->columns * pitch);
   layout->width = width < layout->view_width + 0.01 ? layout->view_width : width;
   layout->threads_x = MIN(width, layout->view_width) - layout->threads_width;
-}
-
-/* Rows. */
-
-static int count_notes(const Story *story, const Row *row)
-{
-  Slice marks = story_chapter(story, row->step)->marks;
-  int count = 0;
-  for (uint32_t i = marks.first; row->has_title && i < slice_end(marks); i++)
-    count += story_mark(story, i)->label != NULL;
-  return count;
-}
-
-/* A sweep whose accesses all miss has no edges, which must not show before its time. */
-static bool needs_room_for_edges(const Layout *layout, const Row *row)
-{
-  const StepName *name = story_step_name(layout->story, row->step);
-  return row->edges->len > 0 ||
-         (row->step >= layout->told_steps && row->has_title &&
-          (name->phase == PHASE_UP_SWEEP || name->phase == PHASE_DOWN_SWEEP));
-}
-
-/* Returns the content's height. `ease` runs from 0, as tight as can be read, to 1. */
-static double place_rows(Layout *layout, double ease)
-{
-  const Story *story = layout->story;
-  bool is_strip = layout->font_size == 0;
-  layout->cell_height = round(is_strip ? mix(7, 16, ease) : mix(24, 30, ease));
-  double plain_gap = floor(is_strip ? mix(8, 14, ease) : mix(8, 18, ease));
-  double edge_gap = floor(is_strip ? mix(9, 32, ease) : mix(26, 45, ease));
-  layout->join_radius = is_strip ? 0 : MIN(mix(6, 7.5, ease), layout->pitch * 0.3);
-  double y = layout->figures_height + floor(mix(3, 12, ease));
-  for (int32_t i = 0; i < (int32_t)story->rows->len; i++) {
-    const Row *row = story_row(story, i);
-    RowBox *box = &layout->rows[i];
-    bool has_badge =
-        geometry_has_badge(layout, i, SIDE_LEFT) || geometry_has_badge(layout, i, SIDE_RIGHT);
-    double overhang = has_badge ? MAX(0, ceil((BADGE_HEIGHT - layout->cell_height) / 2)) : 0;
-    double skirt = floor(plain_gap / 2); /* a row's share of the gap below it */
-    box->top = y;
-    box->notes_y = y;
-    y += row->step < layout->told_steps ? count_notes(story, row) * NOTE_HEIGHT : 0;
-    double gap = (needs_room_for_edges(layout, row) ? edge_gap : plain_gap) - skirt;
-    box->join_y = y + ((gap - skirt) / 2) - 1.5;
-    if (row->has_ruler) {
-      y += i == 0 ? 0 : gap - (row->edges->len && !is_strip ? 6 : 0);
-      box->ruler_y = y + (RULER_HEIGHT / 2);
-      y += RULER_HEIGHT;
-      gap = 4;
-    }
-    box->y = y + (has_badge ? MAX(gap, BADGE_LABEL_HEIGHT + overhang) : gap);
-    y = box->bottom = box->y + layout->cell_height + overhang + skirt;
-  }
-  layout->expected_y = y + (EXPECTED_HEIGHT / 2) + 1;
-  return y + EXPECTED_HEIGHT + floor(mix(0, 10, ease)) + LEGEND_HEIGHT;
-}
-
-/* As much ease as the viewport has room for. If none is enough, it scrolls anyway. */
-static void fit_rows(Layout *layout, bool must_be_tight)
-{
-  double ease = 1;
-  if (place_rows(layout, 0) > layout->view_height) {
-    ease = must_be_tight ? 0 : 0.3;
-  } else {
-    while (ease > 0 && place_rows(layout, ease) > layout->view_height)
-      ease = MAX(0, ease - 0.04);
-  }
-  layout->height = MAX(place_rows(layout, ease), layout->view_height);
 }
 
 /* The whole. */
@@ -248,7 +210,7 @@ static void arrange(Layout *layout, LayoutOptions options, double scale)
   layout->view_width = options.width / scale;
   layout->view_height = options.height / scale;
   place_columns(layout, options.zoom);
-  fit_rows(layout, options.zoom == ZOOM_FIT);
+  heights_fit_rows(layout, options.zoom == ZOOM_FIT);
 }
 
 /* Above 1 if the picture at its natural size leaves room both ways, as on a projector. A little
@@ -258,17 +220,16 @@ static double choose_scale(Layout *layout, LayoutOptions options)
   if (options.zoom > 0)
     return CLAMP(options.zoom, 1, MOST_ZOOM);
   arrange(layout, options, 1);
-  double natural_width =
-      margins_width(layout) + (layout->story->column_count * natural_pitch(layout));
-  double room = MIN(options.width / natural_width, options.height / place_rows(layout, 1));
+  double natural_width = margins_width(layout) + (layout->columns * natural_pitch(layout));
+  double room = MIN(options.width / natural_width, options.height / heights_place_rows(layout, 1));
   if (room > 1)
     return MIN(room, MOST_AUTO_SCALE);
-  double squeeze = options.height / (place_rows(layout, 0) + 0.5);
+  double squeeze = options.height / (heights_place_rows(layout, 0) + 0.5);
   if (squeeze >= 1)
     return 1;
   if (options.zoom == ZOOM_FIT)
     return MAX(squeeze, 0.7);
-  bool can_shrink = layout->story->column_count <= FEW_COLUMNS || layout->font_size == 0;
+  bool can_shrink = layout->columns <= FEW_COLUMNS || layout->font_size == 0;
   return can_shrink && squeeze >= (layout->font_size > 0 ? 0.8 : 0.88) ? squeeze : 1;
 }
 
@@ -277,8 +238,8 @@ static double choose_scale(Layout *layout, LayoutOptions options)
 static double enlarge_digits(Layout *layout, LayoutOptions options, double digit_height)
 {
   double font_size = digit_height * DIGIT_SIZE / DIGIT_HEIGHT;
-  double fitting = options.height / (place_rows(layout, 0) + 0.5);
-  double columns = layout->story->column_count;
+  double fitting = options.height / (heights_place_rows(layout, 0) + 0.5);
+  double columns = layout->columns;
   double beside_labels = margins_width(layout) + (columns * (CELL_PADDING + MOST_CELL_GAP / 2));
   fitting =
       MIN(fitting, (options.width - (columns * label_advance(layout) * font_size)) / beside_labels);
@@ -293,7 +254,7 @@ static LayoutOptions fill_in_size(Layout *layout, LayoutOptions options)
   if (options.width <= 0) {
     layout->view_width = EXPORT_MOST_WIDTH;
     choose_margins(layout, true, false);
-    int32_t count = layout->story->column_count;
+    int32_t count = layout->columns;
     double most = margins_width(layout) + (count * natural_pitch(layout));
     double least = margins_width(layout) + (count * (readable_pitch(layout) + 6.5));
     options.width = CLAMP(most, EXPORT_LEAST_WIDTH, EXPORT_MOST_WIDTH);
@@ -304,19 +265,14 @@ static LayoutOptions fill_in_size(Layout *layout, LayoutOptions options)
   if (options.height <= 0) {
     layout->view_width = options.width;
     place_columns(layout, options.zoom);
-    options.height = place_rows(layout, 1);
+    options.height = heights_place_rows(layout, 1);
   }
   return options;
 }
 
 Layout *layout_new(Story *story, LayoutOptions options)
 {
-  return layout_new_large(story, options, 0);
-}
-
-Layout *layout_new_large(Story *story, LayoutOptions options, double digit_height)
-{
-  return layout_new_hiding(story, options, digit_height, 0);
+  return layout_new_hiding(story, options, 0, 0);
 }
 
 Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_height,
@@ -340,10 +296,16 @@ Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_heig
     return layout;
   }
   layout->rows = g_new0(RowBox, story->rows->len);
-  measure_zones(layout);
-  options = fill_in_size(layout, options);
   layout->view_width = options.width;
-  double fitted_zoom = fit_columns(layout) / natural_pitch(layout);
+  count_columns(layout, story->column_count);
+  measure_zones(layout);
+  double fitted_zoom = options.width > 0 ? fit_columns(layout) / natural_pitch(layout) : 1;
+  if (options.zoom == ZOOM_AUTO && options.labels != LABELS_BANKS) {
+    count_columns(layout, story_head_columns(story));
+    measure_zones(layout);
+  }
+  heights_find_quiet_rows(layout);
+  options = fill_in_size(layout, options);
   double scale = choose_scale(layout, options);
   if (options.zoom == ZOOM_AUTO && digit_height > DIGIT_HEIGHT * scale)
     scale = enlarge_digits(layout, options, digit_height);

@@ -19,11 +19,13 @@ typedef struct {
 typedef enum { LABELS_VALUES, LABELS_SUMS, LABELS_BANKS } Labels;
 
 /* At a zoom of 1 cells have their natural size. Above 1 everything grows; below 1 the columns
- * narrow, until they become a coloured strip. Other zooms are clamped to layout_zoom_range(). */
-#define ZOOM_AUTO                                                                                  \
-  0.0                   /* readable numbers if that needs little scrolling, or else the full width \
-                         */
-#define ZOOM_FIT (-1.0) /* the full width, and the rows as close as they can be */
+ * narrow, until they become a coloured strip. Other zooms are clamped to layout_zoom_range().
+ *
+ * ZOOM_AUTO gives readable numbers if that needs little scrolling, or else the full width. It alone
+ * folds the cells past the data into a tail, when they are most of the picture. ZOOM_FIT gives the
+ * full width, and the rows as close as they can be. */
+#define ZOOM_AUTO 0.0
+#define ZOOM_FIT (-1.0)
 
 typedef struct {
   double width, height; /* of the viewport; 0 for as much as the picture likes */
@@ -35,11 +37,9 @@ typedef struct Layout Layout;
 
 Layout *layout_new(Story *story, LayoutOptions options); /* keeps a reference */
 
-/* For a projector: with ZOOM_AUTO, the short numbers of up to 16 columns are at least
- * `digit_height` pixels high, and the rows close up before the picture scrolls. */
-Layout *layout_new_large(Story *story, LayoutOptions options, double digit_height);
-
-/* The same, but the faults of the last `untold_steps` steps get no room, which would be a hint. */
+/* For a class. With ZOOM_AUTO, the short numbers of up to 16 columns are at least `digit_height`
+ * pixels high, and the rows close up before the picture scrolls. The faults of the last
+ * `untold_steps` steps get no room, which would be a hint. Either may be 0. */
 Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_height,
                           int untold_steps);
 void layout_free(Layout *layout);
@@ -48,9 +48,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 Box layout_content(const Layout *layout); /* at 0, 0; never smaller than the viewport */
 double layout_zoom(const Layout *layout); /* the zoom in effect; always positive */
 void layout_zoom_range(const Layout *layout, double *least, double *most);
-
-/* A step's row with the edges that lead to it, across the whole content. */
-Box layout_step_box(const Layout *layout, int step);
 
 /* The nearest scroll position that shows the step: its fault, if it has one, or else the work of
  * `thread` (which may be NONE). */
@@ -61,7 +58,7 @@ Point layout_keep_anchor(const Layout *from, const Layout *to, Point scroll, Poi
 
 typedef enum {
   HIT_NOTHING,
-  HIT_STEP,     /* anywhere else in a step's box */
+  HIT_STEP,     /* anywhere else in a step's box; on a tail, it has that row */
   HIT_CELL,     /* step, array, index; array is NONE for a value held in a thread's register */
   HIT_THREAD,   /* step, thread */
   HIT_FAULT,    /* an out-of-bounds column: array, index, and the step that it tells of */

@@ -10,6 +10,7 @@ typedef enum {
   SAMPLE_COPY,
   SAMPLE_WRITTEN,
   SAMPLE_UNKNOWN,
+  SAMPLE_TAIL,
   SAMPLE_BANKS,
   SAMPLE_CONFLICT,
   SAMPLE_ZONE,
@@ -23,7 +24,7 @@ typedef struct {
   Color color;
 } Entry;
 
-enum { MAX_ENTRIES = FINDING_KIND_COUNT + 8 };
+enum { MAX_ENTRIES = FINDING_KIND_COUNT + 9 };
 
 /* NULL if no bad access is to be seen. */
 static const char *explain_zones(const Frame *frame)
@@ -72,6 +73,8 @@ static int list_entries(const Frame *frame, Entry *entries)
     entries[count++] = (Entry){.sample = SAMPLE_CONFLICT, .text = "one warp, one bank, at once"};
   if (frame->layout->labels == LABELS_SUMS && frame->layout->font_size > 0 && story->has_unknowns)
     entries[count++] = (Entry){.sample = SAMPLE_UNKNOWN, .text = "not a sum of inputs"};
+  if (frame->layout->tail_width > 0)
+    entries[count++] = (Entry){.sample = SAMPLE_TAIL, .text = "cells past the data"};
   const char *zone_text = explain_zones(frame);
   if (zone_text)
     entries[count++] = (Entry){.sample = SAMPLE_ZONE, .text = zone_text};
@@ -118,8 +121,10 @@ static void draw_sample(const Frame *frame, const Entry *entry, Point at)
     draw_cell_box(frame, box, frame->layout->font_size > 0 ? grey.tint : grey.ink, grey.ink, 1.5);
     break;
   case SAMPLE_UNKNOWN:
+  case SAMPLE_TAIL:
     draw_cell_box(frame, box, frame->palette->ground, grey.ink, 1);
-    draw_text(frame, "?", box_middle(box), (TextStyle){11, grey.ink, ALIGN_MIDDLE, true, 0});
+    draw_text(frame, entry->sample == SAMPLE_TAIL ? "…" : "?", box_middle(box),
+              (TextStyle){11, grey.ink, ALIGN_MIDDLE, true, 0});
     break;
   case SAMPLE_BANKS:
     for (int i = 0; i < 4; i++)

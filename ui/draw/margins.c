@@ -17,15 +17,15 @@ void draw_row_name(const Frame *frame, int32_t row)
   const Row *shown = story_row(frame->story, row);
   const StepName *name = story_step_name(frame->story, shown->step);
   bool is_filled = is_filled_in(frame, shown->step);
-  bool is_strip = frame->layout->font_size == 0;
+  bool is_slim = frame->layout->font_size == 0 || frame->layout->rows[row].is_quiet;
   Color dim = frame->palette->dim_text;
   bool is_red = name->faulty && shows_faults(frame, shown->step);
   Color ink = is_filled ? phase_hue(frame, shown->step).ink : dim;
   if (is_red)
     ink = frame->palette->fault.ink;
   const char *subtitle = is_filled || !frame->scene->hides_ahead ? name->subtitle : "";
-  TextStyle title = {is_strip ? 12 : 14, ink, ALIGN_LEFT, is_filled, 0};
-  TextStyle small = {is_strip ? 11 : 12.5, is_red ? ink : dim, ALIGN_LEFT, false, 0};
+  TextStyle title = {is_slim ? 12 : 14, ink, ALIGN_LEFT, is_filled, 0};
+  TextStyle small = {is_slim ? 11 : 12.5, is_red ? ink : dim, ALIGN_LEFT, false, 0};
   TextStyle tag = {11, dim, ALIGN_LEFT, false, 0};
   Point at = {MARGIN, row_middle(frame->layout, row)};
   if (!shown->has_title) {
@@ -40,15 +40,16 @@ void draw_row_name(const Frame *frame, int32_t row)
       draw_word(frame, "as read", &at, small);
     return;
   }
-  bool has_two_lines = !is_strip && subtitle[0];
+  bool has_two_lines = !is_slim && subtitle[0];
   if (has_two_lines) {
     draw_word(frame, subtitle, &(Point){MARGIN, at.y + 8}, small);
     at.y -= 7;
   }
   draw_word(frame, name->title, &at, title);
-  if (is_strip && subtitle[0])
+  if (is_slim && subtitle[0])
     draw_word(frame, subtitle, &at, small);
-  draw_word(frame, shown->tag, &at, tag);
+  if (!frame->layout->rows[row].is_quiet)
+    draw_word(frame, shown->tag, &at, tag);
 }
 
 static Color span_color(const Frame *frame, int step, const ThreadSpan *span)
@@ -83,7 +84,7 @@ static void draw_dot(const Frame *frame, int32_t row, int thread)
     path_rounded(cr, box_grow(box, 1.2), is_faulty ? 4.5 : box.width);
     paint_stroke(cr, frame->palette->text, 1.4);
   }
-  if (span && span->finding != NONE && frame->layout->dots_per_line == frame->story->thread_count)
+  if (span && span->finding != NONE && frame->layout->dots_per_line == frame->layout->dots)
     draw_symbol(frame, span_kind(frame, span), (Point){box_middle(box).x, box.y - 5}, 5,
                 span_color(frame, step, span));
 }
@@ -100,9 +101,10 @@ static void draw_bar(const Frame *frame, int32_t row)
   for (int faulty = 0; faulty < 2; faulty++) { /* faults on top */
     for (uint32_t i = spans.first; i < slice_end(spans); i++) {
       const ThreadSpan *span = story_span(story, i);
+      int last = is_waiting(frame, step, span->last) ? frame->scene->thread : span->last;
       Box box = geometry_thread(layout, row, span->first);
-      box.width = MAX(1.5, box.width * (span->last - span->first + 1));
-      if ((span->out_of_bounds || span->finding != NONE) == faulty)
+      box.width = MAX(1.5, box.width * (last - span->first + 1));
+      if (last >= span->first && (span->out_of_bounds || span->finding != NONE) == faulty)
         paint_fill(frame->cr, box, span_color(frame, step, span));
     }
   }
@@ -115,19 +117,19 @@ static void draw_bar(const Frame *frame, int32_t row)
             (TextStyle){11, frame->palette->dim_text, ALIGN_LEFT, false, 0});
 }
 
-/* Where dots are too small for a symbol each, the first marked thread's stands for them all. */
-static void draw_shared_symbol(const Frame *frame, int32_t row)
+/* The first marked thread's symbol stands for all those, from `first` on, that have none. */
+static void draw_shared_symbol(const Frame *frame, int32_t row, int first)
 {
   const Layout *layout = frame->layout;
   int step = story_row(frame->story, row)->step;
   Slice spans = story_chapter(frame->story, step)->spans;
   for (uint32_t i = spans.first; i < slice_end(spans); i++) {
     const ThreadSpan *span = story_span(frame->story, i);
-    if (span->finding == NONE)
+    if (span->finding == NONE || span->last < first || is_waiting(frame, step, span->first))
       continue;
-    Box box = geometry_thread(layout, row, layout->dots_per_line ? 0 : span->first);
+    Box box = geometry_thread(layout, row, layout->dots ? 0 : span->first);
     Point at = {box_middle(box).x, box.y - 5};
-    if (layout->dots_per_line)
+    if (layout->dots)
       at = box.x - layout->threads_x > 14
                ? (Point){box.x - 9, row_middle(layout, row)}
                : (Point){box.x + (layout->dots_per_line * layout->dot_pitch / 2), box.y - 5};
@@ -138,13 +140,12 @@ static void draw_shared_symbol(const Frame *frame, int32_t row)
 
 void draw_threads(const Frame *frame, int32_t row)
 {
-  int count = frame->story->thread_count;
-  if (count > 0 && frame->layout->dots_per_line == 0)
+  const Layout *layout = frame->layout;
+  if (frame->story->thread_count > 0 && layout->dots == 0)
     draw_bar(frame, row);
-  for (int thread = 0; frame->layout->dots_per_line && thread < count; thread++)
+  for (int thread = 0; thread < layout->dots; thread++)
     draw_dot(frame, row, thread);
-  if (frame->layout->dots_per_line != count)
-    draw_shared_symbol(frame, row);
+  draw_shared_symbol(frame, row, layout->dots_per_line == layout->dots ? layout->dots : 0);
 }
 
 void draw_expected_name(const Frame *frame)

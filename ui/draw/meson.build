@@ -5,9 +5,9 @@ draw_needs = [story_dep, dependency('pangocairo', include_type: 'system')]
 draw_dep = declare_dependency(
   link_with: static_library(
     'draw',
-    'cells.c', 'edges.c', 'export.c', 'faults.c', 'figures.c', 'geometry.c', 'hit.c', 'layout.c',
-    'legend.c', 'margins.c', 'pages.c', 'painter.c', 'palette.c', 'picture.c', 'replay.c',
-    'rulers.c', 'symbols.c', 'tooltips.c',
+    'cells.c', 'edges.c', 'export.c', 'faults.c', 'figures.c', 'geometry.c', 'heights.c', 'hit.c',
+    'layout.c', 'legend.c', 'margins.c', 'pages.c', 'painter.c', 'palette.c', 'picture.c',
+    'replay.c', 'rulers.c', 'symbols.c', 'tail.c', 'tooltips.c',
     'banks.c', 'cost-chart.c', 'overview.c', 'overview-draw.c', 'thumbnail.c',
     include_directories: draw_include,
     dependencies: draw_needs,

@@ -178,7 +178,6 @@ GBytes *pages_render(Story *story, ExportKind kind, ExportOptions options, Forma
   if ((kind != EXPORT_WORKSHEET && kind != EXPORT_ANSWER_KEY) || layout->font_size > 0)
     return pages_paint(format, pages.page, draw_pages, &pages, error);
   g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
-              "A worksheet has no room for %d cells in a row. Try a smaller n.",
-              story->column_count);
+              "A worksheet has no room for %d cells in a row. Try a smaller n.", layout->columns);
   return NULL;
 }

@@ -41,8 +41,8 @@ static void find_view(Frame *frame)
   int next_step = MIN(story_row(frame->story, below)->step + 1, story_step_count(frame->story) - 1);
   frame->last_row = (int32_t)slice_end(story_chapter(frame->story, next_step)->rows) - 1;
   frame->first_column = MAX(0, geometry_column_at(layout, frame->seen.x));
-  frame->last_column = MIN(frame->story->column_count - 1,
-                           geometry_column_at(layout, frame->seen.x + frame->seen.width));
+  frame->last_column =
+      MIN(layout->columns - 1, geometry_column_at(layout, frame->seen.x + frame->seen.width));
 }
 
 static void draw_band(const Frame *frame)

@@ -24,7 +24,7 @@ static void draw_zone_indices(const Frame *frame, int32_t row, Side side, double
   TextStyle style = {14, frame->palette->fault.ink, ALIGN_MIDDLE, true, box.width - 4};
   if (is_pinned)
     draw_hatching(frame, (Box){box.x, y - (RULER_HEIGHT / 2), box.width, RULER_HEIGHT});
-  if (zone->folded || frame->layout->font_size == 0) {
+  if (geometry_zone_is_folded(frame->layout, row, side) || frame->layout->font_size == 0) {
     draw_zone_text(frame, phrase_range(zone->low, zone->high).text, (Point){box_middle(box).x, y},
                    style);
     return;
@@ -57,7 +57,7 @@ void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinne
   const Row *shown = story_row(frame->story, row);
   const Lane *lane = story_lane(frame->story, shown->lane);
   int64_t start = lane_ruler_start(frame->story, lane);
-  int32_t interval = choose_interval(frame, start + lane->count - 1);
+  int32_t interval = choose_interval(frame, start + MIN(lane->count, layout->columns) - 1);
   bool is_strip = layout->font_size == 0;
   /* Arrows come down the middle of a column, so the indices stand aside for them. */
   bool stands_aside = !is_pinned && shown->edges->len > 0 && !is_strip;
@@ -70,7 +70,7 @@ void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinne
        column += interval) {
     Point at = {column_middle(layout, column) + (stands_aside ? 4 : 0), y + (stands_aside ? 5 : 0)};
     Phrase text = phrase_index(start + column);
-    double end = layout->columns_x + (lane->count * layout->pitch);
+    double end = layout->columns_x + (MIN(lane->count, layout->columns) * layout->pitch);
     double width = is_strip ? painter_measure(frame->painter, text.text, style) : 0;
     if (column > 0 && is_strip && at.x + width > end + 4)
       continue;
@@ -80,9 +80,24 @@ void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinne
                                                                  : frame->palette->ground);
     draw_text(frame, text.text, at, style);
   }
+  if (has_tail(layout, row))
+    draw_text(frame, phrase_range(start + layout->columns, start + lane->count - 1).text,
+              (Point){column_middle(layout, layout->columns), y},
+              (TextStyle){INDEX_SIZE, style.color, ALIGN_MIDDLE, false, layout->tail_width - 4});
   for (Side side = 0; side < SIDE_COUNT; side++)
     if (visible_zone(frame, row, side))
       draw_zone_indices(frame, row, side, y, is_pinned);
+}
+
+static Phrase threads_heading(const Frame *frame)
+{
+  const Layout *layout = frame->layout;
+  bool is_roomy = layout->threads_width >= 96;
+  if (shows_banks(frame))
+    return phrase_printf("%s", is_roomy ? "worst conflict" : "conflict");
+  if (layout->dots && layout->dots < frame->story->thread_count)
+    return phrase_printf(is_roomy ? "of %d threads" : "of %d", frame->story->thread_count);
+  return phrase_printf("%s", is_roomy ? "threads at work" : "threads");
 }
 
 void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first)
@@ -103,10 +118,8 @@ void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first)
   if (room - width > 30)
     draw_text(frame, kind.text, (Point){MARGIN + width, y - 0.3},
               (TextStyle){11, frame->palette->dim_text, ALIGN_LEFT, false, room - width});
-  static const char *const headings[2][2] = {{"threads", "threads at work"},
-                                             {"conflict", "worst conflict"}};
   if (is_first)
-    draw_text(frame, headings[shows_banks(frame)][layout->threads_width >= 96],
+    draw_text(frame, threads_heading(frame).text,
               (Point){layout->threads_x + (layout->threads_width / 2) - 2, y},
               (TextStyle){SMALL_SIZE, frame->palette->dim_text, ALIGN_MIDDLE, false,
                           layout->threads_width - 8});

@@ -33,7 +33,7 @@ static void draw_row(cairo_t *cr, const Story *story, const Palette *palette, co
   paint_stroke(cr, ink, CLAMP(radius * 0.6, 0.7, 1.5));
   for (guint i = 0; i < row->touches->len; i += (row->touches->len / MAX_COLUMNS) + 1) {
     const Touch *touch = &g_array_index(row->touches, Touch, i);
-    bool is_bad = touch->bad_reads || touch->bad_writes || (touch->flags & TOUCH_WRONG);
+    bool is_bad = touch_is_bad(touch);
     if (!is_bad && !(touch->flags & (TOUCH_WRITTEN | TOUCH_READ)))
       continue;
     path_circle(cr, grid_point(grid, touch->column, index), CLAMP(radius, 1, 3));

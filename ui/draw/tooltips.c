@@ -39,6 +39,15 @@ static char *describe_cell(const Story *story, const Hit *hit, Labels labels)
   return g_string_free(text, FALSE);
 }
 
+static char *describe_tail(const Layout *layout, int32_t row)
+{
+  const Lane *lane = lane_in_row(layout, row);
+  int64_t start = lane_ruler_start(layout->story, lane);
+  return g_strdup_printf(
+      "Cells %s lie past the data, so they are folded. Zoom to see each of them.",
+      phrase_range(start + layout->columns, start + lane->count - 1).text);
+}
+
 char *layout_describe(const Layout *layout, const Hit *hit, int current_step)
 {
   const Story *story = layout->story;
@@ -49,6 +58,8 @@ char *layout_describe(const Layout *layout, const Hit *hit, int current_step)
     return describe_cell(story, hit, layout->labels);
   if (hit->kind == HIT_STEP && is_filled_in && layout->labels == LABELS_BANKS)
     return story_bank_sentence(story, hit->step);
+  if (hit->kind == HIT_STEP && hit->row != NONE)
+    return describe_tail(layout, hit->row);
   if (hit->kind == HIT_THREAD && is_filled_in)
     return story_sentence(story, hit->step, hit->thread);
   if (hit->kind == HIT_EXPECTED)

@@ -155,3 +155,12 @@ __global__ void astray(const int *in, int *out, int n)
   int *nowhere = n > 0 ? 0 : out;
   nowhere[threadIdx.x] += 8;
 }
+
+// Only its overrun needs more than four columns.
+__global__ void late_overrun(const int *in, int n)
+{
+  __shared__ int half[4];
+  half[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  half[threadIdx.x + 4] = half[threadIdx.x];
+}

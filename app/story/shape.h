@@ -1,0 +1,31 @@
+/* The shape of a step's writes, from which it is named. */
+#pragma once
+
+#include "story/model.h"
+
+/* Writes of one kind. */
+typedef struct {
+  int64_t count;
+  const Write *first;  /* to the array that gets most of them */
+  int64_t least, most; /* of their strides */
+} Tally;
+
+typedef struct {
+  Tally swaps;    /* a down-sweep's copy and sum */
+  Tally joins;    /* a cell and another of its array, joined in the first one's column */
+  Tally computed; /* any other sum or operation */
+  Tally copies, constants;
+  int64_t spacing;    /* the least distance between neighbouring joins; 0 if there is only one */
+  int64_t widest_fan; /* joins in a row that add the same cell */
+  bool is_serial;     /* a thread builds on its own sum */
+  bool repeats;       /* a cell is joined more than once, so there are several levels in one */
+  bool loads;         /* the joins are in a shared array that the step also loads */
+  bool changes_lane;  /* the joins go from one buffer to another */
+  bool looks_right;   /* most joins' other operands lie to their right */
+} Shape;
+
+Shape shape_measure(const Story *story, Slice writes);
+
+/* How many columns to the right the copies into an array move their values. False if they differ.
+ */
+bool shape_find_shift(const Story *story, Slice writes, int32_t array, int64_t *shift);
