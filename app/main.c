@@ -51,7 +51,8 @@ static int print_version(void)
 }
 
 /* With a bare command line, the window goes on where it left off. */
-static int open_window(Setup *setup, G_GNUC_UNUSED const char *file, G_GNUC_UNUSED bool is_bare)
+static int open_window(Setup *setup, G_GNUC_UNUSED const char *file, G_GNUC_UNUSED bool is_bare,
+                       G_GNUC_UNUSED const GError *failure)
 {
 #ifdef HAVE_GUI
   Setup *last = is_bare ? history_setup() : NULL;
@@ -59,8 +60,10 @@ static int open_window(Setup *setup, G_GNUC_UNUSED const char *file, G_GNUC_UNUS
     setup_free(setup);
     setup = last;
   }
-  history_add_recent(file);
-  return window_main(setup, (Opening){.offers_lesson = is_bare});
+  if (!failure)
+    history_add_recent(file);
+  return window_main(
+      setup, (Opening){.offers_lesson = is_bare, .failure = failure ? failure->message : NULL});
 #else
   g_autoptr(GError) error = NULL;
   error_refuse(&error, "This build has no window; try `upsweep check %s`.",
@@ -73,9 +76,12 @@ static int open_window(Setup *setup, G_GNUC_UNUSED const char *file, G_GNUC_UNUS
 static int window_command(char **arguments)
 {
   gboolean version = FALSE;
+  gboolean always_open = FALSE;
   const GOptionEntry own[] = {
       {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the versions of Upsweep, LLVM and CUDA",
        NULL},
+      {"always-open", 0, 0, G_OPTION_ARG_NONE, &always_open,
+       "If the file can't be opened, say why in the window", NULL},
       G_OPTION_ENTRY_NULL,
   };
   g_autofree char *summary = describe_commands();
@@ -93,9 +99,13 @@ static int window_command(char **arguments)
   }
   const char *file = options->files[0] ? options->files[0] : EXAMPLE_DEFAULT;
   Setup *setup = options_open(options, file, &error);
-  if (setup && setup->host == HOST_SANDBOXED) /* opening a file is no leave to run it */
+  if (!setup && always_open) /* a launcher has no terminal to print to */
+    setup = setup_open(EXAMPLE_DEFAULT, NULL);
+  if (!setup)
+    return cli_fail(error);
+  if (setup->host == HOST_SANDBOXED) /* opening a file is no leave to run it */
     setup->host = HOST_FORBIDDEN;
-  return setup ? open_window(setup, file, !arguments[1]) : cli_fail(error);
+  return open_window(setup, file, !arguments[always_open ? 2 : 1], error);
 }
 
 static int run_command(char **arguments)

@@ -2,6 +2,7 @@ if is_variable('window_dep')
   python_tests += {
     'gui/editing': files('test_editing.py'),
     'gui/fallback': files('test_fallback.py'),
+    'gui/launcher': files('test_launcher.py'),
     'gui/lecture': files('test_lecture.py'),
     'gui/teaching': files('test_teaching.py'),
     'gui/blocks': files('test_blocks.py'),
