@@ -11,7 +11,7 @@ build_packages=(
 )
 test_packages=(
   python3-pytest python3-pyatspi at-spi2-core dbus-x11 xvfb xauth xclip xdotool imagemagick procps
-  appstream desktop-file-utils shared-mime-info groff-base
+  appstream desktop-file-utils shared-mime-info groff-base python3-xlib
 )
 lint_packages=(clang-format-19 clang-tidy-19 python3-flake8 shellcheck)
 # The tests that need these are skipped without them.

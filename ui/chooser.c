@@ -11,6 +11,15 @@ void chooser_add_filter(GtkFileChooserNative *chooser, const char *name,
   gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(chooser), filter);
 }
 
+void chooser_start_in(GtkFileChooserNative *chooser, const char *directory)
+{
+  g_autoptr(GFile) folder = directory && g_file_test(directory, G_FILE_TEST_IS_DIR)
+                                ? g_file_new_for_path(directory)
+                                : NULL;
+  if (folder)
+    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(chooser), folder, NULL);
+}
+
 char *chooser_take_path(GtkNativeDialog *chooser, int response)
 {
   g_autoptr(GFile) file =

@@ -1,15 +1,15 @@
-/* The ways to open a source. A failure gets a dialog, and leaves the window as it was. */
+/* The ways to open a file or an example. A failure gets a dialog, and leaves the window as it was.
+ */
 #include "file-actions.h"
 
 #include "actions.h"
-#include "base/error.h"
 #include "chooser.h"
 #include "document/history.h"
 #include "editor/guess-form.h"
 #include "editor/input-form.h"
 #include "editor/saving.h"
 #include "setup/example.h"
-#include "setup/saved-setup.h"
+#include "teach/teach.h"
 #include "widgets/style.h"
 
 static void focus_tree(UpsweepWindow *window)
@@ -48,8 +48,14 @@ static void open_next_path(Editor *editor)
 
 static void open_path(UpsweepWindow *window, const char *path)
 {
-  setup_set(&editor_of(window)->next_path, path);
-  saving_confirm(editor_of(window), open_next_path);
+  if (g_str_has_suffix(path, ".ini")) {
+    teach_open_lesson(window, path);
+  } else if (input_form_suits_file(path)) {
+    input_form_load(window, path);
+  } else {
+    setup_set(&editor_of(window)->next_path, path);
+    saving_confirm(editor_of(window), open_next_path);
+  }
 }
 
 static void on_source_chosen(GtkNativeDialog *chooser, int response, UpsweepWindow *window)
@@ -66,6 +72,7 @@ static void open_file(ACTION_PARAMETERS)
   chooser_add_filter(chooser, "CUDA files and saved setups",
                      (const char *[]){"*.cu", "*.cuh", "*.upsweep", NULL});
   chooser_add_filter(chooser, "All files", (const char *[]){"*", NULL});
+  chooser_start_in(chooser, model_setup(window_model(window))->directory);
   chooser_show(chooser, G_CALLBACK(on_source_chosen), window);
 }
 
@@ -100,12 +107,8 @@ static void open_dropped(UpsweepWindow *window, const GValue *value)
     window_toast(window, "Only a file on this computer can be opened");
   else if (files->next)
     window_toast(window, "Drop one file at a time");
-  else if (!g_str_has_suffix(path, ".csv") && !g_str_has_suffix(path, ".tsv"))
-    open_path(window, path);
-  else if (g_action_get_enabled(G_ACTION(actions_find(window, "input-data"))))
-    input_form_load(window, path);
   else
-    window_toast(window, "This program makes its own input");
+    open_path(window, path);
 }
 
 static gboolean on_drop(G_GNUC_UNUSED GtkDropTarget *target, const GValue *value,
@@ -113,51 +116,6 @@ static gboolean on_drop(G_GNUC_UNUSED GtkDropTarget *target, const GValue *value
 {
   open_dropped(window, value);
   return TRUE;
-}
-
-static Setup *setup_from_paste(const char *pasted, GError **error)
-{
-  if (!pasted || !*pasted || strlen(pasted) > SETUP_MAX_SOURCE_BYTES) {
-    g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                        pasted && *pasted ? "The text is larger than the limit of 4 MB."
-                                          : "The clipboard holds no text.");
-    return NULL;
-  }
-  g_autofree char *text = text_decode(pasted, strlen(pasted));
-  if (saved_setup_recognise("", text))
-    return saved_setup_parse("the pasted setup", text, error);
-  Setup *setup = setup_new();
-  setup->file = g_strdup("pasted.cu");
-  setup->source = g_steal_pointer(&text);
-  return setup;
-}
-
-static void open_pasted(Editor *editor)
-{
-  focus_tree(editor->window);
-  editor_adopt(editor, g_steal_pointer(&editor->next_setup), document_new_unsaved(NULL));
-}
-
-static void on_clipboard_read(GObject *clipboard, GAsyncResult *result, gpointer data)
-{
-  g_autoptr(UpsweepWindow) window = data;
-  g_autofree char *text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
-  if (!gtk_widget_get_realized(GTK_WIDGET(window)))
-    return;
-  g_autoptr(GError) error = NULL;
-  Editor *editor = editor_of(window);
-  setup_free(editor->next_setup);
-  editor->next_setup = setup_from_paste(text, &error);
-  if (editor->next_setup)
-    saving_confirm(editor, open_pasted);
-  else
-    window_show_error(window, "Could not paste", error);
-}
-
-static void paste_new(ACTION_PARAMETERS)
-{
-  gdk_clipboard_read_text_async(gtk_widget_get_clipboard(window), NULL, on_clipboard_read,
-                                g_object_ref(window));
 }
 
 static void show_guesses(ACTION_PARAMETERS)
@@ -183,7 +141,6 @@ void file_actions_install(UpsweepWindow *window, GtkMenuButton *file_button)
       {.name = "example", .activate = open_example, .parameter_type = "s"},
       {.name = "open", .activate = open_file},
       {.name = "open-recent", .activate = open_recent, .parameter_type = "s"},
-      {.name = "paste-new", .activate = paste_new},
       {.name = "guesses", .activate = show_guesses},
       {.name = "input-data", .activate = show_input},
   };

@@ -70,6 +70,7 @@ static const struct {
     {"win.switch-banks", "b"},
     {"win.switch-expected", "e"},
     {"win.undo", "<Control>z"},
+    {"win.paste-new", "<Control>v"},
     {"win.escape", "Escape"},
 };
 

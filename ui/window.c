@@ -47,7 +47,8 @@ struct _UpsweepWindow {
   BusySign *busy_sign;
   GtkWidget *block_panel;
   BlockMap *block_map;
-  AdwToastOverlay *toasts;
+  AdwToastOverlay *toasts, *error_toasts; /* one for each of the main pages */
+  AdwToast *toast;                        /* the one on show, or NULL */
   GtkPaned *panes;
   GtkWidget *main_pages, *side_pages; /* two pages each */
   LaunchBar *launch_bar;
@@ -212,6 +213,7 @@ static void window_class_init(UpsweepWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, block_panel);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, block_map);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, toasts);
+  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, error_toasts);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, panes);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, main_pages);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, side_pages);
@@ -320,10 +322,22 @@ void window_set_modified(UpsweepWindow *self, bool modified)
   refresh_title(self);
 }
 
+static void forget_toast(UpsweepWindow *self)
+{
+  self->toast = NULL;
+}
+
+/* It takes the place of the last one: in a queue it would tell of something long past. */
 void window_toast(UpsweepWindow *self, const char *text)
 {
+  if (self->toast)
+    adw_toast_dismiss(self->toast);
   g_autofree char *markup = g_markup_escape_text(text, -1);
-  adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+  self->toast = adw_toast_new(markup);
+  g_signal_connect_object(self->toast, "dismissed", G_CALLBACK(forget_toast), self,
+                          G_CONNECT_SWAPPED);
+  adw_toast_overlay_add_toast(error_page_is_needed(self->model) ? self->error_toasts : self->toasts,
+                              self->toast);
 }
 
 void window_show_error(UpsweepWindow *self, const char *heading, const GError *error)

@@ -21,6 +21,7 @@
     <file>real-run.ui</file>
     <file>shortcuts.ui</file>
     <file>size-panel.ui</file>
+    <file>small-offer.ui</file>
     <file>style.css</file>
     <file>styles/upsweep-dark.xml</file>
     <file>styles/upsweep.xml</file>

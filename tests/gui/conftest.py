@@ -20,9 +20,9 @@ def open_window(upsweep_path):
             pyatspi.Registry.getDesktop(0)  # connects to this desktop's bus, for good
 
         @contextlib.contextmanager
-        def opened(*arguments, **variables):
+        def opened(*arguments, prefix=(), **variables):
             with AccessibleWindow(pyatspi, upsweep_path, arguments,
-                                  environment | variables) as window:
+                                  environment | variables, prefix) as window:
                 window.xdotool("mousemove", 0, 0)
                 yield window
                 if window.process.returncode is None:  # unless the test has seen it end

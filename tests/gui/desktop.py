@@ -58,14 +58,15 @@ def desktop(width=1400, height=920, accessible=False):
 class Window:
     """One run of the program. `events` fills with its timing lines (see ui/timings.h)."""
 
-    def __init__(self, program, arguments, environment):
+    def __init__(self, program, arguments, environment, prefix=()):
+        """`prefix` is a command that ends by becoming the program."""
         self.environment = environment
         self.events = []
         # No window takes up where another left off, unless the environment says so.
         state = {"XDG_STATE_HOME": tempfile.mkdtemp(dir=environment["HOME"])}
         self.started_us = time.monotonic_ns() // 1000
         self.process = subprocess.Popen(
-            [program, *map(str, arguments)], stdout=subprocess.PIPE, text=True,
+            [*map(str, [*prefix, program, *arguments])], stdout=subprocess.PIPE, text=True,
             env=state | environment | {"UPSWEEP_TIMINGS": "1", "G_DEBUG": "fatal-warnings"})
         threading.Thread(target=self.read_events, daemon=True).start()
 

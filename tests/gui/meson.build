@@ -3,6 +3,7 @@ if is_variable('window_dep')
     'gui/editing': files('test_editing.py'),
     'gui/fallback': files('test_fallback.py'),
     'gui/launcher': files('test_launcher.py'),
+    'gui/files': files('test_files.py'),
     'gui/lecture': files('test_lecture.py'),
     'gui/teaching': files('test_teaching.py'),
     'gui/blocks': files('test_blocks.py'),

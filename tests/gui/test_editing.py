@@ -1,7 +1,6 @@
 """Edits, saves, recovers and opens sources in the real window."""
-import re
-
 from desktop import PATIENCE_S
+from editing import answer, save_to, source_has, type_at_end
 
 DOUBLE = """\
 // café
@@ -26,29 +25,6 @@ PROGRAM = """\
 __global__ void one(int *a) { *a = 1; }
 int main() { int *a; cudaMalloc(&a, 4); one<<<1, 1>>>(a); cudaFree(a); }
 """
-
-
-def source_has(window, pattern):
-    text = window.find("Source", "text").queryText()
-    window.wait(lambda: re.search(pattern, text.getText(0, text.characterCount)), pattern)
-
-
-def type_at_end(window, text):
-    window.keys("F2", "ctrl+End")
-    window.type(text)
-
-
-def answer(window, key):
-    window.focus("Save the changes")
-    window.keys(key)
-    window.stops_showing("Save the changes")
-
-
-def save_to(window, title, path):
-    window.focus(title)
-    window.enter("ctrl+a", str(path))
-    window.shows(f"Saved {path.name}")
-    window.focus("Upsweep")
 
 
 def test_editing_an_example_keeps_the_step_and_makes_a_copy(open_window, tmp_path):

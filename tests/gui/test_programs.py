@@ -38,6 +38,23 @@ int main(int argc, char **argv)
 }
 """
 
+FIXES_N = """
+#define N 512
+int main()
+{
+  int values[N], *in, *out;
+  for (int i = 0; i < N; i++)
+    values[i] = i % 5;
+  cudaMalloc(&in, sizeof values);
+  cudaMalloc(&out, sizeof values);
+  cudaMemcpy(in, values, sizeof values, cudaMemcpyHostToDevice);
+  blelloch<<<1, N / 2, N * sizeof(int)>>>(in, out, N);
+  cudaMemcpy(values, out, sizeof values, cudaMemcpyDeviceToHost);
+  cudaFree(in);
+  cudaFree(out);
+}
+"""
+
 
 @pytest.fixture
 def program(tmp_path):
@@ -87,6 +104,19 @@ def test_a_kernel_runs_alone_with_no_question_answered(open_window, program):
         window.press("Run count alone")
         window.shows("^count<<<")
         window.shows("Guessed")
+
+
+def test_a_main_with_a_large_fixed_n_offers_its_kernel_small(open_window, tmp_path):
+    path = tmp_path / "fixed.cu"
+    path.write_text((TESTS.parent / "kernels/blelloch.cu").read_text() + FIXES_N)
+    with open_window(path) as window:
+        give_leave(window)
+        window.holds("Size n", "512")
+        window.press("Run blelloch alone at n = 8")
+        window.shows("Right for every input of size 8")
+        window.stops_showing("The program fixes n")
+        window.press("Back to the program")
+        window.holds("Size n", "512")
 
 
 def test_what_was_left_out_of_a_source_is_told(open_window):

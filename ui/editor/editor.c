@@ -2,6 +2,7 @@
 #include "editor/editor.h"
 
 #include "actions.h"
+#include "editor/pasting.h"
 #include "editor/saving.h"
 #include "editor/search-bar.h"
 #include "editor/watching.h"
@@ -328,6 +329,7 @@ void editor_install(UpsweepWindow *window, GtkSourceView *view)
   model_guard_opening(editor->model, guard_opening, editor);
   model_observe(editor->model, "setup-changed", G_CALLBACK(on_setup_changed), window);
   model_observe(editor->model, "run-changed", G_CALLBACK(on_run_changed), window);
+  pasting_install(editor);
   saving_install(editor);
   watching_install(editor);
   search_bar_install(editor);

@@ -1,9 +1,13 @@
 /* Makes the source pane an editor. The text in the pane is the truth: the model gets it after a
  * pause in typing, and the pane takes any other source that the model is given.
  *
- *   editor.c    keeps text and model alike, and the draft of what is unsaved
- *   saving.c    saving, and asking before unsaved text goes
- *   watching.c  changes by other programs, and text left by a crash
+ *   editor.c      keeps text and model alike, and the draft of what is unsaved
+ *   pasting.c     a new source, a missing kernel or an input from the clipboard
+ *   saving.c      saving, and asking before unsaved text goes
+ *   search-bar.c  finding text
+ *   watching.c    changes by other programs, and text left by a crash
+ *
+ * The two *-form.c files are dialogs that change the model, and need no editor.
  */
 #pragma once
 

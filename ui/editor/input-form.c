@@ -1,6 +1,7 @@
 /* Whatever is chosen goes through the launch bar's own rules, so a list sets n here too. */
 #include "editor/input-form.h"
 
+#include "base/error.h"
 #include "chooser.h"
 #include "model/setup-form.h"
 #include "setup/input.h"
@@ -24,8 +25,31 @@ struct _InputForm {
 
 G_DEFINE_FINAL_TYPE(InputForm, input_form, GTK_TYPE_WINDOW)
 
-static bool use_text(Model *model, const char *text, GError **error)
+bool input_form_suits_text(const char *text)
 {
+  int64_t count = 0;
+  return input_count(text, &count, NULL) && count > 0;
+}
+
+bool input_form_suits_file(const char *path)
+{
+  if (g_str_has_suffix(path, ".csv") || g_str_has_suffix(path, ".tsv"))
+    return true;
+  g_autofree char *text =
+      g_file_test(path, G_FILE_TEST_IS_REGULAR) && !g_str_has_suffix(path, ".cu")
+          ? text_file_read(path, MAX_FILE_BYTES, NULL)
+          : NULL;
+  return text && input_form_suits_text(text);
+}
+
+bool input_form_use_text(Model *model, const char *text, GError **error)
+{
+  if (model_trace(model) && model_trace(model)->run.entry_kind == ENTRY_MAIN) {
+    g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                        "This program makes its own input. To give it these numbers, choose a "
+                        "kernel or a host function as the entry.");
+    return false;
+  }
   g_autoptr(Setup) setup = setup_copy(model_setup(model));
   if (!setup_form_apply(setup, NONE, FORM_INPUT, text, error))
     return false;
@@ -36,7 +60,7 @@ static bool use_text(Model *model, const char *text, GError **error)
 static bool use_file(Model *model, const char *path, GError **error)
 {
   g_autofree char *text = text_file_read(path, MAX_FILE_BYTES, error);
-  if (!text || use_text(model, text, error))
+  if (!text || input_form_use_text(model, text, error))
     return text != NULL;
   g_autofree char *name = g_filename_display_basename(path);
   g_prefix_error(error, "%s: ", name);
@@ -90,7 +114,7 @@ static void use_list(InputForm *self)
 {
   g_autofree char *text = list_text(self);
   g_autoptr(GError) error = NULL;
-  use_text(self->model, text, &error);
+  input_form_use_text(self->model, text, &error);
   finish(self, error);
 }
 

@@ -1,5 +1,4 @@
-/* Each question is a dialog whose answer leads to the next step. Editor.after_saving is the last.
- */
+/* Saves in steps: each question is a dialog, and its answer leads to the next. */
 #include "editor/saving.h"
 
 #include "actions.h"
@@ -92,10 +91,7 @@ static void choose_path(Editor *editor, const char *title, const char *name, GCa
 {
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
       title, GTK_WINDOW(editor->window), GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
-  const char *directory = model_setup(editor->model)->directory;
-  g_autoptr(GFile) folder = directory ? g_file_new_for_path(directory) : NULL;
-  if (folder)
-    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(chooser), folder, NULL);
+  chooser_start_in(chooser, model_setup(editor->model)->directory);
   gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), name);
   chooser_show(chooser, on_chosen, editor->window);
 }
@@ -133,10 +129,37 @@ static void on_setup_path(GtkNativeDialog *chooser, int response, UpsweepWindow 
     write_setup(editor_of(window), path);
 }
 
-static void choose_source_path(Editor *editor)
+static int stem_length(const char *name)
+{
+  const char *dot = strrchr(name, '.');
+  return (int)(dot ? (size_t)(dot - name) : strlen(name));
+}
+
+static bool is_taken(const char *directory, const char *name)
+{
+  g_autofree char *path = g_build_filename(directory, name, NULL);
+  return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* A lesson's or a saved setup's text may be named after a file that holds another text. */
+static char *name_to_offer(Editor *editor)
 {
   g_autoptr(Setup) setup = editor_setup(editor);
-  g_autofree char *name = g_path_get_basename(setup->file);
+  g_autofree char *own = g_path_get_basename(setup->file);
+  int stem = stem_length(own);
+  char *name = g_strdup(own);
+  for (int i = 1; !editor->document->path && setup->directory && is_taken(setup->directory, name);
+       i++) {
+    g_free(name);
+    name = i == 1 ? g_strdup_printf("%.*s-copy%s", stem, own, own + stem)
+                  : g_strdup_printf("%.*s-copy-%d%s", stem, own, i, own + stem);
+  }
+  return name;
+}
+
+static void choose_source_path(Editor *editor)
+{
+  g_autofree char *name = name_to_offer(editor);
   choose_path(editor, "Save the source", name, G_CALLBACK(on_source_path));
 }
 
@@ -210,9 +233,7 @@ static void save_as(ACTION_PARAMETERS)
 static void save_setup(ACTION_PARAMETERS)
 {
   g_autofree char *file = editor_name(begin_saving(window));
-  const char *dot = strrchr(file, '.');
-  g_autofree char *name = g_strdup_printf("%.*s" SAVED_SETUP_SUFFIX,
-                                          (int)(dot ? (size_t)(dot - file) : strlen(file)), file);
+  g_autofree char *name = g_strdup_printf("%.*s" SAVED_SETUP_SUFFIX, stem_length(file), file);
   choose_path(editor_of(window), "Save the setup", name, G_CALLBACK(on_setup_path));
 }
 
@@ -226,7 +247,8 @@ static void finish_closing(Editor *editor)
 {
   g_autoptr(Setup) setup = setup_copy(model_setup(editor->model));
   setup->step = model_step(editor->model) + 1;
-  history_set_setup(setup, editor->document);
+  if (editor->document->path || *editor->document->saved) /* not a paste that was discarded */
+    history_set_setup(setup, editor->document);
   editor->may_close = true;
   /* Later, since a dialog of this window may be in the middle of giving its answer. */
   g_idle_add_once(close_window, g_object_ref(editor->window));

@@ -52,11 +52,22 @@ static const char *entries_in_error(const GError *error)
   return list && g_str_has_suffix(list, ".") ? list + strlen(lead_in) : NULL;
 }
 
+/* The "a, b, c" that ends the question about host code, or NULL. */
+static const char *kernels_in_error(const GError *error)
+{
+  static const char lead_in[] = "\nKernels: ";
+  const char *list = error ? g_strrstr(error->message, lead_in) : NULL;
+  return list ? list + strlen(lead_in) : NULL;
+}
+
 static void note_entries(Model *self)
 {
   const char *list = entries_in_error(self->error);
   if (self->story) {
     setup_set(&self->entries, story_trace(self->story)->run.entries);
+    setup_set(&self->kernels, story_trace(self->story)->run.kernels);
+  } else if (model_needs_permission(self)) {
+    setup_set(&self->kernels, kernels_in_error(self->error));
   } else if (list) {
     g_free(self->entries);
     self->entries = g_strndup(list, strlen(list) - 1);
@@ -166,6 +177,7 @@ static void model_finalize(GObject *object)
   Model *self = UPSWEEP_MODEL(object);
   setup_free(self->setup);
   g_free(self->entries);
+  g_free(self->kernels);
   g_ptr_array_unref(self->undo);
   g_clear_pointer(&self->story, story_unref);
   g_clear_error(&self->error);
@@ -233,6 +245,7 @@ void model_start(Model *self, Setup *setup)
   setup->step = 0;
   g_ptr_array_set_size(self->undo, 0);
   g_clear_pointer(&self->entries, g_free);
+  g_clear_pointer(&self->kernels, g_free);
   model_set_thread(self, NONE);
   replace_setup(self, setup, ARRIVE_START, self->opening_view);
 }
@@ -306,6 +319,11 @@ const GError *model_error(Model *self)
 GStrv model_entries(Model *self)
 {
   return g_strsplit(self->entries ? self->entries : "", ", ", -1);
+}
+
+GStrv model_kernels(Model *self)
+{
+  return g_strsplit(self->kernels ? self->kernels : "", ", ", -1);
 }
 
 bool model_needs_entry(Model *self)

@@ -46,7 +46,8 @@ void model_start(Model *self, Setup *setup);
 Story *model_story(Model *self);       /* NULL before the first run, and after most errors */
 const Trace *model_trace(Model *self); /* likewise */
 const GError *model_error(Model *self);
-GStrv model_entries(Model *self);         /* the kernels to choose from, perhaps none. Free it. */
+GStrv model_entries(Model *self);         /* to choose from, perhaps none. Free it. */
+GStrv model_kernels(Model *self);         /* those that need no host code; likewise */
 bool model_needs_entry(Model *self);      /* the error is only that none of them has been chosen */
 bool model_needs_permission(Model *self); /* the error is only that host code may not run */
 bool model_takes_n(Model *self);          /* false for a program whose arguments have no {n} */

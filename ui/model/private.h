@@ -28,7 +28,7 @@ struct _Model {
 
   Story *story;
   GError *error;
-  char *entries; /* "a, b, c"; kept while one of them fails to run */
+  char *entries, *kernels; /* "a, b, c"; kept while one of them fails to run */
   int step, thread, call;
   guint play_timer;
   Pace pace;

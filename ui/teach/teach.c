@@ -229,14 +229,18 @@ static void start_builtin(ACTION_PARAMETERS)
   start_or_refuse(window, lesson, error);
 }
 
-static void on_lesson_chosen(GtkNativeDialog *chooser, int response, UpsweepWindow *window)
+void teach_open_lesson(UpsweepWindow *window, const char *path)
 {
-  g_autofree char *path = chooser_take_path(chooser, response);
-  if (!path)
-    return;
   g_autoptr(GError) error = NULL;
   Lesson *lesson = lesson_open(path, &error);
   start_or_refuse(window, lesson, error);
+}
+
+static void on_lesson_chosen(GtkNativeDialog *chooser, int response, UpsweepWindow *window)
+{
+  g_autofree char *path = chooser_take_path(chooser, response);
+  if (path)
+    teach_open_lesson(window, path);
 }
 
 static void open_lesson(ACTION_PARAMETERS)

@@ -24,7 +24,8 @@ typedef struct {
 
 void teach_install(TeachStage stage);
 
-void teach_start_lesson(UpsweepWindow *window, Lesson *lesson); /* takes `lesson` */
+void teach_start_lesson(UpsweepWindow *window, Lesson *lesson);  /* takes `lesson` */
+void teach_open_lesson(UpsweepWindow *window, const char *path); /* or says why not */
 
 /* Offers the first lesson, unless this user has had the offer before. */
 void teach_offer_once(UpsweepWindow *window);

@@ -3,7 +3,7 @@
 
 #include "widgets/style.h"
 
-enum { TYPING_PAUSE_MS = 600, MOST_CHARS = 22, MOST_TOOLTIP_BYTES = 400 };
+enum { TYPING_PAUSE_MS = 600, MOST_CHARS = 48, MOST_ELASTIC_CHARS = 22, MOST_TOOLTIP_BYTES = 400 };
 
 struct _BarField {
   GtkBox parent_instance;
@@ -40,10 +40,11 @@ static void fit_text(BarField *self)
   const char *guess = gtk_entry_get_placeholder_text(self->entry);
   const char *shown = *text || !guess ? text : guess;
   int length = width_in_chars(GTK_WIDGET(self->entry), shown);
-  bool may_be_cut = length > MOST_CHARS / 2 && strlen(shown) <= MOST_TOOLTIP_BYTES;
+  int most = gtk_widget_get_hexpand(GTK_WIDGET(self)) ? MOST_ELASTIC_CHARS : MOST_CHARS;
+  bool may_be_cut = length > most / 2 && strlen(shown) <= MOST_TOOLTIP_BYTES;
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->entry), may_be_cut ? shown : NULL);
   int least = gtk_editable_get_width_chars(GTK_EDITABLE(self->entry));
-  gtk_editable_set_max_width_chars(GTK_EDITABLE(self->entry), CLAMP(length, least, MOST_CHARS));
+  gtk_editable_set_max_width_chars(GTK_EDITABLE(self->entry), CLAMP(length, least, most));
 }
 
 static void commit_edit(BarField *self)

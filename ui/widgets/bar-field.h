@@ -1,4 +1,5 @@
-/* One field of the launch bar: a caption, an entry, and the value of what was typed.
+/* One field of the launch bar: a caption, an entry, and the value of what was typed. The entry is
+ * as wide as its text; with hexpand, which is for lists, it shows only the start of a long one.
  *
  * It emits "commit" on Enter, on losing the focus and after a pause in typing, if the text has
  * been edited. After that, Enter emits "entered". */

@@ -26,7 +26,10 @@ static void open_corrected(CaseBar *self)
   if (!setup)
     return;
   setup->device = model_setup(self->model)->device;
-  model_try(self->model, setup);
+  if (example_is_unedited(model_setup(self->model)))
+    model_try(self->model, setup);
+  else
+    model_open(self->model, setup); /* which asks about the user's edits */
 }
 
 static void case_bar_class_init(CaseBarClass *class)

@@ -54,9 +54,9 @@ static void set_words(ErrorPage *self, const char *title, const char *message)
   gtk_label_set_text(self->message, message);
 }
 
-static void offer_kernels(ErrorPage *self, const char *list)
+static void offer_kernels(ErrorPage *self)
 {
-  g_auto(GStrv) kernels = g_strsplit(list ? list : "", ", ", -1);
+  g_auto(GStrv) kernels = model_kernels(self->model);
   for (int i = 0; kernels[i] && i < MAX_ENTRY_BUTTONS; i++) {
     g_autofree char *label = g_strdup_printf("Run %s alone", kernels[i]);
     add_button(self, label, "win.entry", kernels[i]);
@@ -73,7 +73,6 @@ static void ask_for_entry(ErrorPage *self)
 
 static void ask_for_permission(ErrorPage *self, const GError *error)
 {
-  static const char lead_in[] = "\nKernels: ";
   if (error->code == UPSWEEP_ERROR_PERMISSION) {
     set_words(self, "Run this file's host code?",
               "Nothing in it has run yet. It would run in a sandbox: with no network, unable to "
@@ -87,8 +86,7 @@ static void ask_for_permission(ErrorPage *self, const GError *error)
     gtk_widget_add_css_class(add_button(self, "Run without a sandbox", "win.run-unsandboxed", NULL),
                              "destructive-action");
   }
-  const char *kernels = g_strrstr(error->message, lead_in);
-  offer_kernels(self, kernels ? kernels + strlen(lead_in) : NULL);
+  offer_kernels(self);
 }
 
 static void tell_of_no_launch(ErrorPage *self, const Trace *trace)
@@ -101,7 +99,7 @@ static void tell_of_no_launch(ErrorPage *self, const Trace *trace)
   if (wants_arguments)
     gtk_widget_add_css_class(add_button(self, "Give it n as its argument", "win.pass-n", NULL),
                              "suggested-action");
-  offer_kernels(self, trace->run.kernels);
+  offer_kernels(self);
 }
 
 static bool may_be_a_wrong_guess(const GError *error)
@@ -109,6 +107,12 @@ static bool may_be_a_wrong_guess(const GError *error)
   return g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP) ||
          g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE) ||
          g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED);
+}
+
+static bool was_too_much(const GError *error)
+{
+  return g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+         g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT);
 }
 
 static void tell_of_error(ErrorPage *self, const GError *error)
@@ -126,6 +130,30 @@ static void tell_of_error(ErrorPage *self, const GError *error)
   else if (may_be_a_wrong_guess(error))
     add_button(self, "Entry and arguments…", "win.guesses", NULL);
   add_button(self, "Run again", "win.reload", NULL);
+  const Setup *setup = model_setup(self->model);
+  if (was_too_much(error) && setup->host != HOST_FORBIDDEN &&
+      (!setup->entry || g_str_equal(setup->entry, "main")))
+    offer_kernels(self);
+}
+
+/* The name of a kernel that the source launches and lacks, if that is the error. */
+static char *missing_kernel(const GError *error)
+{
+  g_autoptr(GRegex) words =
+      g_regex_new("launches the kernel (\\w+), which isn't in the text", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  return g_regex_match(words, error->message, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+static void ask_for_kernel(ErrorPage *self, const char *name)
+{
+  g_autofree char *title = g_strdup_printf("The kernel %s is missing", name);
+  set_words(self, title,
+            "This text launches it, but does not have it. Copy its __global__ function and add it "
+            "here, or type it into the source.");
+  style_set_class(self->message, "code", false);
+  gtk_widget_add_css_class(add_button(self, "Add it from the clipboard", "win.paste-kernel", NULL),
+                           "suggested-action");
 }
 
 bool error_page_is_needed(Model *model)
@@ -143,8 +171,11 @@ static void refresh(ErrorPage *self)
                   g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE));
   if (!error_page_is_needed(self->model))
     return;
+  g_autofree char *kernel = error ? missing_kernel(error) : NULL;
   if (!error)
     tell_of_no_launch(self, model_trace(self->model));
+  else if (kernel)
+    ask_for_kernel(self, kernel);
   else if (model_needs_entry(self->model))
     ask_for_entry(self);
   else if (model_needs_permission(self->model))

@@ -4,7 +4,9 @@
 #include "model/setup-form.h"
 #include "widgets/bar-field.h"
 #include "widgets/block-chooser.h"
+#include "widgets/small-offer.h"
 #include "widgets/style.h"
+#include "widgets/wrap-box.h"
 
 #include <inttypes.h>
 
@@ -14,9 +16,10 @@ struct _LaunchBar {
   BarField *fields[FORM_FIELD_COUNT];
   char *typos[FORM_FIELD_COUNT]; /* why a field's text was not taken */
   BarField *committing;          /* whose text stays as it was typed */
-  GtkWidget *smaller, *larger, *remove_pad, *second_row;
+  GtkWidget *smaller, *larger, *remove_pad, *first_row, *second_row;
   GtkLabel *problem, *guesses;
   BlockChooser *blocks;
+  SmallOffer *small_offer;
 
   /* As the last run showed them. */
   EntryKind entry_kind;
@@ -112,6 +115,15 @@ static char *annotate_field(LaunchBar *self, FormField id, GPtrArray *guessed)
   return error ? g_strdup(error->message) : refusal_for(trace, self->launch, id);
 }
 
+static void refresh_second_row(LaunchBar *self)
+{
+  bool has_content = false;
+  for (GtkWidget *child = gtk_widget_get_first_child(self->second_row); child;
+       child = gtk_widget_get_next_sibling(child))
+    has_content |= gtk_widget_get_visible(child);
+  gtk_widget_set_visible(self->second_row, has_content);
+}
+
 static void annotate(LaunchBar *self)
 {
   g_autoptr(GPtrArray) guessed = g_ptr_array_new_null_terminated(1, NULL, TRUE);
@@ -131,10 +143,8 @@ static void annotate(LaunchBar *self)
   g_autofree char *note = g_strdup_printf("Guessed: %s. Type over a guess to change it.", names);
   style_set_optional_label(self->guesses, guessed->len > 0 ? note : NULL);
 
-  bool padded = field_applies(self, FORM_PAD);
   gtk_widget_set_sensitive(GTK_WIDGET(self->fields[FORM_N]), self->fixed_n == NONE);
-  gtk_widget_set_visible(self->second_row, padded || guessed->len > 0 ||
-                                               gtk_widget_get_visible(GTK_WIDGET(self->blocks)));
+  refresh_second_row(self);
 }
 
 static void refresh_fields(LaunchBar *self)
@@ -237,6 +247,7 @@ static void launch_bar_class_init(LaunchBarClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   g_type_ensure(UPSWEEP_TYPE_BAR_FIELD);
   g_type_ensure(UPSWEEP_TYPE_BLOCK_CHOOSER);
+  g_type_ensure(UPSWEEP_TYPE_SMALL_OFFER);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/launch-bar.ui");
   for (int id = 0; id < FORM_FIELD_COUNT; id++)
     gtk_widget_class_bind_template_child_full(widget_class, field_ids[id], FALSE,
@@ -244,7 +255,9 @@ static void launch_bar_class_init(LaunchBarClass *class)
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, smaller);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, larger);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, remove_pad);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, first_row);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, second_row);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, small_offer);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, problem);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, guesses);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, blocks);
@@ -260,8 +273,13 @@ static void launch_bar_init(LaunchBar *self)
     g_signal_connect_swapped(self->fields[id], "commit", G_CALLBACK(on_commit), self);
     g_signal_connect_swapped(self->fields[id], "entered", G_CALLBACK(on_entered), self);
   }
+  wrap_box_convert(self->first_row);
+  g_signal_connect_swapped(self->small_offer, "notify::visible", G_CALLBACK(refresh_second_row),
+                           self);
   /* Wide enough for 2048, so that the buttons stay under the pointer as n grows. */
   gtk_editable_set_width_chars(GTK_EDITABLE(bar_field_entry(self->fields[FORM_N])), 4);
+  gtk_editable_set_width_chars(GTK_EDITABLE(bar_field_entry(self->fields[FORM_INPUT])), 4);
+  gtk_editable_set_width_chars(GTK_EDITABLE(bar_field_entry(self->fields[FORM_ARGUMENTS])), 4);
   bar_field_add_button(self->fields[FORM_N], self->smaller);
   bar_field_add_button(self->fields[FORM_N], self->larger);
   bar_field_add_button(self->fields[FORM_PAD], self->remove_pad);
@@ -271,6 +289,7 @@ void launch_bar_observe(LaunchBar *self, Model *model)
 {
   self->model = model;
   block_chooser_observe(self->blocks, model);
+  small_offer_observe(self->small_offer, model);
   model_observe(model, "setup-changed", G_CALLBACK(refresh_fields), self);
   model_observe(model, "run-changed", G_CALLBACK(on_run_changed), self);
   refresh_fields(self);
@@ -278,5 +297,6 @@ void launch_bar_observe(LaunchBar *self, Model *model)
 
 void launch_bar_edit_size(LaunchBar *self)
 {
-  gtk_widget_grab_focus(bar_field_entry(self->fields[FORM_N]));
+  if (gtk_widget_get_mapped(GTK_WIDGET(self->fields[FORM_N])))
+    gtk_widget_grab_focus(bar_field_entry(self->fields[FORM_N]));
 }

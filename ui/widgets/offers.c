@@ -177,16 +177,24 @@ static void remove_suggestions(Offers *self)
   g_clear_pointer(&self->suggestions, g_ptr_array_unref);
 }
 
+static char *undo_label(const Setup *before, const Setup *now)
+{
+  bool is_same_source = g_str_equal(before->source, now->source);
+  if (is_same_source && g_strcmp0(before->entry, now->entry) != 0)
+    return g_strdup("Back to the program");
+  if (is_same_source && before->n != now->n)
+    return g_strdup_printf("Back to n = %" PRId64, before->n);
+  return g_strdup("Undo the fix");
+}
+
 static void refresh_undo(Offers *self)
 {
   const Setup *before = model_undo_target(self->model);
   gtk_widget_set_visible(GTK_WIDGET(self->undo), before != NULL);
   if (!before)
     return;
-  g_autofree char *back = g_strdup_printf("Back to n = %" PRId64, before->n);
-  const Setup *now = model_setup(self->model);
-  bool resized = before->n != now->n && g_str_equal(before->source, now->source);
-  gtk_button_set_label(self->undo, resized ? back : "Undo the fix");
+  g_autofree char *label = undo_label(before, model_setup(self->model));
+  gtk_button_set_label(self->undo, label);
 }
 
 static void on_run_changed(Offers *self)

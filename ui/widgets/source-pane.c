@@ -275,6 +275,9 @@ void source_pane_observe(SourcePane *self, Model *model)
   for (int role = 0; role < ROLE_COUNT; role++)
     gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(self), categories[role],
                                         self->attributes[role], role);
+  /* A drag from the gutter to below the pane makes GtkSourceView mark a line that it lacks. */
+  gtk_widget_set_can_target(
+      GTK_WIDGET(gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self), GTK_TEXT_WINDOW_LEFT)), FALSE);
   g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self)), "notify::page-size",
                           G_CALLBACK(scroll_when_laid_out), self, G_CONNECT_SWAPPED);
   style_observe(G_CALLBACK(refresh_style), self);
