@@ -74,11 +74,11 @@ static bool run_size(Worker *worker, unsigned job, void *data)
   g_autoptr(Trace) trace = worker_run(worker, setup, request, sweep->cancellable, &error);
   bool ignores_n = trace && trace->run.n_is_fixed;
   if (ignores_n || (trace && !trace->launches->len && !trace->findings->len)) {
-    g_set_error(&error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                ignores_n ? "The size only reaches %s through {n} in its arguments: add -- '{n}', "
-                            "or sweep one of its kernels."
-                          : "%s launched nothing.",
-                setup->file);
+    error_refuse(&error,
+                 ignores_n ? "The size only reaches %s through {n} in its arguments: add -- '{n}', "
+                             "or sweep one of its kernels."
+                           : "%s launched nothing.",
+                 setup->file);
     g_clear_pointer(&trace, trace_unref);
   }
 
@@ -108,11 +108,10 @@ static bool check_range(int64_t from, int64_t to, GError **error)
     return false;
   if (from <= to && to - from < SWEEP_MAX_SIZES)
     return true;
-  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-              "Cannot sweep from %" PRId64 " to %" PRId64
-              ": a sweep goes upwards, over at most %d sizes.",
-              from, to, SWEEP_MAX_SIZES);
-  return false;
+  return error_refuse(error,
+                      "Cannot sweep from %" PRId64 " to %" PRId64
+                      ": a sweep goes upwards, over at most %d sizes.",
+                      from, to, SWEEP_MAX_SIZES);
 }
 
 GArray *sweep_run(const Setup *setup, int64_t from, int64_t to, SweepFunc report, void *data,

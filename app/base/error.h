@@ -20,5 +20,9 @@ typedef enum {
 
 GQuark upsweep_error_quark(void);
 
-/* Sets an UPSWEEP_ERROR_SETUP, and returns false. */
+/* The precision for a "%.*s" that quotes up to `most` bytes of the text, and cuts no character. */
+int error_quote_length(const char *text, size_t most);
+
+/* Sets an UPSWEEP_ERROR_SETUP, and returns false. The message is made valid UTF-8, so it may quote
+ * any bytes of the user's. */
 bool error_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -98,24 +98,16 @@ static bool fit_page(const Page *page, Story *story, int *step, Question **quest
   *step = page->step == LESSON_LAST_STEP ? count - 1 : page->step;
   const Run *run = &story_trace(story)->run;
   if (page->view.launch != NONE &&
-      (run->view_launch != page->view.launch || run->view_block != page->view.block)) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                "The page is about block %d of launch %d, which is not the one that was recorded.",
-                (int)page->view.block, page->view.launch + 1);
-    return false;
-  }
-  if (*step > 0 && *step >= count) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                "The page shows step %d, but its run has %s.", *step + 1,
-                phrase_count(count, "step").text);
-    return false;
-  }
-  if (page->thread >= story_thread_count(story)) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                "The page shows thread %d, but its block has %s.", page->thread,
-                phrase_count(story_thread_count(story), "thread").text);
-    return false;
-  }
+      (run->view_launch != page->view.launch || run->view_block != page->view.block))
+    return error_refuse(
+        error, "The page is about block %d of launch %d, which is not the one that was recorded.",
+        (int)page->view.block, page->view.launch + 1);
+  if (*step > 0 && *step >= count)
+    return error_refuse(error, "The page shows step %d, but its run has %s.", *step + 1,
+                        phrase_count(count, "step").text);
+  if (page->thread >= story_thread_count(story))
+    return error_refuse(error, "The page shows thread %d, but its block has %s.", page->thread,
+                        phrase_count(story_thread_count(story), "thread").text);
   return page->ask == ASK_NOTHING ||
          (*question = question_new(story, page->ask, *step, page->cells, error));
 }

@@ -131,7 +131,11 @@ static Setup *open_kernel(Reader *reader)
     setup = example_open(example->value->str, &error);
   } else if (file) {
     g_autofree char *path = g_canonicalize_filename(file->value->str, reader->directory);
-    setup = setup_open(path, &error);
+    /* A pipe or a terminal would keep us waiting for ever. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      error_refuse(&error, "%s is not an ordinary file.", path);
+    else
+      setup = setup_open(path, &error);
   } else if (pages->len > 0) {
     setup = setup_copy(lesson_page(reader->lesson, pages->len - 1)->setup);
   } else {

@@ -83,8 +83,7 @@ bool example_is_unedited(const Setup *setup)
 Setup *example_open(const char *name, GError **error)
 {
   if (!example_find(name)) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "There is no example called \"%s\".",
-                name);
+    error_refuse(error, "There is no example called \"%s\".", name);
     return NULL;
   }
   g_autofree char *text = read_resource(name, ".ini");

@@ -7,7 +7,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_NESTING = 64, MAX_QUOTED_CHARACTERS = 60 };
+#define NO_BREAK_SPACE "\u00a0" /* as in an expression pasted from a web page */
+
+enum { MAX_NESTING = 64, MAX_QUOTED_BYTES = 60 };
 
 typedef struct {
   const char *at;
@@ -64,8 +66,8 @@ static int64_t overflow(Parser *parser)
 
 static char peek(Parser *parser)
 {
-  while (g_ascii_isspace(*parser->at))
-    parser->at++;
+  while (g_ascii_isspace(*parser->at) || strncmp(parser->at, NO_BREAK_SPACE, 2) == 0)
+    parser->at = g_utf8_next_char(parser->at);
   return *parser->at;
 }
 
@@ -80,7 +82,8 @@ static int64_t fail_expected(Parser *parser, const char *what)
 {
   if (!peek(parser))
     return fail(parser, "%s is missing at the end", what);
-  return fail(parser, "expected %s before \"%.12s\"", what, parser->at);
+  return fail(parser, "expected %s before \"%.*s\"", what, error_quote_length(parser->at, 12),
+              parser->at);
 }
 
 static void expect(Parser *parser, char symbol)
@@ -311,12 +314,9 @@ static bool evaluate_list(const char *text, int64_t n, int64_t *values, int most
     return true;
 
   g_autofree char *problem = parser.problem;
-  g_autofree char *message =
-      g_strdup_printf("Cannot work out \"%.*s%s\": %s.", MAX_QUOTED_CHARACTERS, text,
-                      strlen(text) > MAX_QUOTED_CHARACTERS ? "…" : "", problem);
-  g_autofree char *valid = g_utf8_make_valid(message, -1);
-  g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, valid);
-  return false;
+  int quoted = error_quote_length(text, MAX_QUOTED_BYTES);
+  return error_refuse(error, "Cannot work out \"%.*s%s\": %s.", quoted, text,
+                      text[quoted] ? "…" : "", problem);
 }
 
 bool expression_evaluate(const char *text, int64_t n, int64_t *value, GError **error)

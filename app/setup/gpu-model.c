@@ -66,8 +66,7 @@ const GpuModel *gpu_model_find(const char *id, GError **error)
       return model;
     g_string_append_printf(known, "%s%s", i ? ", " : "", model->id);
   }
-  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-              "There is no GPU model \"%s\"; choose one of %s.", id, known->str);
+  error_refuse(error, "There is no GPU model \"%s\"; choose one of %s.", id, known->str);
   return NULL;
 }
 

@@ -25,8 +25,7 @@ GStrv host_setup_arguments(const Setup *setup, GError **error)
     return words;
   if (failure->code == G_SHELL_ERROR_EMPTY_STRING)
     return g_new0(char *, 1);
-  g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                      "The program's arguments end inside a quotation, or with a backslash.");
+  error_refuse(error, "The program's arguments end inside a quotation, or with a backslash.");
   return NULL;
 }
 
@@ -66,13 +65,12 @@ void host_setup_set_override(Setup *setup, int32_t launch, LaunchField field,
 
 static bool validate_override(const char *override, int64_t n, GError **error)
 {
-  if (!g_regex_match_simple("^[1-9][0-9]{0,8}:(grid|block|shared)=", override, G_REGEX_RAW, 0)) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                "An override names a launch and its grid, block or shared, as in 1:shared=400; "
-                "\"%s\" does not.",
-                override);
-    return false;
-  }
+  if (!g_regex_match_simple("^[1-9][0-9]{0,8}:(grid|block|shared)=", override, G_REGEX_RAW, 0))
+    return error_refuse(
+        error,
+        "An override names a launch and its grid, block or shared, as in 1:shared=400; "
+        "\"%s\" does not.",
+        override);
   const char *expression = strchr(override, '=') + 1;
   return g_str_has_prefix(strchr(override, ':'), ":shared")
              ? expression_evaluate(expression, n, &(int64_t){0}, error)

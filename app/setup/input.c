@@ -37,11 +37,9 @@ static bool parse_preset(const char *text, Preset *preset, GError **error)
 
   const char *colon = preset->kind == PRESET_RANDOM ? strchr(word, ':') : NULL;
   guint64 seed = preset->seed;
-  if (colon && !g_ascii_string_to_unsigned(colon + 1, 10, 0, UINT32_MAX, &seed, NULL)) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                "The seed after \"random:\" must be a whole number from 0 to %u.", UINT32_MAX);
-    return false;
-  }
+  if (colon && !g_ascii_string_to_unsigned(colon + 1, 10, 0, UINT32_MAX, &seed, NULL))
+    return error_refuse(error, "The seed after \"random:\" must be a whole number from 0 to %u.",
+                        UINT32_MAX);
   preset->seed = (uint32_t)seed;
   return true;
 }

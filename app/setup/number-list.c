@@ -17,6 +17,9 @@ typedef struct {
   const char *original;
   char *text; /* the copy that is blanked */
   GError **error;
+  bool has_semicolons;     /* so a comma between digits is a decimal one */
+  bool has_decimal_commas; /* and there is such a comma */
+  bool is_column;          /* several lines hold one number each */
 } List;
 
 static bool refuse(const List *list, const char *at, size_t length, const char *problem)
@@ -29,11 +32,9 @@ static bool refuse(const List *list, const char *at, size_t length, const char *
       line++;
       line_start = c + 1;
     }
-  g_autofree char *quoted = g_utf8_make_valid(place, (gssize)MIN(length, 30));
-  g_set_error(list->error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-              "Input line %zu, column %ld: \"%s\" %s.", line,
-              g_utf8_strlen(line_start, place - line_start) + 1, quoted, problem);
-  return false;
+  return error_refuse(list->error, "Input line %zu, column %ld: \"%.*s\" %s.", line,
+                      g_utf8_strlen(line_start, place - line_start) + 1,
+                      error_quote_length(place, MIN(length, 30)), place, problem);
 }
 
 static char *next_line(char *at)
@@ -148,6 +149,26 @@ static bool is_tight_comma(const char *at)
   return *at == ',' && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]);
 }
 
+static bool has_tight_comma(const char *data)
+{
+  for (const char *at = strchr(data, ','); at; at = strchr(at + 1, ','))
+    if (is_tight_comma(at))
+      return true;
+  return false;
+}
+
+static bool is_column(char *data)
+{
+  int lone_numbers = 0;
+  for (char *line = data; *line && lone_numbers < 2; line += strspn(line, SEPARATORS)) {
+    const char *end = line + strcspn(line, SEPARATORS);
+    end += strspn(end, BLANKS);
+    lone_numbers += !*end || *end == '\n';
+    line = next_line(line);
+  }
+  return lone_numbers == 2;
+}
+
 /* Without semicolons, a comma between digits usually separates. Returns one that may not: in
  * "1,5 2,5", in a column of "1,5" and "2,5", in "1,000", or in "1,250, 2,500". */
 static const char *find_doubtful_comma(const char *data)
@@ -198,8 +219,7 @@ static bool spell_number(const char *word, size_t length, char number[MAX_NUMBER
 }
 
 /* What a spreadsheet's number formats leave around a word, and would change its value. */
-static const char *doubt_format(const List *list, const char *word, size_t length, bool is_first,
-                                bool semicolons)
+static const char *doubt_format(const List *list, const char *word, size_t length, bool is_first)
 {
   const char *end = word + length;
   const char *next = end + strspn(end, SEPARATORS);
@@ -208,23 +228,26 @@ static const char *doubt_format(const List *list, const char *word, size_t lengt
     return "is in brackets, which could mean that it is negative";
   if (before == ',' && is_first && !strchr(word, '\n'))
     return "comes after a value that was left out";
+  const char *point = list->has_decimal_commas ? memchr(word, '.', length) : NULL;
+  if (point && strspn(point + 1, DIGITS) == 3)
+    return "has a point that could group its digits, as other numbers here have a decimal comma";
   const char *closing = before == '"' && *end != '"' ? strchr(end, '"') : NULL;
   bool splits_a_field = closing && (!is_first || closing[strspn(closing, SEPARATORS)]);
-  bool groups_digits = semicolons && next == end + strspn(end, " ") && strspn(next, DIGITS) == 3;
+  bool groups_digits = (list->has_semicolons || list->is_column) &&
+                       next == end + strspn(end, " ") && strspn(next, DIGITS) == 3;
   return splits_a_field || groups_digits ? "could be only the first digits of a number" : NULL;
 }
 
-static bool take_numbers(const List *list, const char *at, bool decimal_commas, NumberFunc take,
-                         void *data)
+static bool take_numbers(const List *list, const char *at, NumberFunc take, void *data)
 {
   for (bool is_first = true; *at; is_first = false) {
     size_t length = strcspn(at, SEPARATORS);
-    while (decimal_commas && is_tight_comma(at + length))
+    while (list->has_semicolons && is_tight_comma(at + length))
       length += 1 + strcspn(at + length + 1, SEPARATORS);
     char number[MAX_NUMBER_BYTES];
     if (!spell_number(at, length, number))
       return refuse(list, at, length, "is not a number");
-    const char *doubt = doubt_format(list, at, length, is_first, decimal_commas);
+    const char *doubt = doubt_format(list, at, length, is_first);
     g_autofree char *problem = doubt ? g_strdup(doubt) : take(number, data);
     if (problem)
       return refuse(list, at, length, problem);
@@ -251,17 +274,17 @@ bool number_list_read(const char *text, NumberFunc take, void *data, GError **er
 
   char *header = NULL;
   char *rows = skip_titles(copy, &header);
-  if (!*rows) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "The input has no numbers.");
-    return false;
-  }
+  if (!*rows)
+    return error_refuse(error, "The input has no numbers.");
   if (header && is_table(header, rows))
     return refuse(&list, header, strcspn(header, "\r\n"),
                   "heads several columns; keep only the one to scan");
-  bool decimal_commas = strchr(header ? header : rows, ';');
-  const char *comma = decimal_commas ? NULL : find_doubtful_comma(rows);
+  list.has_semicolons = strchr(header ? header : rows, ';');
+  list.has_decimal_commas = list.has_semicolons && has_tight_comma(rows);
+  list.is_column = is_column(rows);
+  const char *comma = list.has_semicolons ? NULL : find_doubtful_comma(rows);
   if (!comma)
-    return take_numbers(&list, rows, decimal_commas, take, data);
+    return take_numbers(&list, rows, take, data);
 
   const char *start = comma;
   while (start > rows && !strchr(SEPARATORS, start[-1]))

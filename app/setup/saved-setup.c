@@ -43,7 +43,7 @@ static void write_field(GKeyFile *file, const Setup *setup, const SetupField *fi
   }
 }
 
-bool saved_setup_write(const char *path, const Setup *setup, GError **error)
+char *saved_setup_format(const Setup *setup)
 {
   g_autoptr(GKeyFile) file = g_key_file_new();
   g_key_file_set_integer(file, GROUP, "version", SAVED_SETUP_VERSION);
@@ -54,7 +54,12 @@ bool saved_setup_write(const char *path, const Setup *setup, GError **error)
 
   g_autofree char *fields = g_key_file_to_data(file, NULL, NULL);
   g_autofree char *valid = g_utf8_make_valid(fields, -1);
-  g_autofree char *text = g_strconcat(valid, "\n[source]\n", setup->source, NULL);
+  return g_strconcat(valid, "\n[source]\n", setup->source, NULL);
+}
+
+bool saved_setup_write(const char *path, const Setup *setup, GError **error)
+{
+  g_autofree char *text = saved_setup_format(setup);
   if (strlen(text) <= SETUP_MAX_SOURCE_BYTES)
     return text_file_write(path, text, TEXT_FORMAT_PLAIN, error);
   g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
@@ -137,7 +142,8 @@ static bool check_version(const char *text, GError **error)
 
 static bool read_parts(const char *text, Setup *setup, GError **error)
 {
-  g_autoptr(GRegex) divider = g_regex_new("^\\[source\\][ \\t]*$\\n?", G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr(GRegex) divider =
+      g_regex_new("^\\[source\\][ \\t]*$\\n?", G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   int start = 0;
   int end = 0;

@@ -13,5 +13,7 @@ bool saved_setup_recognise(const char *name, const char *text);
 /* `name` is for messages. */
 Setup *saved_setup_parse(const char *name, const char *text, GError **error);
 
+char *saved_setup_format(const Setup *setup);
+
 /* Atomic. Refuses a setup that would be too large to open. */
 bool saved_setup_write(const char *path, const Setup *setup, GError **error);

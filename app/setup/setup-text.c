@@ -51,7 +51,7 @@ static const SetupField *find_field(const char *key, GError **error)
   for (const SetupField *field = setup_fields; field->key; field++)
     if (g_str_equal(field->key, key))
       return field;
-  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "A setup has no key \"%s\".", key);
+  error_refuse(error, "A setup has no key \"%s\".", key);
   return NULL;
 }
 
@@ -66,9 +66,7 @@ bool setup_choose(Setup *setup, const char *key, const char *word, GError **erro
       return true;
     }
   g_autofree char *choices = g_strjoinv(", ", (char **)field->choices);
-  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-              "\"%s\" is no choice for %s; choose one of %s.", word, key, choices);
-  return false;
+  return error_refuse(error, "\"%s\" is no choice for %s; choose one of %s.", word, key, choices);
 }
 
 static bool unescape(char **text)
@@ -121,8 +119,7 @@ Setup *setup_from_text(const char *text, GError **error)
     if (!field)
       return NULL;
     if (!read_field(file, setup, field)) {
-      g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                  "The value of \"%s\" in the setup cannot be read.", *key);
+      error_refuse(error, "The value of \"%s\" in the setup cannot be read.", *key);
       return NULL;
     }
   }

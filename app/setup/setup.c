@@ -112,9 +112,9 @@ Setup *setup_open(const char *file_or_example, GError **error)
   g_autoptr(Setup) setup = setup_new();
   setup->file = g_filename_display_name(file_or_example);
   if (!strpbrk(file_or_example, "./") && !g_file_test(file_or_example, G_FILE_TEST_EXISTS)) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                "There is no file or example called \"%s\"; `upsweep examples` lists the examples.",
-                setup->file);
+    error_refuse(
+        error, "There is no file or example called \"%s\"; `upsweep examples` lists the examples.",
+        setup->file);
     return NULL;
   }
   setup->source = text_file_read(file_or_example, SETUP_MAX_SOURCE_BYTES, error);

@@ -2,13 +2,11 @@
 #include "setup/text-file.h"
 
 #include "base/error.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define BOM "\xef\xbb\xbf"
 
@@ -79,21 +77,23 @@ static const char *unify_line_ends(char *to, const char *from)
   return crlf >= cr ? "\r\n" : "\r";
 }
 
-static char *decode(const char *bytes, size_t size, TextFormat *format)
+char *text_decode_format(const char *bytes, size_t size, TextFormat *format)
 {
   size_t skipped = size >= strlen(BOM) && memcmp(bytes, BOM, strlen(BOM)) == 0 ? strlen(BOM) : 0;
   char *text = to_utf8(bytes + skipped, size - skipped, &format->encoding);
   if (!text)
     return NULL;
-  size_t wide_bom = g_str_has_prefix(text, BOM) ? strlen(BOM) : 0;
-  format->has_bom = skipped || wide_bom;
-  format->line_end = unify_line_ends(text, text + wide_bom);
+  const char *start = text;
+  while (g_str_has_prefix(start, BOM))
+    start += strlen(BOM);
+  format->has_bom = skipped || start > text;
+  format->line_end = unify_line_ends(text, start);
   return text;
 }
 
 char *text_decode(const char *bytes, size_t size)
 {
-  return decode(bytes, size, &(TextFormat){0});
+  return text_decode_format(bytes, size, &(TextFormat){0});
 }
 
 /* Stops soon after `max_bytes`, as a pipe or a device may have no end. Returns an errno, or 0. */
@@ -116,8 +116,7 @@ char *text_file_load(const char *path, size_t max_bytes, TextFormat *format, GEr
   g_autoptr(GString) bytes = g_string_new(NULL);
   int failure = read_bounded(path, max_bytes, bytes);
   if (failure) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "Cannot read %s: %s.", name,
-                g_strerror(failure));
+    error_refuse(error, "Cannot read %s: %s.", name, g_strerror(failure));
     return NULL;
   }
   if (bytes->len > max_bytes) {
@@ -125,9 +124,9 @@ char *text_file_load(const char *path, size_t max_bytes, TextFormat *format, GEr
                 name, max_bytes >> 20);
     return NULL;
   }
-  char *text = decode(bytes->str, bytes->len, format);
+  char *text = text_decode_format(bytes->str, bytes->len, format);
   if (!text)
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "%s is not a text file.", name);
+    error_refuse(error, "%s is not a text file.", name);
   return text;
 }
 
@@ -154,7 +153,7 @@ static void refuse_character(const char *text, const char *encoding, GError **er
               (int)(g_utf8_next_char(text + good) - (text + good)), text + good, encoding);
 }
 
-static GString *encode(const char *text, TextFormat format, GError **error)
+GBytes *text_encode(const char *text, TextFormat format, GError **error)
 {
   bool is_wide = g_str_has_prefix(format.encoding, "UTF-16");
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -167,41 +166,15 @@ static GString *encode(const char *text, TextFormat format, GError **error)
     return NULL;
   }
   GString *bytes = g_string_new(format.has_bom && !is_wide ? BOM : "");
-  return g_string_append_len(bytes, converted, (gssize)size);
-}
-
-/* Why a file that is there must be left alone, or NULL. A rename would replace it regardless. */
-static const char *why_not_replace(const char *path, const struct stat *status)
-{
-  if (!S_ISREG(status->st_mode))
-    return "it is not an ordinary file";
-  return access(path, W_OK) != 0 || !(status->st_mode & 0222) ? "it is read-only" : NULL;
+  return g_string_free_to_bytes(g_string_append_len(bytes, converted, (gssize)size));
 }
 
 bool text_file_write(const char *path, const char *text, TextFormat format, GError **error)
 {
-  g_autoptr(GString) bytes = encode(text, format, error);
+  g_autoptr(GBytes) bytes = text_encode(text, format, error);
   if (!bytes)
     return false;
-  g_autofree char *linked = realpath(path, NULL);
-  const char *target = linked ? linked : path;
-  struct stat status;
-  bool exists = stat(target, &status) == 0;
-  const char *refusal = exists ? why_not_replace(target, &status) : NULL;
-  g_autoptr(GError) failure = NULL;
-  if (!refusal &&
-      g_file_set_contents_full(target, bytes->str, (gssize)bytes->len,
-                               G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                               exists ? (int)(status.st_mode & 0777) : 0666, &failure)) {
-    if (exists)
-      chmod(target, status.st_mode & 0777); /* the umask may have taken some */
-    return true;
-  }
-  /* GLib's message is about its temporary file; only the cause at its end is of use. */
-  const char *cause = failure ? g_strrstr(failure->message, ": ") : NULL;
-  if (failure)
-    refusal = cause ? cause + 2 : failure->message;
+  g_autofree char *cause = file_replace(path, bytes);
   g_autofree char *name = g_filename_display_name(path);
-  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "Cannot save %s: %s.", name, refusal);
-  return false;
+  return !cause || error_refuse(error, "Cannot save %s: %s.", name, cause);
 }

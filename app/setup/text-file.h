@@ -18,12 +18,16 @@ typedef struct {
 char *text_file_read(const char *path, size_t max_bytes, GError **error);
 char *text_file_load(const char *path, size_t max_bytes, TextFormat *format, GError **error);
 
-/* Replaces the file in one step, or leaves it as it was. Keeps its mode, and follows a link. A
- * character that the encoding lacks gives a G_CONVERT_ERROR that names its line. */
+/* Saves as file_replace() does. A character that the encoding lacks gives a G_CONVERT_ERROR that
+ * names its line. */
 bool text_file_write(const char *path, const char *text, TextFormat format, GError **error);
 
 /* NULL if the bytes are not text. */
 char *text_decode(const char *bytes, size_t size);
+char *text_decode_format(const char *bytes, size_t size, TextFormat *format);
+
+/* The bytes that text_file_write() would write. */
+GBytes *text_encode(const char *text, TextFormat format, GError **error);
 
 /* The line, from 1, that the byte at `offset` is on. */
 unsigned text_line_at(const char *text, size_t offset);

@@ -164,7 +164,7 @@ bool typography_check(const Setup *setup, GError **error)
   return lines == 0;
 }
 
-char *typography_repair(const char *source)
+static char *repair_once(const char *source)
 {
   g_autoptr(GArray) damage = find_damage(source);
   if (damage->len == 0)
@@ -177,4 +177,13 @@ char *typography_repair(const char *source)
     source = g_utf8_next_char(found.at);
   }
   return g_string_free(g_string_append(text, source), FALSE);
+}
+
+/* Taking out an invisible character joins its neighbours, which may then read as other tokens. */
+char *typography_repair(const char *source)
+{
+  char *repaired = repair_once(source);
+  for (char *again = NULL; repaired && (again = repair_once(repaired)); repaired = again)
+    g_free(repaired);
+  return repaired;
 }

@@ -9,6 +9,8 @@
 #define RANGE(name, least, most) COLUMN(name, COLUMN_NUMBER, least, most)
 #define NUMBER(name) RANGE(name, INT64_MIN, INT64_MAX)
 #define COUNT(name) RANGE(name, 0, INT64_MAX)
+#define AMOUNT(name) RANGE(name, 0, TRACE_MAX_AMOUNT)
+#define CELL(name) RANGE(name, -TRACE_MAX_AMOUNT, TRACE_MAX_AMOUNT)
 #define FLAG(name) RANGE(name, 0, 1)
 #define TYPE(name) RANGE(name, 0, TYPE_COUNT - 1)
 #define BITS(name) COLUMN(name, COLUMN_BITS, INT64_MIN, INT64_MAX)
@@ -26,8 +28,8 @@ static const Column run[] = {
     RANGE(device, DEVICE_CPU, DEVICE_CUDA),
     TEXT(device_name),
     NULLABLE_TEXT(device_note),
-    COUNT(n),
-    COUNT(padded_n),
+    AMOUNT(n),
+    AMOUNT(padded_n),
     TEXT(grid), TEXT(block), TEXT(shared),
     TEXT(arguments),
     RANGE(entry_kind, 0, ENTRY_MAIN),
@@ -41,7 +43,7 @@ static const Column run[] = {
     FLAG(proved),
     TEXT(verdict),
     TYPE(output_type),
-    COUNT(output_length),
+    AMOUNT(output_length),
     INDEX_OR_NONE(view_launch, launches),
     RANGE(view_block, NONE, INT64_MAX),
     RANGE(view_launches, 0, INT32_MAX), RANGE(view_threads, 0, 1024), RANGE(banks, 0, 32),
@@ -57,8 +59,8 @@ static const Column launches[] = {
     NUMBER(block.x), NUMBER(block.y), NUMBER(block.z),
     NUMBER(shared_bytes),
     FLAG(refused),
-    COUNT(blocks_run), COUNT(passes), COUNT(accesses), COUNT(additions),
-    COUNT(depth), COUNT(thread_passes), COUNT(idle_threads),
+    AMOUNT(blocks_run), COUNT(passes), AMOUNT(accesses), AMOUNT(additions),
+    AMOUNT(depth), AMOUNT(thread_passes), AMOUNT(idle_threads),
     {0},
 };
 #undef ROW
@@ -110,7 +112,7 @@ static const Column arrays[] = {
     TEXT(name),
     RANGE(space, 0, SPACE_LOCAL),
     TYPE(type),
-    COUNT(length), COUNT(row_length), RANGE(byte_offset, 0, INT32_MAX),
+    AMOUNT(length), AMOUNT(row_length), RANGE(byte_offset, 0, INT32_MAX),
     FLAG(is_input), FLAG(is_output),
     COUNT(kept_from), RANGE(kept_count, 0, TRACE_MAX_ARRAY_CELLS), COUNT(initial),
     {0},
@@ -120,7 +122,7 @@ static const Column arrays[] = {
 #define ROW Handoff
 static const Column handoffs[] = {
     INDEX(launch, launches), COUNT(block), RANGE(from_block, NONE, INT64_MAX),
-    NUMBER(buffer), TEXT(array), COUNT(index_min), COUNT(index_max), COUNT(length),
+    NUMBER(buffer), TEXT(array), AMOUNT(index_min), AMOUNT(index_max), AMOUNT(length),
     FLAG(is_write), FLAG(is_flag), TYPE(type), BITS(last.value), BITS(last.summary),
     {0},
 };
@@ -152,7 +154,7 @@ static const Column events[] = {
     NUMBER(thread), NUMBER(line),
     RANGE(kind, 0, EVENT_KIND_COUNT - 1),
     INDEX_OR_NONE(array, arrays),
-    NUMBER(index),
+    CELL(index),
     TYPE(type), BITS(value), BITS(summary),
     INDEX_OR_NONE(operand[0], events), INDEX_OR_NONE(operand[1], events),
     NUMBER(flags),
@@ -178,7 +180,7 @@ static const Column assignments[] = {
 static const Column marks[] = {
     INDEX(finding, findings),
     INDEX(step, steps),
-    INDEX_OR_NONE(array, arrays), NUMBER(index),
+    INDEX_OR_NONE(array, arrays), CELL(index),
     RANGE(thread, NONE, UINT16_MAX),
     NULLABLE_TEXT(label),
     {0},

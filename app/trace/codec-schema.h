@@ -4,6 +4,9 @@
 
 #include "trace/trace.h"
 
+/* Of cells, indices and counts of work. Past any real run's, and small enough to add and scale. */
+#define TRACE_MAX_AMOUNT (INT64_C(1) << 44)
+
 typedef enum {
   COLUMN_NUMBER, /* any integer from `least` to `most` */
   COLUMN_BITS,   /* a value's bits, or a summary */

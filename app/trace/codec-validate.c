@@ -68,7 +68,11 @@ static const char *check_launch(const Trace *trace, uint32_t row)
 static const char *check_finding(const Trace *trace, uint32_t row)
 {
   const Finding *finding = trace_finding(trace, row);
-  return finding->has_indices && finding->index_min > finding->index_max ? "index_min" : NULL;
+  if (!finding->has_indices)
+    return NULL;
+  if (finding->index_min > finding->index_max || finding->index_min < -TRACE_MAX_AMOUNT)
+    return "index_min";
+  return finding->index_max > TRACE_MAX_AMOUNT ? "index_max" : NULL;
 }
 
 static const char *check_array(const Trace *trace, uint32_t row)

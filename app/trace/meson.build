@@ -1,8 +1,8 @@
 trace_dep = declare_dependency(
   link_with: static_library(
     'trace',
-    '../base/error.c', 'codec.c', 'codec-schema.c', 'codec-validate.c', 'finding.c',
-    'trace.c', 'value.c',
+    '../base/error.c', '../base/file.c', 'codec.c', 'codec-schema.c', 'codec-validate.c',
+    'finding.c', 'trace.c', 'value.c',
     include_directories: app_include,
     dependencies: [gio, libm],
   ),

@@ -200,7 +200,7 @@ typedef struct {
   const char *notes;       /* what was left out or not used, a line each; nullable */
   DeviceChoice device;     /* DEVICE_CPU or DEVICE_CUDA */
   const char *device_name; /* "NVIDIA H100 80GB HBM3" or "CPU emulation" */
-  const char *device_note; /* why `auto` fell back to the CPU; nullable */
+  const char *device_note; /* always NULL; kept because --trace has the field */
 
   int64_t n;        /* the user's size */
   int64_t padded_n; /* the size that the kernel was given: n, unless the input was padded */

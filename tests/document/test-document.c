@@ -92,7 +92,7 @@ static void test_a_failed_save_changes_nothing(void)
 
   g_assert_no_errno(chmod(path, 0444));
   g_assert_false(document_save(document, path, "new", &error));
-  assert_error_says(error, UPSWEEP_ERROR_SETUP, "read-only");
+  assert_error_says(error, UPSWEEP_ERROR_SETUP, "The file is read-only");
   assert_holds(path, BYTES("\xe9"));
   g_assert_cmpstr(document->path, ==, path);
   g_assert_cmpstr(document->saved, ==, "é");
@@ -133,6 +133,19 @@ static void test_drafts(void)
   draft_discard(draft);
   draft_free(draft);
   g_assert_null(draft_find_abandoned(&setup, &path));
+}
+
+static void test_half_written_drafts_are_cleared(void)
+{
+  g_autofree char *folder = history_path("drafts");
+  g_autofree char *name = g_uuid_string_random();
+  g_autofree char *lock = g_strdup_printf("%s/%s.lock", folder, name);
+  g_autofree char *half = g_strdup_printf("%s/%s.A1B2C3", folder, name);
+  g_mkdir_with_parents(folder, 0700);
+  g_assert_true(g_file_set_contents(lock, "", 0, NULL));
+  g_assert_true(g_file_set_contents(half, "[setup]\nfi", -1, NULL));
+  g_assert_null(draft_find_abandoned(&(Setup *){NULL}, &(char *){NULL}));
+  g_assert_no_errno(rmdir(folder));
 }
 
 static void test_last_setup(void)
@@ -177,6 +190,7 @@ int main(int argc, char **argv)
   g_test_add_func("/document/failed-save", test_a_failed_save_changes_nothing);
   g_test_add_func("/document/outside-change", test_outside_change);
   g_test_add_func("/document/drafts", test_drafts);
+  g_test_add_func("/document/half-written-drafts", test_half_written_drafts_are_cleared);
   g_test_add_func("/document/last-setup", test_last_setup);
   g_test_add_func("/document/recent-files", test_recent_files);
   return g_test_run();

@@ -48,7 +48,7 @@ static void test_awkward_text_comes_back(void)
   setup_set(&setup->file, "é #1.cu");
   setup_set(&setup->source, "\n  [source]\n[source]\nn=3 \\n\t");
   setup_set(&setup->input, "[\n1;\n2\n]");
-  setup_set(&setup->program_arguments, "a\\ b\n[source]\nc");
+  setup_set(&setup->program_arguments, "a\\ b\n[source]\nc\f[source]\fd");
   setup->defines = g_strsplit("A=1;2|B=\"%41\\n\"", "|", -1);
   g_autofree char *path = scratch_path();
   g_assert_true(saved_setup_write(path, setup, NULL));

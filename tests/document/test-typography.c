@@ -12,6 +12,7 @@ static void test_repairs(void)
       {"c = '\"';\u00a0/* “a” */\u00a0", "c = '\"'; /* “a” */ "},
       {"#if 0\n“a”\n#else\n“b”\n#endif", "#if 0\n“a”\n#else\n\"b\"\n#endif"},
       {"s = “", "s = \""},
+      {"n = 1\u200b'000 – 1;", "n = 1'000 - 1;"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autofree char *repaired = typography_repair(cases[i][0]);

@@ -50,6 +50,7 @@ static void test_mistakes(void)
       {"[lesson]\ntitle = T\ngoal = G\n", "1: error: [lesson] needs \"version = 1\""},
       {HEAD "[page]\ntext = X\n", "5: error: The first page needs"},
       {HEAD "[page]\ntext = X\nexample = nope\n", "7: error: There is no example called \"nope\"."},
+      {HEAD "[page]\ntext = X\nfile = /dev/null\n", "7: error: /dev/null is not an ordinary file."},
       {HEAD "[page]\nexample = blelloch\n", "5: error: [page] needs \"text = ...\"."},
       {PAGE "and more\n", "8: error: Write \"key = value\", or indent"},
       {PAGE "  step = 2\n", "8: error: \"step\" is indented, so it would be part of the text"},

@@ -78,6 +78,8 @@ static void test_bad_fields(void)
   ASSERT_REFUSED(trace->run.view_launch = 1, "run[0].view_launch");
   ASSERT_REFUSED(trace->run.result = 3, "run[0].result");
   ASSERT_REFUSED(ROW(launches, Launch, 0).block.y = -1, "launches[0].block");
+  ASSERT_REFUSED(ROW(launches, Launch, 0).additions = INT64_MAX, "launches[0].additions");
+  ASSERT_REFUSED(ROW(marks, Mark, 0).index = INT64_MIN, "marks[0].index");
   ASSERT_REFUSED(ROW(findings, Finding, 0).line_count = 17, "findings[0].line_count");
   ASSERT_REFUSED(ROW(findings, Finding, 0).step = -2, "findings[0].step");
   ASSERT_REFUSED(ROW(arrays, Array, 0).initial = UINT32_MAX, "arrays[0].initial");

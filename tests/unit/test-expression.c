@@ -28,6 +28,7 @@ static void test_values(void)
       {"n/2", 3},
       {" (n+255)/256 ", 1},
       {"n*sizeof(int)", 24},
+      {"n\u00a0/\u00a02", 3},
       {"sizeof(unsigned long long) + sizeof(short int) + sizeof(float *)", 18},
       {"1<<20", 1048576},
       {"1 + 2 * 3 << 1", 14},
@@ -63,6 +64,7 @@ static void test_errors(void)
   assert_refused("(-9223372036854775807-1)/-1", "overflows");
   assert_refused("99999999999999999999", "does not fit");
   assert_refused("sizeof(T)", "size of T");
+  assert_refused("n x前缀和前缀和", "before \"x前缀和\".");
   assert_refused("1,2", "one value");
   assert_refused("n ×××××××× \xff", "expected an operator");
 }

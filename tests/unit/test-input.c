@@ -65,6 +65,8 @@ static void test_commas(void)
   assert_reads("1,5;2,25;3", TYPE_F32, 0, "1.5 2.25 3");
   assert_reads("Wert;\n1,5;\n-2,25;\n", TYPE_F64, 0, "1.5 -2.25");
   assert_reads("100,200,300", TYPE_I32, 0, "100 200 300");
+  assert_reads("100 200\n300 400\n500", TYPE_I32, 0, "100 200 300 400 500");
+  assert_reads("1.125;2.5", TYPE_F32, 0, "1.125 2.5");
   assert_reads("3,1", TYPE_I32, 0, "3 1");
   assert_reads("3,1,7;", TYPE_I32, 0, "3 1 7");
   assert_reads("3,1;", TYPE_I32, 0, "3 1");
@@ -82,6 +84,8 @@ static void test_doubts(void)
   assert_refused("index,value\n0,3\n1,1", TYPE_I32, "heads several columns");
   assert_refused("3.5,\"1 200.25\",7", TYPE_F32, "column 6: \"1\" could be only the first digits");
   assert_refused("3,5;1\u00a0200,25", TYPE_F32, "could be only the first digits");
+  assert_refused("3\n1 200\n7", TYPE_I32, "line 2, column 1: \"1\" could be only the first digits");
+  assert_refused("2,5;1.200", TYPE_F32, "\"1.200\" has a point that could group its digits");
   assert_refused("3\n(7)\n0", TYPE_I32, "could mean that it is negative");
   assert_refused(",1,7", TYPE_I32, "left out");
   assert_refused("3,,7", TYPE_I32, "column 2: \",,\" leaves a value out");
@@ -98,6 +102,7 @@ static void test_not_numbers(void)
   assert_refused("value\nabout 3\n2", TYPE_F32, "\"about\" is not a number");
   assert_refused("\uff13\n2", TYPE_F32, "is not a number");
   assert_refused("[0 1 ... 9]", TYPE_I32, "\"...\" is not a number");
+  assert_refused("x前缀和前缀和前缀和前缀和", TYPE_I32, "\"x前缀和前缀和前缀和\" is not a number");
   assert_refused("onse", TYPE_I32, "\"onse\" is not a number");
   assert_refused(" \n", TYPE_I32, "no numbers");
   assert_refused("random:x", TYPE_I32, "seed");

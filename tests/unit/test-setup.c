@@ -54,6 +54,7 @@ static void test_encodings(void)
   ASSERT_DECODES("\ufeffx\r\ny\rz", "x\ny\nz");
   ASSERT_DECODES("\xff\xfex\0\xe9\0\r\0\n\0", "xé\n");
   ASSERT_DECODES("\xfe\xff\0x\0\xe9", "xé");
+  ASSERT_DECODES("\ufeff\ufeff\ufeffx", "x");
   ASSERT_DECODES("x\0y\0", "xy");
   ASSERT_DECODES("// gr\xf6\xdfte \x93x\x94", "// größte “x”");
   ASSERT_DECODES("// \xc9\xa8\xc3\xe8", "// 扫描");

@@ -1,14 +1,9 @@
 /* Checks what is asked of an export, and saves it. */
 #include "base/error.h"
+#include "base/file.h"
 #include "draw/cost-chart.h"
 #include "draw/overview.h"
 #include "draw/pages.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_STEPS = 2000, MAX_PAGES = 100, MAX_LAUNCHES = 500, CHART_WIDTH = 1000 };
 
@@ -83,35 +78,11 @@ static GBytes *render(Story *story, ExportKind kind, ExportOptions options, Form
                                : pages_render(story, kind, options, format, true, error);
 }
 
-static bool refuse_write(const char *path, const char *reason, GError **error)
-{
-  g_autofree char *name = g_filename_display_name(path);
-  return error_refuse(error, "Can't write %s: %s.", name, reason);
-}
-
-/* Writes beside the file and then renames, so that a failure leaves no half of a picture. A rename
- * would replace anything, so what must be left alone is refused first. */
 static bool save(const char *path, GBytes *bytes, GError **error)
 {
-  g_autofree char *linked = realpath(path, NULL);
-  const char *target = linked ? linked : path;
-  struct stat old;
-  bool exists = stat(target, &old) == 0;
-  if (exists && !S_ISREG(old.st_mode))
-    return refuse_write(path, S_ISDIR(old.st_mode) ? g_strerror(EISDIR) : "Not an ordinary file",
-                        error);
-  if (exists && !(old.st_mode & 0222))
-    return refuse_write(path, "The file is read-only", error);
-  if (exists && access(target, W_OK) != 0)
-    return refuse_write(path, g_strerror(errno), error);
-  g_autoptr(GError) failure = NULL;
-  if (g_file_set_contents_full(target, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
-                               G_FILE_SET_CONTENTS_CONSISTENT,
-                               exists ? (int)(old.st_mode & 0777) : 0666, &failure))
-    return true;
-  /* GLib's message is about its temporary file; only the cause at its end is of use. */
-  const char *cause = g_strrstr(failure->message, ": ");
-  return refuse_write(path, cause ? cause + 2 : failure->message, error);
+  g_autofree char *cause = file_replace(path, bytes);
+  g_autofree char *name = g_filename_display_name(path);
+  return !cause || error_refuse(error, "Can't write %s: %s.", name, cause);
 }
 
 bool picture_export_as(Story *story, ExportKind kind, ExportOptions options, const char *path,
