@@ -141,9 +141,11 @@ void cache_keep(GChecksum *key, const GPtrArray *files, GBytes *result)
 
   g_autofree char *path = entry_path(key);
   g_autofree char *folder = g_path_get_dirname(path);
-  if (g_mkdir_with_parents(folder, 0700) == 0)
-    g_file_set_contents_full(path, whole->str, (gssize)whole->len, G_FILE_SET_CONTENTS_CONSISTENT,
-                             0600, NULL);
+  /* Written in place, so that a kill leaves no temporary file: half an entry fails its checksum. */
+  if (g_mkdir_with_parents(folder, 0700) == 0 &&
+      !g_file_set_contents_full(path, whole->str, (gssize)whole->len, G_FILE_SET_CONTENTS_NONE,
+                                0600, NULL))
+    g_unlink(path);
   if (g_random_int_range(0, PRUNE_ONE_IN) == 0)
     prune(folder);
 }

@@ -1,14 +1,16 @@
 /* A temporary folder in which a build tool turns files into an executable. The folder goes when the
- * build is over: the executable is kept in memory, so a killed worker leaves nothing behind. */
+ * workshop is freed, or when the worker is killed; the executable is kept in memory. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 #include <stdbool.h>
 
 #define WORKSHOP_PRODUCT "program"
 
 typedef struct {
   char *folder;
+  GSubprocess *janitor; /* removes the folder */
+  int lease;            /* keeps the janitor waiting */
 } Workshop;
 
 Workshop *workshop_new(GError **error);

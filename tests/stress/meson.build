@@ -1,0 +1,23 @@
+python_tests += {'stress/litter': files('test_litter.py')}
+
+# The rest is slow. As benchmarks they stay out of scripts/test, and scripts/stress runs them.
+soak = {
+  'suite': 'soak', 'protocol': 'tap', 'depends': programs, 'timeout': 0,
+  'env': {
+    'PYTHONDONTWRITEBYTECODE': '1',
+    'UPSWEEP': meson.project_build_root() / 'upsweep',
+    'UPSWEEP_WORKER': meson.project_build_root() / 'upsweep-worker',
+  },
+}
+benchmark(
+  'reruns', executable('test-reruns', 'test-reruns.c', dependencies: advice_dep),
+  args: '--tap', kwargs: soak,
+)
+benchmark(
+  'kills', find_program('/usr/bin/python3', 'python3', required: false, disabler: true),
+  args: [
+    '-m', 'pytest', '-s', '-p', 'no:terminal', '-p', 'no:cacheprovider', '--tap',
+    files('test_kills.py'),
+  ],
+  kwargs: soak,
+)
