@@ -42,7 +42,7 @@ static GStrv command_line(const char *clang, const Setup *setup, const char *con
   g_strv_builder_add_many(arguments, clang, "-x", "cuda", "-std=gnu++17", "--cuda-gpu-arch=sm_70",
                           "--cuda-feature=+ptx70", "-nocudainc", "-nocudalib",
                           "--cuda-path=/nonexistent", "-Xclang", "-target-sdk-version=12.0", "-w",
-                          "-Wno-register", "-Wno-c++11-narrowing",
+                          "-Wno-register", "-Wno-return-type", "-Wno-c++11-narrowing",
                           "-Wno-reserved-user-defined-literal", "-ferror-limit=5",
                           "-fno-color-diagnostics", "-fno-crash-diagnostics", "-ffp-contract=off",
                           file_macro, "-isystem", clang_prelude_directory(), "-include",

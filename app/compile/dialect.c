@@ -1,4 +1,4 @@
-/* Launch brackets as Visual Studio spaces them, and extern __shared__ scalars. */
+/* Launch brackets and void main as Visual Studio has them, and extern __shared__ scalars. */
 #include "compile/dialect.h"
 
 #include <glib.h>
@@ -16,7 +16,8 @@ char *dialect_respell(const char *source)
   /* The spaces are moved, not dropped, so that columns stay too. */
   g_autofree char *opened = replace(source, "(?<!operator)(?<!operator )<<( +)<", "<<<\\1");
   g_autofree char *closed = replace(opened, "(<<<[^;]*?)>>( +)>(\\s*\\()", "\\1>>>\\2\\3");
-  return replace(closed, "(?m)^([ \\t]+extern +__shared__ +)((?:\\w+ +)+)(\\w+) *;",
+  g_autofree char *typed = replace(closed, "(?m)^void(\\s+main\\s*\\()", "int \\1");
+  return replace(typed, "(?m)^([ \\t]+extern +__shared__ +)((?:\\w+ +)+)(\\w+) *;",
                  "\\1\\2" DIALECT_ALIAS_PREFIX "\\3[]; \\2&\\3 = " DIALECT_ALIAS_PREFIX "\\3[0];");
 }
 

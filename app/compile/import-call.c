@@ -216,42 +216,11 @@ static Value import_declared(Importer *importer, LLVMValueRef call, const char *
   return value_of(0);
 }
 
-static Site add_integers(Importer *importer, LLVMOpcode opcode, Site a, Site b)
-{
-  return importer_add(importer,
-                      (Op){.code = OP_BINARY, .rep = REP_I32, .which = opcode, .a = a, .b = b});
-}
-
-static Site add_special(Importer *importer, unsigned which)
-{
-  return importer_add(importer, (Op){.code = OP_SPECIAL, .rep = REP_I32, .which = which});
-}
-
-static Site import_inline_ptx(Importer *importer, LLVMValueRef assembly)
-{
-  size_t length = 0;
-  const char *text = LLVMGetInlineAsmAsmString(assembly, &length);
-  g_autofree char *code = g_strndup(text, length);
-  if (!g_regex_match_simple("^\\s*mov\\.[usb]32\\s+\\$0\\s*,\\s*%laneid\\s*;\\s*$", code,
-                            G_REGEX_RAW, 0)) {
-    importer_refuse(importer, "inline PTX is not supported, except to read %%laneid.");
-    return 0;
-  }
-  Site number = add_special(importer, SPECIAL_THREAD_INDEX + 2);
-  for (int axis = 1; axis >= 0; axis--) {
-    number =
-        add_integers(importer, LLVMMul, number, add_special(importer, SPECIAL_BLOCK_SIZE + axis));
-    number =
-        add_integers(importer, LLVMAdd, number, add_special(importer, SPECIAL_THREAD_INDEX + axis));
-  }
-  return add_integers(importer, LLVMURem, number, importer_constant(importer, REP_I32, WARP_SIZE));
-}
-
 Value import_call(Importer *importer, LLVMValueRef call)
 {
   LLVMValueRef callee = LLVMGetCalledValue(call);
   if (LLVMIsAInlineAsm(callee))
-    return value_of(import_inline_ptx(importer, callee));
+    return value_of(import_inline_ptx(importer, call));
   if (!LLVMIsAFunction(callee))
     return import_indirect_call(importer, call);
   if (LLVMIsDeclaration(callee))

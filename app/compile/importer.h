@@ -89,6 +89,9 @@ void import_copy(Importer *importer, Site to, Site from, LLVMTypeRef type);
 Value import_function(Importer *importer, LLVMValueRef function, const Value *arguments);
 LLVMTypeRef import_by_value_type(LLVMValueRef function, unsigned parameter); /* nullable */
 
+/* import-ptx.c */
+Site import_inline_ptx(Importer *importer, LLVMValueRef call);
+
 /* import-call.c */
 Value import_call(Importer *importer, LLVMValueRef call);
 

@@ -51,7 +51,7 @@ compile_dep = declare_dependency(
     'analyse.c', 'bitcode.c', 'cache.c', 'clang.c', 'clang-find.c', 'codegen.c', 'debug-info.c',
     'dialect.c', 'emit.c', 'emit-arithmetic.c', 'emit-support.c', 'import.c', 'import-call.c',
     'import-function.c', 'import-memory.c', 'import-transfer.c', 'import-values.c', 'outline.c',
-    'program.c', 'salvage.c',
+    'import-ptx.c', 'instance.c', 'launch-text.c', 'program.c', 'salvage.c', 'stand-in.c',
     c_args: [
       '-DCLANG_OF_BUILD="@0@"'.format(clang.full_path()),
       '-DLIBEXEC_TO_PRELUDE="@0@"'.format(libexec_to_prelude),

@@ -104,3 +104,16 @@ void outline_blank(char *text, Span span)
       text[at] = text[at] == '\n' ? '\n' : ' ';
   }
 }
+
+char *outline_without_comments(const char *text)
+{
+  char *code = g_strdup(text);
+  for (size_t at = 0; text[at];) {
+    size_t end = skip_inert(text, at);
+    if (text[at] == '/')
+      for (size_t i = at; i < end; i++)
+        code[i] = text[i] == '\n' ? '\n' : ' ';
+    at = MAX(end, at + 1);
+  }
+  return code;
+}

@@ -18,3 +18,6 @@ char *outline_name(const char *text, Span span);
 
 /* Turns the span into spaces. Line ends and preprocessor lines stay. */
 void outline_blank(char *text, Span span);
+
+/* A copy with spaces for its comments, but for those on preprocessor lines. */
+char *outline_without_comments(const char *text);

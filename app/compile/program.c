@@ -6,6 +6,8 @@
 #include "compile/bitcode.h"
 #include "compile/clang.h"
 #include "compile/import.h"
+#include "compile/instance.h"
+#include "compile/launch-text.h"
 #include "device/runtime.h"
 #include "setup/text-file.h"
 
@@ -75,26 +77,14 @@ static const char *const device_options[] = {
     "--cuda-device-only",       "-O0",        "-g", "-Xclang", "-disable-llvm-passes",
     "-fno-discard-value-names", "-emit-llvm", "-c", NULL};
 
-/* The line on which the source first launches that kernel, or 0. */
-static uint32_t launch_line(const char *source, const char *kernel)
-{
-  g_autofree char *name = g_regex_escape_string(kernel, (int)strcspn(kernel, "<"));
-  g_autofree char *pattern = g_strdup_printf("\\b%s\\s*(<[^<>;]*>\\s*)?<<\\s*<", name);
-  g_autoptr(GRegex) launch = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  int start = 0;
-  if (!g_regex_match(launch, source, 0, &match) || !g_match_info_fetch_pos(match, 0, &start, NULL))
-    return 0;
-  return text_line_at(source, start);
-}
-
 /* Keeps the kernels from `first` on that the source launches. Their code is not on screen, so all
  * of it gets the line of the launch. */
 static void adopt_launched(Program *program, unsigned first, const char *source)
 {
   for (unsigned i = program->kernels->len; i-- > first;) {
     Kernel *kernel = g_ptr_array_index(program->kernels, i);
-    kernel->line = launch_line(source, kernel->name);
+    g_auto(LaunchText) launch = {0};
+    kernel->line = launch_text_find(source, kernel->name, &launch) ? launch.line : 0;
     for (Site site = kernel->first_op; site < kernel->end_op; site++)
       program_op(program, site)->line = kernel->line;
     for (uint32_t slot = kernel->first_slot; slot < kernel->end_slot; slot++)
@@ -135,16 +125,16 @@ static void import_siblings(Program *program, const Setup *setup)
 }
 
 /* A template kernel has no code until something names it with its arguments. */
-static Program *compile(const Setup *setup, const char *instance, GError **error)
+static Program *compile(const Setup *setup, char *const *instances, unsigned count, GError **error)
 {
-  g_autofree char *epilogue =
-      instance
-          ? g_strdup_printf(
-                "#line 1 \"--entry\"\nvoid *__upsweep_entry() { return (void *)&%s; }\n", instance)
-          : NULL;
+  g_autoptr(GString) epilogue = g_string_new(NULL);
+  for (unsigned i = 0; i < count; i++)
+    g_string_append_printf(
+        epilogue, "#line 1 \"--entry\"\nvoid *__upsweep_entry%u() { return (void *)&%s; }\n", i,
+        instances[i]);
   g_autoptr(Program) program = program_new();
   g_autoptr(GBytes) bitcode =
-      clang_compile(setup, device_options, epilogue, program->headers, error);
+      clang_compile(setup, device_options, epilogue->str, program->headers, error);
   if (!bitcode || !import_bitcode(program, bitcode, setup->file, error))
     return NULL;
   import_siblings(program, setup);
@@ -156,59 +146,28 @@ static Program *compile(const Setup *setup, const char *instance, GError **error
   return g_steal_pointer(&program);
 }
 
-/* Names the first template kernel (of the entry's name, if there is one) with int for each type.
- * Uninstantiated templates leave no trace in clang's output, so this has to look at the text. */
-static char *default_instance(const Setup *setup, GError **error)
-{
-  g_autoptr(GRegex) heading = g_regex_new(
-      "template\\s*<([^<>]+)>[^;{}()]*__global__(?:[^;{}()]|__launch_bounds__\\s*\\([^)]*\\))*?"
-      "\\b(?!__launch_bounds__)(\\w+)\\s*\\(",
-      0, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  for (g_regex_match(heading, setup->source, 0, &match); g_match_info_matches(match);
-       g_match_info_next(match, NULL)) {
-    g_autofree char *list = g_match_info_fetch(match, 1);
-    g_autofree char *name = g_match_info_fetch(match, 2);
-    if (setup->entry && !g_str_equal(setup->entry, name))
-      continue;
-    g_auto(GStrv) parameters = g_strsplit(list, ",", -1);
-    g_autoptr(GString) arguments = g_string_new(NULL);
-    for (GStrv parameter = parameters; *parameter && !strchr(*parameter, '='); parameter++) {
-      if (!g_regex_match_simple("^\\s*(typename|class)\\b", *parameter, 0, 0)) {
-        g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                    "%s is a template: give its arguments, as in --entry '%s<%s>'.", name, name,
-                    list);
-        return NULL;
-      }
-      g_string_append(arguments, arguments->len ? ", int" : "int");
-    }
-    return g_strdup_printf("%s<%s>", name, arguments->str);
-  }
-  return NULL;
-}
-
-static bool has_kernel_for(const Program *program, const char *entry)
-{
-  for (unsigned i = 0; i < program->kernels->len; i++)
-    if (!entry || g_str_has_prefix(((Kernel *)g_ptr_array_index(program->kernels, i))->name, entry))
-      return true;
-  return false;
-}
-
 Program *program_compile(const Setup *setup, GError **error)
 {
   bool is_instance = setup->entry && strchr(setup->entry, '<');
-  g_autoptr(Program) program = compile(setup, is_instance ? setup->entry : NULL, error);
-  if (!program || is_instance || has_kernel_for(program, setup->entry))
+  g_autoptr(Program) program = compile(setup, &setup->entry, is_instance, error);
+  if (!program || is_instance)
     return g_steal_pointer(&program);
 
-  GError *failure = NULL;
-  g_autofree char *instance = default_instance(setup, &failure);
-  if (failure) {
-    g_propagate_error(error, failure);
+  GError *unclear = NULL;
+  g_autoptr(GPtrArray) instances = instances_choose(setup, program, &unclear);
+  if (unclear) {
+    g_propagate_error(error, unclear);
     return NULL;
   }
-  return instance ? compile(setup, instance, error) : g_steal_pointer(&program);
+  if (!instances->len)
+    return g_steal_pointer(&program);
+  /* A guess that doesn't compile takes nothing from the likeliest, or from the plain kernels. */
+  bool is_needed = setup->entry || !program->kernels->len;
+  char *const *names = (char *const *)instances->pdata;
+  Program *guessed = instances->len > 1 ? compile(setup, names, instances->len, NULL) : NULL;
+  if (!guessed)
+    guessed = compile(setup, names, 1, is_needed ? error : NULL);
+  return guessed || is_needed ? guessed : g_steal_pointer(&program);
 }
 
 const char *program_string(const Program *program, uint64_t address)
@@ -229,7 +188,7 @@ int program_name_score(const char *name)
       {"scan|prefix|cumsum|blel+och|hillis|kogge|brent|sklansky|^solve$", 4},
       {"add|increment|sweep|scatter|compact|repeat|sort|fix|offset|propagat|test|bench|thrust|cpu",
        -3},
-      {"aux|sums|partial|helper|step|iter|small|warp", -1},
+      {"aux|sums|partial|helper|step|iter|small|warp|naive|serial|sequential", -1},
   };
   int score = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)

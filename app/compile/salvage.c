@@ -2,14 +2,14 @@
 #include "compile/salvage.h"
 
 #include "base/error.h"
-#include "compile/clang.h"
-#include "compile/outline.h"
-#include "setup/text-file.h"
 
-#include <glib/gstdio.h>
+#include "compile/launch-text.h"
+#include "compile/outline.h"
+#include "compile/stand-in.h"
+
 #include <string.h>
 
-enum { MAX_ATTEMPTS = 16 };
+enum { MAX_ATTEMPTS = 24 };
 
 typedef struct {
   Setup *setup; /* a copy, which is cut down */
@@ -17,6 +17,7 @@ typedef struct {
   GPtrArray *missing; /* the names of headers */
   GError *needed;     /* the first failure of a kernel or main */
   bool has_lost_scan;
+  bool is_excused; /* something is missing, so even a main may fail through no fault of its own */
 } Attempt;
 
 static char *first_group(const char *pattern, const char *text, int group)
@@ -26,42 +27,18 @@ static char *first_group(const char *pattern, const char *text, int group)
   return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, group) : NULL;
 }
 
-/* Each empty header has a folder of its own, so that it stands in only where it is asked for. */
-static bool supply_header(Attempt *attempt, const char *name, const char *contents)
-{
-  if (g_path_is_absolute(name) ||
-      g_ptr_array_find_with_equal_func(attempt->missing, name, g_str_equal, NULL))
-    return false;
-  g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, name, -1);
-  g_autofree char *own = g_build_filename(g_get_user_cache_dir(), "upsweep-empty", hash, NULL);
-  g_autofree char *folder = g_build_filename(own, "for", "names", "that", "climb", NULL);
-  g_autofree char *path = g_canonicalize_filename(name, folder);
-  g_autofree char *parent = g_path_get_dirname(path);
-  if (!g_str_has_prefix(parent, own) || g_mkdir_with_parents(folder, 0700) ||
-      g_mkdir_with_parents(parent, 0700) ||
-      !g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL))
-    return false;
-  g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-  if (attempt->setup->include_directories)
-    g_strv_builder_addv(folders, (const char **)attempt->setup->include_directories);
-  g_strv_builder_add(folders, folder);
-  g_strfreev(attempt->setup->include_directories);
-  attempt->setup->include_directories = g_strv_builder_end(folders);
-  g_ptr_array_add(attempt->missing, g_strdup(name));
-  return true;
-}
-
-/* "../include/wb.h" is still a header that we have a stand-in for. */
 static bool replace_missing_header(Attempt *attempt, const char *header, unsigned line)
 {
-  g_autofree char *base = g_path_get_basename(header);
-  g_autofree char *ours = g_build_filename(clang_prelude_directory(), base, NULL);
-  bool is_known = g_str_has_suffix(base, ".h") && g_file_test(ours, G_FILE_TEST_IS_REGULAR);
-  g_autofree char *contents = is_known ? g_strdup_printf("#include <%s>\n", base) : g_strdup("");
-  if (!supply_header(attempt, header, contents))
+  if (g_ptr_array_find_with_equal_func(attempt->missing, header, g_str_equal, NULL))
     return false;
-  g_string_append_printf(attempt->notes, "Line %u: the header %s is missing, and %s.\n", line,
-                         header, is_known ? "our stand-in is used" : "is taken as empty");
+  g_autoptr(GString) note = g_string_new(NULL);
+  Supplied supplied = stand_in_supply(attempt->setup, header, note);
+  if (!supplied)
+    return false;
+  if (supplied != SUPPLIED_NEARBY)
+    g_ptr_array_add(attempt->missing, g_strdup(header));
+  attempt->is_excused |= supplied != SUPPLIED_NEARBY;
+  g_string_append_printf(attempt->notes, "Line %u: %s.\n", line, note->str);
   return true;
 }
 
@@ -78,6 +55,7 @@ static bool leave_out_include(Attempt *attempt, unsigned line, const char *reaso
   g_string_append_printf(attempt->notes, "Line %u: the header %s is left out: %s.\n", line, name,
                          reason);
   g_ptr_array_add(attempt->missing, g_steal_pointer(&name));
+  attempt->is_excused = true;
   return true;
 }
 
@@ -95,8 +73,14 @@ static bool leave_out_declaration(Attempt *attempt, unsigned line, const char *r
       setup->entry ? g_str_equal(name, setup->entry) : is_kernel || g_str_equal(name, "main");
   if (is_entry && !attempt->needed)
     attempt->needed = g_error_copy(failure);
+  attempt->is_excused |= stand_in_is_to_blame(reason);
+  /* A scan that the file never launches is a spare, if it launches others. */
+  g_auto(LaunchText) any = {0};
+  g_auto(LaunchText) own = {0};
+  bool is_spare =
+      launch_text_find(setup->source, NULL, &any) && !launch_text_find(setup->source, name, &own);
   attempt->has_lost_scan |=
-      is_entry && (setup->entry || (is_kernel && program_name_score(name) > 0));
+      is_entry && (setup->entry || (is_kernel && program_name_score(name) > 0 && !is_spare));
   outline_blank(setup->source, span);
   g_string_append_printf(attempt->notes, "Line %u: %s is left out: %s.\n", line, name, reason);
   return true;
@@ -130,30 +114,23 @@ static bool cut_down(Attempt *attempt, const GError *failure)
 /* A pasted fragment often has the launch, and not the kernel. */
 static bool refuse_absent_kernel(const Setup *setup, GError **error)
 {
-  g_autoptr(GRegex) launch = g_regex_new("^(?![ \\t]*//).*?\\b(\\w+)\\s*<<\\s*<",
-                                         G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  int start = 0;
-  if (strstr(setup->source, "#include \"") || !g_regex_match(launch, setup->source, 0, &match))
+  g_auto(LaunchText) launch = {0};
+  if (strstr(setup->source, "#include \"") || !launch_text_find(setup->source, NULL, &launch))
     return false;
-  g_autofree char *name = g_match_info_fetch(match, 1);
-  g_autofree char *declared = g_strdup_printf("\\b%s\\s*\\(", name);
+  g_autofree char *declared = g_strdup_printf("\\b%s\\s*\\(", launch.kernel);
   if (g_regex_match_simple(declared, setup->source, G_REGEX_RAW, 0))
     return false;
-  g_match_info_fetch_pos(match, 1, &start, NULL);
-  unsigned line = text_line_at(setup->source, start);
   g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE,
               "%s:%u:1: error: this launches the kernel %s, which isn't in the text. Add its "
               "__global__ function too.",
-              setup->file, line, name);
+              setup->file, launch.line, launch.kernel);
   return true;
 }
 
-/* With a header missing, main may fail through no fault of its own, and its kernels still run. */
 static bool is_good_enough(const Attempt *attempt, const Program *program)
 {
   return program && program->kernels->len && !attempt->has_lost_scan &&
-         (!attempt->needed || attempt->missing->len);
+         (!attempt->needed || attempt->is_excused);
 }
 
 static void explain_failure(const Attempt *attempt, const GError *first, const GError *last,
@@ -167,7 +144,9 @@ static void explain_failure(const Attempt *attempt, const GError *first, const G
                            "\nThe header %s is missing or doesn't compile, which may be why.",
                            (char *)g_ptr_array_index(attempt->missing, i));
   g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE,
-                      attempt->missing->len ? message->str : first->message);
+                      attempt->is_excused || strstr(first->message, "file not found")
+                          ? message->str
+                          : first->message);
 }
 
 bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error)
@@ -189,7 +168,8 @@ bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error)
   for (int tries = 0; failure && tries < MAX_ATTEMPTS &&
                       g_error_matches(failure, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE);
        tries++) {
-    if (!cut_down(&attempt, failure) || attempt.has_lost_scan || (attempt.needed && !missing->len))
+    if (!cut_down(&attempt, failure) || attempt.has_lost_scan ||
+        (attempt.needed && !attempt.is_excused))
       break;
     g_clear_error(&failure);
     program = program_compile(copy, &failure);

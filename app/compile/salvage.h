@@ -1,7 +1,7 @@
 /* Compiles what can be compiled of a file that lacks a header, or has unrelated code that fails.
  *
- * A missing header is taken as empty. A declaration that fails is left out, and so in turn is
- * whatever needs it. That stops at what the user came to run: when a kernel or main fails by
+ * A missing header is supplied (stand-in.h). A declaration that fails is left out, and so in turn
+ * is whatever needs it. That stops at what the user came to run: when a kernel or main fails by
  * itself, clang's own message is the answer. */
 #pragma once
 

@@ -29,6 +29,7 @@ typedef struct {
   Dim3 grid, block;
   int64_t shared_bytes;
   int64_t shared_limit; /* what the program opted in to, if more than the model's; else 0 */
+  int64_t access_limit; /* a launch is stopped once it has made this many; 0 for no limit */
 } Call;
 
 static inline void call_clear(void *call)

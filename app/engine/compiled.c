@@ -3,6 +3,7 @@
 
 #include "compile/clang.h"
 #include "compile/salvage.h"
+#include "engine/detour.h"
 #include "engine/shape-guess.h"
 
 #include <glib/gstdio.h>
@@ -20,6 +21,7 @@ static void compiled_free(const Shelf *shelf, Compiled *compiled)
       shelf->devices[kind]->unload(code);
     g_hash_table_unref(compiled->codes[kind]);
   }
+  g_clear_pointer(&compiled->detour, detour_free);
   g_clear_pointer(&compiled->host, host_code_free);
   program_free(compiled->program);
   launch_shape_clear(&compiled->shape);
@@ -140,6 +142,7 @@ const LaunchShape *compiled_shape(Compiled *compiled, Device *cpu, const GpuMode
   bool is_fixed = setup->block && !strchr(setup->block, 'n');
   g_string_append_printf(key, " %d %" G_GINT64_FORMAT " ", setup->expect,
                          is_fixed ? bare->padded_n : g_bit_storage(bare->padded_n - 1));
+  add_to_key(key, bare->kernel->symbol);
   add_to_key(key, setup->grid);
   add_to_key(key, setup->block);
   add_to_key(key, setup->shared);

@@ -14,6 +14,7 @@ typedef struct {
   GHashTable *codes[DEVICE_CUDA + 1];
   char *shape_key;
   LaunchShape shape;
+  struct Detour *detour; /* around a main that leads to no scan; nullable */
 } Compiled;
 
 typedef struct {

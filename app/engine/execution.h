@@ -46,6 +46,7 @@ typedef struct {
   bool steered;           /* the input decided a branch or an index */
   bool ends_on_host;      /* the host has worked on the values since the last launch */
   bool is_incomplete;     /* a launch was refused, or stopped before all its blocks had ended */
+  bool is_over_budget;    /* a launch was stopped at its access limit */
   bool is_halted;         /* by a fatal fault or by the plan: later launches do nothing */
 } Execution;
 

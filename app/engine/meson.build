@@ -2,9 +2,10 @@
 engine_dep = declare_dependency(
   link_with: static_library(
     'engine',
+    'attempt.c', 'detour.c', 'entry-search.c',
     'bare-kernel.c', 'block.c', 'compiled.c', 'detail.c', 'engine.c', 'execution.c', 'inquiry.c', 'memory.c',
     'printing.c', 'recording.c', 'roles.c', 'scheduler.c', 'shape-guess.c', 'steps.c', 'verdict.c',
-    'handoffs.c', 'progress.c', 'view.c', 'warp.c', 'written-launch.c',
+    'handoffs.c', 'intake.c', 'residency.c', 'progress.c', 'view.c', 'warp.c', 'written-launch.c',
     '../check/access.c', '../check/faults.c', '../check/ordering.c', '../check/race.c',
     '../check/result.c',
     '../explain/astray.c', '../explain/describe-memory.c', '../explain/describe-threads.c',

@@ -69,7 +69,7 @@ static int score_count(const Setup *setup, const Parameter *parameter)
   if (parameter->is_pointer || parameter->is_struct || type_is_float(parameter->type) ||
       parameter->size == 1 || roles_given_value(setup, parameter))
     return 0;
-  if (is_named(parameter, "stride|offset|step|level|depth|^d$|flag|clusive"))
+  if (is_named(parameter, "stride|offset|step|level|depth|^d$|flag|clusive|index$|idx$"))
     return 0;
   return 1 + (is_named(parameter, "^n$") ? 4 : 0) +
          (is_named(parameter, "len|size|count|num|elem|items|^n_") ? 2 : 0) -
@@ -78,12 +78,22 @@ static int score_count(const Setup *setup, const Parameter *parameter)
 
 bool roles_usual_value(const Parameter *parameter, int64_t *value)
 {
-  bool is_switch =
-      parameter->size == 1 || is_named(parameter, "clusive|^(is|use)_?[a-z]|verbose|debug");
-  *value = is_switch ? 0 : 128;
-  if (is_named(parameter, "batch"))
-    *value = 1;
-  return is_switch || *value == 1 || is_named(parameter, "(block|blk)_?(size|sz|dim)|threads");
+  static const struct {
+    const char *pattern;
+    int64_t value;
+  } usual[] = {
+      {"batch|rows|^(num_?)?(runs|iters|iterations|rep[a-z]*)$", 1},
+      {"clusive|^(is|use)_?[a-z]|verbose|debug|flag|^(store|save|write)|mode", 0},
+      {"(block|blk)_?(size|sz|dim)|threads", 128},
+      {"(block|base|start|global).*(offset|index|idx)|^(base|start|init|identity|carry)$", 0},
+  };
+  *value = 0;
+  for (size_t i = 0; parameter->size > 1 && i < G_N_ELEMENTS(usual); i++)
+    if (is_named(parameter, usual[i].pattern)) {
+      *value = usual[i].value;
+      return true;
+    }
+  return parameter->size == 1;
 }
 
 static bool take_given_roles(const Kernel *kernel, const Setup *setup, Roles *roles, GError **error)

@@ -10,8 +10,8 @@ typedef struct {
 /* `--arg NAME=input`, `=output` and `=inout` overrule the guess. */
 bool roles_guess(const Kernel *kernel, const Setup *setup, Roles *roles, GError **error);
 
-/* What a number that is neither given nor the count probably is: 0 for a switch, 1 for a batch, 128
- * for a block size. False if there is no telling. */
+/* What a number that is neither given nor the count probably is: 0 for a switch or a block's
+ * offset, 1 for a batch, 128 for a block size. False if there is no telling. */
 bool roles_usual_value(const Parameter *parameter, int64_t *value);
 
 /* The expression that --arg gives for a parameter, or NULL. */

@@ -1,277 +1,8 @@
-/* Starts and ends blocks, and chooses the threads of each round. */
-#include "engine/scheduler.h"
+/* Chooses the threads of each round, and lets blocks in as others end. */
+#include "engine/scheduler-private.h"
 
-#include "check/access.h"
-#include "engine/block.h"
-#include "engine/handoffs.h"
-#include "engine/printing.h"
-#include "engine/progress.h"
-
-#include <string.h>
-
-/* Blocks that may wait for each other start a few at a time, and more join when none gets on. */
-enum { FIRST_WAVE = 8, MAX_WAITING_BLOCKS = 1024, MAX_WAITING_THREADS = 1 << 17 };
-enum { ROUNDS_BEFORE_MORE_BLOCKS = 256, MAX_RESIDENT_BYTES = 512 << 20 };
-
-typedef struct {
-  Execution *execution;
-  Device *device;
-  const Call *call;
-  const Code *code;
-  Launch *launch;
-  LaunchContext context;
-  uint8_t *storage; /* on the device: the context, its tables, and each slot's arena and frames */
-  uint8_t *slots;
-  uint64_t frame_bytes, arena_bytes;
-
-  Block *blocks;
-  Block **resident; /* by ascending block number */
-  uint32_t slot_count, resident_count, wave;
-  uint32_t block_size;
-  Thread *threads;
-  Pace *paces;
-  Thread **chosen;
-  int64_t next_block;
-
-  Ordering *ordering;
-  Races *races;
-  GArray *print_values; /* uint64_t */
-  uint64_t idle_loops, idle_rounds;
-} Scheduler;
-
-static uint64_t slot_bytes(const Scheduler *scheduler)
-{
-  return scheduler->arena_bytes + (scheduler->block_size * scheduler->frame_bytes);
-}
-
-static void choose_residency(Scheduler *scheduler)
-{
-  bool waits = scheduler->call->kernel->communicates;
-  uint64_t count = waits ? MIN(MAX_WAITING_BLOCKS, MAX_WAITING_THREADS / scheduler->block_size)
-                         : scheduler->device->preferred_threads / scheduler->block_size;
-  count = MIN(count, MAX_RESIDENT_BYTES / (slot_bytes(scheduler) + 1));
-  scheduler->slot_count = CLAMP(count, 1, (uint64_t)dim3_volume(scheduler->call->grid));
-  scheduler->wave = waits ? MIN(FIRST_WAVE, scheduler->slot_count) : scheduler->slot_count;
-}
-
-static void upload_context(Scheduler *scheduler)
-{
-  Memory *memory = scheduler->execution->memory;
-  const uint8_t *suspects = scheduler->execution->plan.suspects;
-  size_t count = memory->regions->len;
-  size_t suspects_at = sizeof(LaunchContext) + (count * sizeof(Mapping));
-  size_t header_bytes =
-      (suspects_at + (suspects ? memory->program->ops->len : 0) + 15) & ~(size_t)15;
-  scheduler->storage =
-      memory_reserve(memory, header_bytes + (scheduler->slot_count * slot_bytes(scheduler)));
-  if (!scheduler->storage)
-    return;
-  scheduler->slots = scheduler->storage + header_bytes;
-  scheduler->context.mappings = (const Mapping *)(scheduler->storage + sizeof(LaunchContext));
-  scheduler->context.mapping_count = count;
-  scheduler->context.suspects = suspects ? scheduler->storage + suspects_at : NULL;
-
-  g_autofree uint8_t *header = g_malloc0(header_bytes);
-  memcpy(header, &scheduler->context, sizeof(LaunchContext));
-  for (uint32_t id = 0; id < count; id++)
-    ((Mapping *)(header + sizeof(LaunchContext)))[id] = memory_region(memory, id)->mapping;
-  if (suspects)
-    memcpy(header + suspects_at, suspects, memory->program->ops->len);
-  scheduler->device->write(scheduler->device, scheduler->storage, header, header_bytes);
-}
-
-static void scheduler_start(Scheduler *scheduler)
-{
-  const Call *call = scheduler->call;
-  Execution *execution = scheduler->execution;
-  scheduler->context = (LaunchContext){.block_size = {call->block.x, call->block.y, call->block.z},
-                                       .grid_size = {call->grid.x, call->grid.y, call->grid.z}};
-  if (call->kernel->argument_bytes)
-    memcpy(scheduler->context.arguments, g_bytes_get_data(call->bytes, NULL),
-           call->kernel->argument_bytes);
-  scheduler->block_size = dim3_volume(call->block);
-  scheduler->frame_bytes = scheduler->code->footprint.frame_bytes;
-  memory_map_kernel(execution->memory, call->kernel, scheduler->context.arguments,
-                    call->shared_bytes, &scheduler->frame_bytes, &scheduler->arena_bytes);
-  choose_residency(scheduler);
-  upload_context(scheduler);
-
-  size_t threads = (size_t)scheduler->slot_count * scheduler->block_size;
-  scheduler->blocks = g_new0(Block, scheduler->slot_count);
-  scheduler->resident = g_new(Block *, scheduler->slot_count);
-  scheduler->threads = g_new(Thread, threads);
-  scheduler->paces = g_new(Pace, threads);
-  scheduler->chosen = g_new(Thread *, threads);
-  scheduler->ordering = ordering_new();
-  scheduler->races = races_new(execution->faults, scheduler->ordering, scheduler->arena_bytes,
-                               scheduler->slot_count, execution->platform.model->major < 7);
-  scheduler->print_values = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-}
-
-static void end_block(Scheduler *scheduler, Block *block)
-{
-  GArray *all = scheduler->execution->handoffs;
-  if (block->handoffs && all->len + block->handoffs->len <= TRACE_MAX_HANDOFFS)
-    g_array_append_vals(all, block->handoffs->data, block->handoffs->len);
-  g_clear_pointer(&block->handoffs, g_array_unref);
-  block_order_clear(&block->state.order);
-  block->is_resident = false;
-}
-
-static void scheduler_finish(Scheduler *scheduler)
-{
-  for (uint32_t i = 0; i < scheduler->resident_count; i++)
-    end_block(scheduler, scheduler->resident[i]);
-  if (scheduler->storage)
-    scheduler->device->release(scheduler->device, scheduler->storage);
-  races_free(scheduler->races);
-  ordering_free(scheduler->ordering);
-  g_array_unref(scheduler->print_values);
-  g_free(scheduler->blocks);
-  g_free((void *)scheduler->resident);
-  g_free(scheduler->threads);
-  g_free(scheduler->paces);
-  g_free((void *)scheduler->chosen);
-}
-
-static void start_threads(const Scheduler *scheduler, Block *block, uint8_t *arena)
-{
-  const uint32_t *grid = scheduler->context.grid_size;
-  const uint32_t *size = scheduler->context.block_size;
-  int64_t number = block->state.number;
-  Thread thread = {
-      .launch = (const LaunchContext *)scheduler->storage,
-      .frame = arena + scheduler->arena_bytes,
-      .shared = arena,
-      .fuel = FUEL_PER_ROUND,
-      .block_index = {number % grid[0], number / grid[0] % grid[1], number / grid[0] / grid[1]},
-      .detailed = block->is_viewed};
-  for (uint32_t i = 0; i < block->thread_count; i++) {
-    thread.number = i;
-    block->threads[thread.number] = thread;
-    block->paces[thread.number] = (Pace){0};
-    block->warps[thread.number / WARP_SIZE].lanes[STOP_FUEL] |= 1U << thread.number % WARP_SIZE;
-    thread.frame += scheduler->frame_bytes;
-    for (int axis = 0; axis < 3 && ++thread.thread_index[axis] == size[axis]; axis++)
-      thread.thread_index[axis] = 0;
-  }
-}
-
-static void start_recording(Scheduler *scheduler, Block *block)
-{
-  Execution *execution = scheduler->execution;
-  View view = execution->plan.view;
-  const Kernel *kernel = scheduler->call->kernel;
-  if (!execution->recording)
-    execution->recording =
-        recording_new(execution->memory, kernel, &scheduler->context, block->threads, view);
-  if (view.joined && block->state.number == 0)
-    recording_join_launch(execution->recording, kernel, &scheduler->context, block->state.launch);
-  for (uint32_t i = 0; i < block->thread_count; i++) {
-    Thread *thread = &block->threads[i];
-    thread->label = i + (view.joined ? block->state.number * block->thread_count : 0);
-    thread->serial = execution->recording->serials[thread->label];
-  }
-}
-
-static void start_block(Scheduler *scheduler)
-{
-  Execution *execution = scheduler->execution;
-  uint32_t slot = 0;
-  while (scheduler->blocks[slot].is_resident)
-    slot++;
-  int32_t launch = (int32_t)execution->launches->len - 1;
-  int64_t number = scheduler->next_block++;
-  Block *block = &scheduler->blocks[slot];
-  *block = (Block){.state = {.launch = launch, .number = number, .slot = slot, .pass = 1},
-                   .is_resident = true,
-                   .is_viewed = view_has(execution->plan.view, launch, number),
-                   .thread_count = scheduler->block_size,
-                   .warp_count = (scheduler->block_size + WARP_SIZE - 1) / WARP_SIZE,
-                   .threads = scheduler->threads + ((size_t)slot * scheduler->block_size),
-                   .paces = scheduler->paces + ((size_t)slot * scheduler->block_size),
-                   .stopped = {[STOP_FUEL] = scheduler->block_size}};
-  block_order_start(&block->state.order, number + 1, scheduler->block_size);
-  uint8_t *arena = scheduler->slots + (slot * slot_bytes(scheduler));
-  scheduler->device->clear(scheduler->device, arena, slot_bytes(scheduler));
-  start_threads(scheduler, block, arena);
-  scheduler->resident[scheduler->resident_count++] = block;
-  scheduler->launch->blocks_run++;
-  View view = execution->plan.view;
-  bool is_near_view = launch == view.launch && ABS(number - view.block) <= TRACE_HANDOFF_NEIGHBOURS;
-  if (is_near_view || (view.launch != NONE && number < TRACE_MAX_HANDOFF_BLOCKS))
-    block->handoffs = g_array_new(FALSE, FALSE, sizeof(Handoff));
-  progress_report((Progress){launch, number, dim3_volume(scheduler->call->grid)});
-  if (block->is_viewed)
-    start_recording(scheduler, block);
-}
-
-static void take_access(Scheduler *scheduler, Block *block, unsigned thread, const LogEntry *entry)
-{
-  Execution *execution = scheduler->execution;
-  if (entry->fault)
-    check_entry(execution->faults, &block->state, thread, entry);
-  if (entry->mapped == MAPPED_LOCAL)
-    return;
-  scheduler->launch->accesses++;
-  Pace *pace = &block->paces[thread];
-  block->busy_threads += pace->busy_pass != block->state.pass;
-  pace->busy_pass = block->state.pass;
-  pace->latest_access = entry->site;
-  if (entry->fault > ACCESS_UNINITIALIZED)
-    return;
-  int64_t writer = races_access(scheduler->races, &block->state, thread, entry);
-  if (block->handoffs && entry->mapped == MAPPED_GLOBAL)
-    handoffs_add(block->handoffs, execution->memory, &block->state, entry, writer);
-  if (entry->address == execution->plan.watch && entry->kind == LOG_STORE &&
-      block->state.launch < execution->plan.watch_before)
-    execution->last_writer = block_occurrence(&block->state, (int32_t)thread, entry->site);
-}
-
-static void take_entry(Scheduler *scheduler, Block *block, unsigned thread, const LogEntry *entry)
-{
-  Execution *execution = scheduler->execution;
-  GArray *values = scheduler->print_values;
-  if (entry->kind <= LOG_STORE) {
-    take_access(scheduler, block, thread, entry);
-  } else if (entry->kind == LOG_FENCE) {
-    ordering_fence(scheduler->ordering, &block->state.order, thread, entry->value != 0);
-  } else if (entry->kind == LOG_PRINT_VALUE) {
-    g_array_append_val(values, entry->value);
-  } else if (entry->kind == LOG_PRINT_FORMAT) {
-    printing_append(execution->printed, execution->platform.program, entry->value,
-                    (const uint64_t *)values->data, values->len);
-    g_array_set_size(values, 0);
-  } else if (entry->kind > LOG_FENCE) {
-    check_entry(execution->faults, &block->state, thread, entry);
-  }
-}
-
-static void on_stopped(void *data, Thread *thread, const LogEntry *log)
-{
-  Scheduler *scheduler = data;
-  Block *block = scheduler->blocks;
-  if (scheduler->slot_count > 1)
-    block += (uint32_t)(thread - scheduler->threads) / scheduler->block_size;
-  for (uint32_t i = 0; i < thread->logged; i++)
-    take_entry(scheduler, block, thread->number, &log[i]);
-  if (thread->detailed) {
-    recording_add(scheduler->execution->recording, block->state.pass, thread, log);
-    thread->detailed = !scheduler->execution->recording->is_truncated;
-  }
-
-  block_move_lanes(block, thread->number / WARP_SIZE, 1U << thread->number % WARP_SIZE, STOP_FUEL,
-                   thread->stop);
-  block->paces[thread->number].loops += thread->loops;
-  scheduler->launch->additions += thread->additions;
-  block->round_depth = MAX(block->round_depth, thread->additions);
-  scheduler->execution->steered |= thread->steered;
-  scheduler->idle_loops += thread->loops;
-  if (thread->stop == STOP_EXIT)
-    scheduler->idle_loops = scheduler->idle_rounds = 0;
-  thread->logged = thread->loops = thread->additions = 0;
-  thread->fuel = FUEL_PER_ROUND;
-}
+/* Blocks that wait for each other get more company when none gets on for this long. */
+enum { ROUNDS_BEFORE_MORE_BLOCKS = 256 };
 
 /* Volatile accesses wait for the rest of their warp, and go in program order: so code that counts
  * on a warp moving as one computes what its author saw, and is reported all the same. */
@@ -310,7 +41,7 @@ static void run_round(Scheduler *scheduler, bool in_order)
     execution->recording->next_split = MAX(execution->recording->next_split, split);
   if (count)
     scheduler->device->run(scheduler->device, &(Round){scheduler->code, scheduler->chosen, count,
-                                                       in_order, on_stopped, scheduler});
+                                                       in_order, scheduler_take_log, scheduler});
 }
 
 static void count_cost(Launch *launch, Block *block, bool ends_pass)
@@ -344,7 +75,7 @@ static bool settle(Scheduler *scheduler, Block *block)
   }
   block->state.pass += released & RELEASED_BARRIER;
   if (ended)
-    end_block(scheduler, block);
+    scheduler_end_block(scheduler, block);
   return !ended;
 }
 
@@ -392,9 +123,14 @@ static void run_blocks(Scheduler *scheduler)
       PATIENCE_LOOPS + (execution->memory->global_bytes / 4 * PATIENCE_LOOPS_PER_WORD);
   while (!scheduler->device->error && !execution->is_halted) {
     while (may_start_block(scheduler))
-      start_block(scheduler);
+      scheduler_start_block(scheduler);
     if (!scheduler->resident_count)
       break;
+    if (scheduler->call->access_limit &&
+        scheduler->launch->accesses >= scheduler->call->access_limit) {
+      execution->is_halted = execution->is_over_budget = true;
+      break;
+    }
     if (scheduler->idle_loops > patience) {
       report_no_progress(scheduler);
       break;
@@ -412,7 +148,9 @@ static void run_blocks(Scheduler *scheduler)
     if (++scheduler->idle_rounds % ROUNDS_BEFORE_MORE_BLOCKS == 0)
       scheduler->wave = MIN(2 * scheduler->wave, scheduler->slot_count);
   }
-  execution->is_incomplete |= scheduler->resident_count || scheduler->next_block < block_count;
+  /* A budget that runs out takes nothing from a result that has been read already. */
+  if (!execution->is_over_budget || execution->output.length < MAX(execution->input.length, 1))
+    execution->is_incomplete |= scheduler->resident_count || scheduler->next_block < block_count;
   /* After a bad index the outputs still show what it did; after the other fatal faults they don't.
    */
   const Fault *fatal = execution->faults->fatal;

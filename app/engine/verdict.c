@@ -22,10 +22,13 @@ Evidence inquiry_evidence(const Execution *execution)
 
 Judgement inquiry_judge(const Execution *execution, Expect expect)
 {
-  if (execution->is_incomplete)
-    return (Judgement){.expect = EXPECT_NONE, .reason = "the run did not finish"};
   Evidence evidence = inquiry_evidence(execution);
-  return result_judge(&evidence, expect);
+  Judgement unfinished = {.expect = EXPECT_NONE, .reason = "the run did not finish"};
+  if (execution->is_incomplete && (execution->is_halted || !evidence.additions))
+    return unfinished;
+  /* A refused launch, such as one of no blocks, may have had nothing left to do. */
+  Judgement judgement = result_judge(&evidence, expect);
+  return execution->is_incomplete && judgement.result != RESULT_RIGHT ? unfinished : judgement;
 }
 
 static bool has_error(const Execution *execution, uint32_t kinds)

@@ -1,6 +1,7 @@
 /* Replaces each name in <<< >>> by its definition, or by n if it names a size. */
 #include "engine/written-launch.h"
 
+#include "compile/launch-text.h"
 #include "setup/expression.h"
 
 #include <string.h>
@@ -48,15 +49,10 @@ static char *expand(const char *source, const char *expression)
 
 bool written_launch_find(const char *source, const char *kernel, LaunchShape *shape)
 {
-  g_autofree char *name = g_regex_escape_string(kernel, (int)strcspn(kernel, "<"));
-  g_autofree char *pattern =
-      g_strdup_printf("\\b%s\\s*(?:<[^<>;]*>\\s*)?<<\\s*<([^;]*?)>>\\s*>\\s*\\(", name);
-  g_autoptr(GRegex) launch = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  if (!g_regex_match(launch, source, 0, &match))
+  g_auto(LaunchText) launch = {0};
+  if (!launch_text_find(source, kernel, &launch))
     return false;
-  g_autofree char *inside = g_match_info_fetch(match, 1);
-  g_auto(GStrv) parts = g_strsplit(inside, ",", -1);
+  g_auto(GStrv) parts = g_strsplit(launch.configuration, ",", -1);
   if (g_strv_length(parts) < 2)
     return false;
   *shape = (LaunchShape){expand(source, parts[0]), expand(source, parts[1]),

@@ -1,6 +1,7 @@
 /* Copies and memset: each end is checked for its side, its life and its room. */
 #include "host/session.h"
 
+#include "host/hurry.h"
 #include "host/wrapper.h"
 
 #include <inttypes.h>
@@ -216,7 +217,7 @@ static CudaError copy(Session *session, End to, End from, uint64_t size, uint64_
   if (!is_good)
     return CUDA_INVALID_VALUE;
   /* Nothing that a dead kernel left behind is a result. */
-  if (!session->pending.code)
+  if (!session->pending.code && hurry_admits_copy(session, size))
     move(session, &to, &from, size);
   return CUDA_OK;
 }

@@ -2,6 +2,7 @@
 #include "host/session.h"
 
 #include "base/error.h"
+#include "host/hurry.h"
 #include "setup/expression.h"
 #include "setup/host-setup.h"
 
@@ -127,7 +128,12 @@ static CudaError run_launch(Session *session, Call call)
   buffers_choose_input(session, note->pointers);
   apply_overrides(session, note, &call);
   describe_launch(session, &call);
+  if (session->setback.cut_short) {
+    call_clear(&call);
+    return CUDA_OK;
+  }
   session_perform(session, call, NULL);
+  hurry_note_launch(session);
   if (session->error)
     return CUDA_OK;
 
@@ -137,7 +143,10 @@ static CudaError run_launch(Session *session, Call call)
   if (g_array_index(execution->launches, Launch, number).refused)
     return cuda_error_for_refusal(execution->platform.model, call.grid, call.block);
   const Fault *fatal = execution->faults->fatal;
+  if (execution->is_over_budget)
+    return CUDA_OK;
   if (!fatal) {
+    buffers_note_generated(session, note->pointers);
     mirror_return(session);
     return CUDA_OK;
   }
@@ -173,8 +182,9 @@ CudaError api_launch(Session *session, const uint64_t *values)
   }
   call.shared_limit = (int64_t)g_hash_table_lookup(session->shared_limits, call.kernel);
   call.bytes = fetch_arguments(session, call.kernel, values[1]);
-  if (!session->process->ending)
+  if (!session->process->ending && hurry_admits_launch(session, &call))
     return run_launch(session, call);
+  describe_launch(session, &call);
   call_clear(&call);
   return CUDA_OK;
 }

@@ -9,6 +9,7 @@ static const Api table[] = {
     {"register variable", api_register_variable, HOST_CALL_OTHER, API_UNLISTED},
     {"enter", api_enter, HOST_CALL_OTHER, API_UNLISTED},
     {"leave", api_leave, HOST_CALL_OTHER, API_UNLISTED},
+    {"missing file", api_missing_file, HOST_CALL_OTHER, API_UNLISTED},
     {"thrust::scan", api_library_copy, HOST_CALL_COPY, API_WAITS},
     {"free", api_libc_free, HOST_CALL_FREE, API_DESPITE_FAULT},
 
@@ -73,4 +74,12 @@ char *api_fetch_symbol(Session *session, uint64_t address, uint64_t length)
   g_autofree char *symbol = length < MAX_SYMBOL_BYTES ? g_malloc0(length + 1) : NULL;
   bool ok = symbol && process_fetch(session->process, address, symbol, length);
   return ok ? g_steal_pointer(&symbol) : NULL;
+}
+
+CudaError api_missing_file(Session *session, const uint64_t *values)
+{
+  g_autofree char *path = api_fetch_symbol(session, values[0], MIN(values[1], WIRE_TEXT_BYTES));
+  if (path && !session->setback.missing_file)
+    session->setback.missing_file = trace_keep(session->trace, g_strdelimit(path, "\r\n", ' '));
+  return CUDA_OK;
 }

@@ -1,8 +1,10 @@
 /* Keeps the program's buffers, and works out which of its copies are the input and the output.
  *
  * The input is the largest copy to the device, taken as a kernel is first given it. The output is
- * the last copy back, but one of the input's length beats a later one of another length. */
-#include "host/session.h"
+ * the last copy back, but one of the input's length beats a later one of another length.
+ * A buffer that a kernel fills from nothing counts as copied. Where nothing is copied back, a
+ * buffer that holds the right scan counts as the output. */
+#include "host/hurry.h"
 
 Buffer *buffer_add(Session *session, BufferKind kind, uint64_t size, const char *name)
 {
@@ -50,20 +52,52 @@ static int64_t input_length(const Session *session)
   return session->execution->input.length;
 }
 
-static bool has_whole_output(const Session *session)
+bool buffers_have_whole_output(const Session *session)
 {
-  return session->output && session->execution->output.length == input_length(session);
+  return session->output && !session->output_is_unread &&
+         session->execution->output.length == input_length(session);
 }
 
 /* A program that scans a second input is judged on its first. */
 static void note_reuse(Session *session, const Buffer *buffer)
 {
   session->output_is_final |=
-      has_whole_output(session) && buffer == buffer_at(session, session->input.address);
+      buffers_have_whole_output(session) && buffer == buffer_at(session, session->input.address);
+}
+
+/* Only a right scan is taken, since a buffer that is never read may hold anything. */
+static void look_for_unread_output(Session *session, Buffer *buffer)
+{
+  Execution *execution = session->execution;
+  int64_t length = input_length(session);
+  bool is_wanted = !session->output || (session->setback.cut_short && !session->output_is_unread &&
+                                        !buffers_have_whole_output(session));
+  if (!is_wanted || session->wrapper || session->error || execution->is_incomplete || length < 2 ||
+      !buffer || buffer->is_freed || buffer->kind != BUFFER_DEVICE || !buffer->is_typed ||
+      buffer->is_reference || buffer->size / type_size(buffer->type) < (uint64_t)length)
+    return;
+  g_autofree Cell *cells = g_new(Cell, length);
+  memory_read_cells(execution->memory, NULL, buffer->address, buffer->type, length, cells);
+  Evidence evidence = inquiry_evidence(execution);
+  evidence.output = cells;
+  evidence.output_type = buffer->type;
+  evidence.output_length = length;
+  if (result_judge(&evidence, session->setup->expect).result != RESULT_RIGHT)
+    return;
+  session_perform(session,
+                  (Call){.kind = CALL_READ,
+                         .address = buffer->address,
+                         .size = length * type_size(buffer->type),
+                         .type = buffer->type,
+                         .is_output = true},
+                  NULL);
+  session->output = buffer;
+  session->output_is_unread = true;
 }
 
 void buffer_release(Session *session, Buffer *buffer)
 {
+  look_for_unread_output(session, buffer);
   if (buffer->kind == BUFFER_DEVICE || buffer->mirror)
     session_perform(session, (Call){.kind = CALL_FREE, .address = buffer->address}, NULL);
   if (buffer->host)
@@ -120,11 +154,34 @@ void buffer_read(Session *session, uint64_t address, uint64_t size, void *bytes)
   int64_t length = (int64_t)(size / type_size(buffer->type));
   call.is_output = buffer->is_typed && length > 0 && session->launches->len > 0 &&
                    !session->output_is_final && !session->is_library && !buffer->is_reference &&
-                   (length == input_length(session) || !has_whole_output(session));
+                   (length == input_length(session) || !buffers_have_whole_output(session));
   session_perform(session, call, bytes);
   session->has_read |= session->launches->len > 0;
-  if (call.is_output)
+  if (call.is_output) {
     session->output = buffer;
+    session->output_is_unread = false;
+  }
+}
+
+void buffers_note_generated(Session *session, const GArray *pointers)
+{
+  for (unsigned i = 0; i < pointers->len; i++)
+    if (session->input.size || g_array_index(pointers, PointerArgument, i).parameter->is_read)
+      return;
+  for (unsigned i = 0; i < pointers->len; i++) {
+    const PointerArgument *pointer = &g_array_index(pointers, PointerArgument, i);
+    Buffer *buffer = pointer->buffer;
+    if (!buffer || buffer->is_freed || !pointer->parameter->is_written)
+      continue;
+    int64_t length = (int64_t)MIN(buffer->size / type_size(buffer->type), SETUP_MAX_N + 1);
+    g_autofree Cell *cells = g_new(Cell, length);
+    memory_read_cells(session->execution->memory, NULL, buffer->address, buffer->type, length,
+                      cells);
+    int64_t written = 0;
+    while (written < length && summary_kind(cells[written].summary) == SUMMARY_CONSTANT)
+      written++;
+    note_filling(session, buffer->address, written * type_size(buffer->type));
+  }
 }
 
 static bool is_all_zeros(Session *session, Range range)
@@ -170,7 +227,8 @@ void buffers_choose_input(Session *session, const GArray *pointers)
       best_score = score;
     }
   }
-  if (best_score % 2 == 0 || best->filled.size / type_size(best->type) > SUMMARY_FIELD_MAX)
+  if (best_score % 2 == 0 || best->filled.size / type_size(best->type) > SUMMARY_FIELD_MAX ||
+      !hurry_admits_input(session, best->filled.size / type_size(best->type)))
     return;
   session->input = best->filled;
   session_perform(session,
@@ -185,6 +243,8 @@ void buffers_choose_input(Session *session, const GArray *pointers)
 void buffers_mark_output(Session *session)
 {
   const Execution *execution = session->execution;
+  for (unsigned id = session->buffers->len; id-- > 0;)
+    look_for_unread_output(session, session->buffers->pdata[id]);
   if (!session->output || address_offset(execution->output.address) != 0)
     return;
   for (unsigned i = 0; i < session->calls->len; i++) {

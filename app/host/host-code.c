@@ -20,6 +20,10 @@ static void entry_free(void *data)
 {
   HostEntry *entry = data;
   g_clear_pointer(&entry->parameters, g_array_unref);
+  if (entry->executable != NONE)
+    close(entry->executable);
+  g_clear_error(&entry->error);
+  g_free(entry->preparer_name);
   g_free(entry->name);
   g_free(entry);
 }
@@ -57,7 +61,7 @@ static GArray *read_parameters(LLVMValueRef function)
     SourceVariable variable = parameter_variable(LLVMGetParam(function, i), variables);
     g_autofree char *name = variable.name;
     if (!name || g_str_equal(name, "this") || variable.type.scalar == TYPE_POINTER ||
-        i >= WIRE_MAX_ARGUMENTS)
+        i >= WIRE_MAX_ARGUMENTS - 1)
       return NULL;
     /* A stream, or some other handle that we can't see into, is left null. */
     bool is_handle = variable.type.is_pointer && !variable.type.known;
@@ -72,6 +76,45 @@ static GArray *read_parameters(LLVMValueRef function)
   return g_steal_pointer(&parameters);
 }
 
+static bool reads_parameter(LLVMValueRef function, unsigned index)
+{
+  LLVMUseRef use =
+      index < LLVMCountParams(function) ? LLVMGetFirstUse(LLVMGetParam(function, index)) : NULL;
+  if (!use || !LLVMIsAStoreInst(LLVMGetUser(use)))
+    return false;
+  return LLVMGetNextUse(LLVMGetFirstUse(LLVMGetOperand(LLVMGetUser(use), 1))) != NULL;
+}
+
+static bool takes_at_most_a_size(LLVMValueRef function)
+{
+  return LLVMCountParams(function) == 0 ||
+         (LLVMCountParams(function) == 1 &&
+          LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(function, 0))) == LLVMIntegerTypeKind);
+}
+
+/* NVIDIA's samples allocate their block sums in a function of their own, which main calls first. */
+static LLVMValueRef find_preparer(LLVMModuleRef module, LLVMValueRef entry)
+{
+  g_autoptr(GHashTable) allocating = g_hash_table_new(NULL, NULL);
+  FOR_EACH_FUNCTION(function, module)
+  {
+    if (strstr(LLVMGetValueName2(function, &(size_t){0}), "cudaMalloc"))
+      find_callers(function, allocating);
+  }
+  FOR_EACH_FUNCTION(function, module)
+  {
+    if (!g_hash_table_contains(allocating, function) || !takes_at_most_a_size(function))
+      continue;
+    g_autofree char *name = debug_function_name(function);
+    g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
+    find_callers(function, callers);
+    if (g_regex_match_simple("^(init|prealloc|alloc|setup|prepare)", name, G_REGEX_CASELESS, 0) &&
+        function != entry && !g_hash_table_contains(callers, entry))
+      return function;
+  }
+  return NULL;
+}
+
 static void add_entry(HostCode *code, LLVMValueRef function, LLVMValueRef own_main)
 {
   g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
@@ -84,7 +127,12 @@ static void add_entry(HostCode *code, LLVMValueRef function, LLVMValueRef own_ma
   HostEntry entry = {.name = g_string_free(compact, FALSE),
                      .function = function,
                      .parameters = read_parameters(function),
-                     .is_outermost = g_hash_table_size(callers) == 0};
+                     .is_outermost = g_hash_table_size(callers) == 0,
+                     .reads_arguments = function == own_main && reads_parameter(function, 1),
+                     .preparer =
+                         function == own_main ? NULL : find_preparer(code->module, function),
+                     .executable = NONE};
+  entry.preparer_name = entry.preparer ? debug_function_name(entry.preparer) : NULL;
   g_ptr_array_add(code->entries, g_memdup2(&entry, sizeof entry));
 }
 
@@ -109,6 +157,29 @@ static void find_entries(HostCode *code)
   }
 }
 
+/* A getchar() or cin.get() that only holds a console open doesn't count. */
+static bool reads_numbers(LLVMModuleRef module)
+{
+  bool has_cin = LLVMGetNamedGlobal(module, "_ZSt3cin") != NULL;
+  FOR_EACH_FUNCTION(function, module)
+  {
+    const char *name = LLVMGetValueName2(function, &(size_t){0});
+    if (g_str_equal(name, "scanf") ||
+        (g_str_has_prefix(name, "__isoc") && g_str_has_suffix(name, "_scanf")) ||
+        (has_cin && g_str_has_prefix(name, "_ZNSirsE")))
+      return true;
+  }
+  return false;
+}
+
+static void survey(HostCode *code)
+{
+  find_entries(code);
+  code->included_count = code->headers->len;
+  code->reads_standard_input = reads_numbers(code->module);
+  code->takes_size = LLVMGetNamedGlobal(code->module, "__upsweep_wb_length") != NULL;
+}
+
 HostCode *host_code_compile(const Setup *setup)
 {
   /* Without a GPU binary to include, clang would not register the kernels. */
@@ -128,14 +199,13 @@ HostCode *host_code_compile(const Setup *setup)
   HostCode *code = g_new(HostCode, 1);
   *code = (HostCode){.context = LLVMContextCreate(),
                      .entries = g_ptr_array_new_with_free_func(entry_free),
-                     .headers = g_ptr_array_new_with_free_func(g_free),
-                     .executable = NONE};
+                     .headers = g_ptr_array_new_with_free_func(g_free)};
   g_autoptr(GBytes) bitcode = clang_compile(setup, options, NULL, code->headers, &code->error);
   if (!bitcode)
     return code;
   code->module = bitcode_read(code->context, bitcode, setup->file);
   if (code->module)
-    find_entries(code);
+    survey(code);
   else
     g_set_error_literal(&code->error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
                         "LLVM can't read the host code that clang made.");
@@ -144,8 +214,7 @@ HostCode *host_code_compile(const Setup *setup)
 
 void host_code_free(HostCode *code)
 {
-  if (code->executable != NONE)
-    close(code->executable);
+
   g_ptr_array_unref(code->entries);
   g_ptr_array_unref(code->headers);
   g_clear_error(&code->error);
@@ -161,25 +230,37 @@ static bool is_named(const char *name, const char *wanted)
   return g_str_has_prefix(name, wanted) && strchr("<", name[strlen(wanted)]);
 }
 
-static bool takes_an_array(const HostEntry *entry)
+static unsigned count_arrays(const HostEntry *entry)
 {
-  for (unsigned i = 0; i < entry->parameters->len; i++)
-    if (g_array_index(entry->parameters, Parameter, i).is_pointer)
-      return true;
-  return false;
+  unsigned count = 0;
+  for (unsigned i = 0; entry->parameters && i < entry->parameters->len; i++)
+    count += g_array_index(entry->parameters, Parameter, i).is_pointer;
+  return count;
 }
 
-const HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Program *program)
+bool host_entry_takes_array(const HostEntry *entry)
 {
-  const HostEntry *best = NULL;
+  return count_arrays(entry) > 0;
+}
+
+int host_entry_score(const HostEntry *entry)
+{
+  /* An input, an output and a length, with nothing left to guess. */
+  bool is_plain = count_arrays(entry) >= 2 && entry->parameters->len == 3;
+  return (2 * program_name_score(entry->name)) + (2 * entry->is_outermost) + is_plain;
+}
+
+HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Program *program)
+{
+  HostEntry *best = NULL;
   int best_score = 0;
   for (unsigned i = 0; i < code->entries->len; i++) {
-    const HostEntry *entry = g_ptr_array_index(code->entries, i);
+    HostEntry *entry = g_ptr_array_index(code->entries, i);
     if (setup->entry ? is_named(entry->name, setup->entry) : host_entry_is_main(entry))
       return entry;
-    if (!entry->parameters || !takes_an_array(entry))
+    if (!host_entry_takes_array(entry))
       continue;
-    int score = (2 * program_name_score(entry->name)) + entry->is_outermost;
+    int score = host_entry_score(entry);
     if (score > best_score) {
       best = entry;
       best_score = score;

@@ -9,17 +9,25 @@
 typedef struct {
   char *name;
   LLVMValueRef function;
-  GArray *parameters; /* Parameter; NULL if we can't make up its arguments */
-  bool is_outermost;  /* no other entry calls it, main apart */
+  GArray *parameters;    /* Parameter; NULL if we can't make up its arguments */
+  bool is_outermost;     /* no other entry calls it, main apart */
+  bool reads_arguments;  /* a main that looks at argv */
+  LLVMValueRef preparer; /* a function that allocates what this one uses; nullable */
+  char *preparer_name;
+
+  GError *error;  /* why it could not be linked */
+  int executable; /* a memfd; NONE until it is linked */
 } HostEntry;
 
 typedef struct {
   LLVMContextRef context;
   LLVMModuleRef module;
-  GPtrArray *entries; /* HostEntry: main first, if there is one */
-  GPtrArray *headers; /* the paths of the user's headers, and of sources that were linked in */
-  GError *error;      /* why it could not be compiled or linked */
-  int executable;     /* a memfd; NONE until it is linked */
+  GPtrArray *entries;      /* HostEntry: main first, if there is one */
+  GPtrArray *headers;      /* the paths of the user's headers, and of sources that were linked in */
+  unsigned included_count; /* how many of them are headers, which come first */
+  GError *error;           /* why it could not be compiled */
+  bool reads_standard_input;
+  bool takes_size; /* its input comes from a stand-in, whose length is the first argument */
 } HostCode;
 
 /* Whether the text is worth compiling for the host at all. */
@@ -32,10 +40,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostCode, host_code_free)
 
 /* The setup's entry if that is host code. With no entry: main, or else the function that launches
  * kernels and is likeliest to be the whole scan. NULL means a kernel. */
-const HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Program *program);
+HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Program *program);
 
-/* Links on first use; every call must name the same entry. */
-bool host_code_link(HostCode *code, const HostEntry *entry, const Setup *setup, GError **error);
+/* Links on first use. */
+bool host_code_link(HostCode *code, HostEntry *entry, const Setup *setup, GError **error);
+
+/* Whether we can call it with an input. */
+bool host_entry_takes_array(const HostEntry *entry);
+
+/* How much its name and parameters suggest that it is the whole scan. */
+int host_entry_score(const HostEntry *entry);
 
 static inline bool host_entry_is_main(const HostEntry *entry)
 {

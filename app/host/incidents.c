@@ -89,7 +89,7 @@ static void tell_crash(Session *session, Crash crash)
 
 static void tell_stop(Session *session, const char *reason, Severity severity)
 {
-  if (!reason && session->process->crash.values[0] == SIGXCPU)
+  if (!reason && session->process->crash.values[CRASH_SIGNAL] == SIGXCPU)
     reason = trace_printf(session->trace, "%u s of CPU time", sandbox_seconds());
   else if (!reason)
     reason = trace_printf(session->trace, "%u s", sandbox_seconds() * PROCESS_PATIENCE_FACTOR);
@@ -105,8 +105,11 @@ void incidents_add_ending(Session *session, const char *stop_reason, Severity se
   const Process *process = session->process;
   const uint64_t *values = process->crash.values;
   session->line = process->crash.line;
-  if (process->ending == ENDING_CRASHED)
-    tell_crash(session, (Crash){(int)(values[0] % NSIG), values[1], values[2], values[3]});
+  if (session->setback.cut_short)
+    session_add_row(session, HOST_CALL_CRASH, "stopped")->text = "cut short";
+  else if (process->ending == ENDING_CRASHED)
+    tell_crash(session, (Crash){(int)(values[CRASH_SIGNAL] % NSIG), values[CRASH_ADDRESS],
+                                values[CRASH_STACK], values[CRASH_REFUSED_BYTES]});
   else if (process->ending == ENDING_STOPPED)
     tell_stop(session, stop_reason, severity);
 }
@@ -144,7 +147,7 @@ void incidents_add_leaks(Session *session)
 {
   /* A program that gives up has other things to mend first. */
   if (session->process->ending != ENDING_EXITED || session->process->exit_code ||
-      session->pending.code)
+      session->pending.code || session->is_prepared)
     return;
   Finding *finding = NULL;
   g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -3,6 +3,7 @@
 
 #include "compile/clang.h"
 #include "compile/debug-info.h"
+#include "host/wire.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -248,19 +249,26 @@ static LLVMValueRef load_argument(const Instrumenter *self, LLVMValueRef words, 
   return LLVMBuildLoad2(self->builder, type, word, "");
 }
 
-void instrument_entry(LLVMModuleRef module, LLVMValueRef function)
+static LLVMValueRef call_with_words(const Instrumenter *self, LLVMValueRef function,
+                                    LLVMValueRef words, unsigned first)
+{
+  unsigned count = LLVMCountParams(function);
+  g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count + 1);
+  for (unsigned i = 0; i < count; i++)
+    arguments[i] = load_argument(self, words, first + i, LLVMTypeOf(LLVMGetParam(function, i)));
+  return LLVMBuildCall2(self->builder, LLVMGlobalGetValueType(function), function, arguments, count,
+                        "");
+}
+
+void instrument_entry(LLVMModuleRef module, LLVMValueRef function, LLVMValueRef preparer)
 {
   Instrumenter self = instrumenter_start(module);
   LLVMValueRef entry = LLVMAddFunction(module, "__upsweep_entry",
                                        LLVMFunctionType(self.i32, &self.pointer, 1, false));
   LLVMPositionBuilderAtEnd(self.builder, LLVMAppendBasicBlockInContext(self.context, entry, ""));
-  unsigned count = LLVMCountParams(function);
-  g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count + 1);
-  for (unsigned i = 0; i < count; i++)
-    arguments[i] =
-        load_argument(&self, LLVMGetParam(entry, 0), i, LLVMTypeOf(LLVMGetParam(function, i)));
-  LLVMValueRef result = LLVMBuildCall2(self.builder, LLVMGlobalGetValueType(function), function,
-                                       arguments, count, "");
+  if (preparer)
+    call_with_words(&self, preparer, LLVMGetParam(entry, 0), WIRE_MAX_ARGUMENTS - 1);
+  LLVMValueRef result = call_with_words(&self, function, LLVMGetParam(entry, 0), 0);
   bool is_main = g_str_equal(name_of(function), "main") && LLVMTypeOf(result) == self.i32;
   LLVMBuildRet(self.builder, is_main ? result : LLVMConstNull(self.i32));
   LLVMDisposeBuilder(self.builder);

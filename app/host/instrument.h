@@ -12,8 +12,9 @@
 /* Lines are only followed in the file on screen. */
 void instrument_module(LLVMModuleRef module, bool is_on_screen);
 
-/* Makes `function` what the stub's main calls, with each argument taken from a 64-bit word. */
-void instrument_entry(LLVMModuleRef module, LLVMValueRef function);
+/* Makes `function` what the stub's main calls, with each argument taken from a 64-bit word.
+ * `preparer`, which is nullable, is called first; if it takes a size, that is the last word. */
+void instrument_entry(LLVMModuleRef module, LLVMValueRef function, LLVMValueRef preparer);
 
 /* The function that an instruction calls directly, or NULL. */
 LLVMValueRef instruction_callee(LLVMValueRef instruction);

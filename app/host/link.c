@@ -15,6 +15,8 @@
 typedef struct {
   Workshop *workshop;
   GPtrArray *command;
+  HostEntry *entry;
+  GPtrArray *siblings; /* the paths of the other sources that are taken in */
 } Linker;
 
 static bool add_module(Linker *linker, LLVMModuleRef module, GError **error)
@@ -28,16 +30,24 @@ static bool add_module(Linker *linker, LLVMModuleRef module, GError **error)
   return ok;
 }
 
-/* common.cu for common.h; NULL if there is none. */
-static char *source_for(const char *header)
+/* common.cu for common.h, beside the header or else beside the source; NULL if there is none. */
+static char *source_for(const char *header, const char *directory)
 {
   static const char *const endings[] = {".cu", ".cpp", ".cc", ".c"};
-  const char *dot = strrchr(header, '.');
-  for (size_t i = 0; dot && dot[1] != '\0' && i < G_N_ELEMENTS(endings); i++) {
-    g_autofree char *path = g_strdup_printf("%.*s%s", (int)(dot - header), header, endings[i]);
-    if (!g_str_equal(dot, endings[i]) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-      return g_steal_pointer(&path);
-  }
+  g_autofree char *base = g_path_get_basename(header);
+  g_autofree char *full = g_canonicalize_filename(header, NULL);
+  g_autofree char *own_folder = g_path_get_dirname(full);
+  const char *dot = strrchr(base, '.');
+  const char *folders[] = {own_folder, directory};
+  for (size_t place = 0; dot && place < G_N_ELEMENTS(folders) && folders[place]; place++)
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+      if (g_str_equal(dot, endings[i])) /* it is included whole */
+        return NULL;
+      g_autofree char *name = g_strdup_printf("%.*s%s", (int)(dot - base), base, endings[i]);
+      g_autofree char *path = g_canonicalize_filename(name, folders[place]);
+      if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer(&path);
+    }
   return NULL;
 }
 
@@ -64,13 +74,17 @@ static bool add_siblings(Linker *linker, HostCode *code, const Setup *setup, GEr
 {
   g_autofree char *own_name = g_path_get_basename(setup->file);
   g_autofree char *own = g_canonicalize_filename(own_name, setup->directory);
-  for (unsigned i = 0, count = code->headers->len; i < count; i++) {
-    g_autofree char *found = source_for(g_ptr_array_index(code->headers, i));
-    g_autofree char *path = found ? g_canonicalize_filename(found, NULL) : NULL;
-    if (!path || g_str_equal(path, own) ||
-        g_ptr_array_find_with_equal_func(code->headers, path, g_str_equal, NULL))
+  for (unsigned i = 0; i < code->included_count; i++) {
+    g_autofree char *path = source_for(g_ptr_array_index(code->headers, i), setup->directory);
+    unsigned place = 0;
+    bool is_known =
+        path && g_ptr_array_find_with_equal_func(code->headers, path, g_str_equal, &place);
+    if (!path || g_str_equal(path, own) || (is_known && place < code->included_count) ||
+        g_ptr_array_find_with_equal_func(linker->siblings, path, g_str_equal, NULL))
       continue;
-    g_ptr_array_add(code->headers, g_strdup(path));
+    g_ptr_array_add(linker->siblings, g_strdup(path));
+    if (!is_known)
+      g_ptr_array_add(code->headers, g_strdup(path));
     if (!add_sibling(linker, setup, path, error))
       return false;
   }
@@ -93,37 +107,45 @@ static char *missing_functions(const GError *failure)
 }
 
 /* Returns what is missing, if that is why it failed. */
-static char *try_link(Linker *linker, HostCode *code)
+static char *try_link(Linker *linker)
 {
-  g_clear_error(&code->error);
-  code->executable =
-      workshop_build(linker->workshop, (const char *const *)linker->command->pdata, &code->error);
-  return code->error ? missing_functions(code->error) : NULL;
+  HostEntry *entry = linker->entry;
+  g_clear_error(&entry->error);
+  entry->executable =
+      workshop_build(linker->workshop, (const char *const *)linker->command->pdata, &entry->error);
+  return entry->error ? missing_functions(entry->error) : NULL;
 }
 
-static void link_in(Linker *linker, HostCode *code, const Setup *setup)
+static void link_in(Linker *linker, HostCode *code, LLVMModuleRef module, const Setup *setup)
 {
-  if (!workshop_put_resource(linker->workshop, "stub.o", &code->error) ||
-      !workshop_put_resource(linker->workshop, "extents.o", &code->error) ||
-      !add_module(linker, code->module, &code->error))
+  HostEntry *entry = linker->entry;
+  if (!workshop_put_resource(linker->workshop, "stub.o", &entry->error) ||
+      !workshop_put_resource(linker->workshop, "extents.o", &entry->error) ||
+      !add_module(linker, module, &entry->error))
     return;
-  g_autofree char *missing = try_link(linker, code);
+  g_autofree char *missing = try_link(linker);
   if (!missing)
     return;
-  g_clear_error(&code->error);
-  if (!add_siblings(linker, code, setup, &code->error))
+  g_clear_error(&entry->error);
+  if (!add_siblings(linker, code, setup, &entry->error))
     return;
-  g_autofree char *still_missing = try_link(linker, code);
+  g_autofree char *still_missing = try_link(linker);
   if (!still_missing)
     return;
-  g_clear_error(&code->error);
-  g_set_error(&code->error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
+  g_clear_error(&entry->error);
+  g_set_error(&entry->error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
               "%s uses %s, which neither it nor a source file named after one of its headers "
               "defines.",
               setup->file, still_missing);
 }
 
-static void link_entry(HostCode *code, const HostEntry *entry, const Setup *setup)
+static LLVMValueRef twin_in(LLVMModuleRef clone, LLVMValueRef function)
+{
+  return function ? LLVMGetNamedFunction(clone, LLVMGetValueName2(function, &(size_t){0})) : NULL;
+}
+
+/* Returns whether it took no other source. */
+static bool link_entry(HostCode *code, HostEntry *entry, const Setup *setup)
 {
   /* Functions that the entry can't reach are dropped, along with whatever they lack. */
   static const char *const options[] = {"--driver-mode=g++",
@@ -138,47 +160,53 @@ static void link_entry(HostCode *code, const HostEntry *entry, const Setup *setu
                                         "stub.o",
                                         "extents.o",
                                         "-Wl,--as-needed"};
-  char *clang = clang_find(&code->error);
+  char *clang = clang_find(&entry->error);
   g_autoptr(GPtrArray) command = g_ptr_array_new_null_terminated(0, g_free, TRUE);
   g_ptr_array_add(command, clang);
   for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
     g_ptr_array_add(command, g_strdup(options[i]));
-  g_autoptr(Workshop) workshop = clang ? workshop_new(&code->error) : NULL;
+  g_autoptr(Workshop) workshop = clang ? workshop_new(&entry->error) : NULL;
   if (!workshop)
-    return;
-  instrument_entry(code->module, entry->function);
-  instrument_module(code->module, true);
-  link_in(&(Linker){workshop, command}, code, setup);
+    return false;
+  LLVMModuleRef module = LLVMCloneModule(code->module);
+  instrument_entry(module, twin_in(module, entry->function), twin_in(module, entry->preparer));
+  instrument_module(module, true);
+  Linker linker = {workshop, command, entry, g_ptr_array_new_with_free_func(g_free)};
+  link_in(&linker, code, module, setup);
+  LLVMDisposeModule(module);
+  bool is_alone = linker.siblings->len == 0;
+  g_ptr_array_unref(linker.siblings);
+  return is_alone;
 }
 
-static void link_through_cache(HostCode *code, const HostEntry *entry, const Setup *setup)
+static void link_through_cache(HostCode *code, HostEntry *entry, const Setup *setup)
 {
   g_autoptr(GChecksum) key = cache_key_new();
   LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(code->module);
   cache_key_add(key, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
   LLVMDisposeMemoryBuffer(bitcode);
-  cache_key_add(key, entry->name, strlen(entry->name));
+  const char *symbol = LLVMGetValueName2(entry->function, &(size_t){0});
+  cache_key_add(key, symbol, strlen(symbol));
   g_autoptr(GBytes) kept = cache_find(key, NULL);
   if (kept) {
-    code->executable = workshop_hold(kept, &code->error);
+    entry->executable = workshop_hold(kept, &entry->error);
     return;
   }
-  unsigned sources = code->headers->len;
-  link_entry(code, entry, setup);
+  bool is_alone = link_entry(code, entry, setup);
   /* The key doesn't cover the other sources that a link may take in. */
-  if (code->error || code->headers->len != sources)
+  if (entry->error || !is_alone)
     return;
-  g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(code->executable, FALSE, NULL);
+  g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(entry->executable, FALSE, NULL);
   g_autoptr(GBytes) product = file ? g_mapped_file_get_bytes(file) : NULL;
   if (product)
     cache_keep(key, NULL, product);
 }
 
-bool host_code_link(HostCode *code, const HostEntry *entry, const Setup *setup, GError **error)
+bool host_code_link(HostCode *code, HostEntry *entry, const Setup *setup, GError **error)
 {
-  if (!code->error && code->executable == NONE)
+  if (!entry->error && entry->executable == NONE)
     link_through_cache(code, entry, setup);
-  if (code->error)
-    g_propagate_error(error, g_error_copy(code->error));
-  return !code->error;
+  if (entry->error)
+    g_propagate_error(error, g_error_copy(entry->error));
+  return !entry->error;
 }

@@ -19,7 +19,7 @@ static_library('stub-lint', 'stub/stub.c', 'stub/extents.c', 'stub/probe.c',
 host_sources = [
   files(
     'api.c', 'api-copy.c', 'api-device.c', 'api-launch.c', 'api-memory.c', 'buffers.c',
-    'cuda-errors.c', 'host-code.c', 'host-run.c', 'incidents.c', 'instrument.c', 'link.c',
+    'cuda-errors.c', 'host-code.c', 'host-run.c', 'hurry.c', 'incidents.c', 'instrument.c', 'link.c',
     'merge.c', 'mirror.c', 'process.c', 'sandbox.c', 'session.c', 'workshop.c', 'wrapper.c',
     'as-written.c', 'made-main.c',
   ),

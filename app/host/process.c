@@ -10,6 +10,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+static Process *refuse_start(GError **error)
+{
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_WORKER, "Cannot start the program: %s.",
+              g_strerror(errno));
+  return NULL;
+}
+
 Process *process_start(const Spawn *spawn, GError **error)
 {
   int sockets[2];
@@ -17,11 +24,8 @@ Process *process_start(const Spawn *spawn, GError **error)
   int line_page = memfd_create("line", MFD_CLOEXEC | MFD_ALLOW_SEALING);
   if (line_page < 0 || ftruncate(line_page, WIRE_LINE_BYTES) ||
       fcntl(line_page, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK) ||
-      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) || pipe2(output, O_CLOEXEC)) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_WORKER, "Cannot start the program: %s.",
-                g_strerror(errno));
-    return NULL;
-  }
+      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) || pipe2(output, O_CLOEXEC))
+    return refuse_start(error);
   fcntl(output[0], F_SETFL, O_NONBLOCK);
   g_autoptr(Process) process = g_new(Process, 1);
   *process = (Process){.socket = sockets[0],
@@ -36,6 +40,12 @@ Process *process_start(const Spawn *spawn, GError **error)
   g_subprocess_launcher_take_stdout_fd(launcher, output[1]);
   g_subprocess_launcher_take_fd(launcher, sockets[1], WIRE_SOCKET_FD);
   g_subprocess_launcher_take_fd(launcher, fcntl(line_page, F_DUPFD_CLOEXEC, 0), WIRE_LINE_FD);
+  if (spawn->input) {
+    int input = memfd_create("input", MFD_CLOEXEC);
+    g_subprocess_launcher_take_stdin_fd(launcher, input);
+    if (pwrite(input, spawn->input, strlen(spawn->input), 0) < 0)
+      return refuse_start(error);
+  }
   process->child = sandbox_spawn(launcher, spawn, error);
   return process->child ? g_steal_pointer(&process) : NULL;
 }
@@ -130,7 +140,7 @@ static void collect(Process *process)
     return;
   }
   end_as(process, ENDING_EXITED);
-  uint64_t *signal_number = &process->crash.values[0];
+  uint64_t *signal_number = &process->crash.values[CRASH_SIGNAL];
   if (g_subprocess_get_if_signaled(process->child))
     *signal_number = g_subprocess_get_term_sig(process->child);
   else if (g_subprocess_get_exit_status(process->child) == 128 + SIGKILL)

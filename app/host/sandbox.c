@@ -85,6 +85,8 @@ static void add_system(GStrvBuilder *command, GSubprocessLauncher *launcher, boo
   g_strv_builder_add_many(command, "--size", size, "--tmpfs", SCRATCH, "--chdir", SCRATCH,
                           "--setenv", "HOME", SCRATCH, "--setenv", "TMPDIR", SCRATCH, NULL);
   if (!uses_gpu) {
+    /* Timers that count cycles read the clock rate from it, and give up without. */
+    g_strv_builder_add_many(command, "--ro-bind-try", "/proc/cpuinfo", "/proc/cpuinfo", NULL);
     g_subprocess_launcher_take_fd(launcher, make_filter(), FILTER_FD);
     g_strv_builder_add_many(command, "--seccomp", G_STRINGIFY(FILTER_FD), NULL);
     return;

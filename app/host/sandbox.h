@@ -13,6 +13,7 @@ typedef struct {
   int executable; /* a memfd */
   GStrv arguments;
   const char *directory; /* the source's folder; nullable */
+  const char *input;     /* for standard input; nullable */
   bool is_sandboxed;
   bool uses_gpu; /* it also gets NVIDIA's devices and all that their driver needs */
 } Spawn;

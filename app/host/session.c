@@ -2,6 +2,7 @@
 #include "host/session.h"
 
 #include "base/error.h"
+#include "host/hurry.h"
 
 #include <inttypes.h>
 
@@ -242,7 +243,10 @@ bool session_run(Session *session, const Spawn *spawn, GError **error)
     }
     if (stop_reason)
       break;
-    process_return(session->process, serve(session, &call));
+    CudaError code = serve(session, &call);
+    if (session->setback.cut_short)
+      break;
+    process_return(session->process, code);
   }
   process_stop(session->process);
   if (session->error) {
@@ -250,6 +254,7 @@ bool session_run(Session *session, const Spawn *spawn, GError **error)
     return false;
   }
   wait_for_kernels(session);
+  hurry_note_ending(session);
   incidents_add_ending(session, stop_reason, severity);
   incidents_add_leaks(session);
   buffers_mark_output(session);

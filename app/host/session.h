@@ -5,6 +5,7 @@
 
 #include "engine/inquiry.h"
 #include "host/cuda-errors.h"
+#include "host/host-run.h"
 #include "host/process.h"
 
 enum { SESSION_MAX_CALLS = 100000, SESSION_MAX_SECONDS = 120, SESSION_MAX_COPIED_GIB = 2 };
@@ -81,6 +82,9 @@ typedef struct {
   Process *process;
   Wrapper *wrapper; /* NULL for main */
   GError *error;    /* why the run can't go on */
+  bool is_hurried;
+  bool is_prepared; /* by a function whose twin, which frees, is not called */
+  Setback setback;
 
   Execution *execution;
   GArray *calls; /* Call */
@@ -111,6 +115,7 @@ typedef struct {
   Range input;
   Buffer *output; /* nullable */
   bool has_read, output_is_final;
+  bool output_is_unread; /* we found it on the device; any read by the program replaces it */
 } Session;
 
 /* session.c */
@@ -144,7 +149,9 @@ void buffer_write(Session *session, uint64_t address, GBytes *bytes);
 void buffer_read(Session *session, uint64_t address, uint64_t size, void *bytes);
 void buffer_copy(Session *session, uint64_t to, uint64_t from, uint64_t size);
 void buffers_choose_input(Session *session, const GArray *pointers);
-void buffers_mark_output(Session *session);
+void buffers_note_generated(Session *session, const GArray *pointers); /* after a launch */
+bool buffers_have_whole_output(const Session *session);
+void buffers_mark_output(Session *session); /* at the end */
 
 /* mirror.c: managed and pinned memory lives in the program, and visits the device for a launch. */
 void mirror_translate(const Session *session, uint8_t *bytes, uint64_t size);
@@ -166,7 +173,7 @@ ApiFunction api_copy, api_copy_to_symbol, api_copy_from_symbol, api_fill, api_li
 ApiFunction api_register_kernel, api_launch, api_kernel_attribute;
 ApiFunction api_reset, api_set_device, api_properties, api_error_name, api_error_words,
     api_create_handle, api_destroy_handle, api_use_handle, api_record_event, api_elapsed_time;
-ApiFunction api_enter, api_leave;
+ApiFunction api_enter, api_leave, api_missing_file;
 
 typedef enum {
   API_UNLISTED = 1 << 0, /* has no place on the timeline, and ignores sticky errors */

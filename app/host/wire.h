@@ -15,7 +15,7 @@ typedef enum {
   /* From the program. */
   WIRE_CALL,   /* the function `name` with `values`; for `site`, see instrument.h */
   WIRE_ANSWER, /* to an order */
-  WIRE_CRASH,  /* values: signal, address, stack pointer, the size of a malloc that failed */
+  WIRE_CRASH,  /* values: see below */
 
   /* Orders. */
   WIRE_RETURN,   /* values[0] from the call */
@@ -25,6 +25,9 @@ typedef enum {
   WIRE_MAP,      /* size; the answer has the address of fresh pages, or 0 */
   WIRE_RETIRE,   /* address, size: of pages that must fault from now on */
 } WireKind;
+
+/* The values of a crash. The sizes are those of a malloc that failed, and of the largest of all. */
+enum { CRASH_SIGNAL, CRASH_ADDRESS, CRASH_STACK, CRASH_REFUSED_BYTES, CRASH_LARGEST_BYTES };
 
 typedef enum {
   EXTENT_UNKNOWN,

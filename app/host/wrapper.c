@@ -134,7 +134,7 @@ CudaError api_enter(Session *session, const uint64_t *values)
   Wrapper *wrapper = session->wrapper;
   if (!wrapper)
     return CUDA_OK;
-  uint64_t words[WIRE_MAX_ARGUMENTS] = {0};
+  uint64_t words[WIRE_MAX_ARGUMENTS] = {[WIRE_MAX_ARGUMENTS - 1] = session->trace->run.padded_n};
   g_autoptr(GString) description = g_string_new(NULL);
   for (unsigned i = 0; i < wrapper->signature.parameters->len && !session->error; i++) {
     const char *role = provide(session, (int)i);

@@ -89,6 +89,17 @@ const HostCall *trace_call_of_finding(const Trace *trace, int32_t finding)
   return NULL;
 }
 
+void trace_add_note(Trace *trace, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *note = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  const char *earlier = trace->run.notes;
+  trace->run.notes =
+      trace_printf(trace, "%s%s%s", earlier ? earlier : "", earlier ? "\n" : "", note);
+}
+
 void trace_qualify_first_error(Trace *trace, const char *format, ...)
 {
   if (!trace_count_findings(trace, SEVERITY_ERROR))

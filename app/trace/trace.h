@@ -271,6 +271,9 @@ unsigned trace_count_findings(const Trace *trace, Severity severity);
 /* The call at which a finding happened, or NULL. */
 const HostCall *trace_call_of_finding(const Trace *trace, int32_t finding);
 
+/* Adds a line to Run.notes. */
+void trace_add_note(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Adds a sentence to the cause of the first error, if there is one. */
 void trace_qualify_first_error(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -1,4 +1,4 @@
-/* Stands in for cooperative groups: the block, and tiles of a warp. */
+/* Stands in for cooperative groups: the grid, the block, and tiles of a warp. */
 #pragma once
 
 namespace cooperative_groups
@@ -99,6 +99,79 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
   }
 };
 
+/* Blocks arrive at a counter, and the last one lets the rest go. */
+struct grid_group {
+  __device__ static unsigned num_blocks()
+  {
+    return gridDim.x * gridDim.y * gridDim.z;
+  }
+  __device__ static unsigned block_rank()
+  {
+    return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  }
+  __device__ static unsigned size()
+  {
+    return num_blocks() * thread_block::size();
+  }
+  __device__ static unsigned num_threads()
+  {
+    return size();
+  }
+  __device__ static unsigned thread_rank()
+  {
+    return block_rank() * thread_block::size() + thread_block::thread_rank();
+  }
+  __device__ static void sync()
+  {
+    static unsigned grid_arrivals, grid_round;
+    __syncthreads();
+    if (thread_block::thread_rank() == 0) {
+      unsigned round = atomicAdd(&grid_round, 0);
+      __threadfence();
+      if (atomicInc(&grid_arrivals, num_blocks() - 1) == num_blocks() - 1) {
+        __threadfence();
+        atomicAdd(&grid_round, 1);
+      }
+      while (atomicAdd(&grid_round, 0) == round) {
+      }
+      __threadfence();
+    }
+    __syncthreads();
+  }
+};
+
+template <class T> struct plus {
+  __device__ T operator()(T a, T b) const
+  {
+    return a + b;
+  }
+};
+
+template <class Tile, class T, class Add = plus<T>>
+__device__ T inclusive_scan(const Tile &tile, T value, Add add = {})
+{
+  for (unsigned distance = 1; distance < tile.size(); distance *= 2) {
+    T left = tile.shfl_up(value, distance);
+    if (tile.thread_rank() >= distance)
+      value = add(left, value);
+  }
+  return value;
+}
+template <class Tile, class T, class Add = plus<T>>
+__device__ T exclusive_scan(const Tile &tile, T value, Add add = {})
+{
+  T left = tile.shfl_up(inclusive_scan(tile, value, add), 1);
+  return tile.thread_rank() ? left : T();
+}
+template <class Tile, class T, class Add> __device__ T reduce(const Tile &tile, T value, Add add)
+{
+  return tile.shfl(inclusive_scan(tile, value, add), tile.size() - 1);
+}
+
+__device__ inline grid_group this_grid()
+{
+  return {};
+}
 __device__ inline thread_block this_thread_block()
 {
   return {};

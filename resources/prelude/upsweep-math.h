@@ -99,6 +99,34 @@ __UPSWEEP_DEVICE float __fdividef(float a, float b)
 {
   return a / b;
 }
+__UPSWEEP_DEVICE float __powf(float x, float y)
+{
+  return powf(x, y);
+}
+__UPSWEEP_DEVICE float __log2f(float x)
+{
+  return log2f(x);
+}
+__UPSWEEP_DEVICE float __logf(float x)
+{
+  return logf(x);
+}
+__UPSWEEP_DEVICE float __expf(float x)
+{
+  return expf(x);
+}
+__UPSWEEP_DEVICE int __float2int_rn(float x)
+{
+  return rintf(x);
+}
+__UPSWEEP_DEVICE int __float2int_ru(float x)
+{
+  return ceilf(x);
+}
+__UPSWEEP_DEVICE int __float2int_rd(float x)
+{
+  return floorf(x);
+}
 __UPSWEEP_DEVICE int __mul24(int a, int b)
 {
   return (a << 8 >> 8) * (b << 8 >> 8);
@@ -159,10 +187,40 @@ __UPSWEEP_BIT_CAST(__uint_as_float, float, unsigned)
 __UPSWEEP_BIT_CAST(__double_as_longlong, long long, double)
 __UPSWEEP_BIT_CAST(__longlong_as_double, double, long long)
 
-template <class T> __UPSWEEP_DEVICE T __ldg(const T *address)
+#define __UPSWEEP_LOAD(name)                                                                       \
+  template <class T> __UPSWEEP_DEVICE T name(const T *address)                                     \
+  {                                                                                                \
+    return *address;                                                                               \
+  }
+#define __UPSWEEP_STORE(name)                                                                      \
+  template <class T, class U> __UPSWEEP_DEVICE void name(T *address, U value)                      \
+  {                                                                                                \
+    *address = value;                                                                              \
+  }
+__UPSWEEP_LOAD(__ldg)
+__UPSWEEP_LOAD(__ldca)
+__UPSWEEP_LOAD(__ldcs)
+__UPSWEEP_LOAD(__ldlu)
+__UPSWEEP_STORE(__stwb)
+__UPSWEEP_STORE(__stcs)
+
+/* The hints that bypass the first cache are how flags were once passed, so they count as volatile.
+ */
+template <class T> __UPSWEEP_DEVICE T __ldcg(const T *address)
 {
-  return *address;
+  if constexpr (__is_class(T))
+    return *address;
+  else
+    return *(const volatile T *)address;
 }
+template <class T, class U> __UPSWEEP_DEVICE void __stcg(T *address, U value)
+{
+  if constexpr (__is_class(T))
+    *address = value;
+  else
+    *(volatile T *)address = value;
+}
+
 __UPSWEEP_DEVICE void *memcpy(void *to, const void *from, size_t size)
 {
   return __builtin_memcpy(to, from, size);

@@ -3,6 +3,8 @@
 #pragma once
 
 #define __CUDACC__ 1
+#define __DRIVER_TYPES_H__
+#define __CUDA_RUNTIME_H__
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
@@ -10,6 +12,7 @@
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((managed))
 #define __forceinline__ inline
+#define __grid_constant__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 

@@ -63,7 +63,11 @@ enum cudaMemoryAdvise {
 };
 
 enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
-enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited };
+enum cudaComputeMode {
+  cudaComputeModeDefault,
+  cudaComputeModeExclusive,
+  cudaComputeModeProhibited
+};
 
 /* Flags, all of which are accepted and change nothing. */
 enum : int {
@@ -88,6 +92,7 @@ enum : int {
   cudaDeviceMapHost = 8,
 };
 
+#define CUDARTAPI
 typedef struct CUstream_st *cudaStream_t;
 typedef struct CUevent_st *cudaEvent_t;
 #define cudaStreamLegacy ((cudaStream_t)1)
@@ -114,12 +119,19 @@ struct cudaDeviceProp {
   __UPSWEEP_ATTRIBUTE(MaxGridDimY, 6, maxGridSize[1])                                              \
   __UPSWEEP_ATTRIBUTE(MaxGridDimZ, 7, maxGridSize[2])                                              \
   __UPSWEEP_ATTRIBUTE(MaxSharedMemoryPerBlock, 8, sharedMemPerBlock)                               \
+  __UPSWEEP_ATTRIBUTE(TotalConstantMemory, 9, totalConstMem)                                       \
   __UPSWEEP_ATTRIBUTE(WarpSize, 10, warpSize)                                                      \
+  __UPSWEEP_ATTRIBUTE(MaxRegistersPerBlock, 12, regsPerBlock)                                      \
   __UPSWEEP_ATTRIBUTE(ClockRate, 13, clockRate)                                                    \
   __UPSWEEP_ATTRIBUTE(MultiProcessorCount, 16, multiProcessorCount)                                \
+  __UPSWEEP_ATTRIBUTE(MemoryClockRate, 36, memoryClockRate)                                        \
+  __UPSWEEP_ATTRIBUTE(GlobalMemoryBusWidth, 37, memoryBusWidth)                                    \
+  __UPSWEEP_ATTRIBUTE(L2CacheSize, 38, l2CacheSize)                                                \
   __UPSWEEP_ATTRIBUTE(MaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor)                \
   __UPSWEEP_ATTRIBUTE(ComputeCapabilityMajor, 75, major)                                           \
   __UPSWEEP_ATTRIBUTE(ComputeCapabilityMinor, 76, minor)                                           \
+  __UPSWEEP_ATTRIBUTE(MaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor)            \
+  __UPSWEEP_ATTRIBUTE(CooperativeLaunch, 95, cooperativeLaunch)                                    \
   __UPSWEEP_ATTRIBUTE(MaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)
 
 enum cudaDeviceAttr {

@@ -81,6 +81,15 @@ __UPSWEEP_FOR_ANY __UPSWEEP_SAME(cudaLaunchKernel,
     (__T *kernel, dim3 grid, dim3 block, void **arguments, size_t shared = 0,
      cudaStream_t stream = 0),
     cudaLaunchKernel((const void *)kernel, grid, block, arguments, shared, stream))
+__UPSWEEP_FOR_ANY __UPSWEEP_SAME(cudaLaunchCooperativeKernel,
+    (__T *kernel, dim3 grid, dim3 block, void **arguments, size_t shared = 0,
+     cudaStream_t stream = 0),
+    cudaLaunchKernel((const void *)kernel, grid, block, arguments, shared, stream))
+__UPSWEEP_FOR_ANY __UPSWEEP_DONE(cudaOccupancyMaxActiveBlocksPerMultiprocessor,
+    (int *blocks, __T, int, size_t), *blocks = 1)
+__UPSWEEP_FOR_ANY __UPSWEEP_DONE(cudaOccupancyMaxPotentialBlockSize,
+    (int *blocks, int *threads, __T, size_t = 0, int limit = 0),
+    (*blocks = 1, *threads = limit && limit < 256 ? limit : 256))
 __UPSWEEP_FOR_ANY __UPSWEEP_SENT(cudaFuncSetAttribute,
     (__T *kernel, cudaFuncAttribute which, int value), kernel, which, value)
 __UPSWEEP_FOR_ANY __UPSWEEP_DONE(cudaFuncSetCacheConfig, (__T *, cudaFuncCache), )
@@ -124,9 +133,9 @@ __UPSWEEP_DONE(cudaDeviceSetSharedMemConfig, (cudaSharedMemConfig), )
 __UPSWEEP_DONE(cudaDeviceSetLimit, (cudaLimit, size_t), )
 __UPSWEEP_DONE(cudaProfilerStart, (), )
 __UPSWEEP_DONE(cudaProfilerStop, (), )
-// clang-format on
+    // clang-format on
 
-inline const char *__upsweep_error_text(const char *function, cudaError_t error, int column)
+    inline const char *__upsweep_error_text(const char *function, cudaError_t error, int column)
 {
   static char texts[cudaErrorUnknown + 2][2][96];
   char *text = texts[(unsigned)error > cudaErrorUnknown ? cudaErrorUnknown + 1 : error][column];
@@ -159,7 +168,8 @@ struct __upsweep_facts {
       clock;
 };
 
-/* What the GPU model doesn't state follows from its generation, or is left 0. */
+/* What the GPU model doesn't state follows from its generation, or is left 0. The cache is
+ * small, since benchmarks fill it between runs. */
 inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp *to, int device)
 {
   __upsweep_facts facts;
@@ -181,11 +191,17 @@ inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp *to, int device)
   to->sharedMemPerBlockOptin = to->sharedMemPerMultiprocessor = facts.shared_opt_in;
   to->multiProcessorCount = facts.processors;
   to->clockRate = facts.clock;
-  to->regsPerBlock = to->regsPerMultiprocessor = to->major > 2 ? 65536 : to->major > 1 ? 32768 : 8192;
-  to->maxThreadsPerMultiProcessor =
-      to->major > 7 ? 2048 : to->major > 2 ? 1024 : to->major > 1 ? 1536 : 768;
+  to->regsPerBlock = to->regsPerMultiprocessor = to->major > 2   ? 65536
+                                                 : to->major > 1 ? 32768
+                                                                 : 8192;
+  to->maxThreadsPerMultiProcessor = to->major > 7   ? 2048
+                                    : to->major > 2 ? 1024
+                                    : to->major > 1 ? 1536
+                                                    : 768;
   to->deviceOverlap = to->asyncEngineCount = to->canMapHostMemory = to->major + to->minor > 1;
   to->unifiedAddressing = to->concurrentKernels = to->major > 1;
+  to->cooperativeLaunch = to->major > 5;
+  to->l2CacheSize = to->major > 1 ? 1 << 16 : 0;
   to->managedMemory = to->concurrentManagedAccess = to->major > 2;
   return cudaSuccess;
 }

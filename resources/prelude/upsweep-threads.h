@@ -120,6 +120,17 @@ __UPSWEEP_SHUFFLES(ull, unsigned long long)
 __UPSWEEP_SHUFFLES(f, float)
 __UPSWEEP_SHUFFLES(d, double)
 
+#define __UPSWEEP_WARP_SUM(T)                                                                      \
+  __UPSWEEP_DEVICE T __reduce_add_sync(unsigned mask, T value)                                     \
+  {                                                                                                \
+    T sum = 0;                                                                                     \
+    for (unsigned left = mask; left; left &= left - 1)                                             \
+      sum += __shfl_sync(mask, value, __ffs(left) - 1);                                            \
+    return sum;                                                                                    \
+  }
+__UPSWEEP_WARP_SUM(int)
+__UPSWEEP_WARP_SUM(unsigned)
+
 #define __UPSWEEP_ATOMIC(name, kind, tag, T)                                                       \
   __UPSWEEP_DEVICE T name(T *address, T value)                                                     \
   {                                                                                                \

@@ -5,19 +5,31 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <random>
 #include <utility>
 #include <vector>
 
 namespace thrust
 {
 
+using std::default_random_engine;
 using std::plus;
+using std::uniform_int_distribution;
+using std::uniform_real_distribution;
 template <class T> using host_vector = std::vector<T>;
+inline struct host_policy {
+} host;
 inline struct device_policy {
 } device;
 
+template <class T> struct device_ptr;
+
 template <class T> struct device_reference {
   T *address;
+  device_ptr<T> operator&() const
+  {
+    return device_ptr<T>(address);
+  }
   operator T() const
   {
     std::remove_const_t<T> value;
@@ -76,6 +88,10 @@ template <class T> T *raw_pointer_cast(device_ptr<T> pointer)
 {
   return pointer.address;
 }
+template <class T> T *raw_pointer_cast(T *pointer)
+{
+  return pointer;
+}
 template <class T> void device_free(device_ptr<T> pointer)
 {
   cudaFree(pointer.address);
@@ -128,6 +144,32 @@ template <class In, class Out> Out copy(In first, In last, Out to)
   return __store(__fetch(first, last), to);
 }
 
+template <class Out, class Make> void generate(Out first, Out last, Make make)
+{
+  std::vector<decltype(make())> values(last - first);
+  std::generate(values.begin(), values.end(), make);
+  __store(values, first);
+}
+template <class Out, class T> void fill(Out first, Out last, T value)
+{
+  thrust::generate(first, last, [&] { return value; });
+}
+template <class Out, class T = int> void sequence(Out first, Out last, T next = 0, T step = 1)
+{
+  thrust::generate(first, last, [&] { return std::exchange(next, next + step); });
+}
+template <class In, class... Rest> auto reduce(In first, In last, Rest... rest)
+{
+  auto values = __fetch(first, last, true);
+  return std::reduce(values.begin(), values.end(), rest...);
+}
+template <class In, class Other> bool equal(In first, In last, Other other)
+{
+  auto these = __fetch(first, last);
+  auto those = __fetch(other, other + these.size());
+  return std::equal(these.begin(), these.end(), those.begin());
+}
+
 template <class In> auto __fetch_to_scan(In first, In last)
 {
   static int said = puts("(Upsweep runs thrust's scans on the host.)");
@@ -164,6 +206,27 @@ void inclusive_scan(device_policy, T *first, T *last, U *to, Rest... rest)
   thrust::inclusive_scan(device_ptr<T>(first), device_ptr<T>(last), device_ptr<U>(to), rest...);
 }
 
+template <class T, class... Rest>
+void exclusive_scan(device_policy, device_ptr<T> first, Rest... rest)
+{
+  thrust::exclusive_scan(first, rest...);
+}
+template <class T, class... Rest>
+void inclusive_scan(device_policy, device_ptr<T> first, Rest... rest)
+{
+  thrust::inclusive_scan(first, rest...);
+}
+template <class In, class Out, class... Rest>
+void exclusive_scan(host_policy, In first, In last, Out to, Rest... rest)
+{
+  thrust::exclusive_scan(first, last, to, rest...);
+}
+template <class In, class Out, class... Rest>
+void inclusive_scan(host_policy, In first, In last, Out to, Rest... rest)
+{
+  thrust::inclusive_scan(first, last, to, rest...);
+}
+
 template <class T> class device_vector
 {
   size_t count;
@@ -196,6 +259,16 @@ public:
   operator std::vector<T>() const
   {
     return __fetch(begin(), end());
+  }
+  void resize(size_t size, T value = T())
+  {
+    std::vector<T> values = __fetch(begin(), end(), true);
+    values.resize(size, value);
+    *this = device_vector(values);
+  }
+  device_reference<T> back() const
+  {
+    return first[count - 1];
   }
   size_t size() const
   {

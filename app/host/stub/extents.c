@@ -23,7 +23,7 @@ void libc_free(void *block) __asm__("__libc_free");
 extern const Extent first_global[] __asm__("__start_upsweep_globals") __attribute__((weak));
 extern const Extent end_of_globals[] __asm__("__stop_upsweep_globals") __attribute__((weak));
 
-uint64_t extent_refused_bytes;
+uint64_t extent_refused_bytes, extent_largest_bytes;
 
 static _Thread_local Extent locals[MAX_LOCALS];
 static _Thread_local unsigned local_count;
@@ -66,6 +66,8 @@ static void *remember(void *block, size_t size)
 {
   if (!block && size)
     extent_refused_bytes = size;
+  if (size > extent_largest_bytes && size < (uint64_t)1 << 40) /* more is a negative size */
+    extent_largest_bytes = size;
   Extent *extent = block && size && !is_in_tree ? libc_malloc(sizeof *extent) : NULL;
   if (extent) {
     *extent = (Extent){block, size, NULL};

@@ -175,21 +175,42 @@ int launch_kernel(void *kernel, Size grid, Size block, void **arguments, size_t 
                                block.x, block.y, block.z, shared, (uint64_t)stream}});
 }
 
+/* The worker is told of a file that can't be read. C++'s streams come through the second name. */
+FILE *open_file(const char *path, const char *mode) __asm__("fopen");
+FILE *open_large_file(const char *path, const char *mode) __asm__("fopen64");
+FILE *libc_open_file(const char *path, const char *mode) __asm__("_IO_fopen");
+
+FILE *open_file(const char *path, const char *mode)
+{
+  FILE *file = libc_open_file(path, mode);
+  int failure = errno;
+  if (!file && path && *mode == 'r')
+    stub_call("missing file", (uint64_t)path, strlen(path), 0, 0, 0);
+  errno = failure;
+  return file;
+}
+
+FILE *open_large_file(const char *path, const char *mode)
+{
+  return open_file(path, mode);
+}
+
 static void report_crash(int number, siginfo_t *facts, UNUSED void *context)
 {
-  WireMessage message = {.kind = WIRE_CRASH,
-                         .line = line_page[0],
-                         .values = {number, (uint64_t)facts->si_addr, 0, extent_refused_bytes}};
+  WireMessage message = {
+      .kind = WIRE_CRASH,
+      .line = line_page[0],
+      .values = {number, (uint64_t)facts->si_addr, 0, extent_refused_bytes, extent_largest_bytes}};
 #ifdef __x86_64__
   /* A device address is not canonical, and the processor doesn't say which such address faulted. */
   static const int likeliest_last[] = {REG_R9, REG_R8, REG_RDI, REG_RSI, REG_RDX, REG_RCX, REG_RAX};
   const greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
   if (facts->si_code == SI_KERNEL)
-    message.values[1] = UINT64_MAX / 2 + 1;
+    message.values[CRASH_ADDRESS] = UINT64_MAX / 2 + 1;
   for (size_t i = 0; facts->si_code == SI_KERNEL && i < sizeof likeliest_last / sizeof(int); i++)
     if (address_array(registers[likeliest_last[i]]))
-      message.values[1] = registers[likeliest_last[i]];
-  message.values[2] = registers[REG_RSP];
+      message.values[CRASH_ADDRESS] = registers[likeliest_last[i]];
+  message.values[CRASH_STACK] = registers[REG_RSP];
 #endif
   transfer(&message, sizeof message, true);
   fflush(stdout); /* not safe in a handler, but nothing is left to lose */

@@ -23,6 +23,7 @@ WireExtent extent_find(const char *address, Extent *extent) STUB_SYMBOL(find_ext
 
 /* The size of the latest malloc that failed, or 0. */
 extern uint64_t extent_refused_bytes STUB_SYMBOL(refused_bytes);
+extern uint64_t extent_largest_bytes STUB_SYMBOL(largest_bytes); /* ever asked of malloc */
 
 /* Instrumented functions announce their arrays, and put the count back when they return. */
 unsigned extent_count_locals(void) STUB_SYMBOL(count_locals);

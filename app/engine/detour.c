@@ -1,0 +1,167 @@
+/* Lists arguments for main, paddings, and the other entries by how much they look like the scan. */
+#include "engine/detour.h"
+
+#include "engine/roles.h"
+
+#include <inttypes.h>
+
+enum { MAX_OTHER_ENTRIES = 8 };
+
+void detour_free(Detour *detour)
+{
+  g_free(detour->program_arguments);
+  g_free(detour->pad);
+  g_free(detour->note);
+  g_free(detour);
+}
+
+Setup detour_apply(const Detour *detour, const Setup *setup)
+{
+  Setup changed = *setup;
+  if (detour->program_arguments)
+    changed.program_arguments = detour->program_arguments;
+  if (detour->pad)
+    changed.pad = detour->pad;
+  return changed;
+}
+
+static const char *name_of(Target target)
+{
+  return target.host ? target.host->name : target.kernel->name;
+}
+
+static Detour *add(GPtrArray *detours, Target target, char *note)
+{
+  Detour *detour = g_new(Detour, 1);
+  *detour = (Detour){.target = target, .is_named_scan = program_name_score(name_of(target)) > 0};
+  detour->note = note;
+  g_ptr_array_add(detours, detour);
+  return detour;
+}
+
+/* A size, perhaps with a block size or a count of runs after it. */
+static void add_arguments(GPtrArray *detours, Target target)
+{
+  static const char *const usual[] = {"{n}", "{n} 32", "{n} 32 1", "8", "8 32", "1024", "1024 256"};
+  for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
+    Detour *detour =
+        add(detours, target, g_strdup_printf("it is run with the arguments %s", usual[i]));
+    detour->program_arguments = g_strdup(usual[i]);
+    detour->is_named_scan = true;
+  }
+}
+
+static void add_padding(GPtrArray *detours, Target target, int64_t least, bool is_exact)
+{
+  char *note = g_strdup_printf("its input is padded with zeros to %s%" PRId64,
+                               is_exact ? "" : "at least ", least);
+  add(detours, target, note)->pad =
+      g_strdup_printf("max(%s, %" PRId64 ")", is_exact ? "n" : "pow2(n)", least);
+}
+
+/* Wrappers that insist on whole blocks or tiles. */
+static void add_usual_paddings(GPtrArray *detours, Target target)
+{
+  add_padding(detours, target, 1024, false);
+  add_padding(detours, target, 8192, false);
+}
+
+int64_t detour_fixed_length(const Setup *setup, Target target, const Trace *trace)
+{
+  const Kernel *signature = target.kernel;
+  Kernel function = {.name = name_of(target)};
+  if (target.host) {
+    function.parameters = target.host->parameters;
+    signature = &function;
+  }
+  Roles roles;
+  if (!trace || !signature->parameters || !roles_guess(signature, setup, &roles, NULL) ||
+      roles.count != NONE || roles.input == NONE)
+    return 0;
+  const Parameter *input = kernel_parameter(signature, roles.input);
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    const Finding *finding = trace_finding(trace, i);
+    const HostCall *call = trace_call_of_finding(trace, (int32_t)i);
+    int64_t bytes = trace->run.padded_n * type_size(input->type);
+    if (finding->kind == FINDING_BAD_COPY && call && call->bytes_available == bytes &&
+        call->bytes_asked > bytes && call->bytes_asked % type_size(input->type) == 0)
+      return call->bytes_asked / type_size(input->type);
+    /* One or two cells past the end is a slip, not a size. */
+    if (finding->kind == FINDING_OUT_OF_BOUNDS && finding->index_min == trace->run.padded_n &&
+        finding->count > finding->index_max - finding->index_min &&
+        finding->index_max + 1 >= 4 * trace->run.padded_n)
+      return finding->index_max + 1;
+  }
+  return 0;
+}
+
+typedef struct {
+  Target target;
+  int score;
+} Rival;
+
+static int compare_rivals(const void *a, const void *b)
+{
+  return ((const Rival *)b)->score - ((const Rival *)a)->score;
+}
+
+/* A function that launches kernels does more of the scan than any one of them. */
+static GArray *list_rivals(const Compiled *compiled, Target first)
+{
+  enum { WHOLE_SCAN_BONUS = 100 };
+  GArray *rivals = g_array_new(FALSE, FALSE, sizeof(Rival));
+  for (unsigned i = 0; compiled->host && i < compiled->host->entries->len; i++) {
+    HostEntry *entry = compiled->host->entries->pdata[i];
+    Rival rival = {{.host = entry}, host_entry_score(entry) + WHOLE_SCAN_BONUS};
+    if (entry != first.host && host_entry_takes_array(entry))
+      g_array_append_val(rivals, rival);
+  }
+  for (unsigned i = 0; i < compiled->program->kernels->len; i++) {
+    const Kernel *kernel = compiled->program->kernels->pdata[i];
+    Rival rival = {{.kernel = kernel}, program_name_score(kernel->name)};
+    if (kernel != first.kernel && !kernel->refusal)
+      g_array_append_val(rivals, rival);
+  }
+  g_array_sort(rivals, compare_rivals);
+  return rivals;
+}
+
+static void add_rivals(GPtrArray *detours, const Compiled *compiled, Target first)
+{
+  g_autoptr(GArray) rivals = list_rivals(compiled, first);
+  unsigned counts[2] = {0};
+  for (unsigned i = 0; i < rivals->len; i++) {
+    Target target = g_array_index(rivals, Rival, i).target;
+    if (counts[!target.host]++ < MAX_OTHER_ENTRIES)
+      add(detours, target,
+          g_strdup_printf(target.host ? "%s is called instead" : "the kernel %s is run alone",
+                          name_of(target)));
+  }
+}
+
+GPtrArray *detours_list(const Compiled *compiled, const Setup *setup, Target first,
+                        const Trace *trace)
+{
+  GPtrArray *detours = g_ptr_array_new_with_free_func((GDestroyNotify)detour_free);
+  bool is_main = first.host && host_entry_is_main(first.host);
+  if (is_main && setup->program_arguments)
+    return detours;
+  if (is_main && first.host->reads_arguments && trace)
+    add_arguments(detours, first);
+  bool may_pad = !is_main && !setup->pad && !setup->arguments && trace;
+  int64_t length = may_pad ? detour_fixed_length(setup, first, trace) : 0;
+  if (length)
+    add_padding(detours, first, length, true);
+  if (!setup->entry && !length)
+    add_rivals(detours, compiled, first);
+  if (!may_pad || length || !first.host)
+    return detours;
+
+  /* Another function that takes n as it is beats padding, and padding beats a lone kernel. */
+  g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+  while (detours->len && !((Detour *)detours->pdata[detours->len - 1])->target.host)
+    g_ptr_array_insert(kernels, 0, g_ptr_array_steal_index(detours, detours->len - 1));
+  add_usual_paddings(detours, first);
+  g_ptr_array_extend(detours, kernels, NULL, NULL);
+  return detours;
+}

@@ -1,1 +1,0 @@
-/* Stands in for the toolkit's header: the prelude has already declared what it would. */

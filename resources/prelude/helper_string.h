@@ -1,2 +1,0 @@
-/* Stands in for the CUDA samples' header of this name. */
-#include "helper_functions.h"

@@ -1,2 +1,0 @@
-/* Each of thrust's headers is a copy of this one. */
-#include "../upsweep-thrust.h"
