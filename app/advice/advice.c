@@ -9,6 +9,7 @@ enum {
   SIBLING_RUNS = 1,
   WORKING_SIZE_RUNS = 10,
   READABLE_SIZE_RUNS = 16,
+  FAILING_SIZE_RUNS = 16, /* in place of all but the first */
 };
 G_STATIC_ASSERT(BARRIER_RUNS + LAUNCH_RUNS + SIBLING_RUNS + WORKING_SIZE_RUNS +
                     READABLE_SIZE_RUNS ==
@@ -48,6 +49,14 @@ static void search_with(Search *search, void (*find)(Search *), int runs)
   find(search);
 }
 
+bool advice_is_wanted(const Setup *setup, const Trace *trace)
+{
+  const Run *run = &trace->run;
+  return trace_count_findings(trace, SEVERITY_ERROR) > 0 ||
+         (run->result == RESULT_RIGHT && run->entry_kind != ENTRY_KERNEL && !run->n_is_fixed &&
+          setup->n == SETUP_DEFAULT_N && !example_is_unedited(setup));
+}
+
 GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
                          GCancellable *cancellable, GError **error)
 {
@@ -63,6 +72,8 @@ GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
     search_with(&search, search_working_size, trace->run.n_is_fixed ? 0 : WORKING_SIZE_RUNS);
     search_with(&search, search_readable_size, trace->run.n_is_fixed ? 0 : READABLE_SIZE_RUNS);
     search_with(&search, search_sibling, SIBLING_RUNS);
+  } else if (advice_is_wanted(setup, trace)) {
+    search_with(&search, search_failing_size, FAILING_SIZE_RUNS);
   }
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;

@@ -1,4 +1,4 @@
-/* Looks for what to try next after a run with findings. Nothing is suggested on a hunch: every
+/* Looks for what to try next after a run. Nothing is suggested on a hunch: every
  * suggestion has been run, on the CPU, and did what it says. */
 #pragma once
 
@@ -11,6 +11,7 @@ typedef enum {
   SUGGESTION_FIX,     /* keeps the user's n and input, and removes a finding */
   SUGGESTION_COMPARE, /* the nearest size that works */
   SUGGESTION_SHRINK,  /* a size that is small enough to read, with the same finding */
+  SUGGESTION_BREAK,   /* after a clean run: a size at which it fails */
 } SuggestionKind;
 
 typedef struct {
@@ -28,6 +29,10 @@ typedef struct {
  * of its own. NULL means that it was cancelled. */
 GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
                          GCancellable *cancellable, GError **error);
+
+/* Whether a search could find anything: the run has errors, or is a clean first look at host code
+ * that takes n, which one block and a power of two may flatter. */
+bool advice_is_wanted(const Setup *setup, const Trace *trace);
 
 /* Whether it is a fix for that index of Trace.findings. */
 bool suggestion_removes(const Suggestion *suggestion, unsigned finding);

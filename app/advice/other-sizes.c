@@ -1,4 +1,5 @@
-/* Looks for a size that works, and for a small one that fails in the same way. */
+/* Looks for a size that works, a small one that fails in the same way, and one that fails at all.
+ */
 #include "advice/search.h"
 
 #include <inttypes.h>
@@ -17,8 +18,10 @@ static bool try_size(Search *search, int64_t n, SuggestionKind kind, Test test)
   if (!rerun || !test(search->trace, rerun))
     return false;
   Suggestion *suggestion = suggestion_new(kind, candidate);
-  suggestion->label = g_strdup_printf("%s n = %" PRId64,
-                                      kind == SUGGESTION_COMPARE ? "Compare with" : "Shrink to", n);
+  static const char *const verbs[] = {[SUGGESTION_COMPARE] = "Compare with",
+                                      [SUGGESTION_SHRINK] = "Shrink to",
+                                      [SUGGESTION_BREAK] = "See it fail at"};
+  suggestion->label = g_strdup_printf("%s n = %" PRId64, verbs[kind], n);
   g_ptr_array_add(search->suggestions, suggestion);
   return true;
 }
@@ -65,5 +68,22 @@ void search_readable_size(Search *search)
   /* Odd sizes have faults of their own, so an even size stays even and an odd one odd. */
   for (int64_t small = LEAST_TREE_N + n % 2; small <= MIN(n / 2, MOST_SHRUNK_N); small += 2)
     if (try_size(search, small, SUGGESTION_SHRINK, fails_alike))
+      return;
+}
+
+/* An assert is the author saying which sizes are meant. */
+static bool fails(G_GNUC_UNUSED const Trace *original, const Trace *rerun)
+{
+  return trace_count_findings(rerun, SEVERITY_ERROR) > 0 &&
+         trace_finding(rerun, 0)->kind != FINDING_ASSERT;
+}
+
+void search_failing_size(Search *search)
+{
+  /* No power of two; several warps; whole blocks of any usual size; and a last block that is not.
+   */
+  static const int64_t sizes[] = {6, 100, 4096, 5000};
+  for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+    if (try_size(search, sizes[i], SUGGESTION_BREAK, fails))
       return;
 }

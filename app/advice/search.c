@@ -50,6 +50,10 @@ Trace *search_run(Search *search, const Setup *candidate)
     return NULL;
   g_autoptr(Setup) on_cpu = setup_copy(candidate);
   on_cpu->device = DEVICE_CPU;
+  /* An edited source would otherwise go through a main that has already led nowhere. */
+  const Run *run = &search->trace->run;
+  if (!on_cpu->entry && run->entry_kind != ENTRY_MAIN && g_str_has_prefix(run->entries, "main,"))
+    on_cpu->entry = g_strndup(run->entry, strcspn(run->entry, "<"));
   Request request = {.record = RECORD_OUTCOME, .launch = NONE};
   Trace *trace = worker_run(search->worker, on_cpu, request, search->cancellable, NULL);
   search->runs_left -= trace ? cost_of(trace) : 1;

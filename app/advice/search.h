@@ -38,3 +38,4 @@ void search_launches(Search *search);
 void search_overrides(Search *search); /* in its place, for host code */
 void search_working_size(Search *search);
 void search_readable_size(Search *search);
+void search_failing_size(Search *search);

@@ -127,6 +127,12 @@ void print_json_report(const Trace *trace, const GPtrArray *suggestions, const T
   report_set_text(report, "result", result_name(trace->run.result));
   json_object_set_array_member(report, "findings", findings);
   add_particulars(report, trace);
+  json_object_set_null_member(report, "fails_at_n");
+  for (unsigned i = 0; suggestions && i < suggestions->len; i++) {
+    const Suggestion *suggestion = suggestions->pdata[i];
+    if (suggestion->kind == SUGGESTION_BREAK)
+      json_object_set_int_member(report, "fails_at_n", suggestion->setup->n);
+  }
   if (as_written) {
     JsonObject *real = json_object_new();
     report_set_text(real, "cuda_said", as_written->run.cuda_said);

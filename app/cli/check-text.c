@@ -161,7 +161,9 @@ void print_text_report(const Trace *trace, const GPtrArray *suggestions, const T
   print_summary(trace);
   for (unsigned i = 0; suggestions && i < suggestions->len; i++) {
     const Suggestion *suggestion = suggestions->pdata[i];
-    if (suggestion->kind != SUGGESTION_FIX)
+    if (suggestion->kind == SUGGESTION_BREAK)
+      printf("  %s, which was also tried.\n", suggestion->label);
+    else if (suggestion->kind != SUGGESTION_FIX)
       printf("  %s, which %s.\n", suggestion->label,
              suggestion->kind == SUGGESTION_COMPARE ? "works" : "fails in the same way");
   }

@@ -87,9 +87,10 @@ static bool is_about_entry(const Search *search, const GError *error)
     return !is_main(search->first) && !search->setup->arguments;
   if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT))
     return is_main(search->first);
-  /* It lacks a function. A kernel that can't be run is the answer, since it may be the scan. */
+  /* A wrapper lacks a function. A kernel that can't be run is the answer, since it may be the scan.
+   */
   return g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED) && search->first.host &&
-         search->first.host->error;
+         search->first.host->error && !is_main(search->first);
 }
 
 /* What stood in the way of a scan, as a sentence's start; NULL if nothing did. */

@@ -65,7 +65,7 @@ static CudaError allocate(Session *session, BufferKind kind, uint64_t holder, ui
   row->room = session->execution->platform.model->name;
   if (!holder || !size)
     return session_answer(session, holder, &(uint64_t){0}, sizeof(uint64_t));
-  uint64_t host = kind == BUFFER_DEVICE ? 0 : process_map(session->process, size);
+  uint64_t host = kind == BUFFER_DEVICE ? 0 : process_map(session->process, size, false);
   if (kind != BUFFER_DEVICE && !host) {
     row->bytes_available = (int64_t)MIN(size - 1, (uint64_t)SANDBOX_MEMORY_GIB << 30);
     row->room = "host, under Upsweep's cap,";

@@ -23,6 +23,7 @@ static void entry_free(void *data)
   if (entry->executable != NONE)
     close(entry->executable);
   g_clear_error(&entry->error);
+  g_ptr_array_unref(entry->notes);
   g_free(entry->preparer_name);
   g_free(entry->name);
   g_free(entry);
@@ -131,6 +132,7 @@ static void add_entry(HostCode *code, LLVMValueRef function, LLVMValueRef own_ma
                      .reads_arguments = function == own_main && reads_parameter(function, 1),
                      .preparer =
                          function == own_main ? NULL : find_preparer(code->module, function),
+                     .notes = g_ptr_array_new_with_free_func(g_free),
                      .executable = NONE};
   entry.preparer_name = entry.preparer ? debug_function_name(entry.preparer) : NULL;
   g_ptr_array_add(code->entries, g_memdup2(&entry, sizeof entry));

@@ -15,8 +15,9 @@ typedef struct {
   LLVMValueRef preparer; /* a function that allocates what this one uses; nullable */
   char *preparer_name;
 
-  GError *error;  /* why it could not be linked */
-  int executable; /* a memfd; NONE until it is linked */
+  GError *error;    /* why it could not be linked */
+  GPtrArray *notes; /* on what the link took in */
+  int executable;   /* a memfd; NONE until it is linked */
 } HostEntry;
 
 typedef struct {

@@ -39,6 +39,8 @@ static void write_notes(const Session *session, const HostJob *job, bool is_fed)
   if (!session->wrapper && !is_fed && (setup->input || setup->pad || setup->arguments))
     trace_add_note(trace, "main makes its own input, so the input, padding and kernel arguments "
                           "that are set have no effect.");
+  for (unsigned i = 0; i < job->entry->notes->len; i++)
+    trace_add_note(trace, "%s", (char *)job->entry->notes->pdata[i]);
   if (is_fed)
     trace_add_note(trace, "main reads standard input, and is given n and then the input there.");
   if (session->is_prepared)

@@ -1,16 +1,20 @@
-/* Links instrumented host code with the stub runtime, and with the sources that go with its
- * headers if it needs them. */
+/* Links instrumented host code with the stub runtime, and with the sources beside it if it
+ * needs them. */
 #include "host/host-code.h"
 
 #include "base/error.h"
 #include "compile/cache.h"
 #include "compile/clang.h"
 #include "host/instrument.h"
+#include "host/siblings.h"
 #include "host/workshop.h"
 #include "setup/text-file.h"
 
 #include <llvm-c/BitWriter.h>
 #include <string.h>
+
+/* By headers, then twice by text: what is taken in may lack something in turn. */
+enum { MAX_SEARCHES = 3 };
 
 typedef struct {
   Workshop *workshop;
@@ -28,27 +32,6 @@ static bool add_module(Linker *linker, LLVMModuleRef module, GError **error)
                          LLVMGetBufferSize(bitcode), error);
   LLVMDisposeMemoryBuffer(bitcode);
   return ok;
-}
-
-/* common.cu for common.h, beside the header or else beside the source; NULL if there is none. */
-static char *source_for(const char *header, const char *directory)
-{
-  static const char *const endings[] = {".cu", ".cpp", ".cc", ".c"};
-  g_autofree char *base = g_path_get_basename(header);
-  g_autofree char *full = g_canonicalize_filename(header, NULL);
-  g_autofree char *own_folder = g_path_get_dirname(full);
-  const char *dot = strrchr(base, '.');
-  const char *folders[] = {own_folder, directory};
-  for (size_t place = 0; dot && place < G_N_ELEMENTS(folders) && folders[place]; place++)
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-      if (g_str_equal(dot, endings[i])) /* it is included whole */
-        return NULL;
-      g_autofree char *name = g_strdup_printf("%.*s%s", (int)(dot - base), base, endings[i]);
-      g_autofree char *path = g_canonicalize_filename(name, folders[place]);
-      if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return g_steal_pointer(&path);
-    }
-  return NULL;
 }
 
 static bool add_sibling(Linker *linker, const Setup *setup, const char *path, GError **error)
@@ -70,29 +53,47 @@ static bool add_sibling(Linker *linker, const Setup *setup, const char *path, GE
   return add_module(linker, code->module, error);
 }
 
-static bool add_siblings(Linker *linker, HostCode *code, const Setup *setup, GError **error)
+/* Takes `path`, which is nullable, unless it is in the program already. */
+static bool offer_sibling(Linker *linker, HostCode *code, const Setup *setup, const char *path)
 {
   g_autofree char *own_name = g_path_get_basename(setup->file);
   g_autofree char *own = g_canonicalize_filename(own_name, setup->directory);
-  for (unsigned i = 0; i < code->included_count; i++) {
-    g_autofree char *path = source_for(g_ptr_array_index(code->headers, i), setup->directory);
-    unsigned place = 0;
-    bool is_known =
-        path && g_ptr_array_find_with_equal_func(code->headers, path, g_str_equal, &place);
-    if (!path || g_str_equal(path, own) || (is_known && place < code->included_count) ||
-        g_ptr_array_find_with_equal_func(linker->siblings, path, g_str_equal, NULL))
-      continue;
-    g_ptr_array_add(linker->siblings, g_strdup(path));
-    if (!is_known)
-      g_ptr_array_add(code->headers, g_strdup(path));
-    if (!add_sibling(linker, setup, path, error))
+  bool is_watched = false;
+  for (unsigned i = 0; path && i < code->headers->len; i++) {
+    g_autofree char *known = g_canonicalize_filename(code->headers->pdata[i], NULL);
+    if (g_str_equal(known, path) && i < code->included_count)
       return false;
+    is_watched |= g_str_equal(known, path);
   }
-  return true;
+  if (!path || g_str_equal(path, own) || linker->entry->error ||
+      g_ptr_array_find_with_equal_func(linker->siblings, path, g_str_equal, NULL))
+    return false;
+  g_ptr_array_add(linker->siblings, g_strdup(path));
+  if (!is_watched)
+    g_ptr_array_add(code->headers, g_strdup(path));
+  return add_sibling(linker, setup, path, &linker->entry->error);
 }
 
-/* The functions that the linker missed, as "a, b"; NULL if it failed for some other reason. */
-static char *missing_functions(const GError *failure)
+static void add_sources_of_headers(Linker *linker, HostCode *code, const Setup *setup)
+{
+  for (unsigned i = 0; i < code->included_count; i++) {
+    g_autofree char *path = sibling_for_header(code->headers->pdata[i], setup->directory);
+    offer_sibling(linker, code, setup, path);
+  }
+}
+
+static void add_sources_defining(Linker *linker, HostCode *code, const Setup *setup, GStrv missing)
+{
+  for (; *missing; missing++) {
+    g_autofree char *path = sibling_defining(*missing, setup->directory);
+    if (offer_sibling(linker, code, setup, path))
+      g_ptr_array_add(linker->entry->notes,
+                      g_strdup_printf("%s is taken from %s.", *missing, strrchr(path, '/') + 1));
+  }
+}
+
+/* The functions that the linker missed; NULL if it failed for some other reason. */
+static GStrv missing_functions(const GError *failure)
 {
   g_autoptr(GRegex) complaint = g_regex_new("undefined reference to `(.*)'", 0, 0, NULL);
   g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, g_free, TRUE);
@@ -103,11 +104,11 @@ static char *missing_functions(const GError *failure)
     if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
       g_ptr_array_add(names, g_steal_pointer(&name));
   }
-  return names->len ? g_strjoinv(", ", (GStrv)names->pdata) : NULL;
+  return names->len ? g_strdupv((GStrv)names->pdata) : NULL;
 }
 
 /* Returns what is missing, if that is why it failed. */
-static char *try_link(Linker *linker)
+static GStrv try_link(Linker *linker)
 {
   HostEntry *entry = linker->entry;
   g_clear_error(&entry->error);
@@ -123,20 +124,28 @@ static void link_in(Linker *linker, HostCode *code, LLVMModuleRef module, const 
       !workshop_put_resource(linker->workshop, "extents.o", &entry->error) ||
       !add_module(linker, module, &entry->error))
     return;
-  g_autofree char *missing = try_link(linker);
+  g_auto(GStrv) missing = try_link(linker);
+  for (int round = 0; missing && round < MAX_SEARCHES; round++) {
+    unsigned before = linker->siblings->len;
+    g_clear_error(&entry->error);
+    if (round == 0)
+      add_sources_of_headers(linker, code, setup);
+    else
+      add_sources_defining(linker, code, setup, missing);
+    if (entry->error)
+      return;
+    if (linker->siblings->len > before) {
+      g_strfreev(missing);
+      missing = try_link(linker);
+    }
+  }
   if (!missing)
     return;
-  g_clear_error(&entry->error);
-  if (!add_siblings(linker, code, setup, &entry->error))
-    return;
-  g_autofree char *still_missing = try_link(linker);
-  if (!still_missing)
-    return;
+  g_autofree char *names = g_strjoinv(", ", missing);
   g_clear_error(&entry->error);
   g_set_error(&entry->error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
-              "%s uses %s, which neither it nor a source file named after one of its headers "
-              "defines.",
-              setup->file, still_missing);
+              "%s uses %s, which neither it nor one source file beside it defines.", setup->file,
+              names);
 }
 
 static LLVMValueRef twin_in(LLVMModuleRef clone, LLVMValueRef function)

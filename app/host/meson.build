@@ -20,7 +20,7 @@ host_sources = [
   files(
     'api.c', 'api-copy.c', 'api-device.c', 'api-launch.c', 'api-memory.c', 'buffers.c',
     'cuda-errors.c', 'host-code.c', 'host-run.c', 'hurry.c', 'incidents.c', 'instrument.c', 'link.c',
-    'merge.c', 'mirror.c', 'process.c', 'sandbox.c', 'session.c', 'workshop.c', 'wrapper.c',
+    'merge.c', 'mirror.c', 'process.c', 'sandbox.c', 'session.c', 'siblings.c', 'workshop.c', 'wrapper.c',
     'as-written.c', 'made-main.c',
   ),
   gnome.compile_resources('host-resources', 'host.gresource.xml', c_name: 'host',

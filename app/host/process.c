@@ -240,9 +240,9 @@ HostExtent process_describe(Process *process, uint64_t address)
   return extent;
 }
 
-uint64_t process_map(Process *process, uint64_t size)
+uint64_t process_map(Process *process, uint64_t size, bool is_array)
 {
-  return ask(process, WIRE_MAP, size, 0).values[0];
+  return ask(process, WIRE_MAP, size, is_array).values[0];
 }
 
 void process_retire(Process *process, uint64_t address, uint64_t size)

@@ -40,7 +40,8 @@ void process_stop(Process *process);
 bool process_fetch(Process *process, uint64_t address, void *bytes, uint64_t size);
 bool process_store(Process *process, uint64_t address, const void *bytes, uint64_t size);
 HostExtent process_describe(Process *process, uint64_t address);
-uint64_t process_map(Process *process, uint64_t size); /* zeroed pages; 0 if there is no room */
+/* Zeroed pages; 0 if there is no room. With `is_array`, process_describe() knows where it ends. */
+uint64_t process_map(Process *process, uint64_t size, bool is_array);
 void process_retire(Process *process, uint64_t address, uint64_t size);
 
 /* Adds to what the program has printed. */

@@ -22,7 +22,7 @@ typedef enum {
   WIRE_FETCH,    /* address, size: the bytes follow the answer */
   WIRE_STORE,    /* address, size: the bytes follow the order */
   WIRE_DESCRIBE, /* address; the answer has a WireExtent, its start and size, and its `name` */
-  WIRE_MAP,      /* size; the answer has the address of fresh pages, or 0 */
+  WIRE_MAP,      /* size, whether copies are held to it; the answer has fresh pages, or 0 */
   WIRE_RETIRE,   /* address, size: of pages that must fault from now on */
 } WireKind;
 

@@ -83,7 +83,7 @@ static const char *provide_array(Session *session, int index, int64_t length)
   g_autoptr(GBytes) contents = make_contents(session, parameter->type, length, is_input);
   uint64_t size = g_bytes_get_size(contents);
   if (argument->is_on_host) {
-    argument->address = process_map(session->process, size + 1);
+    argument->address = process_map(session->process, size, true);
     process_store(session->process, argument->address, g_bytes_get_data(contents, NULL), size);
   } else {
     Buffer *buffer = argument->buffer = buffer_add(session, BUFFER_DEVICE, size, parameter->name);

@@ -15,6 +15,8 @@ FAULTS = {
     "two-buffers.cu": "race",
     "old-sdk.cu": "race",
     "template-kernel.cu": "out-of-bounds",
+    "look-back-with-atomics.cu": "race",
+    "whole-grid.cu": "race",
 }
 COPY = "__global__ void scan(const int *in, int *out) { *out = *in; }\n"
 
@@ -73,12 +75,3 @@ def test_what_the_entry_needs_is_never_left_out(upsweep_path, tmp_path, source, 
 def test_a_kernel_alone_gets_the_launch_in_its_file(upsweep_path):
     _, report = check(upsweep_path, COURSE / "solve.cu", "-D", "FAULT=0", "--entry", "warp_kernel")
     assert report["launches"][0]["block"] == [32, 1, 1]
-
-
-@pytest.mark.parametrize("name, words", [
-    ("second-level", "launch 2 (scanTile, with a grid of 2) reaches only cells 0 to 31"),
-    ("padded-index", "out[32] is never written"),
-])
-def test_a_wrong_result_is_followed_to_its_cause(upsweep_path, name, words):
-    _, report = check(upsweep_path, COURSE.parent.parent / "host" / "cases" / f"{name}.cu")
-    assert words in report["findings"][-1]["message"]

@@ -1,6 +1,7 @@
 python_tests += {
   'host/as-written': files('test_as_written.py'),
   'host/cases': files('test_cases.py'),
+  'host/detours': files('test_detours.py'),
   'host/examples': files('test_examples.py'),
   'host/faults': files('test_faults.py'),
   'host/functions': files('test_functions.py'),

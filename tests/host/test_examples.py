@@ -110,7 +110,8 @@ def test_no_clear_or_no_down_sweep_is_wrong(programs, lost):
 
 
 def test_a_program_that_launches_nothing_says_so(programs):
-    error = programs.check(KERNELS / f"{TEXTBOOK}.cu", status=2)["error"]
+    source = programs.write_main('puts("usage: scan N"); return 1;')
+    error = programs.check(source, "--entry", "main", status=2)["error"]
     assert "launched nothing" in error and "usage: scan N" in error and "--entry: scan" in error
 
 

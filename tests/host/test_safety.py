@@ -69,7 +69,7 @@ def test_the_environment_stays_outside(programs):
 
 def test_memory_is_capped(programs):
     assert succeeds(programs, "malloc(1 << 28)")
-    report = programs.main("*(char *)malloc(5ull << 30) = 1;", status=1)
+    report = programs.main("*(char *)malloc(5ull << 30) = 1;", "--entry", "main", status=1)
     assert "may use 4 GiB" in report["findings"][0]["message"]
 
 

@@ -78,6 +78,11 @@ static void *remember(void *block, size_t size)
   return block;
 }
 
+void extent_add_block(void *block, uint64_t size)
+{
+  remember(block, size);
+}
+
 static void forget(void *block)
 {
   if (!block || is_in_tree)

@@ -70,8 +70,10 @@ static void obey(const WireMessage *order)
     set_text(answer.name, extent.name);
   } else if (order->kind == WIRE_MAP) {
     void *pages =
-        mmap(NULL, order->values[0], PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, order->values[0] + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     answer.values[0] = pages == MAP_FAILED ? 0 : (uint64_t)pages;
+    if (answer.values[0] && order->values[1])
+      extent_add_block(pages, order->values[0]);
   } else {
     madvise(address, size, MADV_DONTNEED);
     mprotect(address, size, PROT_NONE);

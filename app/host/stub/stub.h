@@ -21,6 +21,9 @@ int stub_call(const char *name, uint64_t a, uint64_t b, uint64_t c, uint64_t d, 
 /* Which variable or malloc block an address is in. */
 WireExtent extent_find(const char *address, Extent *extent) STUB_SYMBOL(find_extent);
 
+/* Counts as from malloc. */
+void extent_add_block(void *block, uint64_t size) STUB_SYMBOL(add_block);
+
 /* The size of the latest malloc that failed, or 0. */
 extern uint64_t extent_refused_bytes STUB_SYMBOL(refused_bytes);
 extern uint64_t extent_largest_bytes STUB_SYMBOL(largest_bytes); /* ever asked of malloc */
