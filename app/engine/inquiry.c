@@ -7,6 +7,8 @@
 #include "engine/verdict.h"
 #include "explain/astray.h"
 #include "explain/describe.h"
+#include "explain/grid-origin.h"
+#include "setup/host-setup.h"
 
 #include <string.h>
 
@@ -133,6 +135,25 @@ static Occurrence last_writer(const Conclusion *conclusion, uint64_t address, in
   return replay ? replay->last_writer : (Occurrence){0};
 }
 
+static void name_grid_origin(Conclusion *conclusion, int32_t launch)
+{
+  const Inquiry *inquiry = conclusion->inquiry;
+  if (!inquiry->host_setup || host_setup_override(inquiry->host_setup, launch, FIELD_GRID))
+    return;
+  const Call *call = &g_array_index(inquiry->calls, Call, 0);
+  while (call->kind != CALL_LAUNCH || launch--)
+    call++;
+  unsigned line = call->line;
+  g_autofree char *origin =
+      grid_origin_find(inquiry->host_setup->source, call->kernel->name, &line);
+  if (!origin)
+    return;
+  Astray *astray = &conclusion->astray;
+  astray->grid_line = line;
+  astray->cause = trace_printf(conclusion->trace, "%s That grid comes from line %u: %s.",
+                               astray->cause, line, origin);
+}
+
 /* A cell that a later launch should have finished, and didn't reach, is no fault of its writer. */
 static bool blame_short_launch(Conclusion *conclusion, uint64_t address, int32_t written,
                                int32_t read)
@@ -150,6 +171,7 @@ static bool blame_short_launch(Conclusion *conclusion, uint64_t address, int32_t
       ") reaches only cells %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT ".",
       conclusion->astray.cause, written + 1, writes.launch + 1, launch->kernel,
       dim3_volume(launch->grid), writes.index_min, writes.index_max);
+  name_grid_origin(conclusion, writes.launch);
   return true;
 }
 

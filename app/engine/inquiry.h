@@ -5,12 +5,14 @@
 #include "check/result.h"
 #include "engine/execution.h"
 #include "setup/request.h"
+#include "setup/setup.h"
 
 typedef struct {
   Platform platform;
   const GArray *calls;
   Request request;
   Expect expect;
+  const Setup *host_setup; /* of the host code that made the calls; NULL for a bare kernel */
 } Inquiry;
 
 /* The plan for the first run. */

@@ -7,8 +7,6 @@
 static void take_access(Scheduler *scheduler, Block *block, unsigned thread, const LogEntry *entry)
 {
   Execution *execution = scheduler->execution;
-  if (entry->fault)
-    check_entry(execution->faults, &block->state, thread, entry);
   if (entry->mapped == MAPPED_LOCAL)
     return;
   scheduler->launch->accesses++;
@@ -30,6 +28,7 @@ static void take_entry(Scheduler *scheduler, Block *block, unsigned thread, cons
 {
   Execution *execution = scheduler->execution;
   GArray *values = scheduler->print_values;
+  check_entry(execution->faults, &block->state, thread, entry);
   if (entry->kind <= LOG_STORE) {
     take_access(scheduler, block, thread, entry);
   } else if (entry->kind == LOG_FENCE) {
@@ -40,8 +39,6 @@ static void take_entry(Scheduler *scheduler, Block *block, unsigned thread, cons
     printing_append(execution->printed, execution->platform.program, entry->value,
                     (const uint64_t *)values->data, values->len);
     g_array_set_size(values, 0);
-  } else if (entry->kind > LOG_FENCE) {
-    check_entry(execution->faults, &block->state, thread, entry);
   }
 }
 

@@ -10,7 +10,7 @@ engine_dep = declare_dependency(
     '../check/result.c',
     '../explain/astray.c', '../explain/describe-memory.c', '../explain/describe-threads.c',
     '../explain/describe.c', '../explain/moment.c', '../explain/formula.c',
-    '../explain/words.c',
+    '../explain/grid-origin.c', '../explain/words.c',
     host_sources,
     dependencies: device_dep,
   ),

@@ -16,8 +16,9 @@ typedef struct {
   int32_t launch;
   int64_t block;
   uint32_t pass;
-  uint32_t lines[3]; /* the last is for a short launch; 0 for none */
-  Mark mark;         /* in the view's detail */
+  uint32_t lines[2];
+  uint32_t grid_line; /* that sized a launch which stops short of the cell; else 0 */
+  Mark mark;          /* in the view's detail */
   const char *cause;
 } Astray;
 

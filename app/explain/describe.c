@@ -106,8 +106,9 @@ Finding describe_wrong_result(Trace *trace, const Evidence *evidence, const Judg
                      .index_max = judgement->last_wrong,
                      .detail = say_first_wrong(trace, evidence, judgement, output_name),
                      .cause = astray->cause};
-  for (size_t i = 0; i < G_N_ELEMENTS(astray->lines); i++)
-    finding_add_line(&finding, astray->lines[i]);
+  finding_add_line(&finding, astray->lines[0]);
+  finding_add_line(&finding, astray->lines[1]);
+  finding_add_line(&finding, astray->grid_line);
   finding.title =
       trace_printf(trace, "%" PRId64 " of %" PRId64 " results %s wrong%s", judgement->wrong_count,
                    judgement->length, judgement->wrong_count == 1 ? "is" : "are",

@@ -64,6 +64,7 @@ static bool conclude(Session *session, const HostJob *job, bool is_fed, GError *
     trace->run.n = trace->run.padded_n = length;
   Inquiry inquiry = {.platform = *job->platform,
                      .calls = session->calls,
+                     .host_setup = job->setup,
                      .request = job->request,
                      .expect = job->setup->expect};
   if (!inquiry_conclude(&inquiry, g_steal_pointer(&session->execution), trace, error))

@@ -17,7 +17,7 @@ EXPECTED = {
     "group-mask": ("warp-mask", None, {11}, None),
     "early-return": ("uninitialized-read", "part", {13}, (72, 127)),
     "chained-blocks": ("race", "tops", {20, 21}, None),
-    "second-level": ("wrong-result", "a", set(), (528, 639)),
+    "second-level": ("wrong-result", "a", {23, 27}, (528, 639)),
     "tall-grid": ("invalid-launch", None, {29}, None),
     "copy-back": ("bad-copy", "dst", {29}, None),
     "read-result": ("device-pointer", "dst", {28}, None),
@@ -69,3 +69,29 @@ def test_fixing_the_shared_size_uncovers_a_second_fault(programs):
     assert "512 bytes" in finding["fix"] and "1 problem remains" in finding["fix"]
     [uncovered] = programs.check(name, "--override", "1:shared=512", status=1)["findings"]
     assert uncovered["kind"] == "race"
+
+
+TILES = "int tiles = len > T ? len / T : 1;"
+
+
+@pytest.mark.parametrize("old, new, origin", [
+    ("", "", "line 27: tiles = len > T ? len / T : 1."),
+    (TILES, "int spare = 1, tiles = max(len / T, 1); /* tiles = 2; */",
+     "line 27: tiles = max(len / T, 1)."),
+    ("scanTile<<<tiles,", "dim3 grid(tiles); scanTile<<<grid,", "line 27: tiles = len > T"),
+    ("scanTile<<<tiles,", "scanTile<<<max(len / T, 1),", "line 30: max(len / T, 1)."),
+    # With two assignments, the text can't tell which one counted.
+    (TILES, "int tiles = 1; if (len > T) tiles = len / T;", "line 30: tiles."),
+    (TILES, "int tiles = len; tiles /= min(T, len);", "line 30: tiles."),
+])
+def test_a_short_launch_names_where_its_grid_comes_from(programs, old, new, origin):
+    name = programs.write((CASES / "second-level.cu").read_text().replace(old, new))
+    [finding] = programs.check(name, "--no-fixes", status=1)["findings"]
+    assert f"That grid comes from {origin}" in finding["message"]
+    assert "Block 33 in launch 6" in finding["message"] and "tops[32] holds" in finding["message"]
+
+
+def test_an_overridden_grid_is_not_blamed_on_the_source(programs):
+    [finding] = programs.check(CASES / "second-level.cu", "--no-fixes", "--override",
+                               "2:grid=2", status=1)["findings"]
+    assert "with a grid of 2" in finding["message"] and "comes from" not in finding["message"]
