@@ -36,6 +36,18 @@ static void tell_outside_row(const Telling *telling, const char *accesses)
                    bounds, cell);
 }
 
+static char *say_extent(const Region *array)
+{
+  int64_t length = region_length(array);
+  if (!length)
+    return g_strdup("has no elements");
+  if (!array->row_length)
+    return g_strdup_printf("runs from 0 to %" PRId64, length - 1);
+  g_autofree char *rows = words_count(length / array->row_length, "row");
+  return g_strdup_printf("has %s of %" PRId64 ", which are cells 0 to %" PRId64, rows,
+                         array->row_length, length - 1);
+}
+
 static void tell_out_of_bounds(const Telling *telling)
 {
   const Fault *fault = telling->fault;
@@ -52,10 +64,9 @@ static void tell_out_of_bounds(const Telling *telling)
   int64_t length = region_length(array);
   g_autofree char *cells = words_cells(array, fault->index_min, fault->index_max);
   finding->title = trace_printf(trace, "%s is out of bounds", cells);
-  finding->detail =
-      length ? trace_printf(trace, "%s; %s runs from 0 to %" PRId64 ".%s", accesses, array->name,
-                            length - 1, fault->is_fatal ? "" : " A GPU may not notice.")
-             : trace_printf(trace, "%s; %s has no elements.", accesses, array->name);
+  g_autofree char *extent = say_extent(array);
+  finding->detail = trace_printf(trace, "%s; %s %s.%s", accesses, array->name, extent,
+                                 length && !fault->is_fatal ? " A GPU may not notice." : "");
 
   if (!length) /* no index would have been right */
     finding->formula = NULL;
