@@ -43,7 +43,7 @@ programs = [
   ),
   executable(
     'upsweep-worker', worker_main, prelude_copies,
-    dependencies: [engine_dep, worker_dep],
+    dependencies: [entry_dep, worker_dep],
     install: true, install_dir: worker_install_dir, install_rpath: llvm_rpath,
   ),
 ]

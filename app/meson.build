@@ -1,16 +1,23 @@
-# One library a layer, so that a wrong-way dependency fails to link.
+# One library a folder, each after those it builds on. tests/layers holds the includes to that.
 app_include = include_directories('.')
 
 subdir('trace')
 subdir('setup')
 subdir('document')
+subdir('runtime')
 subdir('compile')
 subdir('device')
-subdir('host')
+subdir('record')
+subdir('check')
+subdir('explain')
 subdir('engine')
+subdir('host')
+subdir('entry')
 subdir('worker')
 subdir('story')
 subdir('advice')
 subdir('predict')
 subdir('lesson')
 subdir('cli')
+
+worker_main = files('worker-main.c')

@@ -18,6 +18,7 @@ subdir('teach')
 subdir('engine')
 subdir('cuda')
 subdir('kernels')
+subdir('layers')
 subdir('host')
 subdir('gui')
 

@@ -2,10 +2,11 @@
  * one fault, however many there are. Faults hold facts only; explain/ puts them into words. */
 #pragma once
 
-#include "engine/memory.h"
-#include "engine/view.h"
+#include "record/memory.h"
+#include "record/occurrence.h"
+#include "record/view.h"
 
-enum { MAX_BLOCK_THREADS = 1024, MAX_FAULT_MARKS = 4096 };
+enum { MAX_FAULT_MARKS = 4096 };
 
 /* What tells faults of one kind apart. */
 typedef enum {
@@ -20,18 +21,6 @@ typedef enum {
   VARIANT_LANE_PASSED_BY,
   VARIANT_SOURCE_ABSENT,
 } Variant;
-
-typedef struct {
-  int32_t launch;
-  int64_t block;
-  uint32_t pass;
-  int32_t thread; /* or NONE */
-  Site site;
-  uint64_t address; /* 0 if it is no access */
-  uint64_t value;   /* as logged; a collective's mask; a refused launch's line; idle loops */
-  Summary summary;  /* of the value of an access */
-  bool is_write;
-} Occurrence;
 
 typedef struct {
   uint64_t words[MAX_BLOCK_THREADS / 64];

@@ -2,7 +2,7 @@
  * and a flag. It says nothing of the order in which threads happened to be run. */
 #pragma once
 
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 #include <glib.h>
 

@@ -3,7 +3,7 @@
 
 #include "compile/emit.h"
 
-/* An object file for this machine, which calls the functions of device/runtime.h by name. */
+/* An object file for this machine, which calls the functions of runtime/runtime.h by name. */
 GBytes *codegen_host_object(const Program *program, const Kernel *kernel, Footprint *footprint,
                             GError **error);
 

@@ -1,6 +1,6 @@
 /* Lowers a kernel to an LLVM function that either device can run: `void upsweep_step(Thread *)`.
  * It goes on from where the thread last stopped, until it stops again. Whatever must outlive a stop
- * is in the thread's frame, and every access goes through device/runtime.h. */
+ * is in the thread's frame, and every access goes through runtime/runtime.h. */
 #pragma once
 
 #include "compile/program.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compile/emit.h"
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 #include <stddef.h>
 

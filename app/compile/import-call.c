@@ -2,7 +2,7 @@
  * LLVM's own, become operations. */
 #include "compile/importer.h"
 
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 #include <string.h>
 

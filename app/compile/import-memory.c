@@ -2,7 +2,7 @@
 #include "compile/importer.h"
 
 #include "compile/dialect.h"
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 #include <string.h>
 

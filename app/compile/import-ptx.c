@@ -2,7 +2,7 @@
  * fences, and loads and stores of flags. */
 #include "compile/importer.h"
 
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 #include <string.h>
 

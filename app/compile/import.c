@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "compile/clang.h"
 #include "compile/importer.h"
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 void importer_refuse(Importer *importer, const char *format, ...)
 {

@@ -8,7 +8,7 @@
 #include "compile/import.h"
 #include "compile/instance.h"
 #include "compile/launch-text.h"
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 #include "setup/text-file.h"
 
 #include <string.h>

@@ -9,7 +9,7 @@
 
 typedef uint32_t Site;
 
-/* How a value is held. Pointers are 64-bit integers: see device/runtime.h. */
+/* How a value is held. Pointers are 64-bit integers: see runtime/runtime.h. */
 typedef enum { REP_NONE, REP_I1, REP_I8, REP_I16, REP_I32, REP_I64, REP_F32, REP_F64 } Rep;
 
 typedef enum {

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "compile/emit.h"
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 typedef struct Device Device;
 

@@ -41,7 +41,7 @@ summary('cuda device', cudart.found(), bool_yn: true)
 cuda_sources = files('cuda-absent.c')
 if cudart.found()
   runtime_bitcode = custom_target(
-    input: 'runtime-gpu.c', output: 'runtime-gpu.bc', depfile: 'runtime-gpu.d',
+    input: '../runtime/runtime-gpu.c', output: 'runtime-gpu.bc', depfile: 'runtime-gpu.d',
     command: [
       clang, '--target=nvptx64-nvidia-cuda', '-march=sm_70', '--cuda-path=/nonexistent',
       '--cuda-feature=+ptx70', '-nogpulib', '-ffreestanding', '-ffp-contract=off',
@@ -59,10 +59,8 @@ endif
 device_dep = declare_dependency(
   link_whole: static_library(
     'device',
-    'cpu.c', 'cuda-trouble.c', 'runtime-math.c', 'runtime-memory.c', 'runtime-values.c',
-    cuda_sources,
-    c_args: ['-ffp-contract=off', '-fno-strict-aliasing'],
-    dependencies: [compile_dep, cudart],
+    'cpu.c', 'cuda-trouble.c', cuda_sources,
+    dependencies: [compile_dep, runtime_dep, cudart],
   ),
-  dependencies: [compile_dep, cudart],
+  dependencies: [compile_dep, runtime_dep, cudart],
 )

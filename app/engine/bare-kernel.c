@@ -3,8 +3,8 @@
 #include "engine/bare-kernel.h"
 
 #include "base/error.h"
-#include "device/runtime.h"
 #include "engine/roles.h"
+#include "runtime/runtime.h"
 #include "setup/expression.h"
 #include "setup/input.h"
 

@@ -1,7 +1,7 @@
 /* Makes the calls that a host program would make to run one kernel on the setup's input. */
 #pragma once
 
-#include "engine/calls.h"
+#include "record/calls.h"
 
 /* The expressions of a launch. */
 typedef struct {

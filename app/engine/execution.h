@@ -2,8 +2,8 @@
 #pragma once
 
 #include "check/faults.h"
-#include "engine/calls.h"
-#include "engine/recording.h"
+#include "record/calls.h"
+#include "record/recording.h"
 #include "setup/gpu-model.h"
 
 enum { MAX_LAUNCH_THREADS = 1 << 28 };

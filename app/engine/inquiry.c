@@ -2,12 +2,12 @@
 #include "engine/inquiry.h"
 
 #include "base/error.h"
-#include "engine/detail.h"
 #include "engine/handoffs.h"
 #include "engine/verdict.h"
 #include "explain/astray.h"
 #include "explain/describe.h"
 #include "explain/grid-origin.h"
+#include "record/detail.h"
 #include "setup/host-setup.h"
 
 #include <string.h>

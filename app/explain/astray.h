@@ -2,7 +2,7 @@
  * what it should have carried. */
 #pragma once
 
-#include "engine/detail.h"
+#include "record/detail.h"
 
 /* A cell that should end up holding the sum of inputs first to last, and doesn't. */
 typedef struct {

@@ -1,6 +1,7 @@
 /* Puts faults into words. The findings' text is kept by the trace, but they are not added to it. */
 #pragma once
 
+#include "check/faults.h"
 #include "check/result.h"
 #include "explain/astray.h"
 

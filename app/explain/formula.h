@@ -1,8 +1,8 @@
 /* Explains where a number came from, using one thread's recorded history. */
 #pragma once
 
-#include "check/faults.h"
-#include "engine/recording.h"
+#include "record/occurrence.h"
+#include "record/recording.h"
 
 typedef struct {
   char *formula; /* "right - stride = -1, where right = stride * 2 - 1 = 0 * 2 - 1 = -1" */

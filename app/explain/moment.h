@@ -1,7 +1,7 @@
 /* Writes an operation back as the C that it came from, with names or with one thread's values. */
 #pragma once
 
-#include "engine/recording.h"
+#include "record/recording.h"
 
 /* A thread just before one of its recorded entries. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Turns a bare kernel's calls into CUDA C++. */
 #include "host/made-main.h"
 
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 #include <inttypes.h>
 

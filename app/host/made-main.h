@@ -1,8 +1,8 @@
 /* Writes the main that runs a bare kernel as written. */
 #pragma once
 
-#include "engine/calls.h"
 #include "host/workshop.h"
+#include "record/calls.h"
 
 enum { MADE_MAIN_MAX_OUTPUTS = 4096 };
 

@@ -15,14 +15,16 @@ endforeach
 static_library('stub-lint', 'stub/stub.c', 'stub/extents.c', 'stub/probe.c',
                include_directories: app_include)
 
-# These are part of the engine's library: each calls the other.
-host_sources = [
-  files(
-    'api.c', 'api-copy.c', 'api-device.c', 'api-launch.c', 'api-memory.c', 'buffers.c',
-    'cuda-errors.c', 'host-code.c', 'host-run.c', 'hurry.c', 'incidents.c', 'instrument.c', 'link.c',
-    'merge.c', 'mirror.c', 'process.c', 'sandbox.c', 'session.c', 'siblings.c', 'workshop.c', 'wrapper.c',
-    'as-written.c', 'made-main.c',
+host_dep = declare_dependency(
+  link_with: static_library(
+    'host',
+    'api.c', 'api-copy.c', 'api-device.c', 'api-launch.c', 'api-memory.c', 'as-written.c',
+    'buffers.c', 'cuda-errors.c', 'host-code.c', 'host-run.c', 'hurry.c', 'incidents.c',
+    'instrument.c', 'link.c', 'made-main.c', 'merge.c', 'mirror.c', 'process.c', 'sandbox.c',
+    'session.c', 'siblings.c', 'workshop.c', 'wrapper.c',
+    gnome.compile_resources('host-resources', 'host.gresource.xml', c_name: 'host',
+                            dependencies: stub_objects),
+    dependencies: engine_dep,
   ),
-  gnome.compile_resources('host-resources', 'host.gresource.xml', c_name: 'host',
-                          dependencies: stub_objects),
-]
+  dependencies: engine_dep,
+)

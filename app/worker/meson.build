@@ -4,7 +4,7 @@ foreach level : get_option('bindir').split('/')
   bin_to_libexec = '..' / bin_to_libexec
 endforeach
 
-# The client's side, and the protocol. Only worker_main knows the engine.
+# The client's side, and the protocol.
 worker_dep = declare_dependency(
   link_with: static_library(
     'worker',
@@ -14,5 +14,3 @@ worker_dep = declare_dependency(
   ),
   dependencies: setup_dep,
 )
-
-worker_main = files('main.c', 'versions.c')

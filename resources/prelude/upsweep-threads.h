@@ -1,5 +1,5 @@
 /* Barriers, warp collectives, atomics, fences, printf and assert. The numbers passed to the
- * __upsweep functions are Collective in compile/program.h and Atomic in device/runtime.h. */
+ * __upsweep functions are Collective in compile/program.h and Atomic in runtime/runtime.h. */
 #pragma once
 
 extern "C" {

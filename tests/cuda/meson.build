@@ -3,7 +3,7 @@ if cudart.found()
   programs += [
     # The mock defines every function that the worker calls, so none of the real cudart is linked.
     executable('worker-with-mock-cudart', worker_main, 'mock-cudart.c',
-               link_args: '-Wl,--wrap=codegen_ptx', dependencies: [engine_dep, worker_dep]),
+               link_args: '-Wl,--wrap=codegen_ptx', dependencies: [entry_dep, worker_dep]),
     executable('take-memory', 'take-memory.c', dependencies: cudart),
   ]
   # Were it among `programs`, meson would put it in every test's path, before the real driver.

@@ -1,6 +1,8 @@
 """The real cudart and nvcc, with a driver that is a mock or a stub. Nothing here runs on a GPU."""
 import os
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -19,12 +21,18 @@ def test_old_or_no_driver(check, built, version, cause):
 
 
 @pytest.mark.usefixtures("built")
-def test_the_toolkits_stub(check, tmp_path):
+def test_the_toolkits_stub(check, upsweep_path, tmp_path):
     stub = next(TOOLKIT.glob("lib*/stubs/libcuda.so"), None)
     if not stub:
         pytest.skip("needs the toolkit's stub of the driver")
     (tmp_path / "libcuda.so.1").symlink_to(stub)
-    assert "the toolkit's stub" in check("blelloch", LD_LIBRARY_PATH=tmp_path).error
+    error = check("blelloch", LD_LIBRARY_PATH=tmp_path).error
+    # cudart knows only the stub of its own major version for what it is.
+    version = subprocess.run([upsweep_path, "--version"], capture_output=True, text=True).stdout
+    header = (TOOLKIT / "include" / "cuda_runtime_api.h").read_text()
+    major = re.search(r"define CUDART_VERSION +(\d\d)", header)
+    assert error.startswith("no NVIDIA GPU found")
+    assert "the toolkit's stub" in error or f"CUDA {major[1]}." not in version
 
 
 @needs_nvcc

@@ -2,7 +2,7 @@
  * checked on the host's side too. */
 #include "host/stub/stub.h"
 
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 #include <malloc.h>
 #include <pthread.h>

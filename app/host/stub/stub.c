@@ -1,7 +1,7 @@
 /* Forwards the program's CUDA calls and its crash to the worker, and starts its entry. */
 #include "host/stub/stub.h"
 
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -69,8 +69,8 @@ static void obey(const WireMessage *order)
     answer.values[2] = extent.size;
     set_text(answer.name, extent.name);
   } else if (order->kind == WIRE_MAP) {
-    void *pages =
-        mmap(NULL, order->values[0] + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *pages = mmap(NULL, order->values[0] + 1, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     answer.values[0] = pages == MAP_FAILED ? 0 : (uint64_t)pages;
     if (answer.values[0] && order->values[1])
       extent_add_block(pages, order->values[0]);

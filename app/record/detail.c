@@ -1,7 +1,7 @@
 /* Copies a recording into a trace, in the order of its steps. */
-#include "engine/detail.h"
+#include "record/detail.h"
 
-#include "engine/steps.h"
+#include "record/steps.h"
 
 #include <string.h>
 

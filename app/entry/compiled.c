@@ -1,10 +1,10 @@
 /* Compiles both sides of a source, and finds it again by everything that the result depends on. */
-#include "engine/compiled.h"
+#include "entry/compiled.h"
 
 #include "compile/clang.h"
 #include "compile/salvage.h"
-#include "engine/detour.h"
 #include "engine/shape-guess.h"
+#include "entry/detour.h"
 
 #include <glib/gstdio.h>
 

@@ -1,7 +1,7 @@
 /* Appends to a thread's log. Private to the runtime. */
 #pragma once
 
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 static inline void log_entry(Thread *thread, LogEntry entry)
 {

@@ -1,9 +1,9 @@
 /* Everything that the block on view logged, and what was read back after each of its passes. */
 #pragma once
 
-#include "engine/calls.h"
-#include "engine/memory.h"
-#include "engine/view.h"
+#include "record/calls.h"
+#include "record/memory.h"
+#include "record/view.h"
 
 /* Past this many entries the rest of the block runs unrecorded. */
 enum { MAX_RECORDED_ENTRIES = 1 << 20, MAX_RECORDED_PASSES = 2048 };

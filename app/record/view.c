@@ -1,8 +1,7 @@
 /* Decides which launches read as one picture. */
-#include "engine/view.h"
+#include "record/view.h"
 
-#include "check/faults.h"
-#include "engine/calls.h"
+#include "record/calls.h"
 
 /* Two in a row are more often unrelated steps than levels of a tree. */
 enum { FEWEST_JOINED = 3 };

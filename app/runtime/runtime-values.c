@@ -1,5 +1,5 @@
 /* Follows what each value is made of, through a kernel's arithmetic. */
-#include "device/runtime-log.h"
+#include "runtime/runtime-log.h"
 
 static const Summary unknown = (Summary)SUMMARY_UNKNOWN << (2 * SUMMARY_FIELD_BITS);
 

@@ -1,8 +1,8 @@
 /* Fills a trace's detail tables from a recording, and remembers what the trace leaves out. */
 #pragma once
 
-#include "check/faults.h"
-#include "engine/recording.h"
+#include "record/occurrence.h"
+#include "record/recording.h"
 
 typedef struct {
   Trace *trace;

@@ -1,7 +1,7 @@
 /* A way to run a file that differs from the first choice, and the list of those worth trying. */
 #pragma once
 
-#include "engine/attempt.h"
+#include "entry/attempt.h"
 
 typedef struct Detour {
   Target target;

@@ -1,6 +1,6 @@
 /* A pass is one step, unless a thread overwrites its own write in it, follows a sum with a
  * constant, or its warp synchronises. Steps within a pass are "levels" here. */
-#include "engine/steps.h"
+#include "record/steps.h"
 
 int32_t (*steps_find_operands(const Recording *recording))[2]
 {

@@ -1,8 +1,8 @@
 /* Tells when a run has come to a dead end, and tries the detours around it. */
-#include "engine/entry-search.h"
+#include "entry/entry-search.h"
 
 #include "base/error.h"
-#include "engine/detour.h"
+#include "entry/detour.h"
 #include "setup/example.h"
 
 #include <string.h>

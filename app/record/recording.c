@@ -1,5 +1,5 @@
 /* Keeps a block's log, and reads its arrays back from the device after each pass. */
-#include "engine/recording.h"
+#include "record/recording.h"
 
 #include <string.h>
 

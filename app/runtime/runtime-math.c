@@ -1,6 +1,6 @@
 /* Math for kernels. The host's libm and the GPU's differ in their last bits, so logarithms and
  * powers are computed here from operations that both round alike. Powers of two are exact. */
-#include "device/runtime.h"
+#include "runtime/runtime.h"
 
 #define LN2 0.693147180559945309417
 #define INFINITE __builtin_inf()

@@ -1,7 +1,7 @@
 /* One run of one entry, from the compiled source to the trace. */
 #pragma once
 
-#include "engine/compiled.h"
+#include "entry/compiled.h"
 #include "host/host-run.h"
 
 /* What stays the same from one attempt at a source to the next. */

@@ -1,9 +1,9 @@
 /* upsweep-worker: answers each request on its socket with a run of the engine. */
-#include "engine/engine.h"
 #include "engine/progress.h"
+#include "entry/engine.h"
+#include "entry/versions.h"
 #include "setup/typography.h"
 #include "worker/protocol.h"
-#include "worker/versions.h"
 
 #include <errno.h>
 #include <fcntl.h>

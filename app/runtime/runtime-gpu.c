@@ -1,7 +1,7 @@
 /* The runtime as one unit of GPU bitcode, with the kernel that runs a round. */
-#include "device/runtime-math.c"   // NOLINT(bugprone-suspicious-include)
-#include "device/runtime-memory.c" // NOLINT(bugprone-suspicious-include)
-#include "device/runtime-values.c" // NOLINT(bugprone-suspicious-include)
+#include "runtime/runtime-math.c"   // NOLINT(bugprone-suspicious-include)
+#include "runtime/runtime-memory.c" // NOLINT(bugprone-suspicious-include)
+#include "runtime/runtime-values.c" // NOLINT(bugprone-suspicious-include)
 
 #ifdef __NVPTX__
 void upsweep_step(Thread *thread); /* the lowered kernel, linked in later */

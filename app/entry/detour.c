@@ -1,5 +1,5 @@
 /* Lists arguments for main, paddings, and the other entries by how much they look like the scan. */
-#include "engine/detour.h"
+#include "entry/detour.h"
 
 #include "engine/roles.h"
 

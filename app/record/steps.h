@@ -1,7 +1,7 @@
 /* Divides a recording into the steps of the picture. */
 #pragma once
 
-#include "engine/recording.h"
+#include "record/recording.h"
 
 enum { MAX_STEPS_PER_PASS = 256 };
 

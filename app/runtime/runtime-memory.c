@@ -1,6 +1,6 @@
 /* Checks, performs and logs a kernel's loads, stores and atomics. A bad read gives 0, a bad write
  * is dropped, and the thread goes on. */
-#include "device/runtime-log.h"
+#include "runtime/runtime-log.h"
 
 /* No host maps anything this low, so such an address is a null pointer plus an index. */
 #define NULL_REACH ((uint64_t)1 << 32)

@@ -15,7 +15,7 @@ typedef enum {
   CALL_READ,       /* `size` bytes at `address` go back to the host */
 } CallKind;
 
-/* Addresses are device addresses (device/runtime.h). Whoever makes the list checks its ranges. */
+/* Addresses are device addresses (runtime/runtime.h). Whoever makes the list checks its ranges. */
 typedef struct {
   CallKind kind;
   uint32_t line; /* in the host code; 0 for a bare kernel */

@@ -1,5 +1,5 @@
 /* Allocates arrays on a device, and moves bytes and summaries to and from them. */
-#include "engine/memory.h"
+#include "record/memory.h"
 
 #include "base/error.h"
 

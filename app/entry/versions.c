@@ -1,5 +1,5 @@
 /* Asks the libraries that are really loaded for their versions. */
-#include "worker/versions.h"
+#include "entry/versions.h"
 
 #include "compile/clang.h"
 #include "device/device.h"

@@ -3,6 +3,8 @@
 
 #include "compile/program.h"
 
+enum { MAX_BLOCK_THREADS = 1024 };
+
 typedef struct {
   int32_t launch; /* NONE for nothing */
   int64_t block;

@@ -1,7 +1,7 @@
 /* Keeps the devices and the compiled sources between runs. */
-#include "engine/engine.h"
+#include "entry/engine.h"
 
-#include "engine/entry-search.h"
+#include "entry/entry-search.h"
 
 struct Engine {
   Device *devices[DEVICE_CUDA + 1];

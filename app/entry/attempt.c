@@ -1,5 +1,5 @@
 /* Hands an entry to app/host, or plans and runs a bare kernel's calls. */
-#include "engine/attempt.h"
+#include "entry/attempt.h"
 
 #include "base/error.h"
 #include "engine/inquiry.h"

@@ -6,6 +6,6 @@
  * say why. If none does, the answer is the first choice's. */
 #pragma once
 
-#include "engine/attempt.h"
+#include "entry/attempt.h"
 
 Trace *entry_search_run(const Bench *bench, const Setup *setup, Request request, GError **error);

@@ -1,0 +1,1 @@
+python_tests += {'unit/layers': files('test_layers.py')}
