@@ -2,8 +2,18 @@
 import contextlib
 import re
 
-from desktop import Window
+import pytest
+from desktop import IS_GTK_4_18, Window
 from gi.repository import GLib
+
+# GTK 4.18 leaves the padding of a widget's ancestors out of the place that it reports.
+PLACES_ARE_EXACT = not IS_GTK_4_18
+
+
+def role_of(node):
+    """As GTK 4.8 names it."""
+    role = node.getRoleName()
+    return "push button" if IS_GTK_4_18 and role in ("button", "toggle button") else role
 
 
 def descendants(node):
@@ -38,9 +48,12 @@ class AccessibleWindow(Window):
 
     def find(self, name, role):
         """Waits for the widget whose whole name matches the regular expression."""
+        if IS_GTK_4_18 and role.endswith("menu item"):
+            pytest.skip("GTK 4.18 gives menu items no accessible names")
+
         def search():
             return next((node for node in self.nodes() if re.fullmatch(name, node.name, re.S)
-                         and node.getRoleName() == role), None)
+                         and role_of(node) == role), None)
         return self.wait(retrying(search), lambda: f"no {role} {name!r} among {self.labels()}")
 
     def shows(self, pattern):

@@ -11,6 +11,9 @@ import time
 from pathlib import Path
 
 PATIENCE_S = 30
+IS_GTK_4_18 = subprocess.run(["pkg-config", "--atleast-version=4.18", "gtk4"]).returncode == 0
+# With GTK 4.18, libadwaita's own message dialog warns as it measures its heading.
+FATAL = "fatal-criticals" if IS_GTK_4_18 else "fatal-warnings"
 
 
 def wait_for(condition, describe=lambda: "it never happened"):
@@ -67,7 +70,7 @@ class Window:
         self.started_us = time.monotonic_ns() // 1000
         self.process = subprocess.Popen(
             [*map(str, [*prefix, program, *arguments])], stdout=subprocess.PIPE, text=True,
-            env=state | environment | {"UPSWEEP_TIMINGS": "1", "G_DEBUG": "fatal-warnings"})
+            env=state | environment | {"UPSWEEP_TIMINGS": "1", "G_DEBUG": FATAL})
         threading.Thread(target=self.read_events, daemon=True).start()
 
     def __enter__(self):

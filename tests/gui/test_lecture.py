@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from accessible import descendants, retrying
+from accessible import PLACES_ARE_EXACT, descendants, retrying
 from desktop import desktop
 
 ROOMS = [(1280, 720, "light"), (1280, 720, "dark"), (1920, 1080, "light"), (1920, 1080, "dark")]
@@ -72,8 +72,9 @@ class Lecture:
         frame, foot = self.window.box(body), self.window.box(buttons)
         words = [self.window.box(node) for node in descendants(body)
                  if node.getRoleName() == "label" and node.parent.parent.parent.parent == body]
+        slack = 0 if PLACES_ARE_EXACT else 4
         return words and foot.y + foot.height <= self.room[1] and all(
-            box.y >= frame.y and box.y + box.height <= frame.y + frame.height
+            box.y >= frame.y - slack and box.y + box.height <= frame.y + frame.height
             and box.x + box.width <= self.room[0] for box in words)
 
     def answer(self, prompt, numbers):

@@ -4,7 +4,7 @@ import subprocess
 import time
 
 import pytest
-from accessible import descendants
+from accessible import descendants, role_of
 
 
 def run_action(window, name):
@@ -86,7 +86,7 @@ def test_predict(open_window):
         window.shows("1 of 3 right")
         controls = ("push button", "toggle button", "text", "combo box")
         panel = window.find("Close the panel", "push button").parent.parent
-        assert [node.getRoleName() for node in descendants(panel) if node.getRoleName() in controls
+        assert [role_of(node) for node in descendants(panel) if role_of(node) in controls
                 and node.name.startswith("Gtk")] == []
         window.set_n(8)
         window.shows("Step 1 of 9")

@@ -5,6 +5,7 @@ import signal
 import subprocess
 
 import pytest
+from accessible import PLACES_ARE_EXACT, role_of
 from desktop import desktop
 
 TWO_KERNELS = """\
@@ -62,8 +63,8 @@ def test_steps_through_the_first_example(open_window):
         window.find("Play", "push button")
 
         controls = ("push button", "toggle button", "text", "slider", "spin button", "image")
-        assert [(node.getRoleName(), node.parent.name) for node in window.nodes()
-                if node.getRoleName() in controls and re.fullmatch("|Gtk.*", node.name)] == []
+        assert [(role_of(node), node.parent.name) for node in window.nodes()
+                if role_of(node) in controls and re.fullmatch("|Gtk.*", node.name)] == []
 
 
 def test_six_falls_off_the_array_and_a_tried_fix_mends_it(open_window):
@@ -138,6 +139,9 @@ def test_the_map_of_sizes_fills_stops_and_loads_a_size(open_window):
         window.shows("Only the powers of two")
         window.shows(": 11$")
         window.click(window.find("Map of sizes", "image"), across=0.97, down=0.987)
+        if not PLACES_ARE_EXACT:
+            window.shows(r"blelloch<<<1, \d{3,4}, \d{4}>>>")
+            window.enter("ctrl+l", "2048")
         window.holds("Size n", "2048")
         window.shows(r"blelloch<<<1, 1024, 8192>>>")
 
