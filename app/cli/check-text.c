@@ -120,8 +120,7 @@ static void print_summary(const Trace *trace)
   if (run->exit_code)
     printf("  exit code: %d\n", run->exit_code);
   print_note("arguments: ", run->arguments);
-  printf("  device: %s%s%s\n", run->device_name, run->device_note ? ". " : "",
-         run->device_note ? run->device_note : "");
+  print_note("device: ", run->device_name);
   print_output(trace);
   if (run->result != RESULT_UNCHECKED)
     printf("  expected: an %s scan%s\n", expect_name(run->expect),
