@@ -5,6 +5,7 @@ import time
 
 import pytest
 from accessible import descendants, role_of
+from editing import copy
 
 
 def run_action(window, name):
@@ -14,8 +15,8 @@ def run_action(window, name):
 
 def choose_file(window, title, path):
     window.focus(title)
-    window.keys("ctrl+l", "ctrl+a")
-    window.type(str(path))
+    copy(window, str(path))  # typing would race with the chooser's own completion
+    window.keys("ctrl+l", "ctrl+a", "ctrl+v")
     time.sleep(0.7)  # the chooser ignores Enter until it has looked the folder up
     window.keys("Return")
 
