@@ -8,7 +8,7 @@ install_man(configure_file(
 ))
 install_data('completion.bash', rename: 'upsweep',
              install_dir: datadir / 'bash-completion' / 'completions')
-install_data('../README.md', '../LICENSE', install_dir: docdir)
+install_data('../README.md', '../CONTRIBUTING.md', '../LICENSE', install_dir: docdir)
 install_subdir('../docs', install_dir: docdir)
 
 if is_variable('window_dep')
