@@ -35,6 +35,15 @@ static Phrase place_name(const Story *story, const Place *place)
   return phrase_cell(trace_array(story->trace, place->array), place->index);
 }
 
+static bool is_in_quiet_row(const Story *story, int step, const Place *place)
+{
+  Slice rows = story_chapter(story, step)->rows;
+  for (uint32_t i = rows.first; i < slice_end(rows); i++)
+    if (story_row(story, i)->is_written && story_row(story, i)->lane == place_lane(story, place))
+      return story_row(story, i)->is_quiet;
+  return false;
+}
+
 /* The picture shows it, it is what the cell ends the step with, and it can be known. */
 static bool can_be_asked(const Story *story, int step, const Write *write)
 {
@@ -45,8 +54,9 @@ static bool can_be_asked(const Story *story, int step, const Write *write)
   return !event_is_bad(event) && event->type != TYPE_POINTER &&
          column_of(story, place->array, place->index) >= 0 &&
          lane_offset(story, place) < story_head_columns(story) &&
-         story_cell_writer(story, at) == place->event && story_cell(story, at, &cell) &&
-         cell.value == event->value && phrase_label(event->type, cell, false).text[0] &&
+         !is_in_quiet_row(story, step, place) && story_cell_writer(story, at) == place->event &&
+         story_cell(story, at, &cell) && cell.value == event->value &&
+         phrase_label(event->type, cell, false).text[0] &&
          isfinite(value_to_double(event->type, cell.value));
 }
 

@@ -1,5 +1,6 @@
 /* Decides which cells of each array are shown, and in which columns. */
 #include "story/model.h"
+#include "story/phrase.h"
 
 /* Up to this many columns, even one bad index has room to stand in its own place. */
 enum { FEW_COLUMNS = 32 };
@@ -146,14 +147,21 @@ bool story_is_gap(const Story *story, int32_t array, int64_t index)
          g_array_binary_search(story_view(story, array)->gaps, &index, compare_indices, NULL);
 }
 
+/* The index that a cell would have in the first half of a double buffer, without padding. */
+static int64_t plain_index(const Story *story, const Place *place)
+{
+  if (place->array == NONE)
+    return place->index;
+  const ArrayView *view = story_view(story, place->array);
+  if (view->half)
+    return lane_offset(story, place);
+  return place->index - count_before(view->gaps, &place->index, compare_indices);
+}
+
 int64_t lanes_distance(const Story *story, const Place *from, const Place *to)
 {
-  int64_t distance = (int32_t)(to->index - from->index); /* an unsigned index may have wrapped */
-  if (to->array == NONE)
-    return distance;
-  GArray *gaps = story_view(story, to->array)->gaps;
-  return distance - count_before(gaps, &to->index, compare_indices) +
-         count_before(gaps, &from->index, compare_indices);
+  /* An unsigned index may have wrapped. */
+  return (int32_t)(plain_index(story, to) - plain_index(story, from));
 }
 
 static void add_lanes(Story *story, int32_t array, Extent touched)
@@ -229,6 +237,32 @@ void lanes_build(Story *story)
     widest = MAX(widest, story_lane(story, story_view(story, array)->lane)->count);
   }
   fold_zones(story, widest);
+}
+
+bool lane_is_half(const Story *story, const Lane *lane)
+{
+  return lane->kind == LANE_ARRAY && story_view(story, lane->array)->half;
+}
+
+int64_t lane_ruler_start(const Story *story, const Lane *lane)
+{
+  return lane_is_half(story, lane) ? 0 : lane->first;
+}
+
+const char *lane_name(Story *story, int32_t index)
+{
+  const Lane *lane = story_lane(story, index);
+  if (lane->kind == LANE_RESULT)
+    return "final result";
+  if (lane->kind == LANE_REGISTERS)
+    return "registers";
+  const Array *array = trace_array(story->trace, lane->array);
+  if (!lane_is_half(story, lane))
+    return story_printf(story, "%s[]", array->name);
+  if (array->row_length == story_view(story, lane->array)->half)
+    return story_printf(story, "%s[%d]", array->name, lane->first > 0);
+  return story_printf(story, "%s",
+                      phrase_cells(array, lane->first, lane->first + lane->count - 1).text);
 }
 
 int32_t lane_of(const Story *story, int32_t array, int64_t index)

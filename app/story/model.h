@@ -120,6 +120,7 @@ typedef struct {
   bool is_written;   /* by the step, or else it is the one lane that the step's name tells of */
   bool has_title;    /* the step's name and threads stand beside it */
   bool has_ruler;    /* its array's name and indices stand above it */
+  bool is_quiet;     /* it changes nothing but cells past the data */
   const char *tag;   /* which lane it shows, where nothing else says so; nullable */
   int32_t ruler_row; /* the row whose ruler it goes by */
   Slice panel;       /* the run of rows around it that show the same array */
@@ -254,9 +255,15 @@ int32_t lane_of(const Story *story, int32_t array, int64_t index);
 int32_t column_of(const Story *story, int32_t array, int64_t index); /* or a COLUMN_ constant */
 int64_t lane_offset(const Story *story, const Place *place); /* the column, were there no bounds */
 
+bool lane_is_half(const Story *story, const Lane *lane); /* of a double buffer */
+const char *lane_name(Story *story, int32_t index);      /* "tree[]", "both[8…15]", "registers" */
+
+/* The number over column 0. Both halves of a double buffer count from 0. */
+int64_t lane_ruler_start(const Story *story, const Lane *lane);
+
 bool story_is_gap(const Story *story, int32_t array, int64_t index);
 
-/* From one cell to another, leaving out the padding between them. */
+/* From one cell to another, leaving out padding, and which half of a double buffer each is in. */
 int64_t lanes_distance(const Story *story, const Place *from, const Place *to);
 
 static inline int32_t place_lane(const Story *story, const Place *place)
@@ -277,6 +284,7 @@ guint count_before(GArray *table, const void *key, GCompareFunc compare);
 int place_compare(const void *one, const void *other);
 
 void reach_build(Story *story);
+void reach_find_quiet_rows(Story *story); /* after panels_build() */
 bool story_has_data_at(const Story *story, const Place *place);
 
 /* The columns that are worth a cell each: all of them, unless most lie past the data. */
@@ -311,6 +319,3 @@ const Output *story_judged_output(const Story *story, int32_t column);
 
 /* What that column should hold; false if it stands for no output. */
 bool story_expected(const Story *story, int32_t column, Cell *cell);
-
-/* The number over column 0. Both halves of a double buffer count from 0. */
-int64_t lane_ruler_start(const Story *story, const Lane *lane);

@@ -83,7 +83,8 @@ static void name_copies(Story *story, Chapter *chapter, const Write *write)
     set_name(story, chapter, array_is_global(story, to) ? PHASE_STORE : PHASE_OTHER,
              shift > 0 ? "Shift right" : "Shift left", mention(story, "into", to));
   else
-    set_name(story, chapter, PHASE_OTHER, "Copy", mention(story, "to", to));
+    set_name(story, chapter, PHASE_OTHER, "Copy",
+             phrase_printf("to %s", lane_name(story, place_lane(story, &write->place))));
 }
 
 static void name_computed(Story *story, Chapter *chapter, const Write *write)

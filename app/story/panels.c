@@ -91,11 +91,6 @@ static void group_panels(Story *story)
   group_panel(story, panel);
 }
 
-static bool is_half(const Story *story, const Lane *lane)
-{
-  return lane->kind == LANE_ARRAY && story_view(story, lane->array)->half;
-}
-
 static bool has_spills(const Row *row)
 {
   return row->panel_spills[SIDE_LEFT] || row->panel_spills[SIDE_RIGHT];
@@ -120,27 +115,6 @@ static bool can_share_ruler(const Story *story, guint index, guint ruler_index)
   return lane->count == ruler->count && ruler_row->has_title && !has_spills(ruler_row);
 }
 
-int64_t lane_ruler_start(const Story *story, const Lane *lane)
-{
-  return is_half(story, lane) ? 0 : lane->first;
-}
-
-static const char *make_tag(Story *story, const Row *row)
-{
-  const Lane *lane = story_lane(story, row->lane);
-  if (lane->kind == LANE_RESULT)
-    return "final result";
-  if (lane->kind == LANE_REGISTERS)
-    return "registers";
-  const Array *array = trace_array(story->trace, lane->array);
-  if (!is_half(story, lane))
-    return story_printf(story, "%s[]", array->name);
-  if (array->row_length == story_view(story, lane->array)->half)
-    return story_printf(story, "%s[%d]", array->name, lane->first > 0);
-  return story_printf(story, "%s",
-                      phrase_cells(array, lane->first, lane->first + lane->count - 1).text);
-}
-
 static void place_rulers(Story *story)
 {
   guint ruler = 0;
@@ -150,8 +124,8 @@ static void place_rulers(Story *story)
       ruler = i;
     row->has_ruler = ruler == i;
     row->ruler_row = (int32_t)ruler;
-    const char *tag = make_tag(story, row);
-    bool alternates = is_half(story, row_lane(story, i)) ||
+    const char *tag = lane_name(story, row->lane);
+    bool alternates = lane_is_half(story, row_lane(story, i)) ||
                       row->lane != story_row(story, ruler)->lane ||
                       (!row->has_ruler && row->panel.first == i);
     bool is_named =

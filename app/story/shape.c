@@ -2,13 +2,14 @@
  */
 #include "story/shape.h"
 
-enum { OUTPUT_WEIGHT = 3 }; /* a write of the result says more about a step than another */
+enum { OUTPUT_WEIGHT = 2 }; /* a write of the result says more about a step than another */
 
 typedef struct {
   const Story *story;
   Slice writes;
   Shape shape;
-  int64_t last_join, last_other, fan, rightward;
+  int64_t last_join, last_other, fan;
+  int64_t rightward, serial; /* how many sums are so */
 } Gauge;
 
 static void tally(Tally *tally, const Write *write, int64_t stride)
@@ -17,6 +18,15 @@ static void tally(Tally *tally, const Write *write, int64_t stride)
     *tally = (Tally){1, write, stride, stride};
   tally->least = MIN(tally->least, stride);
   tally->most = MAX(tally->most, stride);
+}
+
+static bool are_alike(const Story *story, int32_t one, int32_t other)
+{
+  if (one == NONE || other == NONE)
+    return false;
+  const Array *a = trace_array(story->trace, one);
+  const Array *b = trace_array(story->trace, other);
+  return a->space == b->space && a->length == b->length;
 }
 
 /* Finds which operand is the cell that the write carries on, and which is joined to it. */
@@ -29,14 +39,19 @@ static bool find_join(const Story *story, const Write *write, const Place **self
   const Place *second = write_source(story, write, 1);
   int64_t column = lane_offset(story, &write->place);
   bool is_in_column = lane_offset(story, first) == column || lane_offset(story, second) == column;
+  bool first_is_written = first->array == write->place.array && first->index == write->place.index;
   /* A register has no cell of its own yet, and a scan's sum goes to the later one. */
   if (!is_in_column && (write->place.array != NONE || first->array == NONE))
     return false;
-  bool second_is_own =
-      is_in_column ? lane_offset(story, second) == column : second->index > first->index;
+  bool second_is_own = is_in_column ? lane_offset(story, second) == column && !first_is_written
+                                    : second->index > first->index;
   *self = second_is_own ? second : first;
   *other = second_is_own ? first : second;
-  return first->array == second->array && first->index != second->index;
+  if (first->array == second->array)
+    return lanes_distance(story, first, second) != 0;
+  /* A cell may take its neighbour from the other of two buffers. */
+  return (*self)->array == write->place.array && (*other)->index < (*self)->index &&
+         are_alike(story, first->array, second->array);
 }
 
 static bool is_written_again(const Story *story, const Write *write)
@@ -66,7 +81,7 @@ static bool count_join(Gauge *gauge, const Write *write)
   }
   gauge->last_join = column;
   gauge->rightward += stride < 0;
-  shape->changes_lane |= place_lane(story, self) != place_lane(story, &write->place) &&
+  shape->changes_lane |= place_lane(story, other) != place_lane(story, &write->place) &&
                          lane_offset(story, &write->place) == column;
   tally(&shape->joins, write, ABS(stride));
   return true;
@@ -145,13 +160,15 @@ Shape shape_measure(const Story *story, Slice writes)
       tally(&shape->swaps, write, ABS(lanes_distance(story, &write->place, &next->place)));
       i++;
     } else if (write->operation >= OP_COMBINE) {
-      shape->is_serial |= builds_on_own_sum(story, write);
+      gauge.serial += builds_on_own_sum(story, write);
       if (!count_join(&gauge, write))
         tally(&shape->computed, write, 0);
     } else {
       tally(write->operation == OP_COPY ? &shape->copies : &shape->constants, write, 0);
     }
   }
+  shape->is_serial =
+      gauge.serial > 0 && 2 * gauge.serial >= shape->joins.count + shape->computed.count;
   if (shape->joins.count)
     survey_joins(&gauge);
   if (shape->copies.count)

@@ -17,7 +17,7 @@ typedef struct {
   Tally copies, constants;
   int64_t spacing;    /* the least distance between neighbouring joins; 0 if there is only one */
   int64_t widest_fan; /* joins in a row that add the same cell */
-  bool is_serial;     /* a thread builds on its own sum */
+  bool is_serial;     /* most sums build on their own thread's last */
   bool repeats;       /* a cell is joined more than once, so there are several levels in one */
   bool loads;         /* the joins are in a shared array that the step also loads */
   bool changes_lane;  /* the joins go from one buffer to another */

@@ -102,6 +102,7 @@ Story *story_new(Trace *trace)
   banks_build(story);
   rows_build(story);
   panels_build(story);
+  reach_find_quiet_rows(story);
   plot_build(story);
   return story;
 }

@@ -62,6 +62,7 @@ const RunSpec every_run[] = {
     {"roomy.cu", .n = 8, .block = "128", .entry = "sweeps", .define = "CELLS=128"},
     {"roomy.cu", .n = 6, .block = "128", .entry = "unguarded"},
     {"roomy.cu", .n = 8, .block = "128", .entry = "leaving"},
+    {"roomy.cu", .n = 8, .block = "128", .entry = "copy_then_add"},
     {0},
 };
 

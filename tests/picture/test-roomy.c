@@ -121,6 +121,23 @@ static void test_names(void)
   g_assert_cmpstr(story_step_name(story, 4)->heading, ==, "Shift right into to[]");
 }
 
+static void test_two_buffers(void)
+{
+  RunSpec spec = roomy("copy_then_add", 4, "4");
+  spec.define = "TWO_ARRAYS";
+  assert_headings(spec, "Load from in[]; Copy to other[]; Scan, stride = 1; Copy to one[]; "
+                        "Scan, stride = 2; Store to out[]");
+  g_autoptr(Story) story = run_story(roomy("copy_then_add", 8, "128"));
+  g_assert_cmpstr(story_step_name(story, 1)->heading, ==, "Copy to both[128…255]");
+  g_assert_cmpstr(story_step_name(story, 4)->heading, ==, "Scan, stride = 2");
+  g_assert_true(question_suits_step(story, 4));
+
+  /* From stride 8 on, the data is only handed from buffer to buffer. */
+  g_autoptr(Layout) layout = layout_new(story, window);
+  g_assert_true(layout->rows[story_chapter(story, 9)->rows.first].is_quiet);
+  g_assert_false(question_suits_step(story, 9));
+}
+
 static void test_thirty_two_columns_squeeze_in(void)
 {
   g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 32, .input = "ones"});
@@ -140,6 +157,7 @@ int main(int argc, char **argv)
   g_test_add_func("/roomy/idle-threads-get-no-dots", test_idle_threads_get_no_dots);
   g_test_add_func("/roomy/result-comes-last", test_result_comes_last);
   g_test_add_func("/roomy/names", test_names);
+  g_test_add_func("/roomy/two-buffers", test_two_buffers);
   g_test_add_func("/roomy/thirty-two-columns-squeeze-in", test_thirty_two_columns_squeeze_in);
   int status = g_test_run();
   runs_finish();

@@ -37,7 +37,8 @@ static double source_x(const Layout *layout, const Edge *edge)
 
 static bool ends_on_a_cell(const Layout *layout, int32_t row, const Edge *edge)
 {
-  return edge->to_column < layout->columns && !is_folded_away(layout, row, edge->to_column);
+  return edge->to_column < layout->columns && !layout->rows[row].is_quiet &&
+         !is_folded_away(layout, row, edge->to_column);
 }
 
 static Route find_route(const Layout *layout, int32_t row, const Edge *edge)

@@ -33,7 +33,7 @@ typedef struct {
   double ruler_y;     /* the middle of its ruler, if it has one */
   double join_y;      /* the middle of its plus signs */
   double y, height;   /* of its cells */
-  bool is_quiet;      /* all its work is in the tail, so it is slim and repeats no values */
+  bool is_quiet;      /* as in Row, and has no fault: it is slim, and repeats no values */
 } RowBox;
 
 struct Layout {

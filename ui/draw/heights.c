@@ -15,33 +15,21 @@ static bool has_badge(const Layout *layout, int32_t row)
   return geometry_has_badge(layout, row, SIDE_LEFT) || geometry_has_badge(layout, row, SIDE_RIGHT);
 }
 
-static bool works_only_in_tail(const Layout *layout, int32_t index)
+static bool has_fault(const Layout *layout, int32_t index)
 {
   const Row *row = story_row(layout->story, index);
-  if (!has_tail(layout, index) || !row->has_title || row->has_ruler || has_badge(layout, index) ||
-      index == layout->story->judged_row)
-    return false;
-  for (guint i = 0; i < row->touches->len; i++) {
+  for (guint i = 0; row->step < layout->told_steps && i < row->touches->len; i++) {
     const Touch *touch = &g_array_index(row->touches, Touch, i);
-    bool is_faulty = touch_is_bad(touch) || touch->finding != NONE;
-    if (((touch->flags & TOUCH_WRITTEN) && touch->column < layout->columns) ||
-        (is_faulty && row->step < layout->told_steps))
-      return false;
+    if (touch_is_bad(touch) || touch->finding != NONE)
+      return true;
   }
-  return true;
+  return has_badge(layout, index);
 }
 
 void heights_find_quiet_rows(Layout *layout)
 {
-  for (int32_t row = 0; layout->tail_width > 0 && row < (int32_t)layout->story->rows->len; row++) {
-    layout->rows[row].is_quiet = works_only_in_tail(layout, row);
-    const GArray *edges = story_row(layout->story, row)->edges;
-    for (guint i = 0; i < edges->len; i++) { /* an edge must start at a value */
-      const Edge *edge = &g_array_index(edges, Edge, i);
-      if (MAX(edge->from_column, edge->to_column) < layout->columns)
-        layout->rows[edge->from_row].is_quiet = false;
-    }
-  }
+  for (int32_t row = 0; layout->tail_width > 0 && row < (int32_t)layout->story->rows->len; row++)
+    layout->rows[row].is_quiet = story_row(layout->story, row)->is_quiet && !has_fault(layout, row);
 }
 
 static double quiet_height(const Layout *layout)
@@ -83,7 +71,8 @@ static double place_row(Layout *layout, int32_t index, double y, Gaps gaps)
   RowBox *box = &layout->rows[index];
   bool is_strip = layout->font_size == 0;
   double skirt = floor(gaps.plain / 2); /* a row's share of the gap below it */
-  double gap = (needs_room_for_edges(layout, row) ? gaps.edges : gaps.plain) - skirt;
+  double gap =
+      (!box->is_quiet && needs_room_for_edges(layout, row) ? gaps.edges : gaps.plain) - skirt;
   box->top = box->notes_y = y;
   y += row->step < layout->told_steps ? count_notes(story, row) * NOTE_HEIGHT : 0;
   box->join_y = y + ((gap - skirt) / 2) - 1.5;

@@ -118,6 +118,31 @@ __global__ void one_array(const int *in, int *out, int n)
     out[i] = cells[i];
 }
 
+// Each level copies one buffer to the other, and then adds to the copy.
+__global__ void copy_then_add(const int *in, int *out, int n)
+{
+#ifdef TWO_ARRAYS
+  __shared__ int one[THREADS], other[THREADS];
+#else
+  __shared__ int both[2 * THREADS];
+  int *one = both, *other = both + THREADS;
+#endif
+  int t = threadIdx.x, *from = one, *to = other;
+  from[t] = t < n ? in[t] : 0;
+  for (int stride = 1; stride < blockDim.x; stride *= 2) {
+    __syncthreads();
+    to[t] = from[t];
+    if (t >= stride)
+      to[t] += from[t - stride];
+    int *written = to;
+    to = from;
+    from = written;
+  }
+  __syncthreads();
+  if (t < n)
+    out[t] = from[t];
+}
+
 __global__ void level(const int *from, int *to, int n, int stride)
 {
   int i = threadIdx.x;
