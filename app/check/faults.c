@@ -108,7 +108,7 @@ Fault *faults_add(Faults *faults, FindingKind kind, Variant variant, const Occur
   if (same_launch && occurrence->block == fault->first.block && occurrence->thread != NONE)
     thread_set_add(&fault->threads, occurrence->thread);
   if (same_launch)
-    fault->last_block = MAX(fault->last_block, occurrence->block);
+    block_set_add(&fault->blocks, occurrence->block);
   fault->count++;
   fault->writes += occurrence->is_write;
   if (array) {

@@ -41,9 +41,9 @@ typedef struct Fault {
   int64_t count, writes;
   int64_t index_min, index_max;
   ThreadSet threads, other_threads; /* in the first block */
-  int64_t last_block;
-  GArray *sites; /* Site */
-  GArray *marks; /* Occurrence, in the block on view */
+  BlockSet blocks;                  /* in the first launch */
+  GArray *sites;                    /* Site */
+  GArray *marks;                    /* Occurrence, in the block on view */
 
   Use use; /* what an undefined value went on to decide */
   Site use_site;

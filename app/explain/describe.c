@@ -30,7 +30,7 @@ static const char *say_where(Trace *trace, const Fault *fault, const Finding *fi
   g_autoptr(GString) text = g_string_new(threads);
   if (dim3_volume(trace_launch(trace, fault->first.launch)->grid) > 1)
     g_string_append_printf(text, " of block %" PRId64 "%s", fault->first.block,
-                           fault->last_block > fault->first.block ? " (and other blocks)" : "");
+                           fault->blocks.last > fault->first.block ? " (and other blocks)" : "");
   if (trace->launches->len > 1)
     g_string_append_printf(text, " in launch %d (%s)", fault->first.launch + 1,
                            fault->kernel->name);
@@ -48,6 +48,7 @@ Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
                      .thread = fault->first.thread,
                      .pass = fault->first.pass,
                      .step = NONE,
+                     .blocks = fault->blocks,
                      .array = trace_keep(trace, fault->array.name),
                      .count = fault->count,
                      .has_indices = fault->array.name != NULL,

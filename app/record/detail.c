@@ -62,12 +62,18 @@ static ScalarType type_like(Rep rep, ScalarType hint)
   return fits ? hint : rep_type(rep);
 }
 
+static bool starts_vector(const Op *op)
+{
+  return (op->code == OP_LOAD || op->code == OP_STORE) && op->number > rep_size(op->rep);
+}
+
 static uint8_t flags_of(const LogEntry *entry, const Op *op)
 {
   return (entry->fault > ACCESS_UNINITIALIZED ? EVENT_OUT_OF_BOUNDS : 0) |
          (entry->fault == ACCESS_OUTSIDE_ROW ? EVENT_OUTSIDE_ROW : 0) |
          (entry->fault == ACCESS_UNINITIALIZED ? EVENT_UNINITIALIZED : 0) |
-         (op->code == OP_ATOMIC ? EVENT_ATOMIC : 0) | (op->is_volatile ? EVENT_VOLATILE : 0);
+         (starts_vector(op) ? EVENT_VECTOR : 0) | (op->code == OP_ATOMIC ? EVENT_ATOMIC : 0) |
+         (op->is_volatile ? EVENT_VOLATILE : 0);
 }
 
 typedef struct {

@@ -1,10 +1,10 @@
 /* Finds each step's worst bank conflict. The k-th load (or store) that the threads of a warp make
  * of one array on one line is one instruction. It takes as many turns as there are distinct words
- * of it in one bank. */
+ * of it in one bank. A vector, such as an int4, is one access, by fewer threads at a time. */
 #include "story/model.h"
 #include "story/phrase.h"
 
-enum { WARP_SIZE = 32, WORD_BYTES = 4 };
+enum { WARP_SIZE = 32, WORD_BYTES = 4, MOST_VECTOR_BYTES = 16 };
 
 typedef struct {
   int32_t events[WARP_SIZE]; /* one for each distinct word */
@@ -32,11 +32,29 @@ int story_bank(const Story *story, int32_t array, int64_t index)
   return (int)(word_of(trace_array(trace, array), index) % trace->run.banks);
 }
 
-/* Half a warp goes at a time with 16 banks, and for values of two words. */
-static int threads_at_a_time(const Trace *trace, const Array *array)
+/* As many go at a time as the banks have room for. */
+static int threads_at_a_time(const Trace *trace, int bytes)
 {
-  bool is_halved = trace->run.banks < WARP_SIZE || type_size(array->type) > WORD_BYTES;
-  return is_halved ? WARP_SIZE / 2 : WARP_SIZE;
+  return trace->run.banks < WARP_SIZE ? WARP_SIZE / 2
+                                      : WARP_SIZE * WORD_BYTES / MAX(bytes, WORD_BYTES);
+}
+
+/* How many events from this one on are one access. GPUs with 16 banks split a vector up. */
+static int count_parts(const Trace *trace, int32_t index)
+{
+  const Event *first = trace_event(trace, index);
+  const Array *array = trace_array(trace, first->array);
+  if (!(first->flags & EVENT_VECTOR) || trace->run.banks < WARP_SIZE)
+    return 1;
+  int most = MIN(MOST_VECTOR_BYTES / (int)type_size(array->type), (int)trace->events->len - index);
+  int count = 1;
+  while (count < most && first[count].thread == first->thread && first[count].kind == first->kind &&
+         first[count].array == first->array && first[count].index == first->index + count &&
+         first[count].step == first->step && !(first[count].flags & EVENT_VECTOR))
+    count++;
+  while ((count & (count - 1)) || first->index % count)
+    count--;
+  return count;
 }
 
 static guint hash_key(const void *key)
@@ -44,7 +62,7 @@ static guint hash_key(const void *key)
   return (guint)((uintptr_t)key * 0x9e3779b97f4a7c15U >> 32);
 }
 
-static Instruction *find_instruction(Counter *counter, const Event *event)
+static Instruction *find_instruction(Counter *counter, const Event *event, int bytes)
 {
   uintptr_t site = (uintptr_t)event->line << 42 | (uintptr_t)(event->array & 0x7ff) << 31 |
                    (uintptr_t)(event->kind == EVENT_STORE) << 30;
@@ -52,8 +70,8 @@ static Instruction *find_instruction(Counter *counter, const Event *event)
   uintptr_t turn = (uintptr_t)g_hash_table_lookup(counter->turns, key);
   g_hash_table_insert(counter->turns, key, (void *)(turn + 1));
 
-  int size = threads_at_a_time(counter->trace, trace_array(counter->trace, event->array));
-  key = (void *)(site | turn << 6 | (uintptr_t)(event->thread / size));
+  int size = threads_at_a_time(counter->trace, bytes);
+  key = (void *)(site | turn << 7 | (uintptr_t)(event->thread / size));
   uintptr_t number = (uintptr_t)g_hash_table_lookup(counter->numbers, key);
   if (!number) {
     number = g_array_set_size(counter->instructions, counter->instructions->len + 1)->len;
@@ -62,11 +80,12 @@ static Instruction *find_instruction(Counter *counter, const Event *event)
   return &g_array_index(counter->instructions, Instruction, number - 1);
 }
 
-static void count_access(Counter *counter, int32_t index)
+static void count_access(Counter *counter, int32_t index, int parts)
 {
   const Event *event = trace_event(counter->trace, index);
-  Instruction *instruction = find_instruction(counter, event);
-  uint32_t word = word_of(trace_array(counter->trace, event->array), event->index);
+  const Array *array = trace_array(counter->trace, event->array);
+  Instruction *instruction = find_instruction(counter, event, parts * (int)type_size(array->type));
+  uint32_t word = word_of(array, event->index);
   for (int i = 0; i < instruction->count; i++)
     if (instruction->words[i] == word)
       return;
@@ -106,9 +125,12 @@ void banks_build(Story *story)
     Slice events = story_events(story, step);
     for (int32_t i = (int32_t)events.first; i < (int32_t)slice_end(events); i++) {
       const Event *event = trace_event(trace, i);
-      if (event_is_access(event) && !event_is_bad(event) &&
-          trace_array(trace, event->array)->space == SPACE_SHARED)
-        count_access(&counter, i);
+      if (!event_is_access(event) || event_is_bad(event) ||
+          trace_array(trace, event->array)->space != SPACE_SHARED)
+        continue;
+      int parts = count_parts(trace, i);
+      count_access(&counter, i, parts);
+      i += parts - 1;
     }
     for (guint i = 0; i < instructions->len; i++)
       keep_worst(trace, &g_array_index(instructions, Instruction, i),

@@ -108,10 +108,16 @@ Phrase traffic_name_predecessors(Traffic traffic, bool counts_flags)
   return phrase_printf("%s–%s", phrase_index(low).text, phrase_index(high).text);
 }
 
+bool traffic_has_fault(const Finding *finding, BlockAt at)
+{
+  return finding->launch == at.launch &&
+         (finding->block == at.block || block_set_has(&finding->blocks, at.block));
+}
+
 int32_t traffic_fault(const Trace *trace, BlockAt at)
 {
   for (int32_t i = 0; i < (int32_t)trace->findings->len; i++)
-    if (trace_finding(trace, i)->launch == at.launch && trace_finding(trace, i)->block == at.block)
+    if (traffic_has_fault(trace_finding(trace, i), at))
       return i;
   return NONE;
 }
@@ -145,7 +151,7 @@ char *traffic_describe(const Trace *trace, BlockAt at)
                   trace_launch(trace, at.launch)->kernel);
   for (guint i = 0; i < trace->findings->len; i++) {
     const Finding *finding = trace_finding(trace, i);
-    if (finding->launch == at.launch && finding->block == at.block && finding->title)
+    if (traffic_has_fault(finding, at) && finding->title)
       g_string_append_printf(text, "\n%s.", finding->title);
   }
   Traffic traffic = traffic_of_block(trace, at);

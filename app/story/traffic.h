@@ -37,7 +37,8 @@ bool traffic_has_look_back(const Trace *trace, int32_t launch, bool counts_flags
 /* The blocks that a block looked back at: "2", "0–2" or "5 blocks"; empty if none. */
 Phrase traffic_name_predecessors(Traffic traffic, bool counts_flags);
 
-/* The first finding that first happened in this block, or NONE. */
+/* Whether the finding is known to have happened in the block; and the first that is, or NONE. */
+bool traffic_has_fault(const Finding *finding, BlockAt at);
 int32_t traffic_fault(const Trace *trace, BlockAt at);
 
 bool traffic_is_on_view(const Trace *trace, BlockAt at);

@@ -90,6 +90,8 @@ static const Column findings[] = {
     RANGE(thread, NONE, UINT16_MAX),
     COUNT(pass),
     INDEX_OR_NONE(step, steps),
+    BITS(blocks.first[0]), BITS(blocks.first[1]), BITS(blocks.first[2]), BITS(blocks.first[3]),
+    COUNT(blocks.last),
     NULLABLE_TEXT(array),
     COUNT(count),
     FLAG(has_indices), NUMBER(index_min), NUMBER(index_max),

@@ -43,7 +43,27 @@ typedef enum { SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 /* The part of a launch that CUDA would refuse. */
 typedef enum { FIELD_NONE, FIELD_GRID, FIELD_BLOCK, FIELD_SHARED } LaunchField;
 
-enum { FINDING_MAX_LINES = 16 };
+enum { FINDING_MAX_LINES = 16, FINDING_KNOWN_BLOCKS = 256 };
+
+/* The blocks of a launch in which a fault happened: the last, and those among the first few. */
+typedef struct {
+  uint64_t first[FINDING_KNOWN_BLOCKS / 64];
+  int64_t last;
+} BlockSet;
+
+static inline void block_set_add(BlockSet *set, int64_t block)
+{
+  if (block >= 0 && block < FINDING_KNOWN_BLOCKS)
+    set->first[block / 64] |= (uint64_t)1 << block % 64;
+  set->last = block > set->last ? block : set->last;
+}
+
+static inline bool block_set_has(const BlockSet *set, int64_t block)
+{
+  if (block >= FINDING_KNOWN_BLOCKS)
+    return block == set->last;
+  return block >= 0 && (set->first[block / 64] >> block % 64 & 1);
+}
 
 typedef struct {
   FindingKind kind;
@@ -61,6 +81,8 @@ typedef struct {
   int32_t thread; /* linear thread number in that block, or NONE */
   uint32_t pass;  /* from 1; 0 if it has none */
   int32_t step;   /* index into Trace.steps; NONE if it is not in the block on view */
+
+  BlockSet blocks; /* of that launch; may be empty */
 
   const char *array; /* the kernel's name for it; nullable */
   int64_t count;     /* accesses, threads or outputs affected */

@@ -132,6 +132,7 @@ enum {
   EVENT_ATOMIC = 1 << 2,        /* an atomic is a load, then an operation, then a store */
   EVENT_VOLATILE = 1 << 3,
   EVENT_OUTSIDE_ROW = 1 << 4, /* out of bounds of its row, though `index` may be in the array */
+  EVENT_VECTOR = 1 << 5,      /* at the start of something wider and aligned, such as an int4 */
 };
 
 /* Operands are the edges of the tree. They always name earlier events, and pass through thread

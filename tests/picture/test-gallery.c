@@ -111,11 +111,13 @@ static void test_banks_by_stride_and_size(void)
     int ways;
   } cases[] = {
       {"CELL=int;STEP=0", "h100", 1}, /* one word is broadcast */
-      {"CELL=int;STEP=1", "h100", 1},    {"CELL=int;STEP=1", "tesla-c870", 1},
-      {"CELL=int;STEP=12", "h100", 4},   {"CELL=int;STEP=32", "h100", 32},
-      {"CELL=int;STEP=33", "h100", 1},   {"CELL=char;STEP=1", "h100", 1},
-      {"CELL=char;STEP=32", "h100", 8},  {"CELL=double;STEP=1", "h100", 1},
-      {"CELL=double;STEP=2", "h100", 2},
+      {"CELL=int;STEP=1", "h100", 1},        {"CELL=int;STEP=1", "tesla-c870", 1},
+      {"CELL=int;STEP=12", "h100", 4},       {"CELL=int;STEP=32", "h100", 32},
+      {"CELL=int;STEP=33", "h100", 1},       {"CELL=char;STEP=1", "h100", 1},
+      {"CELL=char;STEP=32", "h100", 8},      {"CELL=double;STEP=1", "h100", 1},
+      {"CELL=double;STEP=2", "h100", 2},     {"CELL=int4;STEP=1", "h100", 1},
+      {"CELL=int4;STEP=2", "h100", 2},       {"CELL=int2;STEP=1", "h100", 1},
+      {"CELL=int4;STEP=1", "tesla-c870", 4},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_test_message("%s on %s", cases[i].define, cases[i].gpu_model);

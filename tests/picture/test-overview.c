@@ -71,6 +71,18 @@ static void test_any_of_many_blocks(void)
   }
 }
 
+static void test_every_faulty_block_is_marked(void)
+{
+  g_autoptr(Story) story =
+      run_story((RunSpec){"brent-kung.cu", .n = 20, .grid = "300", .block = "8"});
+  const int64_t sound[] = {0, 1};
+  const int64_t faulty[] = {2, 3, 255, 299};
+  for (size_t i = 0; i < G_N_ELEMENTS(sound); i++)
+    g_assert_cmpint(traffic_fault(story->trace, (BlockAt){0, sound[i]}), ==, NONE);
+  for (size_t i = 0; i < G_N_ELEMENTS(faulty); i++)
+    g_assert_cmpint(traffic_fault(story->trace, (BlockAt){0, faulty[i]}), !=, NONE);
+}
+
 static void test_predecessors(void)
 {
   g_autoptr(Story) story = run_story((RunSpec){"look-back", .n = 32});
@@ -129,6 +141,7 @@ int main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/overview/sums-between-launches", test_sums_between_launches);
   g_test_add_func("/overview/any-of-many-blocks", test_any_of_many_blocks);
+  g_test_add_func("/overview/every-faulty-block", test_every_faulty_block_is_marked);
   g_test_add_func("/overview/predecessors", test_predecessors);
   g_test_add_func("/overview/every-run-draws", test_every_run_draws);
   g_test_add_func("/overview/thumbnails-differ", test_thumbnails_differ);

@@ -79,6 +79,26 @@ static void draw_fault_symbol(const View *view, int32_t finding, Point at)
               finding_hue(&view->frame, finding).ink);
 }
 
+/* Blocks that have the fault are coloured, and those that may are pale. The first and the last
+ * have its symbol. */
+static void draw_strip_fault(const View *view, const BlockRun *strip, int32_t index)
+{
+  const Finding *finding = trace_finding(view->frame.trace, index);
+  Color ink = finding_hue(&view->frame, index).ink;
+  int64_t unknown = MAX(MAX(FINDING_KNOWN_BLOCKS, finding->block), strip->first);
+  int64_t end = MIN(finding->blocks.last, strip->first + strip->count);
+  if (unknown < end)
+    paint_fill(view->frame.cr, run_part(strip, unknown, end - unknown),
+               color_mix(view->frame.palette->ground, ink, 0.35));
+  for (int64_t block = strip->first; block < FINDING_KNOWN_BLOCKS && run_has(strip, block); block++)
+    if (block_set_has(&finding->blocks, block))
+      paint_fill(view->frame.cr, box_grow(run_part(strip, block, 1), -0.25), ink);
+  if (finding->blocks.last > finding->block && run_has(strip, finding->blocks.last))
+    draw_fault_symbol(view, index, box_middle(run_part(strip, finding->blocks.last, 1)));
+  if (run_has(strip, finding->block))
+    draw_fault_symbol(view, index, box_middle(run_part(strip, finding->block, 1)));
+}
+
 /* A strip, and the lens that opens a part of it onto what is below. */
 static void draw_strip(const View *view, const BlockRun *strip, const BlockRun *below)
 {
@@ -100,11 +120,9 @@ static void draw_strip(const View *view, const BlockRun *strip, const BlockRun *
   const Run *run = &view->frame.trace->run;
   if (run->view_launch == view->launch && run_has(strip, run->view_block))
     paint_fill(cr, run_part(strip, run->view_block, 1), hue.ink);
-  for (int32_t i = (int32_t)view->frame.trace->findings->len - 1; i >= 0; i--) {
-    const Finding *finding = trace_finding(view->frame.trace, i);
-    if (finding->launch == view->launch && run_has(strip, finding->block))
-      draw_fault_symbol(view, i, box_middle(run_part(strip, finding->block, 1)));
-  }
+  for (int32_t i = (int32_t)view->frame.trace->findings->len - 1; i >= 0; i--)
+    if (trace_finding(view->frame.trace, i)->launch == view->launch)
+      draw_strip_fault(view, strip, i);
   if (view->hover.launch == view->launch && run_has(strip, view->hover.block)) {
     path_rounded(cr, box_grow(run_part(strip, view->hover.block, 1), 1.5), 1);
     paint_stroke(cr, palette->text, 1.5);
@@ -266,16 +284,24 @@ static void draw_sum_names(const View *view, const SumRows *sums, const char *ve
   }
 }
 
+static Phrase name_blocks(const Finding *finding)
+{
+  if (finding->block == NONE)
+    return (Phrase){""};
+  if (finding->blocks.last <= finding->block)
+    return phrase_printf("%s block %s: ", finding->kind == FINDING_WRONG_RESULT ? "First in" : "In",
+                         phrase_index(finding->block).text);
+  return phrase_printf("First in block %s, last in %s: ", phrase_index(finding->block).text,
+                       phrase_index(finding->blocks.last).text);
+}
+
 static void draw_faults(const View *view)
 {
   for (int i = 0; i < view->band->fault_count; i++) {
     int32_t index = view->band->faults[i];
     const Finding *finding = trace_finding(view->frame.trace, index);
     Point at = {view->overview->gutter + 11, view->band->faults_y + ((i + 0.5) * NOTE_HEIGHT)};
-    g_autofree char *text =
-        finding->block == NONE ? g_strdup(finding->title)
-                               : g_strdup_printf("First in block %s: %s",
-                                                 phrase_index(finding->block).text, finding->title);
+    g_autofree char *text = g_strconcat(name_blocks(finding).text, finding->title, NULL);
     TextStyle style = {13, finding_hue(&view->frame, index).ink, ALIGN_LEFT, true,
                        MAX(view->overview->width - at.x - 12 - MARGIN, 1)};
     double width = painter_measure(view->frame.painter, text, style);
