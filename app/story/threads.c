@@ -122,6 +122,14 @@ static int find_faulty_worker(const Story *story, int step)
   return marked;
 }
 
+/* Sums come before copies; then work on the data, on a sum of it past its end, and on padding. */
+static int rank_write(const Story *story, const Write *write)
+{
+  Summary summary = trace_event(story->trace, write->place.event)->summary;
+  int nearness = story_has_data_at(story, &write->place) ? 2 : summary_depends_on_input(summary);
+  return (3 * (int)write->operation) + nearness;
+}
+
 int story_typical_thread(const Story *story, int step)
 {
   const Chapter *chapter = story_chapter(story, step);
@@ -137,7 +145,7 @@ int story_typical_thread(const Story *story, int step)
   for (uint32_t i = chapter->writes.first; i < slice_end(chapter->writes); i++) {
     const Write *write = story_write(story, i);
     int thread = trace_event(story->trace, write->place.event)->thread;
-    int rank = (2 * (int)write->operation) + story_has_data_at(story, &write->place);
+    int rank = rank_write(story, write);
     if (rank > best || (rank == best && !is_second && thread != typical)) {
       is_second = rank == best;
       best = rank;

@@ -84,6 +84,8 @@ static void test_words_keep_to_the_data(void)
   g_autoptr(Story) story = run_story(roomy("sweeps", 8, "128"));
   assert_text(story_sentence(story, 3, NONE),
               "Thread 0 adds tree[3] = 11 to tree[7] = 14, giving 25.");
+  assert_text(story_sentence(story, 5, NONE),
+              "Thread 0 adds tree[15] = 25 to tree[31] = 0, giving 25.");
   g_autoptr(Question) question = question_new(story, ASK_CELLS, 1, (CellChoice){0}, NULL);
   g_assert_cmpint(question->blank_count, ==, 4);
   g_assert_false(question_suits_step(story, 5));
