@@ -3,7 +3,6 @@
 #include "compile/cache.h"
 
 #include <glib/gstdio.h>
-#include <stdbool.h>
 #include <string.h>
 #include <utime.h>
 
@@ -89,6 +88,17 @@ GBytes *cache_find(GChecksum *key, GPtrArray *files)
     g_ptr_array_extend_and_steal(files, g_steal_pointer(&paths));
   g_utime(path, NULL);
   return g_bytes_new(g_variant_get_data(result), g_variant_get_size(result));
+}
+
+bool cache_files_changed_since(const GPtrArray *files, int64_t time)
+{
+  for (unsigned i = 0; i < files->len; i++) {
+    GStatBuf status = {0};
+    g_stat(g_ptr_array_index(files, i), &status);
+    if (status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000 > time)
+      return true;
+  }
+  return false;
 }
 
 typedef struct {

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 enum { CACHE_MAX_BYTES = 256 << 20 };
 
@@ -16,3 +18,7 @@ void cache_key_add_file(GChecksum *key, const char *path); /* by its size and ti
 /* `files` are the paths whose contents it also depends on; nullable. A hit appends them. */
 GBytes *cache_find(GChecksum *key, GPtrArray *files);
 void cache_keep(GChecksum *key, const GPtrArray *files, GBytes *result);
+
+/* Whether one was saved after that g_get_real_time(). A result that was under way then may have
+ * been made from the old contents, and must not be kept. */
+bool cache_files_changed_since(const GPtrArray *files, int64_t time);

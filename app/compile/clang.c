@@ -155,7 +155,9 @@ GBytes *clang_compile(const Setup *setup, const char *const *options, const char
   g_autoptr(GChecksum) key = key_of(arguments, source);
   g_autoptr(GPtrArray) included = g_ptr_array_new_with_free_func(g_free);
   GBytes *output = cache_find(key, included);
-  if (!output && (output = run_clang(setup, arguments, source, included, error)))
+  int64_t start = g_get_real_time();
+  if (!output && (output = run_clang(setup, arguments, source, included, error)) &&
+      !cache_files_changed_since(included, start))
     cache_keep(key, included, output);
   if (headers)
     g_ptr_array_extend_and_steal(headers, g_steal_pointer(&included));

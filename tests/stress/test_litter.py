@@ -1,4 +1,4 @@
-"""A build that is cut short leaves no folder, and a full or read-only disk leaves no litter."""
+"""A build that is cut short, overtaken or out of room leaves no file and no bad cache entry."""
 import os
 import shutil
 import signal
@@ -23,6 +23,21 @@ def test_killed_during_a_link(bench, victim):
             signal.SIGKILL)
     bench.finish(process)
     bench.assert_nothing_is_left()
+
+
+def test_a_header_saved_during_a_compile(bench, clang_path):
+    (bench.folder / "value.h").write_text("#define VALUE 111\n")
+    (bench.folder / "k.cu").write_text(
+        '#include "value.h"\n__global__ void k(int *out) { *out = VALUE; }\n')
+    clang = bench.folder / "clang"
+    clang.write_text(f"""#!/bin/sh
+        '{clang_path}' "$@" || exit
+        [ "$1" = -dumpversion ] || sed -i s/111/222/ '{bench.folder}/value.h'
+    """)
+    clang.chmod(0o755)
+    bench.env["UPSWEEP_CLANG"] = str(clang)
+    assert "output: 111" in bench.run("check", "k.cu", "-n", "1")[1]
+    assert "output: 222" in bench.run("check", "k.cu", "-n", "1")[1]
 
 
 def on_small_disk(folder, state):
