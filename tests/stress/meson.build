@@ -14,10 +14,10 @@ benchmark(
   args: '--tap', kwargs: soak,
 )
 benchmark(
-  'kills', find_program('/usr/bin/python3', 'python3', required: false, disabler: true),
+  'kills-and-limits', find_program('/usr/bin/python3', 'python3', required: false, disabler: true),
   args: [
     '-m', 'pytest', '-s', '-p', 'no:terminal', '-p', 'no:cacheprovider', '--tap',
-    files('test_kills.py'),
+    files('test_kills.py', 'test_limits.py'),
   ],
   kwargs: soak,
 )

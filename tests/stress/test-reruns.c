@@ -1,11 +1,11 @@
 /* A thousand runs through one worker, as in a long sitting at the editor: its memory, and the
  * caller's, must stay flat. Every round does the same work on sources that are new. */
+#include "../unit/child.h"
 #include "setup/example.h"
 #include "story/story.h"
 #include "worker/client.h"
 
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* The worker keeps its last few programs, so it is full only after the first rounds. */
@@ -14,17 +14,6 @@ enum { ROUNDS = 10, RUNS_A_ROUND = 100, WARM_ROUNDS = 2, MOST_GROWTH_KB = 4096 }
 typedef struct {
   long kilobytes, descriptors;
 } Usage;
-
-static pid_t find_child(void)
-{
-  g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
-  for (const char *name; (name = g_dir_read_name(processes));) {
-    pid_t pid = atoi(name);
-    if (pid > 0 && waitid(P_PID, pid, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0)
-      return pid;
-  }
-  return 0;
-}
 
 static Usage measure(pid_t pid)
 {

@@ -17,7 +17,7 @@ COMMANDS = {
     "program": ["check", "program.cu", "--json", "-n", "2000", "--", "{n}"],
     "sweep": ["sweep", "program.cu", "-n", "30..33", "--", "{n}"],
 }
-ENDLESS = ["check", "endless.cu"]
+ENDLESS = ["check", "endless.cu", "--json"]
 
 # The signal for the workers, and then the one for upsweep.
 BLOWS = {
@@ -77,17 +77,20 @@ def test_random_kills(bench, name, cache):
     if cache == "warm":
         seconds = timed(bench, command)[1]
 
-    fallen = []
-    while len(fallen) < KILLS / 8:
+    if name == "endless":
+        stopped = bench.run(*ENDLESS, wrapper=["env", "UPSWEEP_HOST_SECONDS=1"])
+        assert "no-progress" in stopped[1], stopped
+
+    fallen = 0
+    while fallen < KILLS / 8:
         if cache == "cold":
             shutil.rmtree(bench.cache / "upsweep")
-        blow = list(BLOWS)[len(fallen) % len(BLOWS)]
+        blow = list(BLOWS)[fallen % len(BLOWS)]
         # An endless program is given time to start.
         delay = chance.uniform(0, seconds * (1.5 if name == "endless" else 1))
         process = bench.start(*(ENDLESS if name == "endless" else command))
-        if strike(bench, process, blow, delay):
-            fallen.append(blow)
+        fallen += strike(bench, process, blow, delay)
         check_ending(bench.finish(process), blow, usual[0])
         bench.assert_nothing_is_left()
         assert bench.run(*command) == usual, f"the next run differs after '{blow}' at {delay} s"
-    print(f"{name}, {cache} cache: {len(fallen)} kills within {seconds:.2f} s", file=sys.stderr)
+    print(f"{name}, {cache} cache: {fallen} kills within {seconds:.2f} s", file=sys.stderr)

@@ -1,10 +1,10 @@
 /* A worker that dies or is cancelled costs at most one run. */
+#include "child.h"
 #include "expect.h"
 #include "setup/example.h"
 #include "worker/client.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,18 +21,6 @@ static void assert_works(Worker *worker)
   g_autoptr(Trace) trace = run_example(worker, NULL, &error);
   g_assert_no_error(error);
   g_assert_cmpint(trace->run.result, ==, RESULT_RIGHT);
-}
-
-/* 0 if this process has no child. */
-static pid_t find_child(void)
-{
-  g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
-  for (const char *name; (name = g_dir_read_name(processes));) {
-    pid_t pid = atoi(name);
-    if (pid > 0 && waitid(P_PID, pid, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0)
-      return pid;
-  }
-  return 0;
 }
 
 static void test_one_process_serves_many_runs(void)
