@@ -24,12 +24,13 @@ foreach name : llvm_config_names
   clang = find_program(facts[3] / 'clang', required: false)
   if (clang.found() and import('fs').is_file(facts[1] / 'llvm-c/Core.h') and
       run_command(clang, '-dumpversion', check: false).stdout().startswith(llvm_major + '.'))
-    llvm = declare_dependency(
-      compile_args: ['-isystem', facts[1]],
-      link_args: ['-L' + facts[2], facts[4].split()],
-    )
     # Debian's LLVM is where the loader looks anyway, and a package may have no search path.
     llvm_rpath = facts[2].startswith('/usr/lib') ? '' : facts[2]
+    llvm = declare_dependency(
+      compile_args: ['-isystem', facts[1]],
+      link_args: ['-L' + facts[2], facts[4].split(),
+                  llvm_rpath == '' ? [] : '-Wl,-rpath,' + llvm_rpath],
+    )
     summary('LLVM and clang', facts[0])
     break
   endif
