@@ -152,7 +152,8 @@ def test_full_or_read_only_disk_keeps_the_old_picture(upsweep_path, tmp_path, op
     tiny_disk = f"mount -t tmpfs -o size=16k none '{tmp_path}'"
     if not shutil.which("unshare") or subprocess.run([*mount, tiny_disk]).returncode:
         pytest.skip("needs a mount namespace")
-    script = f"""{tiny_disk}; cd '{tmp_path}'; echo old > old.png; mount -o remount,{options} .
+    script = f"""{tiny_disk}; cd '{tmp_path}'; echo old > old.png
+        mount --options-source disable -o remount,{options} none '{tmp_path}'
         for name in old.png new.svg; do "$0" render blelloch -o $name; echo $?; done
         ls -A; cat old.png"""
     result = subprocess.run([*mount, script, upsweep_path], capture_output=True, text=True)
