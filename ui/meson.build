@@ -27,7 +27,7 @@ window_dep = declare_dependency(
     'teach/present.c', 'teach/question-view.c', 'teach/teach.c',
     'editor/editor.c', 'editor/guess-form.c', 'editor/input-form.c', 'editor/saving.c',
     'editor/pasting.c', 'editor/search-bar.c', 'editor/watching.c',
-    'run/lane.c', 'run/runner.c', 'run/small-run.c', 'run/sweeper.c',
+    'run/background.c', 'run/lane.c', 'run/runner.c', 'run/small-run.c', 'run/sweeper.c',
     'widgets/bar-field.c', 'widgets/error-page.c', 'widgets/findings-pane.c',
     'widgets/launch-bar.c', 'widgets/block-chooser.c', 'widgets/offers.c', 'widgets/scrubber.c',
     'widgets/size-map.c', 'widgets/size-panel.c', 'widgets/source-pane.c',

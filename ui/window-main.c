@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "broken-grab.h"
+#include "run/background.h"
 #include "teach/teach.h"
 #include "timings.h"
 #include "window-resources.h"
@@ -82,5 +83,6 @@ int window_main(Setup *setup, Opening opening)
   g_signal_connect(application, "activate", G_CALLBACK(on_activate), &start);
   int status = g_application_run(start.application, 0, NULL);
   g_object_run_dispose(G_OBJECT(model)); /* ends its workers, whoever still holds it */
+  background_wait();
   return start.status != 0 ? start.status : status;
 }

@@ -31,7 +31,7 @@
 #include <inttypes.h>
 
 enum { LIKED_WIDTH = 1400, LIKED_HEIGHT = 920, TREE_PERCENT = 64, SLOW_RUN_MS = 250 };
-enum { BLOCK_PANEL_HEIGHT = 250 };
+enum { BLOCK_PANEL_HEIGHT = 250, TREE_HEIGHT_UNDER_PANEL = 230 };
 
 struct _UpsweepWindow {
   AdwApplicationWindow parent_instance;
@@ -241,6 +241,14 @@ static void frame_content(AdwApplicationWindow *window)
   gtk_box_append(GTK_BOX(frame), column);
 }
 
+/* The panel scrolls, so in a short window it is the one to give way. */
+static void keep_room_for_tree(UpsweepWindow *self)
+{
+  bool has_panel = gtk_widget_get_visible(self->block_panel);
+  gtk_widget_set_size_request(GTK_WIDGET(self->toasts), -1,
+                              has_panel ? TREE_HEIGHT_UNDER_PANEL : -1);
+}
+
 static void window_init(UpsweepWindow *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
@@ -249,6 +257,8 @@ static void window_init(UpsweepWindow *self)
     style_append_menu_item(self->gpu_models, gpu_model_at(i)->name, "win.gpu-model",
                            gpu_model_at(i)->id);
   fitted_frame_convert(self->block_panel, BLOCK_PANEL_HEIGHT);
+  g_signal_connect_swapped(self->block_panel, "notify::visible", G_CALLBACK(keep_room_for_tree),
+                           self);
   choose_size(self);
   g_signal_connect(self, "close-request", G_CALLBACK(remember_size), NULL);
 }

@@ -99,6 +99,14 @@ def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
         window.holds("Printed", "first is 4")
 
 
+def test_a_program_that_asserts_its_argument_is_offered_one(open_window, program):
+    program.write_text("#include <assert.h>\n"
+                       + WANTS_A_SIZE.replace("  if (argc", "  assert(argc == 2);\n  if (argc"))
+    with open_window(program, "--no-sandbox") as window:
+        window.press("Give it n as its argument")
+        window.shows("reverse<<<1, 8, 0>>>")
+
+
 def test_a_kernel_runs_alone_with_no_question_answered(open_window, program):
     with open_window(program) as window:
         window.press("Run count alone")

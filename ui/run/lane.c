@@ -2,6 +2,8 @@
  * a job that has been replaced is left to finish unless it takes long. */
 #include "run/lane.h"
 
+#include "run/background.h"
+
 enum { PATIENCE_MS = 600 };
 
 typedef struct {
@@ -68,7 +70,7 @@ void lane_free(Lane *lane)
   }
   g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
   g_task_set_task_data(task, lane->worker, NULL);
-  g_task_run_in_thread(task, end_worker);
+  background_run(task, end_worker);
   g_mutex_clear(&lane->progress_lock);
   g_free(lane);
 }
@@ -124,7 +126,7 @@ static void start_waiting_job(Lane *lane)
 
   g_autoptr(GTask) task = g_task_new(NULL, lane->cancellable, on_finished, lane);
   g_task_set_task_data(task, lane, NULL);
-  g_task_run_in_thread(task, work_in_thread);
+  background_run(task, work_in_thread);
 }
 
 void lane_submit(Lane *lane, const JobKind *kind, gpointer job)

@@ -1,6 +1,8 @@
 /* The sweep's threads queue each size; a timer on the main thread empties the queue. */
 #include "run/sweeper.h"
 
+#include "run/background.h"
+
 enum { BATCH_MS = 100 };
 
 struct Sweeper {
@@ -75,7 +77,7 @@ Sweeper *sweeper_new(const Setup *setup, SweeperListener listener, gpointer user
 
   g_autoptr(GTask) task = g_task_new(NULL, sweeper->cancellable, on_finished, sweeper);
   g_task_set_task_data(task, g_atomic_rc_box_acquire(sweeper), sweeper_release);
-  g_task_run_in_thread(task, sweep_in_thread);
+  background_run(task, sweep_in_thread);
   return sweeper;
 }
 

@@ -159,8 +159,12 @@ static void ask_for_kernel(ErrorPage *self, const char *name)
 bool error_page_is_needed(Model *model)
 {
   const Trace *trace = model_trace(model);
-  return trace ? trace->launches->len == 0 && trace_count_findings(trace, SEVERITY_ERROR) == 0
-               : model_error(model) != NULL;
+  if (!trace)
+    return model_error(model) != NULL;
+  /* A fault among the calls is shown on the timeline. A crash before them all needs none. */
+  bool crashed_at_once = trace->calls->len == 1 && trace_call(trace, 0)->kind == HOST_CALL_CRASH;
+  return trace->launches->len == 0 &&
+         (crashed_at_once || trace_count_findings(trace, SEVERITY_ERROR) == 0);
 }
 
 static void refresh(ErrorPage *self)

@@ -17,6 +17,8 @@ struct _SourcePane {
   GtkSourceMarkAttributes *attributes[ROLE_COUNT];
   GtkTextMark *focus; /* the line to keep in view */
   guint scroll_idle;
+  double page_size;     /* as last seen */
+  bool shows_cursor;    /* at the next scroll */
   GString *description; /* of the marks, for screen readers */
 };
 
@@ -65,6 +67,10 @@ static void on_laid_out(gpointer data)
 {
   SourcePane *self = data;
   self->scroll_idle = 0;
+  if (self->shows_cursor)
+    gtk_text_view_scroll_mark_onscreen(GTK_TEXT_VIEW(self),
+                                       gtk_text_buffer_get_insert(GTK_TEXT_BUFFER(self->buffer)));
+  self->shows_cursor = false;
   scroll_to_focus(self);
 }
 
@@ -73,6 +79,21 @@ static void scroll_when_laid_out(SourcePane *self)
 {
   if (!self->scroll_idle)
     self->scroll_idle = g_idle_add_once(on_laid_out, self);
+}
+
+/* A bar or a card that appears must not cover the line that is being typed. */
+static void on_page_resized(SourcePane *self, G_GNUC_UNUSED GParamSpec *spec,
+                            GtkAdjustment *adjustment)
+{
+  GtkTextView *view = GTK_TEXT_VIEW(self);
+  GdkRectangle cursor;
+  gtk_text_view_get_cursor_locations(view, NULL, &cursor, NULL);
+  double down =
+      cursor.y + gtk_text_view_get_top_margin(view) - gtk_adjustment_get_value(adjustment);
+  if (gtk_widget_is_focus(GTK_WIDGET(self)) && down >= 0 && down < self->page_size)
+    self->shows_cursor = true;
+  self->page_size = gtk_adjustment_get_page_size(adjustment);
+  scroll_when_laid_out(self);
 }
 
 static void keep_in_view(SourcePane *self, uint32_t line)
@@ -97,6 +118,8 @@ static void mark_error(SourcePane *self, const GError *error)
     char *rest = NULL;
     uint32_t line = g_ascii_strtoull(*message + strlen(prefix), &rest, 10);
     rest += strspn(rest, ":0123456789 ");
+    /* clang may find something missing just past the end. */
+    line = MIN(line, (uint32_t)gtk_text_buffer_get_line_count(GTK_TEXT_BUFFER(self->buffer)));
     if (line == 0 || g_str_has_prefix(rest, "note:"))
       continue;
     mark_line(self,
@@ -279,7 +302,7 @@ void source_pane_observe(SourcePane *self, Model *model)
   gtk_widget_set_can_target(
       GTK_WIDGET(gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self), GTK_TEXT_WINDOW_LEFT)), FALSE);
   g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self)), "notify::page-size",
-                          G_CALLBACK(scroll_when_laid_out), self, G_CONNECT_SWAPPED);
+                          G_CALLBACK(on_page_resized), self, G_CONNECT_SWAPPED);
   style_observe(G_CALLBACK(refresh_style), self);
   g_signal_connect_object(self->buffer, "changed", G_CALLBACK(on_text_changed), self,
                           G_CONNECT_SWAPPED);
