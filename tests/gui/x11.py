@@ -49,6 +49,7 @@ class X11(contextlib.AbstractContextManager):
             self.display.sync()
 
     def focus(self, number):
+        self.window(number).configure(stack_mode=X.Above)
         self.window(number).set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
         self.display.sync()
 
