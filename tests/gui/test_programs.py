@@ -55,6 +55,15 @@ int main()
 }
 """
 
+ONE_BLOCK = """
+__global__ void sums(const int *in, int *out, int n)
+{
+  for (int k = 0, sum = 0; k <= threadIdx.x && threadIdx.x < n; k++)
+    out[threadIdx.x] = sum += in[k];
+}
+void scan(const int *in, int *out, int n) { sums<<<1, 32>>>(in, out, n); }
+"""
+
 
 @pytest.fixture
 def program(tmp_path):
@@ -125,6 +134,19 @@ def test_a_main_with_a_large_fixed_n_offers_its_kernel_small(open_window, tmp_pa
         window.stops_showing("The program fixes n")
         window.press("Back to the program")
         window.holds("Size n", "512")
+
+
+def test_a_wrapper_that_is_right_only_when_small_offers_its_failure(open_window, tmp_path):
+    path = tmp_path / "one-block.cu"
+    path.write_text(ONE_BLOCK)
+    with open_window(path, "--no-sandbox") as window:
+        window.shows("No faults")
+        window.find("See it fail at n = .*", "push button")
+        assert not any("fix" in label for label in window.labels())
+        window.press("See it fail at n = .*")
+        window.shows("results are wrong|never written")
+        window.press("Back to n = 8")
+        window.shows("No faults")
 
 
 def test_what_was_left_out_of_a_source_is_told(open_window):

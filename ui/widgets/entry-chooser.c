@@ -3,7 +3,7 @@
 
 #include "widgets/style.h"
 
-enum { MAX_LABEL_CHARS = 16 };
+enum { LEAST_LABEL_CHARS = 10, MAX_LABEL_CHARS = 16 };
 
 static void refresh(GtkMenuButton *button, Model *model)
 {
@@ -19,9 +19,10 @@ static void refresh(GtkMenuButton *button, Model *model)
   const Trace *trace = model_trace(model);
   const char *chosen = trace ? trace->run.entry : model_setup(model)->entry;
   g_autofree char *name = chosen ? g_strconcat("Entry: ", chosen, NULL) : g_strdup("Entry");
-  gtk_menu_button_set_child(button, g_object_new(GTK_TYPE_LABEL, "label", name, "ellipsize",
-                                                 PANGO_ELLIPSIZE_END, "max-width-chars",
-                                                 MAX_LABEL_CHARS, NULL));
+  gtk_menu_button_set_child(button,
+                            g_object_new(GTK_TYPE_LABEL, "label", name, "ellipsize",
+                                         PANGO_ELLIPSIZE_END, "width-chars", LEAST_LABEL_CHARS,
+                                         "max-width-chars", MAX_LABEL_CHARS, NULL));
   style_set_accessible_name(button, name);
 }
 

@@ -1,6 +1,7 @@
 /* Makes the cards and the verdict line from the trace's own words. */
 #include "widgets/findings-pane.h"
 
+#include "advice/advice.h"
 #include "widgets/fitted-frame.h"
 #include "widgets/offers.h"
 #include "widgets/style.h"
@@ -10,7 +11,8 @@ enum {
   SHORT_PRINTED_BYTES = 100,
   LONG_PRINTED_HEIGHT = 72,
   MOST_CARDS_HEIGHT = 400,
-  MOST_NOTES = 3
+  MOST_NOTES = 3,
+  NOTE_LINES = 6,
 };
 
 struct _FindingsPane {
@@ -157,6 +159,7 @@ static void refresh_notes(FindingsPane *self, const char *notes)
     g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", lines[i]);
   if (count > MOST_NOTES)
     g_string_append_printf(text, "\n… and %u more", count - MOST_NOTES);
+  gtk_label_set_lines(self->notes, NOTE_LINES / CLAMP((int)count, 1, MOST_NOTES)); /* for each */
   style_set_optional_label(self->notes, count > 0 ? text->str : NULL);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->notes), notes);
 }
@@ -175,7 +178,8 @@ static void refresh(FindingsPane *self)
   gtk_widget_set_visible(self->cards_frame, has_cards);
   style_set_class(self->summary, "card", has_cards);
   gtk_orientable_set_orientation(GTK_ORIENTABLE(self->summary),
-                                 has_cards || model_undo_target(self->model)
+                                 has_cards || model_undo_target(self->model) ||
+                                         advice_is_wanted(model_setup(self->model), trace)
                                      ? GTK_ORIENTATION_VERTICAL
                                      : GTK_ORIENTATION_HORIZONTAL);
 }

@@ -67,6 +67,12 @@ static const char *guess_for(const Trace *trace, FormField field)
   return used[field];
 }
 
+/* For the empty field. A main that follows n even so has been given it by a guess. */
+static const char *arguments_hint(const Trace *trace)
+{
+  return trace && !trace->run.n_is_fixed ? "guessed; {n} stands for n" : "none; {n} stands for n";
+}
+
 static char *refusal_for(const Trace *trace, int32_t launch, FormField field)
 {
   for (unsigned i = 0; trace && setup_form_part(field) != FIELD_NONE && i < trace->findings->len;
@@ -108,7 +114,7 @@ static char *annotate_field(LaunchBar *self, FormField id, GPtrArray *guessed)
   g_autoptr(GError) error = NULL;
   g_autofree char *value = setup_form_value(setup, id, text ? text : guess, &error);
   gtk_widget_set_visible(GTK_WIDGET(self->fields[id]), field_applies(self, id));
-  bar_field_set_guess(self->fields[id], id == FORM_ARGUMENTS ? "none; {n} stands for n" : guess);
+  bar_field_set_guess(self->fields[id], id == FORM_ARGUMENTS ? arguments_hint(trace) : guess);
   bar_field_set_value(self->fields[id], self->typos[id] ? NULL : value);
   if (self->typos[id])
     return g_strdup(self->typos[id]);

@@ -1,4 +1,4 @@
-/* Searches for suggestions once a run with findings has been on show for a moment. The search has
+/* Searches for suggestions once a run has been on show for a moment. The search has
  * a worker of its own, which ends with it. */
 #include "widgets/offers.h"
 
@@ -21,6 +21,7 @@ struct _Offers {
   guint delay_timer;
   Lane *search;
   bool searched;          /* for the present setup, or about to */
+  bool has_errors;        /* the run that is searched from; a clean one is searched in silence */
   GPtrArray *suggestions; /* Suggestion */
 };
 
@@ -102,7 +103,7 @@ static GtkWidget *other_fixes_new(Offers *self, const GPtrArray *fixes)
 static void show_fixes(Offers *self, const GPtrArray *fixes)
 {
   if (fixes->len == 0) {
-    style_set_optional_label(self->note, "No automatic fix was found.");
+    style_set_optional_label(self->note, self->has_errors ? "No automatic fix was found." : NULL);
     return;
   }
   g_autofree char *outcome = suggestion_outcome(fixes->pdata[0]);
@@ -125,7 +126,7 @@ static void on_search_done(gpointer data, const GError *error, gpointer user_dat
   Offers *self = user_data;
   g_clear_pointer(&self->search, lane_free);
   if (error) {
-    style_set_optional_label(self->note, error->message);
+    style_set_optional_label(self->note, self->has_errors ? error->message : NULL);
     return;
   }
   self->suggestions = g_steal_pointer(&job->suggestions);
@@ -206,9 +207,9 @@ static void on_run_changed(Offers *self)
   remove_suggestions(self);
   refresh_undo(self);
   gtk_widget_set_visible(self->all_sizes, model_takes_n(self->model));
-  bool wanted = trace_count_findings(trace, SEVERITY_ERROR) > 0;
-  style_set_optional_label(self->note, wanted ? "Trying fixes…" : NULL);
-  if (wanted)
+  self->has_errors = trace_count_findings(trace, SEVERITY_ERROR) > 0;
+  style_set_optional_label(self->note, self->has_errors ? "Trying fixes…" : NULL);
+  if (advice_is_wanted(model_setup(self->model), trace))
     self->delay_timer = g_timeout_add_once(SEARCH_DELAY_MS, start_search, self);
 }
 
