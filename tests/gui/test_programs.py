@@ -79,7 +79,7 @@ def give_leave(window):
 
 
 def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
-    with open_window(program) as window:
+    with open_window(program, "--entry", "main") as window:
         window.shows("Run this file's host code")
         window.find("Run reverse alone", "push button")
         give_leave(window)
@@ -111,7 +111,7 @@ def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
 def test_a_program_that_asserts_its_argument_is_offered_one(open_window, program):
     program.write_text("#include <assert.h>\n"
                        + WANTS_A_SIZE.replace("  if (argc", "  assert(argc == 2);\n  if (argc"))
-    with open_window(program, "--no-sandbox") as window:
+    with open_window(program, "--entry", "main", "--no-sandbox") as window:
         window.press("Give it n as its argument")
         window.shows("reverse<<<1, 8, 0>>>")
 
