@@ -79,17 +79,11 @@ def give_leave(window):
 
 
 def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
-    with open_window(program, "--entry", "main") as window:
+    with open_window(program) as window:
         window.shows("Run this file's host code")
         window.find("Run reverse alone", "push button")
         give_leave(window)
-        window.shows("The program launched no kernel")
-        window.holds("Printed", "usage: reverse <size>")
-        window.shows("exit status 1")
-        window.stops_showing("⚠|Guessed")  # with no launch, there is nothing to guess or refuse
-
-        window.press("Give it n as its argument")
-        window.holds("Arguments", "{n}")
+        window.shows("it is run with the arguments {n}")
         window.shows("reverse<<<1, 8, 0>>>")
         window.describes("reverse, line 26", "push button", "out of bounds here")
         window.describes("cudaDeviceSynchronize, line 27", "push button", "reports")
@@ -108,12 +102,21 @@ def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
         window.holds("Printed", "first is 4")
 
 
-def test_a_program_that_asserts_its_argument_is_offered_one(open_window, program):
-    program.write_text("#include <assert.h>\n"
-                       + WANTS_A_SIZE.replace("  if (argc", "  assert(argc == 2);\n  if (argc"))
-    with open_window(program, "--entry", "main", "--no-sandbox") as window:
+@pytest.mark.parametrize("check", ["assert(argc == 2);", "if (argc < 2) return 1;"])
+def test_a_program_that_launches_nothing_is_offered_n(open_window, program, check):
+    """It scans nothing, so no guess at its arguments is taken."""
+    program.write_text(f"""#include <assert.h>
+        __global__ void one(int *a) {{ *a = 1; }}
+        int main(int argc, char **argv) {{
+          {check}
+          int *a; cudaMalloc(&a, 4); one<<<1, 1>>>(a); cudaFree(a);
+        }}""")
+    with open_window(program, "--no-sandbox") as window:
+        window.shows("The program launched no kernel")
+        window.stops_showing("⚠|Guessed")  # with no launch, there is nothing to guess or refuse
         window.press("Give it n as its argument")
-        window.shows("reverse<<<1, 8, 0>>>")
+        window.holds("Arguments", "{n}")
+        window.shows("one<<<1, 1, 0>>>")
 
 
 def test_a_kernel_runs_alone_with_no_question_answered(open_window, program):
