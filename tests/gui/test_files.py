@@ -1,4 +1,5 @@
 """Drops, pastes and saves files in the real window, on disks that work and disks that don't."""
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -135,7 +136,8 @@ def test_a_line_that_a_lesson_took_out_stays_in_its_file(open_window, source, tm
 
 @pytest.mark.parametrize("spoil, cause", [
     ("cat /dev/zero >filler 2>&-", "No space left"),
-    ("mount -o remount,ro .", "(?i:read-only)")], ids=["full", "read-only"])
+    ('mount --options-source disable -o remount,ro none "$1"', "(?i:read-only)"),
+], ids=["full", "read-only"])
 def test_a_disk_that_takes_nothing_loses_nothing(open_window, tmp_path, spoil, cause):
     """The disk is mounted for the window alone, and the test looks at it through /proc."""
     private = ["unshare", "--map-root-user", "--mount"]
@@ -143,8 +145,9 @@ def test_a_disk_that_takes_nothing_loses_nothing(open_window, tmp_path, spoil, c
         pytest.skip("needs user namespaces")
     disk = tmp_path / "disk"
     disk.mkdir()
+    as_before = f"unshare --map-user={os.getuid()} --map-group={os.getgid()}"  # for the bus
     prepare = ('mount -t tmpfs -o size=64k none "$1" && cd "$1" && cp "$2" . || exit; '
-               f'{spoil}; shift 2; exec "$@"')
+               f'{spoil}; shift 2; exec {as_before} "$@"')
     with open_window(disk / "blelloch.cu",
                      prefix=[*private, "sh", "-c", prepare, "sh", disk, BLELLOCH]) as window:
         def contents():
