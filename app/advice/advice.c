@@ -9,11 +9,14 @@ enum {
   SIBLING_RUNS = 1,
   WORKING_SIZE_RUNS = 10,
   READABLE_SIZE_RUNS = 16,
-  FAILING_SIZE_RUNS = 16, /* in place of all but the first */
+
 };
 G_STATIC_ASSERT(BARRIER_RUNS + LAUNCH_RUNS + SIBLING_RUNS + WORKING_SIZE_RUNS +
                     READABLE_SIZE_RUNS ==
                 ADVICE_MAX_RUNS);
+
+/* Its few runs are long: this is enough for one of a million elements. */
+enum { FAILING_SIZE_RUNS = 300 };
 
 static void search_sibling(Search *search)
 {

@@ -14,6 +14,8 @@ static bool try_size(Search *search, int64_t n, SuggestionKind kind, Test test)
 {
   g_autoptr(Setup) candidate = setup_copy(search->setup);
   candidate->n = n;
+  if (kind == SUGGESTION_BREAK) /* it is known to be a scan, however unlike one it then looks */
+    candidate->expect = search->trace->run.expect;
   g_autoptr(Trace) rerun = search_run(search, candidate);
   if (!rerun || !test(search->trace, rerun))
     return false;
@@ -71,19 +73,26 @@ void search_readable_size(Search *search)
       return;
 }
 
-/* An assert is the author saying which sizes are meant. */
+/* An assert is the author saying which sizes are meant, and a stop is one of our caps. */
 static bool fails(G_GNUC_UNUSED const Trace *original, const Trace *rerun)
 {
   return trace_count_findings(rerun, SEVERITY_ERROR) > 0 &&
-         trace_finding(rerun, 0)->kind != FINDING_ASSERT;
+         trace_finding(rerun, 0)->kind != FINDING_ASSERT && rerun->run.ending != ENDING_STOPPED;
 }
 
 void search_failing_size(Search *search)
 {
-  /* No power of two; several warps; whole blocks of any usual size; and a last block that is not.
-   */
-  static const int64_t sizes[] = {6, 100, 4096, 5000};
-  for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+  /* No power of two; several warps; whole blocks; a last block that is not; an index squared that
+   * overflows; and more totals than one block can scan. */
+  static const int64_t sizes[] = {6, 100, 4096, 5000, 70000, 1100000};
+  int64_t cost = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+    int64_t left = search->runs_left;
+    if (i && (cost - 1) * sizes[i] / sizes[i - 1] >= left - 1)
+      break; /* too slow a scan for the large sizes */
     if (try_size(search, sizes[i], SUGGESTION_BREAK, fails))
       return;
+    cost = left - search->runs_left;
+  }
+  try_size(search, 1, SUGGESTION_BREAK, fails);
 }

@@ -36,8 +36,12 @@ char *suggestion_outcome(const Suggestion *suggestion)
 static int64_t cost_of(const Trace *trace)
 {
   int64_t cost = 1;
-  for (unsigned i = 0; i < trace->launches->len; i++)
-    cost += trace_launch(trace, i)->accesses / ACCESSES_PER_RUN;
+  int64_t work = 0; /* a thread that does nothing costs about as much as an access */
+  for (unsigned i = 0; i < trace->launches->len; i++) {
+    const Launch *launch = trace_launch(trace, i);
+    work += MAX(launch->accesses, launch->blocks_run * dim3_volume(launch->block));
+  }
+  cost += work / ACCESSES_PER_RUN;
   for (unsigned i = 0; i < trace->findings->len; i++)
     if (trace_finding(trace, i)->kind == FINDING_NO_PROGRESS)
       cost += ENDLESS_RUN_COST;

@@ -161,7 +161,8 @@ void print_text_report(const Trace *trace, const GPtrArray *suggestions, const T
   for (unsigned i = 0; suggestions && i < suggestions->len; i++) {
     const Suggestion *suggestion = suggestions->pdata[i];
     if (suggestion->kind == SUGGESTION_BREAK)
-      printf("  %s, which was also tried.\n", suggestion->label);
+      printf("  %s, with --expect %s.\n", suggestion->label,
+             expect_name(suggestion->setup->expect));
     else if (suggestion->kind != SUGGESTION_FIX)
       printf("  %s, which %s.\n", suggestion->label,
              suggestion->kind == SUGGESTION_COMPARE ? "works" : "fails in the same way");

@@ -39,14 +39,14 @@ static GStrv command_line(const char *clang, const Setup *setup, const char *con
   g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
   g_autofree char *file_macro =
       g_strconcat("-fmacro-prefix-map=" CLANG_MAIN_FILE "=", setup->file, NULL);
-  g_strv_builder_add_many(arguments, clang, "-x", "cuda", "-std=gnu++17", "--cuda-gpu-arch=sm_70",
-                          "--cuda-feature=+ptx70", "-nocudainc", "-nocudalib",
-                          "--cuda-path=/nonexistent", "-Xclang", "-target-sdk-version=12.0", "-w",
-                          "-Wno-register", "-Wno-return-type", "-Wno-c++11-narrowing",
-                          "-Wno-reserved-user-defined-literal", "-ferror-limit=5",
-                          "-fno-color-diagnostics", "-fno-crash-diagnostics", "-ffp-contract=off",
-                          file_macro, "-isystem", clang_prelude_directory(), "-include",
-                          "upsweep-prelude.h", "-MMD", "-MT", "x", "-MF", "/dev/fd/3", NULL);
+  g_strv_builder_add_many(
+      arguments, clang, "-x", "cuda", dialect_standard(setup->source), "--cuda-gpu-arch=sm_70",
+      "--cuda-feature=+ptx70", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "-Xclang",
+      "-target-sdk-version=12.0", "-w", "-Wno-register", "-Wno-return-type", "-Wno-c++11-narrowing",
+      "-Wno-reserved-user-defined-literal", "-ferror-limit=5", "-fno-color-diagnostics",
+      "-fno-crash-diagnostics", "-ffp-contract=off", file_macro, "-isystem",
+      clang_prelude_directory(), "-include", "upsweep-prelude.h", "-MMD", "-MT", "x", "-MF",
+      "/dev/fd/3", NULL);
   if (setup->directory)
     g_strv_builder_add_many(arguments, "-iquote", setup->directory, NULL);
   for (GStrv directory = setup->include_directories; directory && *directory; directory++)

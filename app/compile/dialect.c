@@ -31,3 +31,12 @@ const char *dialect_implied_includes(const char *source)
              ? "#include <assert.h>\n#include <math.h>\n#include <time.h>\n#include <utility>\n"
              : "#include <assert.h>\n";
 }
+
+const char *dialect_standard(const char *source)
+{
+  bool is_newer =
+      g_regex_match_simple("#\\s*include\\s*<(bit|concepts|numbers|ranges|source_location|span)>|"
+                           "\\bconsteval\\s|>\\s*concept\\s+\\w+\\s*=",
+                           source, G_REGEX_RAW, 0);
+  return is_newer ? "-std=gnu++20" : "-std=gnu++17";
+}

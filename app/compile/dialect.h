@@ -9,3 +9,6 @@ const char *dialect_implied_includes(const char *source);
 
 /* Free the result. */
 char *dialect_respell(const char *source);
+
+/* clang's -std option: C++17 as for nvcc, unless the text shows that it was built as C++20. */
+const char *dialect_standard(const char *source);

@@ -210,6 +210,10 @@ static Value import_declared(Importer *importer, LLVMValueRef call, const char *
 
   char *rest = NULL;
   size_t length = g_str_has_prefix(name, "_Z") ? strtoul(name + 2, &rest, 10) : 0;
+  if (g_str_has_prefix(name, "llvm.")) { /* "llvm.sin.f32" */
+    rest = strchr(name, '.') + 1;
+    length = strcspn(rest, ".");
+  }
   g_autofree char *plain = length ? g_strndup(rest, length) : g_strdup(name);
   importer_refuse(importer, "%s is not defined in this file, and Upsweep doesn't supply it.",
                   plain);

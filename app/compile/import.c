@@ -223,6 +223,26 @@ static bool is_address_taken(LLVMValueRef function)
   return false;
 }
 
+/* The host can reach a __device__ variable that no kernel names, and must find its first value. */
+static void import_unnamed_variables(Importer *importer)
+{
+  enum { GLOBAL_ADDRESS_SPACE = 1, CONSTANT_ADDRESS_SPACE = 4 };
+  for (LLVMValueRef at = LLVMGetFirstGlobal(importer->module); at; at = LLVMGetNextGlobal(at)) {
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(at));
+    if ((space != GLOBAL_ADDRESS_SPACE && space != CONSTANT_ADDRESS_SPACE) ||
+        LLVMIsDeclaration(at) || !LLVMIsExternallyInitialized(at) ||
+        LLVMIsNull(LLVMGetInitializer(at)) || g_hash_table_contains(importer->globals, at))
+      continue;
+    g_autoptr(GArray) arrays = g_array_new(FALSE, TRUE, sizeof(uint32_t));
+    Kernel scratch = {.name = "", .arrays = arrays, .first_op = importer->program->ops->len};
+    importer->kernel = &scratch;
+    import_global(importer, at);
+    importer->kernel = NULL;
+    g_array_set_size(importer->program->ops, scratch.first_op);
+    g_clear_error(&scratch.refusal);
+  }
+}
+
 void import_kernels(Program *program, LLVMModuleRef module, const char *file)
 {
   g_autoptr(GHashTable) globals = g_hash_table_new(NULL, NULL);
@@ -240,4 +260,5 @@ void import_kernels(Program *program, LLVMModuleRef module, const char *file)
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (!LLVMIsDeclaration(at) && is_kernel(module, at))
       import_kernel(&importer, at);
+  import_unnamed_variables(&importer);
 }

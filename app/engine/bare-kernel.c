@@ -150,7 +150,8 @@ static bool add_buffer(Builder *builder, int index, int64_t length, GError **err
   call.kind = CALL_READ;
   if (is_output && builder->bare->padded_n > builder->bare->n)
     call.size = MIN(length, builder->bare->n) * type_size(type);
-  if (is_output || parameter->is_written)
+  /* The total of a tile that our launch leaves part empty is nobody's result. */
+  if (is_output || (parameter->is_written && builder->bare->setup->block))
     g_array_append_val(builder->reads, call);
   return true;
 }

@@ -11,6 +11,7 @@ void detour_free(Detour *detour)
 {
   g_free(detour->program_arguments);
   g_free(detour->pad);
+  g_strfreev(detour->arguments);
   g_free(detour->note);
   g_free(detour);
 }
@@ -22,6 +23,8 @@ Setup detour_apply(const Detour *detour, const Setup *setup)
     changed.program_arguments = detour->program_arguments;
   if (detour->pad)
     changed.pad = detour->pad;
+  if (detour->arguments)
+    changed.arguments = detour->arguments;
   return changed;
 }
 
@@ -33,7 +36,8 @@ static const char *name_of(Target target)
 static Detour *add(GPtrArray *detours, Target target, char *note)
 {
   Detour *detour = g_new(Detour, 1);
-  *detour = (Detour){.target = target, .is_named_scan = program_name_score(name_of(target)) > 0};
+  *detour = (Detour){.target = target,
+                     .proof = program_name_score(name_of(target)) > 0 ? PROOF_FAULT : PROOF_JUDGED};
   detour->note = note;
   g_ptr_array_add(detours, detour);
   return detour;
@@ -47,7 +51,7 @@ static void add_arguments(GPtrArray *detours, Target target)
     Detour *detour =
         add(detours, target, g_strdup_printf("it is run with the arguments %s", usual[i]));
     detour->program_arguments = g_strdup(usual[i]);
-    detour->is_named_scan = true;
+    detour->proof = PROOF_FAULT;
   }
 }
 
@@ -66,19 +70,59 @@ static void add_usual_paddings(GPtrArray *detours, Target target)
   add_padding(detours, target, 8192, false);
 }
 
+/* False for main, and for a function whose arguments we can't make up. */
+static bool find_roles(const Setup *setup, Target target, Kernel *signature, Roles *roles)
+{
+  *signature =
+      (Kernel){.name = name_of(target),
+               .parameters = target.host ? target.host->parameters : target.kernel->parameters};
+  return signature->parameters && roles_guess(signature, setup, roles, NULL) &&
+         roles->input != NONE;
+}
+
+/* Gives one value to every number that has no usual one. */
+static void add_numbers(GPtrArray *detours, const Setup *setup, Target target, const char *value,
+                        Proof proof)
+{
+  Kernel signature;
+  Roles roles;
+  if (!find_roles(setup, target, &signature, &roles))
+    return;
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  for (unsigned i = 0; i < signature.parameters->len; i++) {
+    const Parameter *parameter = kernel_parameter(&signature, i);
+    g_autofree char *argument = g_strdup_printf("%s=%s", parameter->name, value);
+    if (!parameter->is_pointer && !parameter->is_struct && (int)i != roles.count &&
+        !roles_usual_value(parameter, &(int64_t){0}))
+      g_strv_builder_add(builder, argument);
+  }
+  g_auto(GStrv) arguments = g_strv_builder_end(builder);
+  g_autofree char *list = g_strjoinv(", ", arguments);
+  if (!*arguments)
+    return;
+  Detour *detour =
+      add(detours, target, g_strdup_printf("%s is tried with %s", name_of(target), list));
+  detour->arguments = g_steal_pointer(&arguments);
+  detour->proof = MAX(proof, detour->proof);
+}
+
+/* A kernel with a number left over is often one level of a scan, which alone is never right. */
+static void add_usual_numbers(GPtrArray *detours, const Setup *setup, Target target)
+{
+  static const char *const usual[] = {"n", "32", "1", "0"};
+  for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
+    add_numbers(detours, setup, target, usual[i], PROOF_CLEAN);
+  if (target.host)
+    add_numbers(detours, setup, target, "n", PROOF_FAULT);
+}
+
 int64_t detour_fixed_length(const Setup *setup, Target target, const Trace *trace)
 {
-  const Kernel *signature = target.kernel;
-  Kernel function = {.name = name_of(target)};
-  if (target.host) {
-    function.parameters = target.host->parameters;
-    signature = &function;
-  }
+  Kernel signature;
   Roles roles;
-  if (!trace || !signature->parameters || !roles_guess(signature, setup, &roles, NULL) ||
-      roles.count != NONE || roles.input == NONE)
+  if (!trace || !find_roles(setup, target, &signature, &roles) || roles.count != NONE)
     return 0;
-  const Parameter *input = kernel_parameter(signature, roles.input);
+  const Parameter *input = kernel_parameter(&signature, roles.input);
   for (unsigned i = 0; i < trace->findings->len; i++) {
     const Finding *finding = trace_finding(trace, i);
     const HostCall *call = trace_call_of_finding(trace, (int32_t)i);
@@ -126,16 +170,20 @@ static GArray *list_rivals(const Compiled *compiled, Target first)
   return rivals;
 }
 
-static void add_rivals(GPtrArray *detours, const Compiled *compiled, Target first)
+static void add_rivals(GPtrArray *detours, const Compiled *compiled, const Setup *setup,
+                       Target first)
 {
   g_autoptr(GArray) rivals = list_rivals(compiled, first);
   unsigned counts[2] = {0};
   for (unsigned i = 0; i < rivals->len; i++) {
     Target target = g_array_index(rivals, Rival, i).target;
-    if (counts[!target.host]++ < MAX_OTHER_ENTRIES)
-      add(detours, target,
-          g_strdup_printf(target.host ? "%s is called instead" : "the kernel %s is run alone",
-                          name_of(target)));
+    if (counts[!target.host]++ >= MAX_OTHER_ENTRIES)
+      continue;
+    add(detours, target,
+        g_strdup_printf(target.host ? "%s is called instead" : "the kernel %s is run alone",
+                        name_of(target)));
+    if (!setup->arguments)
+      add_numbers(detours, setup, target, target.host ? "n" : "1", PROOF_CLEAN);
   }
 }
 
@@ -148,12 +196,14 @@ GPtrArray *detours_list(const Compiled *compiled, const Setup *setup, Target fir
     return detours;
   if (is_main && first.host->reads_arguments && trace)
     add_arguments(detours, first);
+  if (!is_main && !trace && !setup->arguments && (first.host || first.kernel))
+    add_usual_numbers(detours, setup, first);
   bool may_pad = !is_main && !setup->pad && !setup->arguments && trace;
   int64_t length = may_pad ? detour_fixed_length(setup, first, trace) : 0;
   if (length)
     add_padding(detours, first, length, true);
   if (!setup->entry && !length)
-    add_rivals(detours, compiled, first);
+    add_rivals(detours, compiled, setup, first);
   if (!may_pad || length || !first.host)
     return detours;
 

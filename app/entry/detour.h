@@ -3,12 +3,20 @@
 
 #include "entry/attempt.h"
 
+/* What a trial must show for the detour to be taken. The wilder the guess, the more. */
+typedef enum {
+  PROOF_FAULT,  /* an error in a kernel that ran, or any of the below */
+  PROOF_JUDGED, /* a result that is right or wrong */
+  PROOF_CLEAN,  /* a right result, and no error */
+} Proof;
+
 typedef struct Detour {
   Target target;
   char *program_arguments; /* nullable */
   char *pad;               /* nullable */
+  GStrv arguments;         /* nullable */
   char *note;              /* what is done instead, as a clause */
-  bool is_named_scan;      /* so a fault counts even where no result can be judged */
+  Proof proof;
 } Detour;
 
 /* Detours, likeliest first. `trace` is the first choice's run, if it got one. */

@@ -41,12 +41,13 @@ static bool has_error(const Trace *trace)
   return trace_count_findings(trace, SEVERITY_ERROR) > 0;
 }
 
-/* "file:12: error: the reason.", as a clause. */
+/* The reason in "file:12: error: the reason: give this.", as a clause. */
 static char *tell_error(const GError *error)
 {
   g_autofree char *line = g_strndup(error->message, strcspn(error->message, "\n"));
-  g_autoptr(GRegex) place = g_regex_new("^.*?:(\\d+)(?::\\d+)?: (?:error: )?", 0, 0, NULL);
-  char *clause = g_regex_replace(place, line, -1, 0, "line \\1: ", 0, NULL);
+  g_autoptr(GRegex) frills =
+      g_regex_new("^.*?:\\d+(:\\d+)?: (error: )?|: (give|call|launch) .*", G_REGEX_RAW, 0, NULL);
+  char *clause = g_regex_replace_literal(frills, line, -1, 0, "", 0, NULL);
   if (clause && g_str_has_suffix(clause, "."))
     clause[strlen(clause) - 1] = '\0';
   return clause;
@@ -104,7 +105,7 @@ static char *find_obstacle(const Search *search, const Attempt *attempt)
   if (attempt->error) {
     g_autofree char *reason = tell_error(attempt->error);
     return is_about_entry(search, attempt->error)
-               ? g_strdup_printf("%s can't be run (%s)", name, reason)
+               ? g_strdup_printf("%s can't be run as it is (%s)", name, reason)
                : NULL;
   }
   if (is_main(first))
@@ -149,7 +150,14 @@ static bool leads_to_scan(const Search *search, const Detour *detour)
   bool takes_n = detour->program_arguments && strchr(detour->program_arguments, '{');
   if (takes_n && trace->run.output_length && trace->run.output_length != SETUP_DEFAULT_N)
     return false;
-  return trace->run.result != RESULT_UNCHECKED || (detour->is_named_scan && has_error(trace));
+  /* That would be our buffer's fault. */
+  if (!is_main(detour->target) && !detour->pad &&
+      detour_fixed_length(search->setup, detour->target, trace))
+    return false;
+  if (detour->proof == PROOF_CLEAN)
+    return trace->run.result == RESULT_RIGHT && !has_error(trace);
+  return trace->run.result != RESULT_UNCHECKED ||
+         (detour->proof == PROOF_FAULT && has_error(trace));
 }
 
 /* Returns a detour whose note is now a whole sentence, or NULL. */

@@ -179,7 +179,8 @@ CudaError api_memory_info(Session *session, const uint64_t *values)
   return CUDA_OK;
 }
 
-/* A __device__ variable has a stand-in on the host, whose address names it. */
+/* A __device__ variable has a stand-in on the host, whose address names it. Values: that
+ * address, the symbol and its length, the size, and whether it is __managed__. */
 CudaError api_register_variable(Session *session, const uint64_t *values)
 {
   const Program *program = session->execution->platform.program;
@@ -207,6 +208,8 @@ CudaError api_register_variable(Session *session, const uint64_t *values)
   }
   if (buffer)
     buffer->host = values[0];
+  if (buffer && values[4])
+    mirror_variable(session, buffer);
   return CUDA_OK;
 }
 

@@ -10,7 +10,8 @@ enum { MAX_GAP_BYTES = 64, WORD_BYTES = 4 };
 
 static bool is_mirrored(const Buffer *buffer)
 {
-  return buffer && (buffer->kind == BUFFER_MANAGED || buffer->kind == BUFFER_PINNED);
+  return buffer &&
+         (buffer->kind == BUFFER_MANAGED || buffer->kind == BUFFER_PINNED || buffer->mirror);
 }
 
 static uint64_t to_device(const Session *session, uint64_t word)
@@ -57,19 +58,28 @@ static void send_changes(Session *session, const Buffer *buffer, const uint8_t *
   }
 }
 
+static bool is_blank(const uint8_t *bytes, uint64_t size)
+{
+  return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
 static void send_buffer(Session *session, Buffer *buffer)
 {
   g_autofree uint8_t *now = g_malloc0(buffer->size);
   process_fetch(session->process, buffer->host, now, buffer->size);
   mirror_translate(session, now, buffer->size);
-  if (buffer->mirror) {
+  bool is_first_launch = session->launches->len == 1;
+  if (buffer->kind == BUFFER_SYMBOL && is_first_launch && !is_blank(now, buffer->size)) {
+    /* All of it may be the input, and not just what differs from its initial value. */
+    buffer_write(session, buffer->address, g_bytes_new(now, buffer->size));
+  } else if (buffer->mirror) {
     send_changes(session, buffer, now);
   } else {
     session_perform(session,
                     (Call){.kind = CALL_ALLOCATE, .address = buffer->address, .size = buffer->size},
                     NULL);
     /* Memory that the host never touched is no input, and owes nothing to earlier results. */
-    if (now[0] == 0 && memcmp(now, now + 1, buffer->size - 1) == 0)
+    if (is_blank(now, buffer->size))
       session_perform(session,
                       (Call){.kind = CALL_FILL, .address = buffer->address, .size = buffer->size},
                       NULL);
@@ -78,6 +88,15 @@ static void send_buffer(Session *session, Buffer *buffer)
   }
   g_free(buffer->mirror);
   buffer->mirror = g_steal_pointer(&now);
+}
+
+void mirror_variable(Session *session, Buffer *buffer)
+{
+  if (session->error || !buffer->size || buffer->mirror)
+    return;
+  buffer->mirror = g_malloc0(buffer->size);
+  memory_read(session->execution->memory, NULL, buffer->address, buffer->size, buffer->mirror);
+  process_store(session->process, buffer->host, buffer->mirror, buffer->size);
 }
 
 static bool is_passed(const Buffer *buffer, const GArray *pointers)

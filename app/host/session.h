@@ -155,6 +155,7 @@ void buffers_mark_output(Session *session); /* at the end */
 
 /* mirror.c: managed and pinned memory lives in the program, and visits the device for a launch. */
 void mirror_translate(const Session *session, uint8_t *bytes, uint64_t size);
+void mirror_variable(Session *session, Buffer *buffer); /* makes a symbol __managed__ */
 void mirror_send(Session *session, const GArray *pointers);
 void mirror_return(Session *session);
 

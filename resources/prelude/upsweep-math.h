@@ -232,6 +232,19 @@ __UPSWEEP_DEVICE void *memset(void *to, int byte, size_t size)
   return to;
 }
 
-/* Only declared, for the standard headers' sake: a kernel that calls them is refused. */
+/* Only declared, so that the file compiles and just the kernel that calls one is refused. */
+#define __UPSWEEP_ABSENT(name, parameters, narrow)                                                 \
+  extern "C" __device__ double name parameters noexcept;                                           \
+  extern "C" __device__ float name##f narrow noexcept;
+__UPSWEEP_ABSENT(sin, (double), (float))
+__UPSWEEP_ABSENT(cos, (double), (float))
+__UPSWEEP_ABSENT(tan, (double), (float))
+__UPSWEEP_ABSENT(tanh, (double), (float))
+__UPSWEEP_ABSENT(log10, (double), (float))
+__UPSWEEP_ABSENT(rsqrt, (double), (float))
+__UPSWEEP_ABSENT(fmod, (double, double), (float, float))
+__UPSWEEP_ABSENT(ldexp, (double, int), (float, int))
+extern "C" __device__ long clock() noexcept;
+__device__ long long clock64();
 extern "C" __device__ void *malloc(size_t) noexcept;
 extern "C" __device__ void free(void *) noexcept;

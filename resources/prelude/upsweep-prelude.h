@@ -10,7 +10,7 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
-#define __managed__ __attribute__((managed))
+#define __managed__ __attribute__((device, section("upsweep_managed")))
 #define __forceinline__ inline
 #define __grid_constant__
 #define __align__(bytes) __attribute__((aligned(bytes)))

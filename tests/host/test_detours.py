@@ -150,3 +150,21 @@ def test_headers_and_sources_are_found_where_a_build_would(programs):
 def test_a_cycle_timer_finds_the_clock_rate(programs):
     report = programs.main('idle<<<1, 1>>>(); return !fopen("/proc/cpuinfo", "r");', status=0)
     assert report["exit_code"] == 0
+
+
+def test_a_number_with_no_usual_value_is_tried(programs):
+    source = programs.write(KERNEL + """void scan(const int *x, int *y, int n, int m) {
+      scan_kernel<<<(n + m - 1) / m, m>>>(x, y, n); }""")
+    report = programs.check(source, "-n", 6, status=0)
+    assert report["output"] == INCLUSIVE and "tried with m=n" in only_note(report)
+
+
+def test_one_level_of_a_scan_is_not_judged_as_the_whole(programs):
+    source = programs.write("""__global__ void scan_level(const int *in, int *out, int n, int d) {
+      int i = threadIdx.x; out[i] = in[i] + (i >= d ? in[i - d] : 0); }""")
+    assert "--arg d=" in programs.check(source, status=2)["error"]
+
+
+def test_a_missing_carry_between_blocks_is_pointed_out(programs):
+    source = programs.write(WRAPPER.replace("int k = 0", "int k = blockIdx.x * blockDim.x"))
+    assert programs.check(source, status=0)["fails_at_n"] == 100

@@ -218,3 +218,23 @@ def test_thrust_is_only_the_reference(programs, threads, result):
     """, "--no-fixes", before=headers, status=int(result == "wrong"))
     assert (report["result"], report["output"][:7]) == (result, SCANNED[:7])
     assert report["stdout"].endswith("36")
+
+
+def test_managed_variables(programs):
+    report = programs.main("""
+        in[2] = 4;
+        scan<<<1, 4>>>(in, out, 4);
+        cudaDeviceSynchronize();
+        printf("%d", out[3]);
+    """, status=0, before="__managed__ int in[4] = {1, 2}; __device__ __managed__ int out[4];")
+    assert (report["stdout"], report["output"], report["proved"]) == ("7", [1, 3, 7, 7], True)
+
+
+def test_a_spare_kernel_may_use_what_is_not_supplied(programs):
+    before = """#include <bit>
+        #include <cmath>
+        __global__ void spare(float *p) { *p = std::sin(*p) + log10(2.0 * *p) + clock(); }
+    """
+    programs.main("idle<<<1, std::bit_ceil(3u)>>>(); return sin(0.0);", status=0, before=before)
+    error = programs.main("spare<<<1, 1>>>(0);", status=2, before=before)["error"]
+    assert ":3: error: " in error and "sin" in error

@@ -140,10 +140,17 @@ int register_kernel(UNUSED void **handle, void *host, const char *symbol)
   return stub_call("register kernel", (uint64_t)host, (uint64_t)symbol, strlen(symbol), 0, 0);
 }
 
+/* The prelude puts __managed__ variables in a section of their own. */
+extern char first_managed[] __asm__("__start_upsweep_managed") __attribute__((weak));
+extern char end_of_managed[] __asm__("__stop_upsweep_managed") __attribute__((weak));
+
 void register_variable(UNUSED void **handle, void *host, const char *symbol,
                        UNUSED const char *name, UNUSED int is_extern, size_t size)
 {
-  stub_call("register variable", (uint64_t)host, (uint64_t)symbol, strlen(symbol), size, 0);
+  bool is_managed =
+      (uintptr_t)host >= (uintptr_t)first_managed && (uintptr_t)host < (uintptr_t)end_of_managed;
+  stub_call("register variable", (uint64_t)host, (uint64_t)symbol, strlen(symbol), size,
+            is_managed);
 }
 
 /* A kernel's argument may itself launch one, between the push and the pop. */
