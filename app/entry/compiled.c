@@ -50,7 +50,8 @@ static void add_list_to_key(GString *key, GStrv list)
   add_to_key(key, NULL);
 }
 
-static char *stamp_headers(const Compiled *compiled)
+/* One that was saved after `since` may have been read before, so its stamp will never match. */
+static char *stamp_headers(const Compiled *compiled, int64_t since)
 {
   GString *stamps = g_string_new(NULL);
   const GPtrArray *lists[] = {compiled->program->headers,
@@ -59,6 +60,9 @@ static char *stamp_headers(const Compiled *compiled)
     for (unsigned i = 0; i < lists[list]->len; i++) {
       GStatBuf status = {0};
       g_stat(g_ptr_array_index(lists[list], i), &status);
+      int64_t saved = (status.st_mtim.tv_sec * G_USEC_PER_SEC) + (status.st_mtim.tv_nsec / 1000);
+      if (saved > since && saved <= g_get_real_time())
+        g_string_append_c(stamps, '?');
       g_string_append_printf(stamps, "%ld.%ld %ld;", status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
                              status.st_size);
     }
@@ -68,7 +72,7 @@ static char *stamp_headers(const Compiled *compiled)
 void compiled_watch_headers(Compiled *compiled)
 {
   g_free(compiled->header_stamps);
-  compiled->header_stamps = stamp_headers(compiled);
+  compiled->header_stamps = stamp_headers(compiled, compiled->started);
 }
 
 static void *compile_host_side(void *setup)
@@ -79,6 +83,7 @@ static void *compile_host_side(void *setup)
 /* The two sides are compiled at once. */
 static Compiled *compile(const Setup *setup, GError **error)
 {
+  int64_t started = g_get_real_time();
   GThread *thread = host_code_may_exist(setup) && clang_prelude_directory()
                         ? g_thread_new("host", compile_host_side, (void *)setup)
                         : NULL;
@@ -95,11 +100,12 @@ static Compiled *compile(const Setup *setup, GError **error)
     host = host_code_compile(&rest);
   }
   Compiled *compiled = g_new(Compiled, 1);
-  *compiled = (Compiled){.program = g_steal_pointer(&salvage.program),
+  *compiled = (Compiled){.started = started,
+                         .program = g_steal_pointer(&salvage.program),
                          .notes = g_steal_pointer(&salvage.notes),
                          .host = g_steal_pointer(&host)};
   salvage_clear(&salvage);
-  compiled->header_stamps = stamp_headers(compiled);
+  compiled_watch_headers(compiled);
   return compiled;
 }
 
@@ -113,7 +119,7 @@ Compiled *shelf_find(Shelf *shelf, const Setup *setup, GError **error)
   add_list_to_key(key, setup->defines);
   for (GList *link = shelf->compiled.head; link; link = link->next) {
     Compiled *compiled = link->data;
-    g_autofree char *stamps = stamp_headers(compiled);
+    g_autofree char *stamps = stamp_headers(compiled, INT64_MAX);
     if (g_str_equal(compiled->key, key->str) && g_str_equal(compiled->header_stamps, stamps)) {
       g_queue_unlink(&shelf->compiled, link);
       g_queue_push_head_link(&shelf->compiled, link);

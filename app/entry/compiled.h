@@ -8,6 +8,7 @@
 typedef struct {
   char *key;
   char *header_stamps;
+  int64_t started; /* when its compile did, as real time */
   Program *program;
   char *notes;    /* what was left out; nullable */
   HostCode *host; /* NULL if the file has none */
