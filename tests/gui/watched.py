@@ -59,10 +59,12 @@ class WatchedWindow(contextlib.AbstractContextManager):
         return status == 0
 
     def wait(self, condition, what):
+        frames = self.count("frame")
         try:
             return wait_for(lambda: self.has_ended() or condition())
         except TimeoutError:
-            raise Trouble(f"waited {PATIENCE_S} s for {what}, with these on screen: "
+            raise Trouble(f"waited {PATIENCE_S} s for {what}, while it drew "
+                          f"{self.count('frame') - frames} frames of "
                           f"{[each.title for each in self.x11.surfaces()]}") from None
 
     def catch_up(self):

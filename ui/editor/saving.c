@@ -250,8 +250,9 @@ static void finish_closing(Editor *editor)
   if (editor->document->path || *editor->document->saved) /* not a paste that was discarded */
     history_set_setup(setup, editor->document);
   editor->may_close = true;
-  /* Later, since a dialog of this window may be in the middle of giving its answer. */
-  g_idle_add_once(close_window, g_object_ref(editor->window));
+  /* Later, since a dialog of this window may be in the middle of giving its answer. Not when
+   * idle: a slow machine that is animating something never is. */
+  g_timeout_add_once(0, close_window, g_object_ref(editor->window));
 }
 
 static gboolean on_close_request(Editor *editor)

@@ -67,6 +67,17 @@ static void say_summary(LessonGuide *self)
                                .forward = has_sequel(self) ? "Next lesson" : "Finish"});
 }
 
+/* The device and the leave to run host code are the user's, and no part of a page. */
+static bool has_setup(Model *model, const Setup *setup)
+{
+  g_autoptr(Setup) alike = setup_copy(setup);
+  alike->device = model_setup(model)->device;
+  alike->host = model_setup(model)->host;
+  g_autofree char *wanted = setup_to_text(alike);
+  g_autofree char *shown = setup_to_text(model_setup(model));
+  return g_str_equal(wanted, shown);
+}
+
 /* The run is the page's own, or one that the user has made of it since. */
 static void show_on_run(LessonGuide *self)
 {
@@ -81,7 +92,11 @@ static void show_on_run(LessonGuide *self)
     model_set_thread(model, page->thread);
   }
   question_view_ask(question_of(self), question);
-  say_page(self, error ? error->message : NULL);
+  const char *misfit = error ? error->message : NULL;
+  if (error && !has_setup(model, page->setup))
+    misfit = "This page does not fit the setup as you have changed it. Turning the page undoes "
+             "your change.";
+  say_page(self, misfit);
 }
 
 static void turn_to(LessonGuide *self, unsigned index)
@@ -104,9 +119,7 @@ static void turn_to(LessonGuide *self, unsigned index)
   if (g_strcmp0(setup->source, model_setup(model)->source) == 0 &&
       g_strcmp0(setup->directory, model_setup(model)->directory) == 0)
     setup->host = model_setup(model)->host; /* the user has been asked about this very code */
-  g_autofree char *wanted = setup_to_text(setup);
-  g_autofree char *shown = setup_to_text(model_setup(model));
-  if (!g_str_equal(wanted, shown) || !model_has_view(model, page->view))
+  if (!has_setup(model, setup) || !model_has_view(model, page->view))
     model_open_at(model, g_steal_pointer(&setup), page->view);
   self->awaits_run = model_is_busy(model);
   if (self->awaits_run)
