@@ -4,12 +4,32 @@
 #include "base/error.h"
 #include "setup/setup-fields.h"
 
+#include <string.h>
+
 #define GROUP "setup"
 
 /* Key files hold only UTF-8, so other bytes are written as in a URI. */
 static char *escape(const char *bytes)
 {
   return g_uri_escape_string(bytes, " /=+*(),<>", TRUE);
+}
+
+/* A key file drops a form feed that opens a value, so such a value gets one more space before it.
+ */
+static bool opens_with_form_feed(const char *text)
+{
+  return text[strspn(text, " ")] == '\f';
+}
+
+static char *guard(const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  return g_strconcat(opens_with_form_feed(valid) ? " " : "", valid, NULL);
+}
+
+static const char *unguard(const char *text)
+{
+  return text + (*text == ' ' && opens_with_form_feed(text));
 }
 
 static void write_list(GKeyFile *file, const char *key, GStrv list)
@@ -32,8 +52,7 @@ static void write_field(GKeyFile *file, const Setup *setup, const SetupField *fi
                           field->choices[SETUP_MEMBER(unsigned, setup, field)]);
   } else if (SETUP_MEMBER(char *, setup, field)) {
     const char *value = SETUP_MEMBER(char *, setup, field);
-    g_autofree char *text =
-        field->kind == SETUP_FIELD_BYTES ? escape(value) : g_utf8_make_valid(value, -1);
+    g_autofree char *text = field->kind == SETUP_FIELD_BYTES ? escape(value) : guard(value);
     g_key_file_set_string(file, GROUP, field->key, text);
   }
 }
@@ -101,7 +120,8 @@ static bool read_field(GKeyFile *file, Setup *setup, const SetupField *field)
                                     &SETUP_MEMBER(int64_t, setup, field), NULL);
   if (field->kind == SETUP_FIELD_CHOICE)
     return setup_choose(setup, field->key, text, NULL);
-  setup_set(&SETUP_MEMBER(char *, setup, field), text);
+  setup_set(&SETUP_MEMBER(char *, setup, field),
+            field->kind == SETUP_FIELD_TEXT ? unguard(text) : text);
   return true;
 }
 

@@ -52,8 +52,7 @@ static void try_draft(const char *text)
   assert_same_setup(again, setup);
 }
 
-/* Whatever is in the editor comes back from its draft, but for an opening form feed, which a key
- * file has no way to spell. */
+/* Whatever is in the editor comes back from its draft. */
 static void try_typing(char *text)
 {
   g_autofree char *kept = history_encode(&(Setup){.file = "a.cu", .source = text}, NULL);
@@ -68,7 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
   g_autofree char *text = text_decode((const char *)data, size);
   if (text) {
     try_saved_setup(text);
-    try_typing(text + strspn(text, "\f"));
+    try_typing(text);
   }
   g_autofree char *raw = g_strndup((const char *)data, size);
   try_draft(raw);

@@ -11,6 +11,8 @@ static void test_text_round_trip(void)
   setup_set(&setup->source, "  // é \\n\n[setup]\n\tn=3; \n");
   setup_set(&setup->directory, "/caf\xe9 100%");
   setup_set(&setup->shared, "");
+  setup_set(&setup->input, "\f 1");
+  setup_set(&setup->grid, " \f1");
   setup->defines = g_strsplit("A=1;2|B=\"%41\"", "|", -1);
   setup->n = 100;
   setup->device = DEVICE_CUDA;
@@ -21,6 +23,8 @@ static void test_text_round_trip(void)
   g_assert_cmpstr(read->source, ==, setup->source);
   g_assert_cmpstr(read->directory, ==, setup->directory);
   g_assert_cmpstr(read->shared, ==, "");
+  g_assert_cmpstr(read->input, ==, setup->input);
+  g_assert_cmpstr(read->grid, ==, setup->grid);
   g_assert_null(read->block);
   g_assert_cmpstrv(read->defines, setup->defines);
   g_assert_cmpint(read->n, ==, 100);
