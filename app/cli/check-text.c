@@ -84,8 +84,10 @@ static void print_launch(const Launch *launch)
   if (launch->refused)
     puts("refused");
   else
-    printf("%u %s, %" PRId64 " accesses, %" PRId64 " additions\n", launch->passes,
-           launch->passes == 1 ? "pass" : "passes", launch->accesses, launch->additions);
+    printf("%u %s, %" PRId64 " %s, %" PRId64 " %s\n", launch->passes,
+           launch->passes == 1 ? "pass" : "passes", launch->accesses,
+           launch->accesses == 1 ? "access" : "accesses", launch->additions,
+           launch->additions == 1 ? "addition" : "additions");
 }
 
 static void print_output(const Trace *trace)

@@ -153,3 +153,9 @@ def test_every_listed_example_passes(cli):
     out, _ = cli.run("check", *names, "--json", status=0)
     reports = [json.loads(line) for line in out.splitlines()]
     assert [report["file"] for report in reports if not report["proved"]] == ["compact.cu"]
+
+
+def test_a_count_of_one_is_singular(cli):
+    name = cli.write("one.cu", "__global__ void one(int *out) { *out = 1; }")
+    said = cli.run("check", name, "-n", 1, "--block", 1, "--expect", "none", status=0)[0]
+    assert "1 pass, 1 access, 0 additions" in said
