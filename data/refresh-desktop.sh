@@ -7,7 +7,7 @@ cd "$MESON_INSTALL_PREFIX"
 cd "$1"
 
 if command -v update-mime-database >/dev/null; then
-  update-mime-database mime
+  update-mime-database "$PWD/mime"
 fi
 if command -v update-desktop-database >/dev/null; then
   update-desktop-database --quiet applications
