@@ -5,7 +5,7 @@
 #include "widgets/source-scheme.h"
 #include "widgets/style.h"
 
-enum { ROLE_COUNT = LINE_FAULT + 1, MAX_MARKED_MESSAGES = 50 };
+enum { ROLE_COUNT = LINE_FAULT + 1, MAX_MARKED_MESSAGES = 50, MAX_EAGER_LINES = 150 };
 
 static const char *const categories[ROLE_COUNT] = {"ran", "warning", "fault"};
 
@@ -244,6 +244,21 @@ static void refresh_style(SourcePane *self)
   gtk_source_buffer_set_style_scheme(self->buffer, source_scheme_get(style_is_dark()));
 }
 
+/* GtkSourceView would highlight new text while painting it. Bold and italic can change how it
+ * wraps, and by then it is too late for the scrollbar. */
+static void source_pane_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+  SourcePane *self = UPSWEEP_SOURCE_PANE(widget);
+  GdkRectangle visible;
+  GtkTextIter top;
+  gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(self), &visible);
+  gtk_text_view_get_line_at_y(GTK_TEXT_VIEW(self), &top, visible.y, NULL);
+  GtkTextIter bottom = top;
+  gtk_text_iter_forward_lines(&bottom, MAX_EAGER_LINES);
+  gtk_source_buffer_ensure_highlight(self->buffer, &top, &bottom);
+  GTK_WIDGET_CLASS(source_pane_parent_class)->size_allocate(widget, width, height, baseline);
+}
+
 static void source_pane_dispose(GObject *object)
 {
   G_OBJECT_CLASS(source_pane_parent_class)->dispose(object);
@@ -264,6 +279,7 @@ static void source_pane_class_init(SourcePaneClass *class)
 {
   G_OBJECT_CLASS(class)->dispose = source_pane_dispose;
   G_OBJECT_CLASS(class)->finalize = source_pane_finalize;
+  GTK_WIDGET_CLASS(class)->size_allocate = source_pane_size_allocate;
   GTK_WIDGET_CLASS(class)->query_tooltip = source_pane_query_tooltip;
 }
 
