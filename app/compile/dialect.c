@@ -17,7 +17,10 @@ char *dialect_respell(const char *source)
   g_autofree char *opened = replace(source, "(?<!operator)(?<!operator )<<( +)<", "<<<\\1");
   g_autofree char *closed = replace(opened, "(<<<[^;]*?)>>( +)>(\\s*\\()", "\\1>>>\\2\\3");
   g_autofree char *typed = replace(closed, "(?m)^void(\\s+main\\s*\\()", "int \\1");
-  return replace(typed, "(?m)^([ \\t]+extern +__shared__ +)((?:\\w+ +)+)(\\w+) *;",
+  /* nvcc ignores the size of an extern __shared__ array. */
+  g_autofree char *unsized =
+      replace(typed, "(\\bextern\\s+__shared__\\s[\\w\\s]+)\\[[^\\]\\n]+\\](\\s*;)", "\\1[]\\2");
+  return replace(unsized, "(?m)^([ \\t]+extern +__shared__ +)((?:\\w+ +)+)(\\w+) *;",
                  "\\1\\2" DIALECT_ALIAS_PREFIX "\\3[]; \\2&\\3 = " DIALECT_ALIAS_PREFIX "\\3[0];");
 }
 
@@ -36,7 +39,7 @@ const char *dialect_standard(const char *source)
 {
   bool is_newer =
       g_regex_match_simple("#\\s*include\\s*<(bit|concepts|numbers|ranges|source_location|span)>|"
-                           "\\bconsteval\\s|>\\s*concept\\s+\\w+\\s*=",
+                           "-std[= ]c\\+\\+2[03]|\\bconsteval\\s|>\\s*concept\\s+\\w+\\s*=",
                            source, G_REGEX_RAW, 0);
   return is_newer ? "-std=gnu++20" : "-std=gnu++17";
 }

@@ -12,3 +12,6 @@ char *dialect_respell(const char *source);
 
 /* clang's -std option: C++17 as for nvcc, unless the text shows that it was built as C++20. */
 const char *dialect_standard(const char *source);
+
+/* A build command in a comment is one such sign, so this can be put at a source's end. */
+#define DIALECT_ASK_FOR_CXX20 "\n// -std=c++20\n"

@@ -188,7 +188,7 @@ int program_name_score(const char *name)
       {"scan|prefix|cumsum|blel+och|hillis|kogge|brent|sklansky|^solve$", 4},
       {"add|increment|sweep|scatter|compact|repeat|sort|fix|offset|propagat|test|bench|thrust|cpu",
        -3},
-      {"aux|sums|partial|helper|step|iter|small|warp|naive|serial|sequential", -1},
+      {"aux|sums|partial|helper|step|iter|small|warp|naive|serial|sequential|slow", -1},
   };
   int score = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include "compile/dialect.h"
 #include "compile/launch-text.h"
 #include "compile/outline.h"
 #include "compile/stand-in.h"
@@ -86,7 +87,22 @@ static bool leave_out_declaration(Attempt *attempt, unsigned line, const char *r
   return true;
 }
 
-/* Returns whether anything was taken out. */
+/* What the text itself doesn't show may be in a header. */
+static bool switch_to_cxx20(Attempt *attempt, const char *reason)
+{
+  char **source = &attempt->setup->source;
+  if (g_str_has_suffix(*source, DIALECT_ASK_FOR_CXX20) ||
+      !g_regex_match_simple("'(concept|requires|consteval)'|'auto' not allowed in function|"
+                            "'(span|bit_\\w+|ranges|source_location)' in namespace 'std'",
+                            reason, G_REGEX_RAW, 0))
+    return false;
+  g_autofree char *before = *source;
+  *source = g_strconcat(before, DIALECT_ASK_FOR_CXX20, NULL);
+  g_string_append(attempt->notes, "It is compiled as C++20.\n");
+  return true;
+}
+
+/* Returns whether anything was changed. */
 static bool cut_down(Attempt *attempt, const GError *failure)
 {
   g_autofree char *file = g_regex_escape_string(attempt->setup->file, -1);
@@ -97,9 +113,11 @@ static bool cut_down(Attempt *attempt, const GError *failure)
   if (header && replace_missing_header(attempt, header, line))
     return true;
 
-  g_autofree char *reason = first_group("error: (.*)$", failure->message, 1);
+  g_autofree char *reason = first_group("error: (.*?)(; did you mean .*)?$", failure->message, 1);
   if (!reason || !line)
     return false;
+  if (switch_to_cxx20(attempt, reason))
+    return true;
   if (!g_str_has_prefix(failure->message, "In file included from "))
     return leave_out_declaration(attempt, line, reason, failure);
   /* An error in a header's template is the fault of the line that asked for it. */
@@ -125,6 +143,19 @@ static bool refuse_absent_kernel(const Setup *setup, GError **error)
               "__global__ function too.",
               setup->file, launch.line, launch.kernel);
   return true;
+}
+
+/* clang's words for it would read as a mistake of the user's. */
+static bool refuse_nested_launch(const GError *failure, GError **error)
+{
+  g_autofree char *place =
+      first_group("\\A(.*): error: reference to __global__ function '\\w+' in __(global|device)__",
+                  failure->message, 1);
+  if (place)
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE,
+                "%s: error: a launch from a kernel is not supported. Launch it from the host.",
+                place);
+  return place != NULL;
 }
 
 static bool is_good_enough(const Attempt *attempt, const Program *program)
@@ -160,7 +191,7 @@ bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error)
     g_propagate_error(error, g_steal_pointer(&first));
     return false;
   }
-  if (first && refuse_absent_kernel(setup, error))
+  if (first && (refuse_absent_kernel(setup, error) || refuse_nested_launch(first, error)))
     return false;
 
   Attempt attempt = {.setup = copy, .notes = notes, .missing = missing};

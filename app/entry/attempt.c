@@ -111,6 +111,19 @@ static bool run_host_code(const Bench *bench, Target target, const Setup *setup,
   return ok;
 }
 
+/* A verdict on one kernel must not be taken for one on the file. */
+static void note_other_scans(const Program *program, Trace *trace)
+{
+  g_autoptr(GString) others = g_string_new(NULL);
+  for (unsigned i = 0; i < program->kernels->len; i++) {
+    const char *name = ((Kernel *)program->kernels->pdata[i])->name;
+    if (program_name_score(name) > 0 && !g_str_equal(name, trace->run.entry))
+      g_string_append_printf(others, "%s%s", others->len ? ", " : "", name);
+  }
+  if (others->len)
+    trace_add_note(trace, "Only %s is run. Other entries: %s.", trace->run.entry, others->str);
+}
+
 static bool run_kernel(const Bench *bench, const Kernel *kernel, const Setup *setup,
                        Request request, Trace *trace, GError **error)
 {
@@ -132,6 +145,8 @@ static bool run_kernel(const Bench *bench, const Kernel *kernel, const Setup *se
   Execution *execution = execution_run(platform, &plan, calls, error);
   if (!execution || !inquiry_conclude(&inquiry, execution, trace, error))
     return false;
+  if (!setup->entry)
+    note_other_scans(bench->compiled->program, trace);
   if (!setup->block)
     trace_qualify_first_error(trace, "The block size, %s, is our guess: set it if yours differs.",
                               trace->run.block);

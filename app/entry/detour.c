@@ -2,6 +2,7 @@
 #include "entry/detour.h"
 
 #include "engine/roles.h"
+#include "host/wrapper.h"
 
 #include <inttypes.h>
 
@@ -120,7 +121,8 @@ int64_t detour_fixed_length(const Setup *setup, Target target, const Trace *trac
 {
   Kernel signature;
   Roles roles;
-  if (!trace || !find_roles(setup, target, &signature, &roles) || roles.count != NONE)
+  if (!trace || !find_roles(setup, target, &signature, &roles) || roles.count != NONE ||
+      (target.host && wrapper_find_end(&signature) != NONE))
     return 0;
   const Parameter *input = kernel_parameter(&signature, roles.input);
   for (unsigned i = 0; i < trace->findings->len; i++) {

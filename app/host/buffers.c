@@ -209,7 +209,8 @@ static uint64_t score_input(Session *session, const Buffer *buffer, const GArray
     is_passed = true;
     is_read |= parameter->is_read || !parameter->is_written;
   }
-  if (is_passed && !is_read)
+  /* A copy may wait for a later kernel. Managed memory is sent unasked, and may be for none. */
+  if (!is_read && (is_passed || buffer->kind == BUFFER_MANAGED))
     return 0;
   return (buffer->filled.size * 4) + (is_all_zeros(session, buffer->filled) ? 0 : 2) + is_read;
 }

@@ -23,7 +23,7 @@ struct Wrapper {
   Argument arguments[WIRE_MAX_ARGUMENTS];
 };
 
-static int find_end(const Kernel *signature)
+int wrapper_find_end(const Kernel *signature)
 {
   for (unsigned i = 1; i < signature->parameters->len; i++) {
     const Parameter *parameter = kernel_parameter(signature, i);
@@ -44,7 +44,7 @@ Wrapper *wrapper_new(const HostEntry *entry, const Setup *setup, GError **error)
   }
   g_autoptr(Wrapper) wrapper = g_new0(Wrapper, 1);
   wrapper->signature = (Kernel){.name = entry->name, .parameters = g_array_copy(entry->parameters)};
-  wrapper->end = find_end(&wrapper->signature);
+  wrapper->end = wrapper_find_end(&wrapper->signature);
   if (wrapper->end != NONE) /* so that it gets no role of its own */
     *kernel_parameter(&wrapper->signature, wrapper->end) = (Parameter){
         .name = kernel_parameter(&wrapper->signature, wrapper->end)->name, .is_struct = true};

@@ -12,6 +12,9 @@ Wrapper *wrapper_new(const HostEntry *entry, const Setup *setup, GError **error)
 void wrapper_free(Wrapper *wrapper);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wrapper, wrapper_free)
 
+/* The parameter that points past the one before it, as in (begin, end, out); or NONE. */
+int wrapper_find_end(const Kernel *signature);
+
 /* The host code has taken this buffer (nullable) for host memory. */
 void wrapper_note_host_use(Session *session, const Buffer *buffer);
 

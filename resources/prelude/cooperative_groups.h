@@ -81,21 +81,33 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
   {
     return __all_sync(mask(), vote);
   }
+  /* A struct goes as its words. */
+  template <class T, class Shuffle> __device__ static T by_words(T value, Shuffle shuffle)
+  {
+    if constexpr (__is_class(T)) {
+      for (unsigned i = 0; i < sizeof(T) / sizeof(int); i++)
+        ((int *)&value)[i] = shuffle(((int *)&value)[i]);
+      static_assert(sizeof(T) % sizeof(int) == 0, "Upsweep shuffles whole words");
+      return value;
+    } else {
+      return shuffle(value);
+    }
+  }
   template <class T> __device__ static T shfl(T value, int lane)
   {
-    return __shfl_sync(mask(), value, lane, Size);
+    return by_words(value, [=](auto part) { return __shfl_sync(mask(), part, lane, Size); });
   }
   template <class T> __device__ static T shfl_up(T value, int delta)
   {
-    return __shfl_up_sync(mask(), value, delta, Size);
+    return by_words(value, [=](auto part) { return __shfl_up_sync(mask(), part, delta, Size); });
   }
   template <class T> __device__ static T shfl_down(T value, int delta)
   {
-    return __shfl_down_sync(mask(), value, delta, Size);
+    return by_words(value, [=](auto part) { return __shfl_down_sync(mask(), part, delta, Size); });
   }
   template <class T> __device__ static T shfl_xor(T value, int bits)
   {
-    return __shfl_xor_sync(mask(), value, bits, Size);
+    return by_words(value, [=](auto part) { return __shfl_xor_sync(mask(), part, bits, Size); });
   }
 };
 

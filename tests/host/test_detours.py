@@ -168,3 +168,24 @@ def test_one_level_of_a_scan_is_not_judged_as_the_whole(programs):
 def test_a_missing_carry_between_blocks_is_pointed_out(programs):
     source = programs.write(WRAPPER.replace("int k = 0", "int k = blockIdx.x * blockDim.x"))
     assert programs.check(source, status=0)["fails_at_n"] == 100
+
+
+def test_an_overrun_is_not_padded_away_when_an_end_gives_the_length(programs):
+    source = programs.write(KERNEL + """void scan(int *begin, int *end, int *out) {
+      scan_kernel<<<1, 64>>>(begin, out, 64); }""")
+    assert programs.check(source, status=1)["findings"][0]["kind"] == "out-of-bounds"
+
+
+def test_managed_memory_that_no_kernel_gets_is_not_the_input(programs):
+    source = programs.write(KERNEL + """int main() { int *times, *a, *b;
+      cudaMallocManaged(&times, 400); cudaMallocManaged(&a, 8); cudaMallocManaged(&b, 8);
+      *times = a[0] = a[1] = 1; scan_kernel<<<1, 2>>>(a, b, 2); cudaDeviceSynchronize(); }""")
+    assert programs.check(source, status=0)["proved"]
+
+
+def test_a_header_in_a_newer_dialect_and_scans_that_were_not_run(programs):
+    programs.write("template <class T> concept Small = sizeof(T) < 8;", "small.h")
+    source = programs.write(f"""#include "small.h"{KERNEL}
+      __global__ void scan_slow() {{ extern __shared__ int cells[10]; }}""")
+    assert programs.check(source, status=0)["notes"] == [
+        "It is compiled as C++20.", "Only scan_kernel is run. Other entries: scan_slow."]
