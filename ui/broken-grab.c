@@ -1,4 +1,4 @@
-/* Keeps the news of a broken grab from GTK, if the press has ended already. */
+/* Hooks into the signals of all surfaces and widgets, since most menus are GTK's own. */
 #include "broken-grab.h"
 
 #include <gtk/gtk.h>
@@ -26,7 +26,8 @@ static bool is_repeated_end(Watch *watch, GdkEvent *event)
   }
 }
 
-/* Only a hook runs before GTK's own handler, and a hook may not stop the signal. */
+/* Keeps a repeated end from GTK. Only a hook runs before GTK's own handler, and a hook may not stop
+ * the signal. */
 static gboolean before_event(GSignalInvocationHint *hint, G_GNUC_UNUSED guint count,
                              const GValue *values, gpointer data)
 {
@@ -48,8 +49,20 @@ static gboolean before_event(GSignalInvocationHint *hint, G_GNUC_UNUSED guint co
   return TRUE;
 }
 
+/* A menu gives up its grab when it is hidden, but not when it only leaves the screen. */
+static gboolean after_unmap(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint count,
+                            const GValue *values, G_GNUC_UNUSED gpointer data)
+{
+  GtkWidget *widget = g_value_get_object(&values[0]);
+  if (GTK_IS_POPOVER(widget) && gtk_popover_get_autohide(GTK_POPOVER(widget)))
+    gtk_widget_set_visible(widget, FALSE);
+  return TRUE;
+}
+
 void broken_grab_install(void)
 {
+  g_type_class_ref(GTK_TYPE_WIDGET);
+  g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, after_unmap, NULL, NULL);
   g_type_class_ref(GDK_TYPE_SURFACE);
   g_signal_add_emission_hook(g_signal_lookup("event", GDK_TYPE_SURFACE), 0, before_event,
                              g_new0(Watch, 1), g_free);

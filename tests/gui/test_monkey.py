@@ -4,6 +4,7 @@ import subprocess
 import pytest
 from desktop import desktop
 from jail import Jail
+from x11 import X11
 
 
 def test_presses_that_lose_the_pointer_raise_no_warning(open_window):
@@ -17,6 +18,20 @@ def test_presses_that_lose_the_pointer_raise_no_warning(open_window):
         window.keys("Escape")
         window.xdotool("mousemove", "--window", window.id, 300, 2, "click", 1)  # a resize
         window.keys("F2", "Escape", "Right")
+        window.shows("Step 2 of 9")
+
+
+def test_a_dialog_that_closes_with_a_menu_open_leaves_the_window_working(open_window):
+    with open_window() as window, X11(window.environment) as x11:
+        window.shows("Step 1 of 9")
+        window.keys("ctrl+i")
+        dialog = window.focus("Input data")
+        window.keys("Menu")
+        window.wait(lambda: any(each.kind.endswith("MENU") for each in x11.surfaces()), "a menu")
+        x11.ask_to_close(dialog)
+        window.stops_showing("Use this list")
+        window.focus("Upsweep")
+        window.keys("Right")
         window.shows("Step 2 of 9")
 
 
