@@ -13,7 +13,8 @@
 enum { MAX_ATTEMPTS = 24 };
 
 typedef struct {
-  Setup *setup; /* a copy, which is cut down */
+  Setup *setup;         /* a copy, which is cut down */
+  const char *original; /* the source before that */
   GString *notes;
   GPtrArray *missing; /* the names of headers */
   GError *needed;     /* the first failure of a kernel or main */
@@ -78,8 +79,8 @@ static bool leave_out_declaration(Attempt *attempt, unsigned line, const char *r
   /* A scan that the file never launches is a spare, if it launches others. */
   g_auto(LaunchText) any = {0};
   g_auto(LaunchText) own = {0};
-  bool is_spare =
-      launch_text_find(setup->source, NULL, &any) && !launch_text_find(setup->source, name, &own);
+  bool is_spare = launch_text_find(attempt->original, NULL, &any) &&
+                  !launch_text_find(attempt->original, name, &own);
   attempt->has_lost_scan |=
       is_entry && (setup->entry || (is_kernel && program_name_score(name) > 0 && !is_spare));
   outline_blank(setup->source, span);
@@ -194,7 +195,7 @@ bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error)
   if (first && (refuse_absent_kernel(setup, error) || refuse_nested_launch(first, error)))
     return false;
 
-  Attempt attempt = {.setup = copy, .notes = notes, .missing = missing};
+  Attempt attempt = {.setup = copy, .original = setup->source, .notes = notes, .missing = missing};
   g_autoptr(GError) failure = first ? g_error_copy(first) : NULL;
   for (int tries = 0; failure && tries < MAX_ATTEMPTS &&
                       g_error_matches(failure, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE);
@@ -209,7 +210,8 @@ bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error)
   if (is_good)
     *salvage = (Salvage){g_steal_pointer(&program), g_steal_pointer(&copy->source),
                          g_steal_pointer(&copy->include_directories),
-                         first ? g_strdup(g_strchomp(notes->str)) : NULL};
+                         first ? g_strdup(g_strchomp(notes->str)) : NULL,
+                         missing->len ? NULL : g_steal_pointer(&attempt.needed)};
   else
     explain_failure(&attempt, first, failure, error);
   g_clear_error(&attempt.needed);
@@ -222,4 +224,5 @@ void salvage_clear(Salvage *salvage)
   g_clear_pointer(&salvage->source, g_free);
   g_clear_pointer(&salvage->include_directories, g_strfreev);
   g_clear_pointer(&salvage->notes, g_free);
+  g_clear_error(&salvage->loss);
 }

@@ -12,6 +12,7 @@ typedef struct {
   char *source;              /* what was compiled, with the same line numbers */
   GStrv include_directories; /* the setup's, and those with the empty headers */
   char *notes;               /* what was left out, a line each; NULL if nothing was */
+  GError *loss; /* why a kernel or main was left out though no header is missing; nullable */
 } Salvage;
 
 bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error);

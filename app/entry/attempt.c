@@ -78,6 +78,29 @@ static void offer_entries(const Trace *trace, GError *error)
   error->message = g_strdup(message->str);
 }
 
+static void add_if_other_scan(GString *others, const char *name, const Trace *trace)
+{
+  if (program_name_score(name) > 0 && !g_str_equal(name, trace->run.entry))
+    g_string_append_printf(others, "%s%s", others->len ? ", " : "", name);
+}
+
+/* A verdict on one kernel or function must not be taken for one on the file. */
+static void note_other_scans(const Compiled *compiled, Trace *trace)
+{
+  g_autoptr(GString) others = g_string_new(NULL);
+  const GPtrArray *kernels = compiled->program->kernels;
+  for (unsigned i = 0; trace->run.entry_kind == ENTRY_KERNEL && i < kernels->len; i++)
+    add_if_other_scan(others, ((Kernel *)kernels->pdata[i])->name, trace);
+  for (unsigned i = 0; trace->run.entry_kind == ENTRY_FUNCTION && i < compiled->host->entries->len;
+       i++) {
+    const HostEntry *entry = compiled->host->entries->pdata[i];
+    if (entry->is_outermost && host_entry_takes_array(entry))
+      add_if_other_scan(others, entry->name, trace);
+  }
+  if (others->len)
+    trace_add_note(trace, "Only %s is run. Other entries: %s.", trace->run.entry, others->str);
+}
+
 static bool run_host_code(const Bench *bench, Target target, const Setup *setup, Request request,
                           Attempt *attempt)
 {
@@ -111,19 +134,6 @@ static bool run_host_code(const Bench *bench, Target target, const Setup *setup,
   return ok;
 }
 
-/* A verdict on one kernel must not be taken for one on the file. */
-static void note_other_scans(const Program *program, Trace *trace)
-{
-  g_autoptr(GString) others = g_string_new(NULL);
-  for (unsigned i = 0; i < program->kernels->len; i++) {
-    const char *name = ((Kernel *)program->kernels->pdata[i])->name;
-    if (program_name_score(name) > 0 && !g_str_equal(name, trace->run.entry))
-      g_string_append_printf(others, "%s%s", others->len ? ", " : "", name);
-  }
-  if (others->len)
-    trace_add_note(trace, "Only %s is run. Other entries: %s.", trace->run.entry, others->str);
-}
-
 static bool run_kernel(const Bench *bench, const Kernel *kernel, const Setup *setup,
                        Request request, Trace *trace, GError **error)
 {
@@ -145,8 +155,7 @@ static bool run_kernel(const Bench *bench, const Kernel *kernel, const Setup *se
   Execution *execution = execution_run(platform, &plan, calls, error);
   if (!execution || !inquiry_conclude(&inquiry, execution, trace, error))
     return false;
-  if (!setup->entry)
-    note_other_scans(bench->compiled->program, trace);
+
   if (!setup->block)
     trace_qualify_first_error(trace, "The block size, %s, is our guess: set it if yours differs.",
                               trace->run.block);
@@ -162,8 +171,12 @@ Attempt attempt_run(const Bench *bench, Target target, const Setup *setup, Reque
   trace->run.device_name = trace_keep(trace, bench->platform.device->name);
   trace->run.notes = trace_keep(trace, bench->compiled->notes);
   list_entries(bench->compiled, trace);
-  if (target.host ? run_host_code(bench, target, setup, request, &attempt)
-                  : run_kernel(bench, target.kernel, setup, request, trace, &attempt.error))
+  bool has_run = target.host
+                     ? run_host_code(bench, target, setup, request, &attempt)
+                     : run_kernel(bench, target.kernel, setup, request, trace, &attempt.error);
+  if (has_run && !setup->entry && request.record != RECORD_AS_WRITTEN)
+    note_other_scans(bench->compiled, trace);
+  if (has_run)
     return attempt;
   offer_entries(trace, attempt.error);
   trace_unref(trace);

@@ -25,6 +25,7 @@ static void compiled_free(const Shelf *shelf, Compiled *compiled)
   g_clear_pointer(&compiled->host, host_code_free);
   program_free(compiled->program);
   launch_shape_clear(&compiled->shape);
+  g_clear_error(&compiled->loss);
   g_free(compiled->notes);
   g_free(compiled->shape_key);
   g_free(compiled->header_stamps);
@@ -103,6 +104,7 @@ static Compiled *compile(const Setup *setup, GError **error)
   *compiled = (Compiled){.started = started,
                          .program = g_steal_pointer(&salvage.program),
                          .notes = g_steal_pointer(&salvage.notes),
+                         .loss = g_steal_pointer(&salvage.loss),
                          .host = g_steal_pointer(&host)};
   salvage_clear(&salvage);
   compiled_watch_headers(compiled);

@@ -11,6 +11,7 @@ typedef struct {
   int64_t started; /* when its compile did, as real time */
   Program *program;
   char *notes;    /* what was left out; nullable */
+  GError *loss;   /* see Salvage; nullable */
   HostCode *host; /* NULL if the file has none */
   GHashTable *codes[DEVICE_CUDA + 1];
   char *shape_key;

@@ -228,6 +228,15 @@ Trace *entry_search_run(const Bench *bench, const Setup *setup, Request request,
 {
   Attempt attempt =
       find_way(&(Search){bench, setup, first_choice(bench->compiled, setup)}, request);
+  /* If what is left of a file is no scan, then what was left out of it is the answer. */
+  const GError *loss = setup->entry ? NULL : bench->compiled->loss;
+  if (loss &&
+      (!attempt.trace ||
+       (attempt.trace->run.result == RESULT_UNCHECKED && !has_error(attempt.trace))) &&
+      (!attempt.error || g_error_matches(attempt.error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))) {
+    attempt_clear(&attempt);
+    attempt.error = g_error_copy(loss);
+  }
   if (attempt.error)
     g_propagate_error(error, attempt.error);
   return attempt.trace;

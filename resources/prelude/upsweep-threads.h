@@ -120,16 +120,25 @@ __UPSWEEP_SHUFFLES(ull, unsigned long long)
 __UPSWEEP_SHUFFLES(f, float)
 __UPSWEEP_SHUFFLES(d, double)
 
-#define __UPSWEEP_WARP_SUM(T)                                                                      \
-  __UPSWEEP_DEVICE T __reduce_add_sync(unsigned mask, T value)                                     \
+#define __UPSWEEP_REDUCTION(name, T, joined)                                                       \
+  __UPSWEEP_DEVICE T __reduce_##name##_sync(unsigned mask, T value)                                \
   {                                                                                                \
-    T sum = 0;                                                                                     \
-    for (unsigned left = mask; left; left &= left - 1)                                             \
-      sum += __shfl_sync(mask, value, __ffs(left) - 1);                                            \
-    return sum;                                                                                    \
+    T all = __shfl_sync(mask, value, __ffs(mask) - 1);                                             \
+    for (unsigned left = mask & (mask - 1); left; left &= left - 1) {                              \
+      T next = __shfl_sync(mask, value, __ffs(left) - 1);                                          \
+      all = joined;                                                                                \
+    }                                                                                              \
+    return all;                                                                                    \
   }
-__UPSWEEP_WARP_SUM(int)
-__UPSWEEP_WARP_SUM(unsigned)
+__UPSWEEP_REDUCTION(add, int, all + next)
+__UPSWEEP_REDUCTION(add, unsigned, all + next)
+__UPSWEEP_REDUCTION(min, int, min(all, next))
+__UPSWEEP_REDUCTION(min, unsigned, min(all, next))
+__UPSWEEP_REDUCTION(max, int, max(all, next))
+__UPSWEEP_REDUCTION(max, unsigned, max(all, next))
+__UPSWEEP_REDUCTION(and, unsigned, all &next)
+__UPSWEEP_REDUCTION(or, unsigned, all | next)
+__UPSWEEP_REDUCTION(xor, unsigned, all ^ next)
 
 #define __UPSWEEP_ATOMIC(name, kind, tag, T)                                                       \
   __UPSWEEP_DEVICE T name(T *address, T value)                                                     \

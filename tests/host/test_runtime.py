@@ -238,3 +238,11 @@ def test_a_spare_kernel_may_use_what_is_not_supplied(programs):
     programs.main("idle<<<1, std::bit_ceil(3u)>>>(); return sin(0.0);", status=0, before=before)
     error = programs.main("spare<<<1, 1>>>(0);", status=2, before=before)["error"]
     assert ":3: error: " in error and "sin" in error
+
+
+def test_warp_reductions(programs):
+    before = """__global__ void join() {
+        int sum = __reduce_add_sync(7, (int)threadIdx.x + 1), most = __reduce_max_sync(7, -sum);
+        if (threadIdx.x == 2) printf("%d %d %u", sum, most, __reduce_or_sync(4, threadIdx.x));
+    }"""
+    assert programs.main("join<<<1, 3>>>();", status=0, before=before)["stdout"] == "6 -6 2"
