@@ -123,6 +123,10 @@ static bool run_host_code(const Bench *bench, Target target, const Setup *setup,
   unsigned sources = compiled->host->headers->len;
   HostJob job = {&bench->platform, compiled->host, entry, setup, request, target.is_hurried};
   bool ok = host_run(&job, trace, &attempt->setback, error);
+  if (!ok && entry->error && compiled->notes) { /* what it lacks may be what was left out */
+    g_autofree char *message = (*error)->message;
+    (*error)->message = g_strconcat(message, "\n", compiled->notes, NULL);
+  }
   if (ok && !host_entry_is_main(entry))
     trace_qualify_first_error(
         trace,

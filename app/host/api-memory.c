@@ -179,6 +179,17 @@ CudaError api_memory_info(Session *session, const uint64_t *values)
   return CUDA_OK;
 }
 
+/* Answers with a cudaMemoryType, and device 0. */
+CudaError api_pointer_kind(Session *session, const uint64_t *values)
+{
+  static const int32_t types[] = {
+      [BUFFER_PINNED] = 1, [BUFFER_DEVICE] = 2, [BUFFER_SYMBOL] = 2, [BUFFER_MANAGED] = 3};
+  const Buffer *buffer =
+      address_array(values[1]) ? buffer_at(session, values[1]) : buffer_at_host(session, values[1]);
+  int32_t answer[2] = {buffer && !buffer->is_freed ? types[buffer->kind] : 0, 0};
+  return session_answer(session, values[0], answer, sizeof answer);
+}
+
 /* A __device__ variable has a stand-in on the host, whose address names it. Values: that
  * address, the symbol and its length, the size, and whether it is __managed__. */
 CudaError api_register_variable(Session *session, const uint64_t *values)

@@ -22,6 +22,7 @@ static const Api table[] = {
     {"cudaFreeAsync", api_free, HOST_CALL_FREE, 0},
     {"cudaFreeHost", api_free_host, HOST_CALL_FREE, API_WAITS},
     {"cudaMemGetInfo", api_memory_info, HOST_CALL_OTHER, 0},
+    {"cudaPointerGetAttributes", api_pointer_kind, HOST_CALL_OTHER, 0},
     {"cudaGetSymbolAddress", api_symbol_address, HOST_CALL_OTHER, 0},
 
     {"cudaMemcpy", api_copy, HOST_CALL_COPY, API_WAITS},

@@ -169,7 +169,7 @@ void merge_into_trace(Session *session);
 /* The runtime's functions, by the name that api.c gives them. `values` are the arguments. */
 typedef CudaError ApiFunction(Session *session, const uint64_t *values);
 ApiFunction api_malloc, api_malloc_managed, api_malloc_host, api_free, api_free_host, api_libc_free,
-    api_memory_info, api_register_variable, api_symbol_address;
+    api_memory_info, api_pointer_kind, api_register_variable, api_symbol_address;
 ApiFunction api_copy, api_copy_to_symbol, api_copy_from_symbol, api_fill, api_library_copy;
 ApiFunction api_register_kernel, api_launch, api_kernel_attribute;
 ApiFunction api_reset, api_set_device, api_properties, api_error_name, api_error_words,

@@ -45,6 +45,8 @@ __UPSWEEP_SENT(cudaFree, (void *pointer), pointer)
 __UPSWEEP_SENT(cudaFreeAsync, (void *pointer, cudaStream_t), pointer)
 __UPSWEEP_SENT(cudaFreeHost, (void *pointer), pointer)
 __UPSWEEP_SENT(cudaMemGetInfo, (size_t *available, size_t *total), available, total)
+__UPSWEEP_SENT(cudaPointerGetAttributes, (cudaPointerAttributes *to, const void *pointer), to,
+               pointer)
 __UPSWEEP_DONE(cudaHostRegister, (void *, size_t, unsigned), )
 __UPSWEEP_DONE(cudaHostUnregister, (void *), )
 __UPSWEEP_DONE(cudaMemPrefetchAsync, (const void *, size_t, int, cudaStream_t = 0), )

@@ -246,3 +246,20 @@ def test_warp_reductions(programs):
         if (threadIdx.x == 2) printf("%d %d %u", sum, most, __reduce_or_sync(4, threadIdx.x));
     }"""
     assert programs.main("join<<<1, 3>>>();", status=0, before=before)["stdout"] == "6 -6 2"
+
+
+def test_what_a_pointer_points_to(programs):
+    report = programs.main("""
+        int *p[4] = {&argc};
+        cudaMallocHost(&p[1], 4); cudaMalloc(&p[2], 4); cudaMallocManaged(&p[3], 4);
+        cudaPointerAttributes facts;
+        for (int *each : p) cudaPointerGetAttributes(&facts, each), printf("%d", facts.type);
+        idle<<<1, 1>>>();
+    """, status=0)
+    assert report["stdout"] == "0123"
+
+
+def test_a_function_that_was_left_out_is_named_at_its_line(programs):
+    before = "int helper();\nint helper() { return cudaGraphLaunch(0, 0); }\n"
+    error = programs.main("helper(); idle<<<1, 1>>>();", status=2, before=before)["error"]
+    assert "Line 2: helper is left out" in error and "cudaGraphLaunch" in error
