@@ -40,6 +40,17 @@ class X11(contextlib.AbstractContextManager):
                                      kind.rpartition("_")[2], title))
         return found
 
+    def claim_window_drags(self):
+        """Says that a window manager moves and resizes windows; it then declines to. GTK's own
+        stand-in for one dies of an X error if a dialog closes in the middle of a drag."""
+        check = self.root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        for window in (check, self.root):
+            window.change_property(self.atom("_NET_SUPPORTING_WM_CHECK"), Xatom.WINDOW, 32,
+                                   [check.id])
+        self.root.change_property(self.atom("_NET_SUPPORTED"), Xatom.ATOM, 32,
+                                  [self.atom("_NET_WM_MOVERESIZE")])
+        self.display.sync()
+
     def keep_on_screen(self, surface):
         screen = self.display.screen()
         x = max(min(surface.x, screen.width_in_pixels - surface.width), 0)
