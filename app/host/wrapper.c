@@ -99,6 +99,20 @@ static const char *provide_array(Session *session, int index, int64_t length)
                       argument->is_on_host ? "host" : "device");
 }
 
+/* A void pointer tells nothing of the size that it needs, so this is generous. */
+static const char *provide_workspace(Session *session, int index, int64_t length)
+{
+  enum { LEAST_BYTES = 1 << 20 };
+  const char *name = kernel_parameter(&session->wrapper->signature, index)->name;
+  uint64_t size = LEAST_BYTES + (CLAMP(length, 0, SETUP_MAX_N) * sizeof(double));
+  Buffer *buffer = buffer_add(session, BUFFER_DEVICE, size, name);
+  buffer->is_provided = true;
+  session_perform(session, (Call){.kind = CALL_FILL, .address = buffer->address, .size = size},
+                  NULL);
+  session->wrapper->arguments[index].address = buffer->address;
+  return "zeros on the device";
+}
+
 /* Returns how the argument was understood. */
 static const char *provide(Session *session, int index)
 {
@@ -115,7 +129,10 @@ static const char *provide(Session *session, int index)
     return trace_printf(session->trace, "%s + %" PRId64, begin->name, number);
   }
   if (parameter->is_struct)
-    return "null";
+    return g_regex_match_simple("work|scratch|te?mp|storage|buf", parameter->name, G_REGEX_CASELESS,
+                                0)
+               ? provide_workspace(session, index, number)
+               : "null";
   if (parameter->is_pointer && number >= 0 && number <= 4 * (int64_t)SETUP_MAX_N)
     return provide_array(session, index, number);
   if (parameter->is_pointer)

@@ -24,6 +24,8 @@ FUNCTIONS = {
                      "{ prefix<<<1, end - begin>>>(begin, out, 0); }",
     "one array": 'extern "C" void solve(int *a, int n, cudaStream_t s) '
                  "{ prefix<<<1, n, 0, s>>>(a, a, n); }",
+    "a workspace": "void solve(int *a, int n, void *workspace) { int *b = (int *)workspace; "
+                   "prefix<<<1, n>>>(a, b, n); cudaMemcpy(a, b, 4 * n, cudaMemcpyDefault); }",
     "output in place": "void solve(int *input, int n, int *result) "
                        "{ prefix<<<1, n>>>(result, result, n); }",
 }
