@@ -44,13 +44,18 @@ static bool is_called(const Kernel *kernel, const char *entry)
 }
 
 /* The first of those whose names say most; NULL if none says anything. */
-static const Kernel *likeliest_scan(const Program *program)
+static const Kernel *likeliest_scan(const Program *program, const Setup *setup)
 {
   const Kernel *best = NULL;
+  int best_score = 0;
   for (unsigned i = 0; i < program->kernels->len; i++) {
     const Kernel *kernel = g_ptr_array_index(program->kernels, i);
-    if (program_name_score(kernel->name) > (best ? program_name_score(best->name) : 0))
+    int score = program_name_score(kernel->name);
+    score += score > 0 && roles_fit(kernel->parameters, setup) ? ROLES_FIT_BONUS : 0;
+    if (score > best_score) {
       best = kernel;
+      best_score = score;
+    }
   }
   return best;
 }
@@ -70,7 +75,7 @@ const Kernel *bare_kernel_choose(const Program *program, const Setup *setup, GEr
       matches++;
     }
   }
-  if (matches == 1 || (matches && !wanted && (chosen = likeliest_scan(program))))
+  if (matches == 1 || (matches && !wanted && (chosen = likeliest_scan(program, setup))))
     return chosen;
 
   g_autofree char *names = bare_kernel_names(program);

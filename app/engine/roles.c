@@ -27,6 +27,18 @@ const char *roles_given_value(const Setup *setup, const Parameter *parameter)
   return given;
 }
 
+bool roles_fit(const GArray *parameters, const Setup *setup)
+{
+  for (GStrv argument = setup->arguments; argument && *argument; argument++) {
+    unsigned i = 0;
+    while (i < parameters->len && !value_for(*argument, &g_array_index(parameters, Parameter, i)))
+      i++;
+    if (i == parameters->len)
+      return false;
+  }
+  return true;
+}
+
 static bool is_named(const Parameter *parameter, const char *pattern)
 {
   return g_regex_match_simple(pattern, parameter->name, G_REGEX_CASELESS, 0);

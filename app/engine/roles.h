@@ -14,5 +14,10 @@ bool roles_guess(const Kernel *kernel, const Setup *setup, Roles *roles, GError 
  * offset, 1 for a batch, 128 for a block size. False if there is no telling. */
 bool roles_usual_value(const Parameter *parameter, int64_t *value);
 
+enum { ROLES_FIT_BONUS = 100 }; /* more than any name scores */
+
+/* Whether every --arg names one of these parameters, which tells what entry they are meant for. */
+bool roles_fit(const GArray *parameters, const Setup *setup);
+
 /* The expression that --arg gives for a parameter, or NULL. */
 const char *roles_given_value(const Setup *setup, const Parameter *parameter);

@@ -5,6 +5,7 @@
 #include "compile/bitcode.h"
 #include "compile/clang.h"
 #include "compile/debug-info.h"
+#include "engine/roles.h"
 #include "host/instrument.h"
 #include "host/wire.h"
 
@@ -263,6 +264,7 @@ HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Prog
     if (!host_entry_takes_array(entry))
       continue;
     int score = host_entry_score(entry);
+    score += score > 0 && roles_fit(entry->parameters, setup) ? ROLES_FIT_BONUS : 0;
     if (score > best_score) {
       best = entry;
       best_score = score;

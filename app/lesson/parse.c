@@ -5,6 +5,7 @@
 #include "lesson/key-lines.h"
 #include "setup/example.h"
 #include "setup/input.h"
+#include "setup/number-list.h"
 #include "setup/setup-fields.h"
 #include "setup/setup-text.h"
 
@@ -174,6 +175,7 @@ static void set_field(Reader *reader, Setup *setup, const SetupField *field)
   g_autofree char *before = g_strdup(*member);
   g_autoptr(GError) error = NULL;
   setup_set(member, key->value->len ? key->value->str : NULL);
+  number_list_migrate(&setup->input);
   if (!setup_validate(setup, &error)) {
     mistake(reader, key->line, "%s", error->message);
     setup_set(member, before);
@@ -186,7 +188,9 @@ static Setup *read_setup(Reader *reader)
   remove_line(reader, setup);
   const KeyLine *input = find_key(reader, "input");
   int64_t listed = 0;
-  if (input && input_count(input->value->str, &listed, NULL) && listed > 0)
+  g_autofree char *list = input ? g_strdup(input->value->str) : NULL;
+  number_list_migrate(&list);
+  if (list && input_count(list, &listed, NULL) && listed > 0)
     setup->n = listed; /* as on the command line */
   setup->n = read_number(reader, "n", 1, SETUP_MAX_N, setup->n);
   for (const SetupField *field = setup_fields; field->key; field++)

@@ -263,7 +263,8 @@ static bool take_numbers(const List *list, const char *at, NumberFunc take, void
   return true;
 }
 
-bool number_list_read(const char *text, NumberFunc take, void *data, GError **error)
+static bool read_list(const char *text, bool doubts_groups, NumberFunc take, void *data,
+                      GError **error)
 {
   g_autofree char *copy = g_strdup(text);
   List list = {.original = text, .text = copy, .error = error};
@@ -280,8 +281,8 @@ bool number_list_read(const char *text, NumberFunc take, void *data, GError **er
     return refuse(&list, header, strcspn(header, "\r\n"),
                   "heads several columns; keep only the one to scan");
   list.has_semicolons = strchr(header ? header : rows, ';');
-  list.has_decimal_commas = list.has_semicolons && has_tight_comma(rows);
-  list.is_column = is_column(rows);
+  list.has_decimal_commas = doubts_groups && list.has_semicolons && has_tight_comma(rows);
+  list.is_column = doubts_groups && is_column(rows);
   const char *comma = list.has_semicolons ? NULL : find_doubtful_comma(rows);
   if (!comma)
     return take_numbers(&list, rows, take, data);
@@ -291,4 +292,26 @@ bool number_list_read(const char *text, NumberFunc take, void *data, GError **er
     start--;
   return refuse(&list, start, comma + 1 + strspn(comma + 1, DIGITS) - start,
                 "could be one number or two; write a decimal point, or a space after the comma");
+}
+
+bool number_list_read(const char *text, NumberFunc take, void *data, GError **error)
+{
+  return read_list(text, true, take, data, error);
+}
+
+static char *append_number(const char *number, void *data)
+{
+  GString *plain = data;
+  g_string_append_printf(plain, "%s%s", plain->len ? ", " : "", number);
+  return NULL;
+}
+
+void number_list_migrate(char **text)
+{
+  g_autoptr(GString) plain = g_string_new(NULL);
+  if (!*text || read_list(*text, true, append_number, plain, NULL) ||
+      !read_list(*text, false, append_number, g_string_truncate(plain, 0), NULL))
+    return;
+  g_free(*text);
+  *text = g_strdup(plain->str);
 }

@@ -11,3 +11,7 @@ typedef char *(*NumberFunc)(const char *number, void *data);
 
 /* An empty list is an error. */
 bool number_list_read(const char *text, NumberFunc take, void *data, GError **error);
+
+/* For the input of a saved file, which is nullable. Version 1 may hold "1 200" in a column, or
+ * "1.200" among decimal commas, which are now asked about: these become what they were saved as. */
+void number_list_migrate(char **text);

@@ -2,6 +2,7 @@
 #include "setup/saved-setup.h"
 
 #include "base/error.h"
+#include "setup/number-list.h"
 #include "setup/setup-fields.h"
 #include "setup/setup-text.h"
 #include "setup/text-file.h"
@@ -117,6 +118,7 @@ static bool read_fields(const char *text, size_t length, Setup *setup, GError **
     if (!read_field(file, setup, find_field(*key), error))
       return false;
   }
+  number_list_migrate(&setup->input);
   if (!setup->file)
     setup->file = g_strdup(DEFAULT_FILE);
   return !g_regex_match_simple("[/[:cntrl:]]", setup->file, 0, 0) ||

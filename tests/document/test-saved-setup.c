@@ -42,6 +42,16 @@ static void test_version_1(void)
   g_assert_cmpstr(written, ==, original);
 }
 
+static void test_doubtful_input_keeps_its_meaning(void)
+{
+  const char *cases[][2] = {{"3\\n1\\n7 200", "3, 1, 7, 200"}, {"1,5;1.200", "1.5, 1.200"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = g_strdup_printf(OPENING "input=%s\n[source]\n", cases[i][0]);
+    g_autoptr(Setup) setup = saved_setup_parse("old.upsweep", text, NULL);
+    g_assert_cmpstr(setup->input, ==, cases[i][1]);
+  }
+}
+
 static void test_awkward_text_comes_back(void)
 {
   g_autoptr(Setup) setup = setup_new();
@@ -117,6 +127,7 @@ int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func("/saved-setup/version-1", test_version_1);
+  g_test_add_func("/saved-setup/doubtful-input", test_doubtful_input_keeps_its_meaning);
   g_test_add_func("/saved-setup/awkward-text", test_awkward_text_comes_back);
   g_test_add_func("/saved-setup/permission-and-paths", test_permission_and_paths_stay_behind);
   g_test_add_func("/saved-setup/refusals", test_refusals);

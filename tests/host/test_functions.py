@@ -69,3 +69,9 @@ def test_the_default_entry(programs):
     assert "solve, second, prefix, other" in error
     source += "\nint main() { second(); }"
     assert programs.check(programs.write(source), status=0)["entry"] == "main"
+
+
+def test_an_argument_tells_which_function_is_meant(programs):
+    source = programs.write(KERNEL + FUNCTIONS["device pointers"] + """
+        void naive_scan(const int *x, int *y, int n, int knob) { prefix<<<1, n>>>(x, y, n); }""")
+    assert programs.check(source, "--arg", "knob=1", status=0)["entry"] == "naive_scan"
