@@ -69,12 +69,28 @@ bool saved_setup_write(const char *path, const Setup *setup, GError **error)
   return false;
 }
 
+static bool ends_inside_escape(const char *value)
+{
+  size_t count = 0;
+  for (const char *at = value + strlen(value); at > value && at[-1] == '\\'; at--)
+    count++;
+  return count % 2;
+}
+
+static bool refuse_backslash(const SetupField *field, GError **error)
+{
+  return error_refuse(error, "In \"%s\", a backslash must be written as \\\\.", field->key);
+}
+
 static bool read_field(GKeyFile *file, Setup *setup, const SetupField *field, GError **error)
 {
+  g_autofree char *value = g_key_file_get_value(file, GROUP, field->key, NULL);
+  /* After another bad escape, GLib would set its error twice. */
+  if (ends_inside_escape(g_strchomp(value)))
+    return refuse_backslash(field, error);
   g_autoptr(GError) failure = NULL;
   if (field->kind == SETUP_FIELD_LIST) {
-    g_autofree char *value = g_key_file_get_value(file, GROUP, field->key, NULL);
-    g_key_file_set_value(file, GROUP, field->key, g_strchomp(value));
+    g_key_file_set_value(file, GROUP, field->key, value);
     SETUP_MEMBER(GStrv, setup, field) =
         g_key_file_get_string_list(file, GROUP, field->key, NULL, &failure);
     for (GStrv item = SETUP_MEMBER(GStrv, setup, field); item && *item; item++)
@@ -84,7 +100,7 @@ static bool read_field(GKeyFile *file, Setup *setup, const SetupField *field, GE
                               ? NULL
                               : g_key_file_get_string(file, GROUP, field->key, &failure);
   if (failure)
-    return error_refuse(error, "In \"%s\", a backslash must be written as \\\\.", field->key);
+    return refuse_backslash(field, error);
   if (!text || !*g_strstrip(text))
     return true;
   if (field->kind == SETUP_FIELD_CHOICE)

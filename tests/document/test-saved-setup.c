@@ -52,6 +52,13 @@ static void test_doubtful_input_keeps_its_meaning(void)
   }
 }
 
+static void test_two_bad_escapes(void)
+{
+  g_autoptr(GError) error = NULL;
+  g_assert_null(saved_setup_parse("bad.upsweep", OPENING "entry=\\q\\\n[source]\n", &error));
+  g_assert_nonnull(strstr(error->message, "backslash"));
+}
+
 static void test_awkward_text_comes_back(void)
 {
   g_autoptr(Setup) setup = setup_new();
@@ -127,6 +134,7 @@ int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func("/saved-setup/version-1", test_version_1);
+  g_test_add_func("/saved-setup/two-bad-escapes", test_two_bad_escapes);
   g_test_add_func("/saved-setup/doubtful-input", test_doubtful_input_keeps_its_meaning);
   g_test_add_func("/saved-setup/awkward-text", test_awkward_text_comes_back);
   g_test_add_func("/saved-setup/permission-and-paths", test_permission_and_paths_stay_behind);
