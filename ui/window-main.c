@@ -35,19 +35,22 @@ static void on_first_run(Model *model, Start *start)
 }
 
 /* A bare X server names no font. The picture's own is a better default than GTK's. */
-static void choose_default_font(void)
+static void set_up_fonts(void)
 {
   g_autofree char *font = NULL;
   g_object_get(gtk_settings_get_default(), "gtk-font-name", &font, NULL);
   if (g_strcmp0(font, "Sans 10") == 0)
     g_object_set(gtk_settings_get_default(), "gtk-font-name", "Cantarell 11", NULL);
+  /* Otherwise older GTK cuts the top pixel off some lines of small text, and with it an i's dot. */
+  if (gtk_get_minor_version() < 14)
+    g_object_set(gtk_settings_get_default(), "gtk-hint-font-metrics", TRUE, NULL);
 }
 
 static void on_activate(GtkApplication *application, Start *start)
 {
   gtk_source_init();
   broken_grab_install();
-  choose_default_font();
+  set_up_fonts();
   GtkWindow *window = window_new(application, start->model);
   if (start->opening.lesson)
     teach_start_lesson(UPSWEEP_WINDOW(window), start->opening.lesson);
