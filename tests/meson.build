@@ -47,11 +47,13 @@ endforeach
 
 # Debian's own Python is the one that sees Debian's pytest and pyatspi.
 python = find_program('/usr/bin/python3', 'python3', required: false, disabler: true)
+# A plain scripts/test leaves these out, to stay under three minutes.
+long_tests = ['gui/lecture', 'host/as-written']
 foreach name, file : python_tests
   test(
     name.split('/')[1], python,
     args: ['-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', '--tap', file],
-    suite: [name.split('/')[0], 'python'],
+    suite: [name.split('/')[0], 'python'] + (name in long_tests ? ['long'] : []),
     protocol: 'tap', env: test_environment, depends: programs, timeout: 600,
   )
 endforeach

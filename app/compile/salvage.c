@@ -150,7 +150,8 @@ static bool refuse_absent_kernel(const Setup *setup, GError **error)
 static bool refuse_nested_launch(const GError *failure, GError **error)
 {
   g_autofree char *place =
-      first_group("\\A(.*): error: reference to __global__ function '\\w+' in __(global|device)__",
+      first_group("\\A(.*): error: (reference to __global__ function '\\w+' in __(global|device)__|"
+                  "kernel launch from __device__ or __global__)",
                   failure->message, 1);
   if (place)
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE,

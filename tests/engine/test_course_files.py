@@ -65,7 +65,7 @@ def test_a_fault_under_a_guessed_launch_is_labelled(upsweep_path):
     (COPY.replace("*in;", '0; asm("trap;");'), ":1: error: inline PTX is not supported"),
     ("__device__ int f(int x) { return x ? f(x - 1) : 0; }\n" + COPY.replace("*in;", "f(3);"),
      "f calls itself"),
-    (COPY + "__global__ void all() { scan<<<1, 1>>>(0, 0); }", ":2:25: error: a launch from a"),
+    (COPY + "__global__ void all() { scan<<<1, 1>>>(0, 0); }", "error: a launch from a kernel"),
     (COPY + "int main() { cudaGraph_t graph; }", ":2:14: error: unknown type name 'cudaGraph_t'"),
 ], ids=["main", "kernel", "needed-header", "needed-function", "fragment", "ptx", "recursion",
         "nested-launch", "graphs"])
