@@ -69,14 +69,6 @@ bool saved_setup_write(const char *path, const Setup *setup, GError **error)
   return false;
 }
 
-static bool ends_inside_escape(const char *value)
-{
-  size_t count = 0;
-  for (const char *at = value + strlen(value); at > value && at[-1] == '\\'; at--)
-    count++;
-  return count % 2;
-}
-
 static bool refuse_backslash(const SetupField *field, GError **error)
 {
   return error_refuse(error, "In \"%s\", a backslash must be written as \\\\.", field->key);
@@ -85,8 +77,7 @@ static bool refuse_backslash(const SetupField *field, GError **error)
 static bool read_field(GKeyFile *file, Setup *setup, const SetupField *field, GError **error)
 {
   g_autofree char *value = g_key_file_get_value(file, GROUP, field->key, NULL);
-  /* After another bad escape, GLib would set its error twice. */
-  if (ends_inside_escape(g_strchomp(value)))
+  if (setup_text_ends_inside_escape(g_strchomp(value)))
     return refuse_backslash(field, error);
   g_autoptr(GError) failure = NULL;
   if (field->kind == SETUP_FIELD_LIST) {

@@ -108,8 +108,19 @@ static bool read_list(GKeyFile *file, const char *key, GStrv *list)
   return *list;
 }
 
+bool setup_text_ends_inside_escape(const char *value)
+{
+  size_t count = 0;
+  for (const char *at = value + strlen(value); at > value && at[-1] == '\\'; at--)
+    count++;
+  return count % 2;
+}
+
 static bool read_field(GKeyFile *file, Setup *setup, const SetupField *field)
 {
+  g_autofree char *value = g_key_file_get_value(file, GROUP, field->key, NULL);
+  if (!value || setup_text_ends_inside_escape(value))
+    return false;
   if (field->kind == SETUP_FIELD_LIST)
     return read_list(file, field->key, &SETUP_MEMBER(GStrv, setup, field));
   g_autofree char *text = g_key_file_get_string(file, GROUP, field->key, NULL);

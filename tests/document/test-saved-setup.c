@@ -57,6 +57,7 @@ static void test_two_bad_escapes(void)
   g_autoptr(GError) error = NULL;
   g_assert_null(saved_setup_parse("bad.upsweep", OPENING "entry=\\q\\\n[source]\n", &error));
   g_assert_nonnull(strstr(error->message, "backslash"));
+  g_assert_null(setup_from_text("[setup]\nentry=\\q\\\n", NULL));
 }
 
 static void test_awkward_text_comes_back(void)
