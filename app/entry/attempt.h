@@ -18,6 +18,17 @@ typedef struct {
   bool is_hurried; /* a main that may be cut short: see host/hurry.h */
 } Target;
 
+static inline bool target_is_main(Target target)
+{
+  return target.host && host_entry_is_main(target.host);
+}
+
+/* Only for one that has host code or a kernel. */
+static inline const char *target_name(Target target)
+{
+  return target.host ? target.host->name : target.kernel->name;
+}
+
 /* It has a trace, or else the error that kept it from running at all. */
 typedef struct {
   Trace *trace;

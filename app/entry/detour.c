@@ -29,16 +29,12 @@ Setup detour_apply(const Detour *detour, const Setup *setup)
   return changed;
 }
 
-static const char *name_of(Target target)
-{
-  return target.host ? target.host->name : target.kernel->name;
-}
-
 static Detour *add(GPtrArray *detours, Target target, char *note)
 {
   Detour *detour = g_new(Detour, 1);
-  *detour = (Detour){.target = target,
-                     .proof = program_name_score(name_of(target)) > 0 ? PROOF_FAULT : PROOF_JUDGED};
+  *detour =
+      (Detour){.target = target,
+               .proof = program_name_score(target_name(target)) > 0 ? PROOF_FAULT : PROOF_JUDGED};
   detour->note = note;
   g_ptr_array_add(detours, detour);
   return detour;
@@ -75,7 +71,7 @@ static void add_usual_paddings(GPtrArray *detours, Target target)
 static bool find_roles(const Setup *setup, Target target, Kernel *signature, Roles *roles)
 {
   *signature =
-      (Kernel){.name = name_of(target),
+      (Kernel){.name = target_name(target),
                .parameters = target.host ? target.host->parameters : target.kernel->parameters};
   return signature->parameters && roles_guess(signature, setup, roles, NULL) &&
          roles->input != NONE;
@@ -102,7 +98,7 @@ static void add_numbers(GPtrArray *detours, const Setup *setup, Target target, c
   if (!*arguments)
     return;
   Detour *detour =
-      add(detours, target, g_strdup_printf("%s is tried with %s", name_of(target), list));
+      add(detours, target, g_strdup_printf("%s is tried with %s", target_name(target), list));
   detour->arguments = g_steal_pointer(&arguments);
   detour->proof = MAX(proof, detour->proof);
 }
@@ -151,49 +147,50 @@ static int compare_rivals(const void *a, const void *b)
   return ((const Rival *)b)->score - ((const Rival *)a)->score;
 }
 
-/* A function that launches kernels does more of the scan than any one of them. */
-static GArray *list_rivals(const Compiled *compiled, Target first)
+static GArray *other_functions(const Compiled *compiled, Target first)
 {
-  enum { WHOLE_SCAN_BONUS = 100 };
   GArray *rivals = g_array_new(FALSE, FALSE, sizeof(Rival));
   for (unsigned i = 0; compiled->host && i < compiled->host->entries->len; i++) {
     HostEntry *entry = compiled->host->entries->pdata[i];
-    Rival rival = {{.host = entry}, host_entry_score(entry) + WHOLE_SCAN_BONUS};
+    Rival rival = {{.host = entry}, host_entry_score(entry)};
     if (entry != first.host && host_entry_takes_array(entry))
       g_array_append_val(rivals, rival);
   }
+  return rivals;
+}
+
+static GArray *other_kernels(const Compiled *compiled, Target first)
+{
+  GArray *rivals = g_array_new(FALSE, FALSE, sizeof(Rival));
   for (unsigned i = 0; i < compiled->program->kernels->len; i++) {
     const Kernel *kernel = compiled->program->kernels->pdata[i];
     Rival rival = {{.kernel = kernel}, program_name_score(kernel->name)};
     if (kernel != first.kernel && !kernel->refusal)
       g_array_append_val(rivals, rival);
   }
-  g_array_sort(rivals, compare_rivals);
   return rivals;
 }
 
-static void add_rivals(GPtrArray *detours, const Compiled *compiled, const Setup *setup,
-                       Target first)
+/* Adds the likeliest of them, and frees the list. */
+static void add_rivals(GPtrArray *detours, const Setup *setup, GArray *rivals)
 {
-  g_autoptr(GArray) rivals = list_rivals(compiled, first);
-  unsigned counts[2] = {0};
-  for (unsigned i = 0; i < rivals->len; i++) {
+  g_array_sort(rivals, compare_rivals);
+  for (unsigned i = 0; i < MIN(rivals->len, MAX_OTHER_ENTRIES); i++) {
     Target target = g_array_index(rivals, Rival, i).target;
-    if (counts[!target.host]++ >= MAX_OTHER_ENTRIES)
-      continue;
     add(detours, target,
         g_strdup_printf(target.host ? "%s is called instead" : "the kernel %s is run alone",
-                        name_of(target)));
+                        target_name(target)));
     if (!setup->arguments)
       add_numbers(detours, setup, target, target.host ? "n" : "1", PROOF_CLEAN);
   }
+  g_array_unref(rivals);
 }
 
 GPtrArray *detours_list(const Compiled *compiled, const Setup *setup, Target first,
                         const Trace *trace)
 {
   GPtrArray *detours = g_ptr_array_new_with_free_func((GDestroyNotify)detour_free);
-  bool is_main = first.host && host_entry_is_main(first.host);
+  bool is_main = target_is_main(first);
   if (is_main && setup->program_arguments)
     return detours;
   if (is_main && first.host->reads_arguments && trace)
@@ -202,18 +199,17 @@ GPtrArray *detours_list(const Compiled *compiled, const Setup *setup, Target fir
     add_usual_numbers(detours, setup, first);
   bool may_pad = !is_main && !setup->pad && !setup->arguments && trace;
   int64_t length = may_pad ? detour_fixed_length(setup, first, trace) : 0;
-  if (length)
+  if (length) {
     add_padding(detours, first, length, true);
-  if (!setup->entry && !length)
-    add_rivals(detours, compiled, setup, first);
-  if (!may_pad || length || !first.host)
     return detours;
+  }
 
   /* Another function that takes n as it is beats padding, and padding beats a lone kernel. */
-  g_autoptr(GPtrArray) kernels = g_ptr_array_new();
-  while (detours->len && !((Detour *)detours->pdata[detours->len - 1])->target.host)
-    g_ptr_array_insert(kernels, 0, g_ptr_array_steal_index(detours, detours->len - 1));
-  add_usual_paddings(detours, first);
-  g_ptr_array_extend(detours, kernels, NULL, NULL);
+  if (!setup->entry)
+    add_rivals(detours, setup, other_functions(compiled, first));
+  if (may_pad && first.host)
+    add_usual_paddings(detours, first);
+  if (!setup->entry)
+    add_rivals(detours, setup, other_kernels(compiled, first));
   return detours;
 }

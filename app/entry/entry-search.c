@@ -13,11 +13,6 @@ typedef struct {
   Target first;
 } Search;
 
-static bool is_main(Target target)
-{
-  return target.host && host_entry_is_main(target.host);
-}
-
 static Target first_choice(const Compiled *compiled, const Setup *setup)
 {
   HostEntry *host =
@@ -85,13 +80,13 @@ static char *obstacle_in_main(const Search *search, const Attempt *attempt)
 static bool is_about_entry(const Search *search, const GError *error)
 {
   if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))
-    return !is_main(search->first) && !search->setup->arguments;
+    return !target_is_main(search->first) && !search->setup->arguments;
   if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT))
-    return is_main(search->first);
+    return target_is_main(search->first);
   /* A wrapper lacks a function. A kernel that can't be run is the answer, since it may be the scan.
    */
   return g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED) && search->first.host &&
-         search->first.host->error && !is_main(search->first);
+         search->first.host->error && !target_is_main(search->first);
 }
 
 /* What stood in the way of a scan, as a sentence's start; NULL if nothing did. */
@@ -101,14 +96,14 @@ static char *find_obstacle(const Search *search, const Attempt *attempt)
   Target first = search->first;
   if (!first.host && !first.kernel)
     return g_strdup("No kernel is named like a scan");
-  const char *name = first.host ? first.host->name : first.kernel->name;
+  const char *name = target_name(first);
   if (attempt->error) {
     g_autofree char *reason = tell_error(attempt->error);
     return is_about_entry(search, attempt->error)
                ? g_strdup_printf("%s can't be run as it is (%s)", name, reason)
                : NULL;
   }
-  if (is_main(first))
+  if (target_is_main(first))
     return obstacle_in_main(search, attempt);
   if (!search->setup->block && detour_fixed_length(search->setup, first, trace))
     return g_strdup_printf("%s takes no length, and reaches past n", name);
@@ -136,7 +131,7 @@ static Attempt try_out(const Search *search, const Detour *detour)
 static bool is_like_a_trial(const Search *search)
 {
   const Setup *setup = search->setup;
-  return (is_main(search->first) || (setup->n == SETUP_DEFAULT_N && !setup->input)) &&
+  return (target_is_main(search->first) || (setup->n == SETUP_DEFAULT_N && !setup->input)) &&
          !setup->grid && !setup->block && !setup->shared && !setup->overrides;
 }
 
@@ -151,7 +146,7 @@ static bool leads_to_scan(const Search *search, const Detour *detour)
   if (takes_n && trace->run.output_length && trace->run.output_length != SETUP_DEFAULT_N)
     return false;
   /* That would be our buffer's fault. */
-  if (!is_main(detour->target) && !detour->pad &&
+  if (!target_is_main(detour->target) && !detour->pad &&
       detour_fixed_length(search->setup, detour->target, trace))
     return false;
   if (detour->proof == PROOF_CLEAN)
@@ -202,7 +197,7 @@ static Attempt find_way(const Search *search, Request request)
   const Setup *setup = search->setup;
   Compiled *compiled = search->bench->compiled;
   /* The way around a main is remembered, since finding that it leads nowhere can take long. */
-  bool is_remembered = is_main(search->first) && !setup->program_arguments;
+  bool is_remembered = target_is_main(search->first) && !setup->program_arguments;
   if (is_remembered && compiled->detour)
     return take_detour(search, compiled->detour, request);
 
