@@ -105,8 +105,9 @@ def test_a_crash_loses_no_text_and_the_next_start_resumes(open_window, tmp_path)
         window.keys("ctrl+s")
         window.shows("Saved twice.cu")
         assert path.read_text() == DOUBLE + "// unsaved"
-        window.set_n(5)
+        # Before a step that waits, so that the window has seen its new size when it closes.
         window.xdotool("windowsize", "--sync", window.id, 1100, 750)
+        window.set_n(5)
     with open_window(XDG_STATE_HOME=str(state)) as window:
         window.shows("^twice<<<")
         window.holds("Size n", "5")
