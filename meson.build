@@ -27,26 +27,24 @@ libm = cc.find_library('m')
 worker_install_dir = get_option('libexecdir') / 'upsweep'
 
 subdir('kernels')
-subdir('lessons')
+subdir('resources/lessons')
 subdir('resources/prelude')
 subdir('app')
-subdir('ui/draw')
-
 subdir('ui')
 
 programs = [
   executable(
-    'upsweep', 'app/main.c', cli_sources,
+    'upsweep', cli_sources,
     c_args: is_variable('window_dep') ? ['-DHAVE_GUI'] : [],
-    dependencies: [advice_dep, draw_dep, lesson_dep, json_glib, get_variable('window_dep', [])],
+    dependencies: [client_dep, json_glib, get_variable('window_dep', [])],
     install: true,
   ),
   executable(
     'upsweep-worker', worker_main, prelude_copies,
-    dependencies: [entry_dep, worker_dep],
+    dependencies: worker_dep,
     install: true, install_dir: worker_install_dir, install_rpath: llvm_rpath,
   ),
 ]
 
-subdir('data')
+subdir('resources/desktop')
 subdir('tests')

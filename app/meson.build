@@ -1,23 +1,6 @@
-# One library a folder, each after those it builds on. tests/layers holds the includes to that.
-app_include = include_directories('.')
-
-subdir('trace')
-subdir('setup')
-subdir('document')
-subdir('runtime')
-subdir('compile')
-subdir('device')
-subdir('record')
-subdir('check')
-subdir('explain')
-subdir('engine')
-subdir('host')
-subdir('entry')
+# One library for each group, with its own include root. A group can include only the groups that
+# it depends on, so a wrong include, or GTK or LLVM in the wrong place, does not compile.
+subdir('common')
 subdir('worker')
-subdir('story')
-subdir('advice')
-subdir('predict')
-subdir('lesson')
+subdir('client')
 subdir('cli')
-
-worker_main = files('worker-main.c')

@@ -1,26 +1,28 @@
 # Each folder lists its tests in these two, and they are registered below. All of them speak TAP,
 # so that every case is counted.
 #
-#   c_tests += {'unit/input': executable('test-input', 'test-input.c', dependencies: setup_dep)}
-#   python_tests += {'cli/check': files('test_check.py')}
+#   c_tests += {'common/input': executable('test-input', 'test-input.c', dependencies: ...)}
+#   python_tests += {'worker/host/faults': files('test_faults.py')}
 #
-# The part before the slash is the suite: `scripts/test --suite unit`.
+# The folders mirror those of the source. Each part of a name but the last is a suite:
+# `scripts/test --suite worker`, or `--suite host`.
 c_tests = {}
 python_tests = {}
+support_dep = declare_dependency(include_directories: include_directories('.'))
 
+subdir('common')
+subdir('worker/engine')
+subdir('worker/host')
+subdir('worker/cuda')
+subdir('client/runs')
+subdir('client/advice')
+subdir('client/picture')
+subdir('client/teach')
+subdir('client/document')
 subdir('cli')
-subdir('unit')
-subdir('document')
-subdir('picture')
+subdir('ui')
 subdir('fuzz')
 subdir('stress')
-subdir('teach')
-subdir('engine')
-subdir('cuda')
-subdir('kernels')
-subdir('layers')
-subdir('host')
-subdir('gui')
 
 test_environment = {
   'G_TEST_SRCDIR': meson.project_source_root(),
@@ -36,11 +38,12 @@ c_environment = test_environment + {'G_DEBUG': 'fatal-warnings'}
 
 foreach name, program : c_tests
   # A suppression of GLib's test folders needs whole stacks, which are slow to take.
-  stacks = name.startswith('document/') ? {'ASAN_OPTIONS': 'fast_unwind_on_malloc=0'} : {}
+  has_folders = name.startswith('client/document/') or name == 'common/saved-setup'
+  stacks = has_folders ? {'ASAN_OPTIONS': 'fast_unwind_on_malloc=0'} : {}
   test(
-    name.split('/')[1], program,
+    fs.name(name), program,
     args: ['--tap', '--keep-going'],
-    suite: [name.split('/')[0], 'c'],
+    suite: fs.parent(name).split('/') + ['c'],
     protocol: 'tap', env: c_environment + stacks, depends: programs, timeout: 300,
   )
 endforeach
@@ -48,12 +51,12 @@ endforeach
 # Debian's own Python is the one that sees Debian's pytest and pyatspi.
 python = find_program('/usr/bin/python3', 'python3', required: false, disabler: true)
 # A plain scripts/test leaves these out, to stay under three minutes.
-long_tests = ['gui/lecture', 'host/as-written']
+long_tests = ['ui/lecture', 'worker/host/as-written']
 foreach name, file : python_tests
   test(
-    name.split('/')[1], python,
+    fs.name(name), python,
     args: ['-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', '--tap', file],
-    suite: [name.split('/')[0], 'python'] + (name in long_tests ? ['long'] : []),
+    suite: fs.parent(name).split('/') + ['python'] + (name in long_tests ? ['long'] : []),
     protocol: 'tap', env: test_environment, depends: programs, timeout: 600,
   )
 endforeach

@@ -4,7 +4,7 @@
 #include "cell-keys.h"
 #include "setup/setup-text.h"
 
-#include "teach/teach.h"
+#include "teaching/teach.h"
 #include <gtksourceview/gtksource.h>
 
 static const double zoom_step = 1.4;

@@ -9,7 +9,7 @@
 #include "editor/input-form.h"
 #include "editor/saving.h"
 #include "setup/example.h"
-#include "teach/teach.h"
+#include "teaching/teach.h"
 #include "widgets/style.h"
 
 static void focus_tree(UpsweepWindow *window)

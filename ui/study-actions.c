@@ -2,7 +2,7 @@
 #include "study-actions.h"
 
 #include "actions.h"
-#include "draw/overview.h"
+#include "picture/overview.h"
 #include "widgets/cost-dialog.h"
 
 static BlockMap *map_of(gpointer window)

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "broken-grab.h"
-#include "run/background.h"
-#include "teach/teach.h"
+#include "runs/background.h"
+#include "teaching/teach.h"
 #include "timings.h"
 #include "window-resources.h"
 #include "window.h"

@@ -1,7 +1,7 @@
 /* The window's entry point. */
 #pragma once
 
-#include "lesson/lesson.h"
+#include "teach/lesson.h"
 
 typedef struct {
   Lesson *lesson;      /* to start at once; taken; nullable */

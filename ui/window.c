@@ -12,7 +12,7 @@
 #include "program-actions.h"
 #include "setup/gpu-model.h"
 #include "study-actions.h"
-#include "teach/teach.h"
+#include "teaching/teach.h"
 #include "widgets/busy-sign.h"
 #include "widgets/case-bar.h"
 #include "widgets/entry-chooser.h"

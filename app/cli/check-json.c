@@ -1,7 +1,7 @@
 /* Reports a run as one JSON object. Fields may be added to it, but never changed. */
-#include "cli/check-report.h"
+#include "check-report.h"
 
-#include "cli/json.h"
+#include "json.h"
 
 enum { OUTPUTS_REPORTED = 4096 };
 

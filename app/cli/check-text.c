@@ -1,7 +1,7 @@
 /* Reports a run as a compiler would: a line for each finding, then its notes. */
-#include "cli/check-report.h"
+#include "check-report.h"
 
-#include "cli/cli.h"
+#include "cli.h"
 
 #include <inttypes.h>
 #include <stdio.h>

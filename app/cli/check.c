@@ -1,11 +1,11 @@
 /* `upsweep check`: runs files side by side, and reports on them in the order given. */
-#include "cli/cli.h"
+#include "cli.h"
 
-#include "cli/check-report.h"
-#include "cli/deadline.h"
-#include "cli/options.h"
-#include "setup/text-file.h"
-#include "worker/pool.h"
+#include "check-report.h"
+#include "deadline.h"
+#include "options.h"
+#include "base/text-file.h"
+#include "runs/pool.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* Words that every command needs: why it could not run, and the kinds of fault. */
-#include "cli/cli.h"
+#include "cli.h"
 
 #include "base/error.h"
-#include "cli/json.h"
+#include "json.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* `upsweep examples`: lists the built-in examples. */
-#include "cli/cli.h"
+#include "cli.h"
 
 #include "setup/example.h"
 

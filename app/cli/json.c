@@ -1,5 +1,5 @@
 /* Builds and prints JSON objects with JSON-GLib. */
-#include "cli/json.h"
+#include "json.h"
 
 #include <math.h>
 #include <stdio.h>

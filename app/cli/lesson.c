@@ -1,10 +1,10 @@
 /* upsweep lesson: lists the lessons, opens one, prints one, or tries all of one's pages. */
-#include "lesson/lesson.h"
-#include "cli/cli.h"
-#include "worker/client.h"
+#include "teach/lesson.h"
+#include "cli.h"
+#include "runs/worker.h"
 
 #ifdef HAVE_GUI
-#include "ui/window-main.h"
+#include "window-main.h"
 #endif
 
 #include <stdio.h>

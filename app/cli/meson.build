@@ -1,7 +1,7 @@
-json_glib = dependency('json-glib-1.0', include_type: 'system')
-
-# Built into the program itself, since `render` also needs ui/draw.
+# The commands, and the main function of upsweep.
 cli_sources = files(
-  'check.c', 'check-json.c', 'check-text.c', 'cli.c', 'deadline.c', 'examples.c', 'json.c', 'options.c',
-  'lesson.c', 'render.c', 'sweep.c', 'trace-json.c',
+  'check-json.c', 'check-text.c', 'check.c', 'cli.c', 'deadline.c', 'examples.c', 'json.c',
+  'lesson.c', 'main.c', 'options.c', 'render.c', 'sweep.c', 'trace-json.c',
 )
+
+json_glib = dependency('json-glib-1.0', include_type: 'system')

@@ -1,11 +1,11 @@
 /* Reads the setup options with GOption, and lays them over a setup. */
-#include "cli/options.h"
+#include "options.h"
 
-#include "cli/cli.h"
+#include "cli.h"
 #include "setup/expression.h"
 #include "setup/input.h"
 #include "setup/setup-text.h"
-#include "setup/text-file.h"
+#include "base/text-file.h"
 
 #include <string.h>
 

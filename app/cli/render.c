@@ -1,10 +1,10 @@
 /* `upsweep render`: runs a kernel and saves its picture. A picture of a fault is a success. */
-#include "cli/cli.h"
+#include "cli.h"
 
 #include "advice/study.h"
-#include "cli/options.h"
-#include "draw/cost-chart.h"
-#include "draw/overview.h"
+#include "options.h"
+#include "picture/cost-chart.h"
+#include "picture/overview.h"
 
 typedef enum { VIEW_TREE, VIEW_BANKS, VIEW_OVERVIEW, VIEW_COST, VIEW_COUNT } View;
 

@@ -1,9 +1,9 @@
 /* `upsweep sweep`: runs a kernel at every size of a range. */
-#include "cli/cli.h"
+#include "cli.h"
 
 #include "advice/sweep.h"
-#include "cli/json.h"
-#include "cli/options.h"
+#include "json.h"
+#include "options.h"
 #include "setup/expression.h"
 
 #include <stdio.h>

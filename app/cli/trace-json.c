@@ -1,7 +1,7 @@
 /* Writes out every table of a trace, following its schema, so that two can be diffed. */
-#include "cli/check-report.h"
+#include "check-report.h"
 
-#include "cli/json.h"
+#include "json.h"
 #include "trace/codec-schema.h"
 
 static char *format_row(const Table *table, char *row)

@@ -149,7 +149,7 @@ def test_trace_is_complete_and_repeatable(cli):
 def test_every_listed_example_passes(cli):
     names = [line.split()[0] for line in cli.run("examples", status=0)[0].splitlines()]
     assert {"blelloch", "blelloch-padded", "hillis-steele"} <= set(names)
-    names = [name for name in names if not name.startswith("bug-")]  # tests/host has those
+    names = [name for name in names if not name.startswith("bug-")]  # tests/worker/host has those
     out, _ = cli.run("check", *names, "--json", status=0)
     reports = [json.loads(line) for line in out.splitlines()]
     assert [report["file"] for report in reports if not report["proved"]] == ["compact.cu"]

@@ -1,4 +1,4 @@
-"""The files in data/ are valid, and the man page and the completion agree with the program."""
+"""The files in resources/desktop/ are valid, and the man page and the completion agree with the program."""
 import configparser
 import os
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-DATA = ROOT / "data"
+DATA = ROOT / "resources" / "desktop"
 APP = "org.upsweep.Upsweep"
 MAN_PAGE = (DATA / "upsweep.1.in").read_text().replace("\\-", "-")
 
@@ -31,7 +31,7 @@ def test_metainfo_is_valid():
     assert set(re.findall(r"^[EW]: \S+ (\S+)", said, re.MULTILINE)) <= {"url-homepage-missing"}
 
 
-@pytest.mark.parametrize("file", ["kernels/blelloch.cu", "tests/document/version-1.upsweep"])
+@pytest.mark.parametrize("file", ["kernels/blelloch.cu", "tests/common/version-1.upsweep"])
 def test_open_with_offers_upsweep(cli, file):
     share = cli.folder / "share"
     (share / "mime" / "packages").mkdir(parents=True)
@@ -107,5 +107,5 @@ def test_completion_offers_the_values_that_help_lists(cli, option):
 
 def test_completion_offers_the_gpu_models(cli):
     models = configparser.ConfigParser()
-    models.read(ROOT / "app" / "setup" / "gpu-models.ini")
+    models.read(ROOT / "app" / "common" / "setup" / "gpu-models.ini")
     assert complete(cli, "check", "--gpu-model", "") == set(models.sections())

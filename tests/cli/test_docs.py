@@ -88,5 +88,5 @@ def test_every_option_and_variable_is_described(cli):
     sources = "".join(path.read_text() for path in ROOT.glob("app/**/*.c"))
     variables = set(re.findall(r'getenv\("(UPSWEEP_\w+)"', sources))
     assert "UPSWEEP_CLANG" in variables
-    for text in page, (ROOT / "data" / "upsweep.1.in").read_text():
+    for text in page, (ROOT / "resources" / "desktop" / "upsweep.1.in").read_text():
         assert variables <= set(re.findall(r"UPSWEEP_\w+", text))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-SAMPLE = Path(__file__).resolve().parents[1] / "document" / "version-1.upsweep"
+SAMPLE = Path(__file__).resolve().parents[1] / "common" / "version-1.upsweep"
 
 
 @pytest.mark.parametrize("encoding, comment", [

@@ -2,8 +2,8 @@
  */
 #include "fuzz.h"
 
-#include "lesson/key-lines.h"
-#include "lesson/lesson.h"
+#include "teach/key-lines.h"
+#include "teach/lesson.h"
 
 #include <stdlib.h>
 

@@ -3,9 +3,9 @@
 #include "fuzz.h"
 #include "messages.h"
 
-#include "draw/overview.h"
-#include "draw/thumbnail.h"
-#include "predict/question.h"
+#include "picture/overview.h"
+#include "picture/thumbnail.h"
+#include "teach/question.h"
 #include "story/cost.h"
 
 enum { WIDTH = 640, HEIGHT = 400 };

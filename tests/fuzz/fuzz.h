@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "setup/setup-text.h"
-#include "setup/text-file.h"
+#include "base/text-file.h"
 
 #include <stdint.h>
 

@@ -1,14 +1,11 @@
 # These link only in the build that scripts/fuzz makes. Every build knows them, for the lint.
 fuzz_messages = files('messages.c')
 fuzz_targets = {
-  'expression': [setup_dep],
-  'input': [setup_dep],
-  'saved': [document_dep],
-  'lesson': [lesson_dep],
-  'messages': [
-    draw_dep, predict_dep, worker_dep,
-    declare_dependency(sources: [fuzz_messages, 'mutate-trace.c']),
-  ],
+  'expression': [common_dep],
+  'input': [common_dep],
+  'saved': [client_dep],
+  'lesson': [client_dep],
+  'messages': [client_dep, declare_dependency(sources: [fuzz_messages, 'mutate-trace.c'])],
 }
 
 foreach name, needs : fuzz_targets

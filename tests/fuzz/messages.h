@@ -1,7 +1,7 @@
 /* The worker's messages as bytes in memory. */
 #pragma once
 
-#include "worker/protocol.h"
+#include "protocol/protocol.h"
 
 GIOStream *messages_reading(const uint8_t *data, size_t size);
 

@@ -18,8 +18,8 @@ ROOT = HERE.parents[1]
 TARGETS = {
     "expression": ([], 400, 100000),
     "input": (["kernels/hillis-steele.cu"], 1000, 50000),
-    "saved": (["tests/document/*.upsweep"], 1500, 15000),
-    "lesson": (["lessons/*.ini"], 2500, 8000),
+    "saved": (["tests/common/*.upsweep"], 1500, 15000),
+    "lesson": (["resources/lessons/*.ini"], 2500, 8000),
     "messages": (["build/fuzz-seeds/*"], 100000, 1500),
 }
 

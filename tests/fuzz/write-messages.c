@@ -2,7 +2,7 @@
  * repository, because their bytes change whenever a trace gets a field. */
 #include "messages.h"
 
-#include "../picture/runs.h"
+#include "client/picture/runs.h"
 #include "base/error.h"
 
 enum { MAX_N = 32 };

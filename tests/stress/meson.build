@@ -10,7 +10,8 @@ soak = {
   },
 }
 benchmark(
-  'reruns', executable('test-reruns', 'test-reruns.c', dependencies: advice_dep),
+  'reruns',
+  executable('test-reruns', 'test-reruns.c', dependencies: [client_dep, support_dep]),
   args: '--tap', kwargs: soak,
 )
 benchmark(

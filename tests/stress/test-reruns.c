@@ -1,9 +1,9 @@
 /* A thousand runs through one worker, as in a long sitting at the editor: its memory, and the
  * caller's, must stay flat. Every round does the same work on sources that are new. */
-#include "../unit/child.h"
+#include "support/child.h"
 #include "setup/example.h"
 #include "story/story.h"
-#include "worker/client.h"
+#include "runs/worker.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@
 #include "chooser.h"
 #include "model/setup-form.h"
 #include "setup/input.h"
-#include "setup/text-file.h"
+#include "base/text-file.h"
 #include "widgets/style.h"
 
 #include <inttypes.h>

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "setup/request.h"
+#include "protocol/request.h"
 #include "setup/setup.h"
 #include "story/story.h"
 

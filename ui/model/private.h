@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/model.h"
-#include "run/runner.h"
+#include "runs/runner.h"
 
 /* Where the next run opens. When requests pile up, the later constant wins. */
 typedef enum {

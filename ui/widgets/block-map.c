@@ -1,7 +1,7 @@
 /* Holds an overview for the widget's width; ui/draw lays it out and draws it. */
 #include "widgets/block-map.h"
 
-#include "draw/overview.h"
+#include "picture/overview.h"
 #include "widgets/style.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 #include "widgets/cost-dialog.h"
 
 #include "advice/study.h"
-#include "draw/cost-chart.h"
-#include "run/lane.h"
+#include "picture/cost-chart.h"
+#include "runs/job-queue.h"
 #include "setup/example.h"
 #include "widgets/style.h"
 

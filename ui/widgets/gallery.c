@@ -2,8 +2,8 @@
  * pixels are kept, since a story may be large. */
 #include "widgets/gallery.h"
 
-#include "draw/thumbnail.h"
-#include "run/lane.h"
+#include "picture/thumbnail.h"
+#include "runs/job-queue.h"
 #include "setup/example.h"
 #include "widgets/style.h"
 

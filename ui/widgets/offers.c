@@ -3,7 +3,7 @@
 #include "widgets/offers.h"
 
 #include "advice/advice.h"
-#include "run/lane.h"
+#include "runs/job-queue.h"
 #include "widgets/style.h"
 #include "widgets/wrap-box.h"
 

@@ -1,7 +1,7 @@
 /* Asks a spare worker for RECORD_AS_WRITTEN, and shows the answer until the setup changes. */
 #include "widgets/real-run.h"
 
-#include "run/lane.h"
+#include "runs/job-queue.h"
 
 enum { MAX_VALUES_SHOWN = 32, MAX_PRINTED_BYTES = 2000 };
 

@@ -1,7 +1,7 @@
 /* Starts a sweep when the panel appears, and again when anything but n changes. */
 #include "widgets/size-panel.h"
 
-#include "run/sweeper.h"
+#include "advice/sweeper.h"
 #include "setup/setup-text.h"
 #include "widgets/size-map.h"
 #include "widgets/style.h"

@@ -2,8 +2,8 @@
  * a way back. */
 #include "widgets/small-offer.h"
 
-#include "run/lane.h"
-#include "run/small-run.h"
+#include "runs/job-queue.h"
+#include "advice/small-run.h"
 #include "widgets/style.h"
 
 #include <inttypes.h>

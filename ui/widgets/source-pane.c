@@ -1,7 +1,7 @@
 /* Marks lines of a GtkSourceView. Each mark has a ground, and a fault has a sign in the gutter. */
 #include "widgets/source-pane.h"
 
-#include "setup/text-file.h"
+#include "base/text-file.h"
 #include "widgets/source-scheme.h"
 #include "widgets/style.h"
 

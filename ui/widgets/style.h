@@ -1,7 +1,7 @@
 /* Joins the picture's palette to the widgets around it, so that a colour means the same in both. */
 #pragma once
 
-#include "draw/palette.h"
+#include "picture/palette.h"
 
 #include <adwaita.h>
 

@@ -2,7 +2,7 @@
  * GtkScrolledWindow. All drawing is left to ui/draw. */
 #pragma once
 
-#include "draw/picture.h"
+#include "picture/picture.h"
 #include "model/model.h"
 
 #include <gtk/gtk.h>

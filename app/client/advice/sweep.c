@@ -1,0 +1,134 @@
+/* Runs every size of a range in a pool of workers. */
+#include "advice/sweep.h"
+
+#include "base/error.h"
+#include "runs/pool.h"
+
+#include <inttypes.h>
+
+typedef struct {
+  const Setup *setup;
+  int64_t from;
+  SweepFunc report;
+  void *data;
+  GCancellable *cancellable;
+
+  GMutex lock; /* for the rest */
+  GArray *sizes;
+  bool any_ran;
+  GError *error; /* the one that stopped the sweep, or else the first */
+  bool stopped;
+} Sweep;
+
+const char *outcome_label(Outcome outcome)
+{
+  static const char *const labels[OUTCOME_COUNT] = {
+      [OUTCOME_PASSED] = "right",           [OUTCOME_UNCHECKED] = "unchecked",
+      [OUTCOME_WRONG] = "wrong result",     [OUTCOME_FAULT] = "fault",
+      [OUTCOME_REFUSED] = "invalid launch", [OUTCOME_NOT_RUN] = "could not run",
+  };
+  return labels[outcome];
+}
+
+static Outcome outcome_of_error(FindingKind kind)
+{
+  if (kind == FINDING_INVALID_LAUNCH)
+    return OUTCOME_REFUSED;
+  return kind == FINDING_WRONG_RESULT ? OUTCOME_WRONG : OUTCOME_FAULT;
+}
+
+static SweepSize judge(int64_t n, const Trace *trace)
+{
+  static const Outcome of_result[] = {
+      [RESULT_UNCHECKED] = OUTCOME_UNCHECKED,
+      [RESULT_RIGHT] = OUTCOME_PASSED,
+      [RESULT_WRONG] = OUTCOME_WRONG,
+  };
+  SweepSize size = {.n = n, .result = trace->run.result, .outcome = of_result[trace->run.result]};
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    const Finding *finding = trace_finding(trace, i);
+    size.kinds |= 1U << finding->kind;
+    if (finding->severity == SEVERITY_ERROR)
+      size.outcome = MAX(size.outcome, outcome_of_error(finding->kind));
+  }
+  return size;
+}
+
+static bool spoils_every_size(const GError *error)
+{
+  return error->domain != UPSWEEP_ERROR || error->code == UPSWEEP_ERROR_COMPILE ||
+         error->code == UPSWEEP_ERROR_UNSUPPORTED || error->code == UPSWEEP_ERROR_TOOL ||
+         error->code == UPSWEEP_ERROR_DEVICE || error->code == UPSWEEP_ERROR_PERMISSION ||
+         error->code == UPSWEEP_ERROR_NO_SANDBOX;
+}
+
+static bool run_size(Worker *worker, unsigned job, void *data)
+{
+  Sweep *sweep = data;
+  g_autoptr(Setup) setup = setup_copy(sweep->setup);
+  setup->n = sweep->from + job;
+  if (setup->device == DEVICE_AUTO)
+    setup->device = DEVICE_CPU;
+  g_autoptr(GError) error = NULL;
+  Request request = {.record = RECORD_OUTCOME, .launch = NONE};
+  g_autoptr(Trace) trace = worker_run(worker, setup, request, sweep->cancellable, &error);
+  bool ignores_n = trace && trace->run.n_is_fixed;
+  if (ignores_n || (trace && !trace->launches->len && !trace->findings->len)) {
+    error_refuse(&error,
+                 ignores_n ? "The size only reaches %s through {n} in its arguments: add -- '{n}', "
+                             "or sweep one of its kernels."
+                           : "%s launched nothing.",
+                 setup->file);
+    g_clear_pointer(&trace, trace_unref);
+  }
+
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->lock);
+  if (sweep->stopped)
+    return false;
+  SweepSize *size = &g_array_index(sweep->sizes, SweepSize, job);
+  if (trace) {
+    *size = judge(setup->n, trace);
+    sweep->any_ran = true;
+  } else {
+    *size = (SweepSize){setup->n, OUTCOME_NOT_RUN, .error = g_intern_string(error->message)};
+    sweep->stopped = ignores_n || spoils_every_size(error);
+    if (sweep->stopped || !sweep->error) {
+      g_clear_error(&sweep->error);
+      sweep->error = g_steal_pointer(&error);
+    }
+  }
+  if (sweep->report && !sweep->stopped)
+    sweep->report(size, sweep->data);
+  return !sweep->stopped;
+}
+
+static bool check_range(int64_t from, int64_t to, GError **error)
+{
+  if (!setup_check_n(from, error) || !setup_check_n(to, error))
+    return false;
+  if (from <= to && to - from < SWEEP_MAX_SIZES)
+    return true;
+  return error_refuse(error,
+                      "Cannot sweep from %" PRId64 " to %" PRId64
+                      ": a sweep goes upwards, over at most %d sizes.",
+                      from, to, SWEEP_MAX_SIZES);
+}
+
+GArray *sweep_run(const Setup *setup, int64_t from, int64_t to, SweepFunc report, void *data,
+                  GCancellable *cancellable, GError **error)
+{
+  if (!check_range(from, to, error))
+    return NULL;
+  g_autoptr(GArray) sizes = g_array_new(FALSE, TRUE, sizeof(SweepSize));
+  g_array_set_size(sizes, to - from + 1);
+  Sweep sweep = {setup, from, report, data, cancellable, .sizes = sizes};
+  g_mutex_init(&sweep.lock);
+  worker_pool_run(sizes->len, run_size, &sweep);
+  g_mutex_clear(&sweep.lock);
+  if (sweep.stopped || !sweep.any_ran) {
+    g_propagate_error(error, sweep.error);
+    return NULL;
+  }
+  g_clear_error(&sweep.error);
+  return g_steal_pointer(&sizes);
+}

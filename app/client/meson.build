@@ -1,0 +1,37 @@
+# What the window and the command line share. It has neither GTK nor LLVM.
+client_sources = files(
+  'advice/advice.c', 'advice/barrier-fix.c', 'advice/launch-fix.c', 'advice/other-sizes.c',
+  'advice/override-fix.c', 'advice/search.c', 'advice/small-run.c', 'advice/study.c',
+  'advice/sweep-pattern.c', 'advice/sweep.c', 'advice/sweeper.c',
+  'document/document.c', 'document/draft.c', 'document/guesses.c', 'document/history.c',
+  'picture/banks.c', 'picture/cells.c', 'picture/cost-chart.c', 'picture/edges.c',
+  'picture/export.c', 'picture/faults.c', 'picture/figures.c', 'picture/geometry.c',
+  'picture/heights.c', 'picture/hit.c', 'picture/layout.c', 'picture/legend.c', 'picture/margins.c',
+  'picture/overview-draw.c', 'picture/overview.c', 'picture/pages.c', 'picture/painter.c',
+  'picture/palette.c', 'picture/panels.c', 'picture/picture.c', 'picture/plot.c',
+  'picture/replay.c', 'picture/rows.c', 'picture/rulers.c', 'picture/symbols.c', 'picture/tail.c',
+  'picture/thumbnail.c', 'picture/tooltips.c',
+  'runs/background.c', 'runs/job-queue.c', 'runs/pool.c', 'runs/runner.c', 'runs/worker.c',
+  'story/banks.c', 'story/cells.c', 'story/cost.c', 'story/flow.c', 'story/naming.c',
+  'story/phrase.c', 'story/reach.c', 'story/sentence.c', 'story/story.c', 'story/strips.c',
+  'story/threads.c', 'story/traffic.c', 'story/write-pattern.c',
+  'teach/fault-question.c', 'teach/key-lines.c', 'teach/lesson-parse.c', 'teach/lesson.c',
+  'teach/question.c',
+)
+
+# An installed upsweep finds its worker by a relative path, so the tree can be moved.
+bin_to_libexec = worker_install_dir
+foreach level : get_option('bindir').split('/')
+  bin_to_libexec = '..' / bin_to_libexec
+endforeach
+
+client_needs = [common_dep, dependency('pangocairo', include_type: 'system')]
+client_dep = declare_dependency(
+  link_with: static_library(
+    'client', client_sources, lesson_resources,
+    c_args: '-DBIN_TO_LIBEXEC="@0@"'.format(bin_to_libexec),
+    dependencies: client_needs,
+  ),
+  include_directories: include_directories('.'),
+  dependencies: client_needs,
+)

@@ -1,0 +1,241 @@
+/* Draws the edges into a row: sums meet at a plus sign, and copies are dashed. */
+#include "picture/frame.h"
+
+#include <math.h>
+
+#define ARROW_LENGTH 7.0
+#define THINNED_SPACING 9.0 /* between the edges of a strip */
+#define FAR_EDGE 600.0
+#define JOIN_TIME 0.6 /* how far through the animation the operands meet */
+
+enum { FEW_EDGES = 16 };         /* which a strip shows all of */
+enum { MAX_PASSING_EDGES = 32 }; /* with more, those with neither end in view are left out */
+
+typedef struct {
+  Point start, end; /* the end is on the plus sign, or else on the cell */
+  Point join;
+  Point origin; /* on the source cell; a line leads from there to the start, if they differ */
+  bool joins;
+} Route;
+
+/* Whether a column of a row stands in the folded zone at its right end. */
+static bool is_folded_away(const Layout *layout, int32_t row, int32_t column)
+{
+  return column == COLUMN_RIGHT_ZONE || (column >= lane_in_row(layout, row)->count &&
+                                         (!geometry_zone(layout, row, SIDE_RIGHT) ||
+                                          geometry_zone_is_folded(layout, row, SIDE_RIGHT)));
+}
+
+static double source_x(const Layout *layout, const Edge *edge)
+{
+  if (edge->from_column == COLUMN_LEFT_ZONE)
+    return layout->columns_x - (3 * ZONE_GAP);
+  if (is_folded_away(layout, edge->from_row, edge->from_column))
+    return geometry_row_end(layout, edge->from_row) + (3 * ZONE_GAP);
+  return column_middle(layout, edge->from_column);
+}
+
+static bool ends_on_a_cell(const Layout *layout, int32_t row, const Edge *edge)
+{
+  return edge->to_column < layout->columns && !layout->rows[row].is_quiet &&
+         !is_folded_away(layout, row, edge->to_column);
+}
+
+static Route find_route(const Layout *layout, int32_t row, const Edge *edge)
+{
+  const RowBox *box = &layout->rows[row];
+  double from_x = source_x(layout, edge);
+  double to_x = column_middle(layout, edge->to_column);
+  double lean = COMPARE(to_x, from_x) * MIN(8, layout->cell_width / 5);
+  double from_y = layout->rows[edge->from_row].y +
+                  (edge->from_row == row ? 0 : layout->rows[edge->from_row].height);
+  Route route = {
+      .start = {from_x + lean, from_y},
+      .end = {to_x - lean, box->y - 0.5},
+      .join = {to_x, box->join_y},
+      .joins = edge->operation >= OP_COMBINE && layout->join_radius > 0,
+  };
+  route.origin = route.start;
+  if (layout->font_size > 0 && edge->from_row < row - 1) {
+    /* It passes the rows on its way between their cells, so as not to seem to come from them. */
+    double width = geometry_cell(layout, edge->from_row, edge->from_column).width;
+    route.origin.x = from_x - (width / 2) + 2;
+    route.origin.y -= 2;
+    route.start = (Point){from_x - ((width + layout->pitch - layout->cell_width) / 2),
+                          box[-1].y + box[-1].height + 2};
+  } else if (layout->font_size > 0 && edge->from_row < row && fabs(to_x - from_x) > FAR_EDGE) {
+    route.start.y += 6; /* or it would run along the foot of the cells */
+  }
+  if (route.joins) {
+    double angle = atan2(route.join.y - route.start.y, route.join.x - route.start.x);
+    route.end = (Point){route.join.x - (layout->join_radius * cos(angle)),
+                        route.join.y - (layout->join_radius * sin(angle))};
+  }
+  return route;
+}
+
+static Point between(Point from, Point to, double amount)
+{
+  return (Point){from.x + ((to.x - from.x) * amount), from.y + ((to.y - from.y) * amount)};
+}
+
+/* Where the line from `point` towards `other` comes into view. Cairo is slow to dash what isn't. */
+static Point enter_view(const Frame *frame, Point point, Point other)
+{
+  double x = CLAMP(point.x, frame->seen.x - 20, frame->seen.x + frame->seen.width + 20);
+  return x == point.x || other.x == point.x
+             ? point
+             : between(point, other, (x - point.x) / (other.x - point.x));
+}
+
+static bool is_in_view(const Frame *frame, const Row *row, const Edge *edge)
+{
+  double left = frame->seen.x - frame->layout->pitch;
+  double right = frame->seen.x + frame->seen.width + frame->layout->pitch;
+  double from = source_x(frame->layout, edge);
+  double to = column_middle(frame->layout, edge->to_column);
+  if ((from >= left && from <= right) || (to >= left && to <= right))
+    return true;
+  return row->edges->len <= MAX_PASSING_EDGES && (from < left) != (to < left);
+}
+
+void draw_join(const Frame *frame, Point middle, double radius, Color color, Operation operation)
+{
+  cairo_t *cr = frame->cr;
+  path_circle(cr, middle, radius);
+  paint_color(cr, frame->palette->ground);
+  cairo_fill_preserve(cr);
+  double arm = radius * 0.55;
+  if (operation == OP_SUM) {
+    path_line(cr, (Point){middle.x - arm, middle.y}, (Point){middle.x + arm, middle.y});
+    path_line(cr, (Point){middle.x, middle.y - arm}, (Point){middle.x, middle.y + arm});
+  } else {
+    path_circle(cr, middle, 0.8);
+  }
+  paint_stroke(cr, color, 1.4);
+}
+
+static void draw_arrow(const Frame *frame, Point from, Point to, bool has_head, bool dashed,
+                       Color color, double width)
+{
+  cairo_t *cr = frame->cr;
+  double length = hypot(to.x - from.x, to.y - from.y);
+  Point neck = has_head && length > 0 ? between(to, from, MIN(1, 0.7 * ARROW_LENGTH / length)) : to;
+  path_line(cr, enter_view(frame, from, neck), enter_view(frame, neck, from));
+  if (dashed)
+    paint_dashed(cr, color, width, 4.5, 3);
+  else
+    paint_stroke(cr, color, width);
+  if (has_head) {
+    path_arrowhead(cr, from, to, MIN(length, ARROW_LENGTH + width - 1.5));
+    cairo_fill(cr);
+  }
+}
+
+static Color edge_color(const Frame *frame, int step, const Edge *edge)
+{
+  Color color = edge->from_column < 0 ? frame->palette->fault.ink : phase_hue(frame, step).ink;
+  if (shows_banks(frame) && edge->from_column >= 0) /* colour is the banks' there */
+    return color_mix(frame->palette->dim_text, frame->palette->ground, 0.55);
+  bool is_lit = frame->scene->thread == NONE || frame->scene->thread == edge->thread;
+  return is_lit ? color : color_mix(color, frame->palette->ground, 0.45);
+}
+
+static double edge_width(const Frame *frame, const Edge *edge)
+{
+  double width = frame->layout->font_size > 0 ? 1.5 : 1;
+  return frame->scene->thread == edge->thread ? width + 1 : width;
+}
+
+/* A strip has too many edges to tell apart, so it shows those of some of its cells. */
+static bool is_thinned_out(const Frame *frame, const Row *row, guint i, double *last_x)
+{
+  const Edge *edge = &g_array_index(row->edges, Edge, i);
+  double x = column_middle(frame->layout, edge->to_column);
+  if (frame->layout->font_size > 0 || edge->thread == frame->scene->thread ||
+      row->edges->len <= FEW_EDGES)
+    return false;
+  double reach = 0; /* the longer the lines, the fewer */
+  for (guint k = i; k < MIN(i + 2, row->edges->len); k++)
+    reach = MAX(reach, fabs(x - source_x(frame->layout, &g_array_index(row->edges, Edge, k))));
+  if (x != *last_x && x - *last_x < MAX(THINNED_SPACING, reach / 8))
+    return true;
+  *last_x = x;
+  return false;
+}
+
+void draw_edges(const Frame *frame, int32_t row)
+{
+  const Layout *layout = frame->layout;
+  const Row *shown = story_row(frame->story, row);
+  bool is_strip = layout->font_size == 0;
+  double last_x = -INFINITY;
+  for (guint i = 0; i < shown->edges->len; i++) {
+    const Edge *edge = &g_array_index(shown->edges, Edge, i);
+    if (!ends_on_a_cell(layout, row, edge) || is_thinned_out(frame, shown, i, &last_x) ||
+        !is_in_view(frame, shown, edge) || is_waiting(frame, shown->step, edge->thread) ||
+        (edge->from_column < 0 && is_asked(frame, shown->step)))
+      continue;
+    Route route = find_route(layout, row, edge);
+    bool has_head = !is_strip && (!route.joins || edge->from_column != edge->to_column);
+    if (route.origin.y < route.start.y) {
+      path_line(frame->cr, route.origin, (Point){route.start.x, route.origin.y + 6});
+      cairo_line_to(frame->cr, route.start.x, route.start.y);
+    }
+    draw_arrow(frame, route.start, route.end, has_head, edge->operation == OP_COPY,
+               edge_color(frame, shown->step, edge), edge_width(frame, edge));
+  }
+  int32_t joined = NONE;
+  for (guint i = 0; !is_strip && i < shown->edges->len; i++) {
+    const Edge *edge = &g_array_index(shown->edges, Edge, i);
+    if (edge->operation < OP_COMBINE || edge->to_column == joined ||
+        !ends_on_a_cell(layout, row, edge) || is_waiting(frame, shown->step, edge->thread) ||
+        edge->to_column < frame->first_column || edge->to_column > frame->last_column)
+      continue;
+    joined = edge->to_column;
+    Point join = find_route(layout, row, edge).join;
+    Color color = edge_color(frame, shown->step, &(Edge){.thread = edge->thread});
+    draw_arrow(frame, (Point){join.x, join.y + layout->join_radius},
+               (Point){join.x, layout->rows[row].y - 0.5}, true, false, color,
+               edge_width(frame, edge));
+    draw_join(frame, join, layout->join_radius, color, edge->operation);
+  }
+}
+
+static void draw_token(const Frame *frame, int step, Phrase label, Point at)
+{
+  TextStyle style = {frame->layout->font_size * 0.85, frame->palette->ground, ALIGN_MIDDLE, true,
+                     0};
+  double width = MAX(painter_measure(frame->painter, label.text, style) + 8, style.size + 5);
+  double height = style.size + 5;
+  path_rounded(frame->cr, (Box){at.x - (width / 2), at.y - (height / 2), width, height}, height);
+  paint_color(frame->cr, phase_hue(frame, step).ink);
+  cairo_fill(frame->cr);
+  draw_text(frame, label.text, at, style);
+}
+
+void draw_values_in_flight(const Frame *frame, int32_t row)
+{
+  const Layout *layout = frame->layout;
+  const Row *shown = story_row(frame->story, row);
+  double progress = MAX(0, frame->scene->progress);
+  for (guint i = 0; layout->font_size > 0 && i < shown->edges->len; i++) {
+    const Edge *edge = &g_array_index(shown->edges, Edge, i);
+    if (!ends_on_a_cell(layout, row, edge) || !is_in_view(frame, shown, edge) ||
+        (frame->scene->one_at_a_time && edge->thread != frame->scene->thread))
+      continue;
+    Route route = find_route(layout, row, edge);
+    Point target = {route.join.x, row_middle(layout, row)};
+    const Event *event = trace_event(frame->story->trace, edge->event);
+    Cell cell = {event->value, event->summary};
+    ScalarType type = event->type;
+    Point at = between(route.start, target, progress);
+    if (route.joins && progress < JOIN_TIME) {
+      at = between(route.start, route.join, progress / JOIN_TIME);
+    } else if (route.joins) {
+      at = between(route.join, target, (progress - JOIN_TIME) / (1 - JOIN_TIME));
+      row_cell(frame->story, shown, edge->to_column, &cell, &type);
+    }
+    draw_token(frame, shown->step, phrase_label(type, cell, layout->labels == LABELS_SUMS), at);
+  }
+}

@@ -1,0 +1,150 @@
+/* Checks what is asked of an export, and saves it. */
+#include "base/error.h"
+#include "base/file.h"
+#include "picture/cost-chart.h"
+#include "picture/overview.h"
+#include "picture/pages.h"
+
+enum { MAX_STEPS = 2000, MAX_PAGES = 100, MAX_LAUNCHES = 500, CHART_WIDTH = 1000 };
+
+static Format find_format(const char *path)
+{
+  static const char *const endings[] = {".svg", ".png", ".pdf", ".html"};
+  g_autofree char *lower = g_ascii_strdown(path, -1);
+  Format format = FORMAT_SVG;
+  while (format < FORMAT_UNKNOWN && !g_str_has_suffix(lower, endings[format]))
+    format++;
+  return format;
+}
+
+bool picture_check_path(const char *path, GError **error)
+{
+  if (find_format(path) != FORMAT_UNKNOWN)
+    return true;
+  g_autofree char *name = g_filename_display_name(path);
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+              "Can't tell what kind of picture %s is: end its name with .svg, .png, .pdf or .html.",
+              name);
+  return false;
+}
+
+/* Why these options can't go together, or NULL. */
+static const char *find_conflict(const Story *story, ExportKind kind, ExportOptions options,
+                                 Format format)
+{
+  if (kind == EXPORT_SLIDES && format != FORMAT_PDF)
+    return "Slides have a page for each step, so they must be saved as .pdf.";
+  if (kind != EXPORT_PICTURE && format == FORMAT_HTML)
+    return "A worksheet or its answer key must be saved as .svg, .png or .pdf.";
+  if (kind != EXPORT_PICTURE && options.step != NONE)
+    return "Slides, worksheets and answer keys cover every step, so none can be chosen.";
+  if ((kind == EXPORT_WORKSHEET || kind == EXPORT_ANSWER_KEY) && options.labels == LABELS_BANKS)
+    return "A worksheet asks for values or sums, not for banks.";
+  if (story_step_count(story) == 0 &&
+      (kind != EXPORT_PICTURE || options.step != NONE || format == FORMAT_HTML))
+    return "There is only one picture to save: this run has no steps.";
+  if (story_step_count(story) == 1 && kind == EXPORT_WORKSHEET)
+    return "A worksheet gives the first step and asks for the rest, but this run has only one.";
+  return NULL;
+}
+
+static bool check_options(const Story *story, ExportKind kind, ExportOptions options, Format format,
+                          GError **error)
+{
+  int count = story_step_count(story);
+  bool has_pages = format == FORMAT_HTML || kind == EXPORT_SLIDES;
+  int limit = has_pages ? MAX_PAGES : MAX_STEPS;
+  const char *conflict = find_conflict(story, kind, options, format);
+  if (conflict)
+    g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, conflict);
+  else if (options.step != NONE && (options.step < 0 || options.step >= count))
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                "There is no step %d: the steps run from 1 to %d.", options.step + 1, count);
+  else if (count > limit)
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+                "This run has %d steps, and %s can have at most %d. Try a smaller n.", count,
+                has_pages ? "slides or a web page" : "a saved picture", limit);
+  else
+    return true;
+  return false;
+}
+
+static GBytes *render(Story *story, ExportKind kind, ExportOptions options, Format format,
+                      GError **error)
+{
+  if (!check_options(story, kind, options, format, error))
+    return NULL;
+  return format == FORMAT_HTML ? replay_render(story, options, error)
+                               : pages_render(story, kind, options, format, true, error);
+}
+
+static bool save(const char *path, GBytes *bytes, GError **error)
+{
+  g_autofree char *cause = file_replace(path, bytes);
+  g_autofree char *name = g_filename_display_name(path);
+  return !cause || error_refuse(error, "Can't write %s: %s.", name, cause);
+}
+
+bool picture_export_as(Story *story, ExportKind kind, ExportOptions options, const char *path,
+                       GError **error)
+{
+  if (!picture_check_path(path, error))
+    return false;
+  g_autoptr(GBytes) bytes = render(story, kind, options, find_format(path), error);
+  return bytes && save(path, bytes, error);
+}
+
+GBytes *picture_to_png(Story *story, ExportOptions options, GError **error)
+{
+  return render(story, EXPORT_PICTURE, options, FORMAT_PNG, error);
+}
+
+typedef struct {
+  const Overview *overview; /* or else a study */
+  const Study *study;
+  ExportOptions options;
+} Chart;
+
+static void draw_chart(cairo_t *cr, const void *data)
+{
+  const Chart *chart = data;
+  const Palette *palette = palette_get(chart->options.dark);
+  g_autoptr(Painter) painter = painter_new();
+  if (chart->overview)
+    overview_draw(painter, cr, chart->overview, palette, chart->options.labels, (BlockAt){NONE, 0});
+  else
+    cost_chart_draw(painter, cr, chart->study, palette, CHART_WIDTH);
+}
+
+static bool export_chart(const Chart *chart, double height, const char *path, GError **error)
+{
+  if (!picture_check_path(path, error))
+    return false;
+  if (find_format(path) == FORMAT_HTML) {
+    g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
+                        "This view has no steps to replay: save it as .svg, .png or .pdf.");
+    return false;
+  }
+  g_autoptr(GBytes) bytes =
+      pages_paint(find_format(path), (Box){0, 0, CHART_WIDTH, height}, draw_chart, chart, error);
+  return bytes && save(path, bytes, error);
+}
+
+bool overview_export(Trace *trace, ExportOptions options, const char *path, GError **error)
+{
+  if (trace->launches->len > MAX_LAUNCHES) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+                "This run has %u launches, and a saved overview can have at most %d.",
+                trace->launches->len, MAX_LAUNCHES);
+    return false;
+  }
+  g_autoptr(Overview) overview = overview_new(trace, CHART_WIDTH, (BlockAt){NONE, 0});
+  return export_chart(&(Chart){.overview = overview, .options = options}, overview_height(overview),
+                      path, error);
+}
+
+bool cost_chart_export(const Study *study, bool dark, const char *path, GError **error)
+{
+  return export_chart(&(Chart){.study = study, .options.dark = dark},
+                      cost_chart_height(study, CHART_WIDTH), path, error);
+}

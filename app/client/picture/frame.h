@@ -1,0 +1,136 @@
+/* One frame being drawn, and the parts that make it up. picture.c calls them back to front. */
+#pragma once
+
+#include "picture/geometry.h"
+#include "picture/painter.h"
+#include "story/phrase.h"
+
+#define LEAST_WORDY_CELL 35.0 /* a narrower one says "2r" for "2 reads" */
+
+typedef struct {
+  cairo_t *cr;
+  Painter *painter;
+  const Layout *layout;
+  const Story *story;
+  const Trace *trace;
+  const Scene *scene;
+  const Palette *palette;
+  Point scroll; /* in units */
+  Box seen;     /* the part of the content between the pinned margins */
+  int32_t first_row, last_row, first_column, last_column; /* in view */
+} Frame;
+
+static inline bool shows_banks(const Frame *frame)
+{
+  return frame->layout->labels == LABELS_BANKS;
+}
+
+static inline bool is_filled_in(const Frame *frame, int step)
+{
+  return frame->scene->step == NONE || step <= frame->scene->step;
+}
+
+static inline bool is_asked(const Frame *frame, int step)
+{
+  const Scene *scene = frame->scene;
+  return scene->asks && (scene->step == NONE ? step > 0 : step == scene->step);
+}
+
+static inline bool is_revealed(const Frame *frame, int step)
+{
+  return is_filled_in(frame, step) && !is_asked(frame, step);
+}
+
+/* Whether the thread's turn in the step is still to come. */
+static inline bool is_waiting(const Frame *frame, int step, int thread)
+{
+  return frame->scene->one_at_a_time && step == frame->scene->step && thread > frame->scene->thread;
+}
+
+static inline bool shows_faults(const Frame *frame, int step)
+{
+  return is_revealed(frame, step) &&
+         !(frame->scene->one_at_a_time &&
+           is_waiting(frame, step, story_first_faulty_thread(frame->story, step)));
+}
+
+static inline bool may_give_away(const Frame *frame, int step)
+{
+  return !(frame->scene->hides_ahead || frame->scene->asks) || shows_faults(frame, step);
+}
+
+/* A row's zone, if it may be shown yet; or NULL. */
+const Zone *visible_zone(const Frame *frame, int32_t row, Side side);
+
+static inline bool is_in_flight(const Frame *frame, int step)
+{
+  return step == frame->scene->step && frame->scene->progress < 1;
+}
+
+static inline Hue phase_hue(const Frame *frame, int step)
+{
+  return frame->palette->phases[story_step_name(frame->story, step)->phase];
+}
+
+static inline double draw_text(const Frame *frame, const char *text, Point at, TextStyle style)
+{
+  return paint_text(frame->painter, frame->cr, text, at, style);
+}
+
+/* cells.c; in content coordinates. */
+void draw_cell_box(const Frame *frame, Box box, Color fill, Color outline, double line_width);
+void draw_placeholder(const Frame *frame, Box box, Color color);
+void draw_cells(const Frame *frame, int32_t row);
+void draw_expected_values(const Frame *frame);
+Phrase cell_label(const Frame *frame, const Row *row, int32_t column);
+
+/* Whether the cell is written in this row by a thread whose turn is still to come. */
+bool cell_is_waiting(const Frame *frame, const Row *row, const Touch *touch);
+
+/* tail.c; in content coordinates. */
+void draw_tail(const Frame *frame, int32_t index);
+
+/* edges.c; in content coordinates. */
+void draw_join(const Frame *frame, Point middle, double radius, Color color, Operation operation);
+void draw_edges(const Frame *frame, int32_t row);
+void draw_values_in_flight(const Frame *frame, int32_t row);
+
+/* faults.c; in content coordinates, but notes have the viewport's x. */
+Hue finding_hue(const Frame *frame, int32_t finding);
+void draw_hatching(const Frame *frame, Box box);
+/* On a patch of plain ground, so that no hatching or edge runs through it. */
+void draw_zone_text(const Frame *frame, const char *text, Point at, TextStyle style);
+void draw_zone(const Frame *frame, int32_t row, Side side);
+void draw_badge(const Frame *frame, int32_t row, Side side);
+void draw_marked_cell(const Frame *frame, Box box, int32_t finding);
+void draw_cell_marks(const Frame *frame, int32_t row);
+void draw_notes(const Frame *frame, int32_t row);
+
+/* symbols.c: each kind of finding has a symbol of its own, so that colour is never the only sign.
+ */
+#define SYMBOL_WRONG_OUTPUT FINDING_KIND_COUNT
+#define SYMBOL_RIGHT ((FindingKind)(FINDING_KIND_COUNT + 1))
+void draw_symbol(const Frame *frame, FindingKind kind, Point middle, double radius, Color color);
+const char *symbol_meaning(FindingKind kind);
+
+/* rulers.c; indices in content coordinates, names with the viewport's x. */
+void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinned);
+void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first);
+
+/* margins.c; with the viewport's x. */
+void draw_row_name(const Frame *frame, int32_t row);
+void draw_threads(const Frame *frame, int32_t row);
+void draw_expected_name(const Frame *frame);
+
+/* banks.c; cells in content coordinates, the rest with the viewport's x. */
+Color bank_color(const Frame *frame, int bank, double strength);
+void draw_bank_cell(const Frame *frame, const Row *row, int32_t column, Box box, uint32_t flags);
+void draw_bank_strip(const Frame *frame, int32_t index, Box strip);
+void draw_conflict(const Frame *frame, int32_t row);
+void draw_bank_summary(const Frame *frame);
+
+/* figures.c; with the viewport's x. */
+void draw_figures(const Frame *frame);
+
+/* legend.c; in the viewport's coordinates. */
+void draw_legend(const Frame *frame);

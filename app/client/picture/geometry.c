@@ -1,0 +1,135 @@
+/* Finds the boxes of cells, zones and thread dots in a finished layout. */
+#include "picture/geometry.h"
+
+#include <math.h>
+
+Box geometry_cell(const Layout *layout, int32_t row, int32_t column)
+{
+  bool is_tail = column >= layout->columns && layout->tail_width > 0;
+  double width = is_tail ? layout->tail_width - (2 * ZONE_GAP) : layout->cell_width;
+  return (Box){column_middle(layout, column) - (width / 2), layout->rows[row].y, width,
+               layout->rows[row].height};
+}
+
+double geometry_row_end(const Layout *layout, int32_t row)
+{
+  if (has_tail(layout, row))
+    return layout->columns_x + (layout->columns * layout->pitch) + layout->tail_width;
+  return layout->columns_x + (lane_in_row(layout, row)->count * layout->pitch);
+}
+
+int geometry_first_spill(const Layout *layout, int32_t row, Side side)
+{
+  const Row *first = story_row(layout->story, story_row(layout->story, row)->panel.first);
+  while (!first->spills[side].threads)
+    first++;
+  return first->step;
+}
+
+const Zone *geometry_zone(const Layout *layout, int32_t row, Side side)
+{
+  const Row *shown = story_row(layout->story, row);
+  if (!shown->panel_spills[side] || geometry_first_spill(layout, row, side) >= layout->told_steps)
+    return NULL;
+  return &story_view(layout->story, story_lane(layout->story, shown->lane)->array)->zones[side];
+}
+
+bool geometry_zone_is_folded(const Layout *layout, int32_t row, Side side)
+{
+  const Zone *zone = geometry_zone(layout, row, side);
+  return zone->folded || zone->high - lane_in_row(layout, row)->first >= layout->columns;
+}
+
+Box geometry_zone_box(const Layout *layout, int32_t row, Side side)
+{
+  const Row *shown = story_row(layout->story, row);
+  const Lane *lane = story_lane(layout->story, shown->lane);
+  const Zone *zone = geometry_zone(layout, row, side);
+  double top = layout->rows[shown->panel.first].ruler_y - (RULER_HEIGHT / 2);
+  double height = layout->rows[slice_end(shown->panel) - 1].bottom - 1 - top;
+  double folded_width = layout->zone_widths[side] - (2 * ZONE_GAP);
+  if (side == SIDE_LEFT)
+    return (Box){layout->gutter + ZONE_GAP, top, folded_width, height};
+  if (geometry_zone_is_folded(layout, row, side))
+    return (Box){geometry_row_end(layout, row) + ZONE_GAP, top, folded_width, height};
+  return (Box){layout->columns_x + ((double)(zone->low - lane->first) * layout->pitch), top,
+               (double)(zone->high - zone->low + 1) * layout->pitch, height};
+}
+
+bool geometry_has_badge(const Layout *layout, int32_t row, Side side)
+{
+  const Row *shown = story_row(layout->story, row);
+  if (!shown->spills[side].threads || shown->step >= layout->told_steps)
+    return false;
+  return geometry_zone_is_folded(layout, row, side) || layout->font_size == 0;
+}
+
+Box geometry_badge(const Layout *layout, int32_t row, Side side)
+{
+  Box zone = geometry_zone_box(layout, row, side);
+  double width = CLAMP(zone.width - 8, ZONE_WIDTH - 20, ZONE_WIDTH);
+  double x = MIN(box_middle(zone).x - (width / 2), zone.x + zone.width - width);
+  return (Box){x, row_middle(layout, row) - (BADGE_HEIGHT / 2), width, BADGE_HEIGHT};
+}
+
+Box geometry_thread(const Layout *layout, int32_t row, int thread)
+{
+  int count = layout->dots ? layout->dots : layout->story->thread_count;
+  double middle = row_middle(layout, row);
+  if (layout->dots_per_line == 0) {
+    double width = (layout->threads_width - (2 * MARGIN) - 26) / count;
+    double height = MIN(layout->rows[row].height, 10);
+    return (Box){layout->threads_x + 6 + (thread * width), middle - (height / 2), width, height};
+  }
+  int lines = (count + layout->dots_per_line - 1) / layout->dots_per_line;
+  int line = thread / layout->dots_per_line;
+  double pitch = layout->dot_pitch;
+  double gap = lines == 1 ? 3 : 1;
+  double left = layout->threads_x + ((layout->threads_width - (layout->dots_per_line * pitch)) / 2);
+  return (Box){left + ((thread % layout->dots_per_line) * pitch) + (gap / 2) - 2,
+               middle + ((line - (lines / 2.0)) * pitch) + (gap / 2), pitch - gap, pitch - gap};
+}
+
+int32_t geometry_row_at(const Layout *layout, double y)
+{
+  int32_t low = 0;
+  int32_t high = (int32_t)layout->story->rows->len - 1;
+  while (low < high) {
+    int32_t middle = low + ((high - low) / 2);
+    if (layout->rows[middle].bottom <= y)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+int32_t geometry_column_at(const Layout *layout, double x)
+{
+  double column = floor((x - layout->columns_x) / layout->pitch);
+  return (int32_t)CLAMP(column, -1, layout->columns);
+}
+
+int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y)
+{
+  int32_t row = geometry_row_at(layout, scroll_y + RULER_HEIGHT);
+  const RowBox *box = &layout->rows[row];
+  double ruler_top = box->ruler_y - (RULER_HEIGHT / 2);
+  if (!story_row(layout->story, row)->has_ruler || ruler_top < scroll_y)
+    return row;
+  if (row == 0)
+    return NONE;
+  return ruler_top < scroll_y + RULER_HEIGHT ? row : row - 1;
+}
+
+const HostCall *geometry_short_call(const Trace *trace)
+{
+  for (int32_t i = 0; i < (int32_t)trace->findings->len; i++) {
+    FindingKind kind = trace_finding(trace, i)->kind;
+    const HostCall *call = trace_call_of_finding(trace, i);
+    if ((kind == FINDING_BAD_COPY || kind == FINDING_ALLOCATION_FAILED) && call && call->room &&
+        call->bytes_asked > call->bytes_available)
+      return call;
+  }
+  return NULL;
+}

@@ -1,0 +1,137 @@
+/* The inside of a layout, for drawing and hit testing. Lengths here are in units; a unit is
+ * `scale` pixels.
+ *
+ *   | gutter | left zone | columns ... | tail | right zone | threads |
+ *     pinned  \_________________ scrolls _________________/  pinned
+ *
+ * The tail is one box for all the columns past the data, when those are most of them. */
+#pragma once
+
+#include "picture/layout.h"
+#include "story/model.h"
+
+#define MARGIN 12.0
+#define RULER_HEIGHT 20.0
+#define NOTE_HEIGHT 19.0
+#define LEGEND_HEIGHT 24.0
+#define EXPECTED_HEIGHT 32.0
+#define BADGE_HEIGHT 28.0
+#define BADGE_LABEL_HEIGHT 14.0
+#define BARS_HEIGHT 140.0
+#define PLOT_HEIGHT 230.0
+#define ZONE_WIDTH 88.0
+#define ZONE_GAP 5.0
+#define TAIL_WIDTH 92.0
+#define DIGIT_HEIGHT 12.0
+#define DIGIT_SIZE 17.5 /* the font whose digits are that high */
+#define DIGIT_ADVANCE 0.58
+#define SMALL_SIZE 11.5
+
+typedef struct {
+  double top, bottom; /* of all the room that it takes, from the row above to the row below */
+  double notes_y;     /* the top of its step's notes, if it has the title */
+  double ruler_y;     /* the middle of its ruler, if it has one */
+  double join_y;      /* the middle of its plus signs */
+  double y, height;   /* of its cells */
+  bool is_quiet;      /* as in Row, and has no fault: it is slim, and repeats no values */
+} RowBox;
+
+struct Layout {
+  Story *story;
+  Labels labels;
+  int told_steps; /* how many have room for their faults */
+  double scale, zoom, least_zoom;
+  double view_width, view_height;
+  double width, height; /* of the content */
+
+  double gutter;
+  double zone_widths[SIDE_COUNT]; /* of a folded zone with its gaps; 0 if there is none */
+  int32_t columns;                /* that have a cell each */
+  double tail_width;              /* 0 if there is no tail */
+  double columns_x, pitch;
+  double cell_width, cell_height;
+  double digit_size; /* the font that the cells' labels have if there is room */
+  double font_size;  /* of the cells' labels; 0 when the cells are a strip */
+  double join_radius;
+
+  double threads_x, threads_width; /* in the viewport */
+  int dots, dots_per_line;         /* for the first threads; 0 when all are a bar */
+  double dot_pitch;
+
+  double figures_height; /* of the bars and the plot, above the rows */
+  RowBox *rows;
+  double expected_y; /* the middle of the expected row */
+};
+
+static inline bool has_tree(const Layout *layout)
+{
+  return layout->rows && !layout->story->is_astray;
+}
+
+static inline double column_middle(const Layout *layout, int32_t column)
+{
+  if (column >= layout->columns && layout->tail_width > 0)
+    return layout->columns_x + (layout->columns * layout->pitch) + (layout->tail_width / 2);
+  return layout->columns_x + ((column + 0.5) * layout->pitch);
+}
+
+static inline const Lane *lane_in_row(const Layout *layout, int32_t row)
+{
+  return story_lane(layout->story, story_row(layout->story, row)->lane);
+}
+
+static inline bool has_tail(const Layout *layout, int32_t row)
+{
+  return lane_in_row(layout, row)->count > layout->columns;
+}
+
+static inline double row_middle(const Layout *layout, int32_t row)
+{
+  return layout->rows[row].y + (layout->rows[row].height / 2);
+}
+
+static inline Box box_grow(Box box, double by)
+{
+  return (Box){box.x - by, box.y - by, box.width + (2 * by), box.height + (2 * by)};
+}
+
+static inline Point box_middle(Box box)
+{
+  return (Point){box.x + (box.width / 2), box.y + (box.height / 2)};
+}
+
+Box geometry_cell(const Layout *layout, int32_t row, int32_t column); /* or the tail that has it */
+double geometry_row_end(const Layout *layout, int32_t row);           /* the x past its last cell */
+
+/* The zone that stands beside a row, or NULL; and its hatched area, over the row's whole panel. */
+const Zone *geometry_zone(const Layout *layout, int32_t row, Side side);
+Box geometry_zone_box(const Layout *layout, int32_t row, Side side);
+int geometry_first_spill(const Layout *layout, int32_t row, Side side); /* its first step */
+
+/* Whether that zone is one wide column. It must exist. */
+bool geometry_zone_is_folded(const Layout *layout, int32_t row, Side side);
+
+/* Whether a row's bad accesses are counted on a badge, rather than cell by cell; and that badge. */
+bool geometry_has_badge(const Layout *layout, int32_t row, Side side);
+Box geometry_badge(const Layout *layout, int32_t row, Side side);
+
+/* A thread's dot, or its part of the bar. Its x is in the viewport. */
+Box geometry_thread(const Layout *layout, int32_t row, int thread);
+
+int32_t geometry_row_at(const Layout *layout, double y);    /* the nearest */
+int32_t geometry_column_at(const Layout *layout, double x); /* may be past either end */
+
+/* The row whose array and indices are pinned to the top of the viewport, or NONE. */
+int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y);
+
+/* The first call that failed for want of bytes, or NULL. */
+const HostCall *geometry_short_call(const Trace *trace);
+
+/* heights.c, for layout.c: once the columns are chosen. */
+void heights_find_quiet_rows(Layout *layout);
+
+/* Returns the content's height. `ease` runs from 0, as tight as can be read, to 1. */
+double heights_place_rows(Layout *layout, double ease);
+
+/* With as much ease as the viewport has room for. If none is enough, it scrolls anyway. */
+void heights_fit_rows(Layout *layout, bool must_be_tight);

@@ -1,0 +1,124 @@
+/* Chooses the height of a layout's rows, and of the gaps between them. */
+#include "picture/geometry.h"
+
+#include <math.h>
+
+#define QUIET_HEIGHT 14.0
+
+static double mix(double from, double to, double amount)
+{
+  return from + ((to - from) * amount);
+}
+
+static bool has_badge(const Layout *layout, int32_t row)
+{
+  return geometry_has_badge(layout, row, SIDE_LEFT) || geometry_has_badge(layout, row, SIDE_RIGHT);
+}
+
+static bool has_fault(const Layout *layout, int32_t index)
+{
+  const Row *row = story_row(layout->story, index);
+  for (guint i = 0; row->step < layout->told_steps && i < row->touches->len; i++) {
+    const Touch *touch = &g_array_index(row->touches, Touch, i);
+    if (touch_is_bad(touch) || touch->finding != NONE)
+      return true;
+  }
+  return has_badge(layout, index);
+}
+
+void heights_find_quiet_rows(Layout *layout)
+{
+  for (int32_t row = 0; layout->tail_width > 0 && row < (int32_t)layout->story->rows->len; row++)
+    layout->rows[row].is_quiet = story_row(layout->story, row)->is_quiet && !has_fault(layout, row);
+}
+
+static double quiet_height(const Layout *layout)
+{
+  if (layout->dots == 0)
+    return MIN(QUIET_HEIGHT, layout->cell_height);
+  return ceil(layout->dot_pitch * (layout->dots > layout->dots_per_line ? 2 : 1)) - 2;
+}
+
+static int count_notes(const Story *story, const Row *row)
+{
+  Slice marks = story_chapter(story, row->step)->marks;
+  int count = 0;
+  for (uint32_t i = marks.first; row->has_title && i < slice_end(marks); i++)
+    count += story_mark(story, i)->label != NULL;
+  return count;
+}
+
+/* A sweep whose accesses all miss has no edges, which must not show before its time. */
+static bool needs_room_for_edges(const Layout *layout, const Row *row)
+{
+  const StepName *name = story_step_name(layout->story, row->step);
+  if (row->edges->len > 0) /* none is drawn into the tail */
+    return g_array_index(row->edges, Edge, 0).to_column < layout->columns;
+  return row->step >= layout->told_steps && row->has_title &&
+         (name->phase == PHASE_UP_SWEEP || name->phase == PHASE_DOWN_SWEEP);
+}
+
+/* The room above a row, without edges and with them. */
+typedef struct {
+  double plain, edges;
+} Gaps;
+
+/* Returns the y below it. */
+static double place_row(Layout *layout, int32_t index, double y, Gaps gaps)
+{
+  const Story *story = layout->story;
+  const Row *row = story_row(story, index);
+  RowBox *box = &layout->rows[index];
+  bool is_strip = layout->font_size == 0;
+  double skirt = floor(gaps.plain / 2); /* a row's share of the gap below it */
+  double gap =
+      (!box->is_quiet && needs_room_for_edges(layout, row) ? gaps.edges : gaps.plain) - skirt;
+  box->top = box->notes_y = y;
+  y += row->step < layout->told_steps ? count_notes(story, row) * NOTE_HEIGHT : 0;
+  box->join_y = y + ((gap - skirt) / 2) - 1.5;
+  box->height = layout->cell_height;
+  if (box->is_quiet && !is_strip) {
+    box->height = quiet_height(layout);
+    gap = box[-1].is_quiet ? 2 : gap;
+    skirt = index + 1 < (int32_t)story->rows->len && box[1].is_quiet ? 1 : skirt;
+  }
+  if (row->has_ruler) {
+    y += index == 0 ? 0 : gap - (row->edges->len && !is_strip ? 6 : 0);
+    box->ruler_y = y + (RULER_HEIGHT / 2);
+    y += RULER_HEIGHT;
+    gap = 4;
+  }
+  double overhang = 0;
+  if (has_badge(layout, index)) {
+    overhang = MAX(0, ceil((BADGE_HEIGHT - box->height) / 2));
+    gap = MAX(gap, BADGE_LABEL_HEIGHT + overhang);
+  }
+  box->y = y + gap;
+  return box->bottom = box->y + box->height + overhang + skirt;
+}
+
+double heights_place_rows(Layout *layout, double ease)
+{
+  bool is_strip = layout->font_size == 0;
+  layout->cell_height = round(is_strip ? mix(7, 16, ease) : mix(24, 30, ease));
+  layout->join_radius = is_strip ? 0 : MIN(mix(6, 7.5, ease), layout->pitch * 0.3);
+  Gaps gaps = {floor(is_strip ? mix(8, 14, ease) : mix(8, 18, ease)),
+               floor(is_strip ? mix(9, 32, ease) : mix(26, 45, ease))};
+  double y = layout->figures_height + floor(mix(3, 12, ease));
+  for (int32_t row = 0; row < (int32_t)layout->story->rows->len; row++)
+    y = place_row(layout, row, y, gaps);
+  layout->expected_y = y + (EXPECTED_HEIGHT / 2) + 1;
+  return y + EXPECTED_HEIGHT + floor(mix(0, 10, ease)) + LEGEND_HEIGHT;
+}
+
+void heights_fit_rows(Layout *layout, bool must_be_tight)
+{
+  double ease = 1;
+  if (heights_place_rows(layout, 0) > layout->view_height) {
+    ease = must_be_tight ? 0 : 0.3;
+  } else {
+    while (ease > 0 && heights_place_rows(layout, ease) > layout->view_height)
+      ease = MAX(0, ease - 0.04);
+  }
+  layout->height = MAX(heights_place_rows(layout, ease), layout->view_height);
+}

@@ -1,0 +1,174 @@
+/* Draws the legend along the bottom. When it is short of room, faults keep their place. */
+#include "picture/frame.h"
+
+#define SAMPLE_WIDTH 24.0
+#define ENTRY_GAP 16.0
+
+typedef enum {
+  SAMPLE_SUM,
+  SAMPLE_COMBINE,
+  SAMPLE_COPY,
+  SAMPLE_WRITTEN,
+  SAMPLE_UNKNOWN,
+  SAMPLE_TAIL,
+  SAMPLE_BANKS,
+  SAMPLE_CONFLICT,
+  SAMPLE_ZONE,
+  SAMPLE_SYMBOL
+} Sample;
+
+typedef struct {
+  Sample sample;
+  const char *text;
+  FindingKind kind;
+  Color color;
+} Entry;
+
+enum { MAX_ENTRIES = FINDING_KIND_COUNT + 9 };
+
+/* NULL if no bad access is to be seen. */
+static const char *explain_zones(const Frame *frame)
+{
+  const Layout *layout = frame->layout;
+  const char *text = NULL;
+  for (int32_t i = 0; i < (int32_t)frame->story->rows->len; i++) {
+    const Row *row = story_row(frame->story, i);
+    for (Side side = 0; side < SIDE_COUNT && may_give_away(frame, row->step); side++) {
+      if (!row->spills[side].threads)
+        continue;
+      if (!geometry_has_badge(layout, i, side) && layout->cell_width < LEAST_WORDY_CELL)
+        return "out of bounds: r reads, w writes";
+      text = "out of bounds";
+    }
+  }
+  return text;
+}
+
+static uint32_t kinds_on_show(const Frame *frame)
+{
+  const Story *story = frame->story;
+  uint32_t kinds = 0;
+  for (guint i = 0; i < story->marks->len && may_give_away(frame, story_mark(story, i)->step); i++)
+    kinds |= 1U << trace_finding(story->trace, story_mark(story, i)->finding)->kind;
+  return kinds;
+}
+
+static int list_entries(const Frame *frame, Entry *entries)
+{
+  const Story *story = frame->story;
+  const Palette *palette = frame->palette;
+  int count = 0;
+  if (frame->layout->font_size > 0)
+    entries[count++] = (Entry){.sample = SAMPLE_SUM, .text = "sum"};
+  if (frame->layout->font_size > 0 && story->has_combines)
+    entries[count++] = (Entry){.sample = SAMPLE_COMBINE, .text = "other operation"};
+  entries[count++] = (Entry){.sample = SAMPLE_COPY, .text = "copy"};
+  const char *written = "written in this step";
+  if (shows_banks(frame))
+    written =
+        frame->layout->font_size > 0 ? "the number is the cell’s bank" : "each bank has a colour";
+  entries[count++] =
+      (Entry){.sample = shows_banks(frame) ? SAMPLE_BANKS : SAMPLE_WRITTEN, .text = written};
+  if (shows_banks(frame) && story_bank_conflict(story, NONE) > 1)
+    entries[count++] = (Entry){.sample = SAMPLE_CONFLICT, .text = "one warp, one bank, at once"};
+  if (frame->layout->labels == LABELS_SUMS && frame->layout->font_size > 0 && story->has_unknowns)
+    entries[count++] = (Entry){.sample = SAMPLE_UNKNOWN, .text = "not a sum of inputs"};
+  if (frame->layout->tail_width > 0)
+    entries[count++] = (Entry){.sample = SAMPLE_TAIL, .text = "cells past the data"};
+  const char *zone_text = explain_zones(frame);
+  if (zone_text)
+    entries[count++] = (Entry){.sample = SAMPLE_ZONE, .text = zone_text};
+  uint32_t kinds = kinds_on_show(frame) & ~(1U << FINDING_WRONG_RESULT); /* its note says it all */
+  for (int32_t i = 0; i < (int32_t)story->trace->findings->len; i++) {
+    FindingKind kind = trace_finding(story->trace, i)->kind;
+    if (kinds & 1U << kind)
+      entries[count++] =
+          (Entry){SAMPLE_SYMBOL, symbol_meaning(kind), kind, finding_hue(frame, i).ink};
+    kinds &= ~(1U << kind);
+  }
+  if (story->judged_row != NONE && story->trace->run.result == RESULT_WRONG &&
+      may_give_away(frame, story_step_count(story) - 1))
+    entries[count++] = (Entry){SAMPLE_SYMBOL, symbol_meaning(SYMBOL_WRONG_OUTPUT),
+                               SYMBOL_WRONG_OUTPUT, palette->fault.ink};
+  return count;
+}
+
+static double sample_width(const Entry *entry)
+{
+  bool is_round = entry->sample == SAMPLE_SUM || entry->sample == SAMPLE_COMBINE ||
+                  entry->sample == SAMPLE_SYMBOL;
+  return is_round ? 15 : SAMPLE_WIDTH;
+}
+
+static void draw_sample(const Frame *frame, const Entry *entry, Point at)
+{
+  Hue grey = frame->palette->phases[PHASE_LOAD];
+  Box box = {at.x, at.y - 7, sample_width(entry), 14};
+  Point tip = {at.x + box.width, at.y};
+  switch (entry->sample) {
+  case SAMPLE_SUM:
+  case SAMPLE_COMBINE:
+    draw_join(frame, box_middle(box), 6.5, grey.ink,
+              entry->sample == SAMPLE_SUM ? OP_SUM : OP_COMBINE);
+    break;
+  case SAMPLE_COPY:
+    path_line(frame->cr, at, (Point){tip.x - 5, tip.y});
+    paint_dashed(frame->cr, grey.ink, 1.5, 4.5, 3);
+    path_arrowhead(frame->cr, at, tip, 7);
+    cairo_fill(frame->cr);
+    break;
+  case SAMPLE_WRITTEN:
+    draw_cell_box(frame, box, frame->layout->font_size > 0 ? grey.tint : grey.ink, grey.ink, 1.5);
+    break;
+  case SAMPLE_UNKNOWN:
+  case SAMPLE_TAIL:
+    draw_cell_box(frame, box, frame->palette->ground, grey.ink, 1);
+    draw_text(frame, entry->sample == SAMPLE_TAIL ? "…" : "?", box_middle(box),
+              (TextStyle){11, grey.ink, ALIGN_MIDDLE, true, 0});
+    break;
+  case SAMPLE_BANKS:
+    for (int i = 0; i < 4; i++)
+      paint_fill(frame->cr, (Box){at.x + (6 * i), box.y, 6, box.height},
+                 bank_color(frame, (i * frame->trace->run.banks / 4) + 1, 0.6));
+    break;
+  case SAMPLE_CONFLICT:
+    if (frame->layout->font_size > 0)
+      draw_cell_box(frame, box, frame->palette->ground, frame->palette->text, 3);
+    for (int i = 0; frame->layout->font_size == 0 && i < 3; i++)
+      paint_fill(frame->cr, (Box){at.x + (10 * i), at.y - 1, 4, 3}, frame->palette->text);
+    break;
+  case SAMPLE_ZONE:
+    draw_hatching(frame, box);
+    cairo_rectangle(frame->cr, box.x, box.y, box.width, box.height);
+    paint_stroke(frame->cr, frame->palette->fault.ink, 0.6);
+    break;
+  case SAMPLE_SYMBOL:
+    draw_symbol(frame, entry->kind, box_middle(box), 7, entry->color);
+    break;
+  }
+}
+
+void draw_legend(const Frame *frame)
+{
+  const Layout *layout = frame->layout;
+  Entry entries[MAX_ENTRIES];
+  int count = list_entries(frame, entries);
+  TextStyle style = {.size = 12, .color = frame->palette->dim_text};
+  double top = layout->view_height - LEGEND_HEIGHT;
+  paint_fill(frame->cr, (Box){0, top, layout->view_width, LEGEND_HEIGHT + 1},
+             frame->palette->ground);
+  int first = count;
+  for (double room = layout->view_width - MARGIN + ENTRY_GAP; first > 0; first--) {
+    const Entry *entry = &entries[first - 1];
+    room -=
+        sample_width(entry) + 5 + painter_measure(frame->painter, entry->text, style) + ENTRY_GAP;
+    if (room < 0)
+      break;
+  }
+  Point at = {MARGIN, top + (LEGEND_HEIGHT / 2)};
+  for (int i = first; i < count; i++) {
+    draw_sample(frame, &entries[i], at);
+    at.x += sample_width(&entries[i]) + 5;
+    at.x += draw_text(frame, entries[i].text, at, style) + ENTRY_GAP;
+  }
+}

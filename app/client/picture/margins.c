@@ -1,0 +1,168 @@
+/* Draws what is pinned beside the rows: the steps' names on the left, their threads on the right.
+ */
+#include "picture/frame.h"
+
+#include <math.h>
+
+/* Draws text at *x and moves on, unless the gutter is full. */
+static void draw_word(const Frame *frame, const char *text, Point *at, TextStyle style)
+{
+  style.max_width = frame->layout->gutter - 2 - at->x;
+  if (text && style.max_width > 20)
+    at->x += draw_text(frame, text, *at, style) + 5;
+}
+
+void draw_row_name(const Frame *frame, int32_t row)
+{
+  const Row *shown = story_row(frame->story, row);
+  const StepName *name = story_step_name(frame->story, shown->step);
+  bool is_filled = is_filled_in(frame, shown->step);
+  bool is_slim = frame->layout->font_size == 0 || frame->layout->rows[row].is_quiet;
+  Color dim = frame->palette->dim_text;
+  bool is_red = name->faulty && shows_faults(frame, shown->step);
+  Color ink = is_filled ? phase_hue(frame, shown->step).ink : dim;
+  if (is_red)
+    ink = frame->palette->fault.ink;
+  const char *subtitle = is_filled || !frame->scene->hides_ahead ? name->subtitle : "";
+  TextStyle title = {is_slim ? 12 : 14, ink, ALIGN_LEFT, is_filled, 0};
+  TextStyle small = {is_slim ? 11 : 12.5, is_red ? ink : dim, ALIGN_LEFT, false, 0};
+  TextStyle tag = {11, dim, ALIGN_LEFT, false, 0};
+  Point at = {MARGIN, row_middle(frame->layout, row)};
+  if (!shown->has_title) {
+    int32_t array = story_lane(frame->story, shown->lane)->array;
+    small.color = dim;
+    if (!shown->has_ruler)
+      draw_word(frame, shown->tag, &at, small);
+    if (shown->is_before)
+      draw_word(frame, "before", &at, small);
+    else if (array != NONE && !shown->is_written &&
+             trace_array(frame->story->trace, array)->space != SPACE_LOCAL)
+      draw_word(frame, "as read", &at, small);
+    return;
+  }
+  bool has_two_lines = !is_slim && subtitle[0];
+  if (has_two_lines) {
+    draw_word(frame, subtitle, &(Point){MARGIN, at.y + 8}, small);
+    at.y -= 7;
+  }
+  draw_word(frame, name->title, &at, title);
+  if (is_slim && subtitle[0])
+    draw_word(frame, subtitle, &at, small);
+  if (!frame->layout->rows[row].is_quiet)
+    draw_word(frame, shown->tag, &at, tag);
+}
+
+static Color span_color(const Frame *frame, int step, const ThreadSpan *span)
+{
+  if (span->out_of_bounds)
+    return frame->palette->fault.ink;
+  return span->finding == NONE ? phase_hue(frame, step).ink : finding_hue(frame, span->finding).ink;
+}
+
+static FindingKind span_kind(const Frame *frame, const ThreadSpan *span)
+{
+  return trace_finding(frame->story->trace, span->finding)->kind;
+}
+
+/* Idle threads are pale, and faulty ones are square. */
+static void draw_dot(const Frame *frame, int32_t row, int thread)
+{
+  cairo_t *cr = frame->cr;
+  int step = story_row(frame->story, row)->step;
+  const ThreadSpan *span =
+      is_waiting(frame, step, thread) ? NULL : story_find_span(frame->story, step, thread);
+  Box box = geometry_thread(frame->layout, row, thread);
+  bool is_faulty = span && (span->out_of_bounds || span->finding != NONE);
+  path_rounded(cr, box, is_faulty ? 3.5 : box.width);
+  paint_color(cr, span ? span_color(frame, step, span) : phase_hue(frame, step).tint);
+  cairo_fill(cr);
+  draw_text(frame, phrase_index(thread).text, box_middle(box),
+            (TextStyle){box.width > 15 ? 12 : 10,
+                        span ? frame->palette->ground : frame->palette->dim_text, ALIGN_MIDDLE,
+                        span != NULL, box.width - 1});
+  if (thread == frame->scene->thread) {
+    path_rounded(cr, box_grow(box, 1.2), is_faulty ? 4.5 : box.width);
+    paint_stroke(cr, frame->palette->text, 1.4);
+  }
+  if (span && span->finding != NONE && frame->layout->dots_per_line == frame->layout->dots)
+    draw_symbol(frame, span_kind(frame, span), (Point){box_middle(box).x, box.y - 5}, 5,
+                span_color(frame, step, span));
+}
+
+static void draw_bar(const Frame *frame, int32_t row)
+{
+  const Layout *layout = frame->layout;
+  const Story *story = frame->story;
+  int step = story_row(story, row)->step;
+  Box first = geometry_thread(layout, row, 0);
+  Box bar = {first.x, first.y, first.width * story->thread_count, first.height};
+  paint_fill(frame->cr, bar, phase_hue(frame, step).tint);
+  Slice spans = story_chapter(story, step)->spans;
+  for (int faulty = 0; faulty < 2; faulty++) { /* faults on top */
+    for (uint32_t i = spans.first; i < slice_end(spans); i++) {
+      const ThreadSpan *span = story_span(story, i);
+      int last = is_waiting(frame, step, span->last) ? frame->scene->thread : span->last;
+      Box box = geometry_thread(layout, row, span->first);
+      box.width = MAX(1.5, box.width * (last - span->first + 1));
+      if (last >= span->first && (span->out_of_bounds || span->finding != NONE) == faulty)
+        paint_fill(frame->cr, box, span_color(frame, step, span));
+    }
+  }
+  if (frame->scene->thread >= 0 && frame->scene->thread < story->thread_count) {
+    double x = box_middle(geometry_thread(layout, row, frame->scene->thread)).x;
+    paint_fill(frame->cr, (Box){x - 0.75, bar.y - 2, 1.5, bar.height + 4}, frame->palette->text);
+  }
+  draw_text(frame, phrase_index(story_threads_at_work(story, step)).text,
+            (Point){bar.x + bar.width + 5, box_middle(bar).y},
+            (TextStyle){11, frame->palette->dim_text, ALIGN_LEFT, false, 0});
+}
+
+/* The first marked thread's symbol stands for all those, from `first` on, that have none. */
+static void draw_shared_symbol(const Frame *frame, int32_t row, int first)
+{
+  const Layout *layout = frame->layout;
+  int step = story_row(frame->story, row)->step;
+  Slice spans = story_chapter(frame->story, step)->spans;
+  for (uint32_t i = spans.first; i < slice_end(spans); i++) {
+    const ThreadSpan *span = story_span(frame->story, i);
+    if (span->finding == NONE || span->last < first || is_waiting(frame, step, span->first))
+      continue;
+    Box box = geometry_thread(layout, row, layout->dots ? 0 : span->first);
+    Point at = {box_middle(box).x, box.y - 5};
+    if (layout->dots)
+      at = box.x - layout->threads_x > 14
+               ? (Point){box.x - 9, row_middle(layout, row)}
+               : (Point){box.x + (layout->dots_per_line * layout->dot_pitch / 2), box.y - 5};
+    draw_symbol(frame, span_kind(frame, span), at, 5.5, span_color(frame, step, span));
+    return;
+  }
+}
+
+void draw_threads(const Frame *frame, int32_t row)
+{
+  const Layout *layout = frame->layout;
+  if (frame->story->thread_count > 0 && layout->dots == 0)
+    draw_bar(frame, row);
+  for (int thread = 0; thread < layout->dots; thread++)
+    draw_dot(frame, row, thread);
+  draw_shared_symbol(frame, row, layout->dots_per_line == layout->dots ? layout->dots : 0);
+}
+
+void draw_expected_name(const Frame *frame)
+{
+  const Run *run = &frame->story->trace->run;
+  bool is_checked = run->result != RESULT_UNCHECKED;
+  const char *scan = run->expect == EXPECT_INCLUSIVE ? "inclusive" : "exclusive";
+  const char *checked_note = run->expect_guessed ? "(guessed)" : "(set)";
+  TextStyle style = {12.5, frame->palette->dim_text, ALIGN_LEFT, false, 0};
+  Point at = {MARGIN, frame->layout->expected_y - 6};
+  at.x += draw_text(frame, is_checked ? "expected, " : "result ", at, style);
+  if (frame->scene->hover.kind == HIT_EXPECTED)
+    style.color = frame->palette->text;
+  style.max_width = frame->layout->gutter - at.x;
+  double width = draw_text(frame, is_checked ? scan : "unchecked", at, style);
+  paint_fill(frame->cr, (Box){at.x, round(at.y + 6), width, 1}, style.color);
+  if (is_checked)
+    draw_text(frame, checked_note, (Point){MARGIN, at.y + 14},
+              (TextStyle){.size = 11, .color = frame->palette->dim_text});
+}

@@ -1,0 +1,199 @@
+/* Draws one frame, back to front, visiting only the rows and columns in view. */
+#include "picture/frame.h"
+
+#include <math.h>
+
+static const char *why_empty(const Story *story)
+{
+  const Trace *trace = story->trace;
+  if (trace->launches->len == 0)
+    return "There is no tree: no kernel was launched.";
+  int32_t viewed = trace->run.view_launch;
+  if (trace_launch(trace, viewed == NONE ? 0 : viewed)->refused)
+    return "There is no tree: CUDA would refuse this launch, so no thread ran.";
+  if (viewed == NONE)
+    return "There is no tree: no block was recorded.";
+  if (story->is_astray)
+    return "There is no tree: the kernel followed a bad pointer, and reached no array.";
+  return "There is no tree: this block neither read nor wrote memory.";
+}
+
+static void draw_empty(const Frame *frame)
+{
+  const Layout *layout = frame->layout;
+  TextStyle style = {16, frame->palette->dim_text, ALIGN_MIDDLE, false,
+                     MAX(layout->view_width - (4 * MARGIN), 1)};
+  paint_paragraph(frame->painter, frame->cr, why_empty(frame->story),
+                  (Point){2 * MARGIN, ((layout->figures_height + layout->height) / 2) - 16}, style);
+}
+
+static void find_view(Frame *frame)
+{
+  const Layout *layout = frame->layout;
+  /* Whole pixels keep lines sharp. */
+  frame->scroll = (Point){round(frame->scene->scroll.x) / layout->scale,
+                          round(frame->scene->scroll.y) / layout->scale};
+  frame->seen = (Box){frame->scroll.x + layout->gutter, frame->scroll.y,
+                      MAX(0, layout->threads_x - layout->gutter), layout->view_height};
+  frame->first_row = geometry_row_at(layout, frame->seen.y - MARGIN);
+  int32_t below = geometry_row_at(layout, frame->seen.y + frame->seen.height);
+  /* Edges may come from a row in view to any row of the next step. */
+  int next_step = MIN(story_row(frame->story, below)->step + 1, story_step_count(frame->story) - 1);
+  frame->last_row = (int32_t)slice_end(story_chapter(frame->story, next_step)->rows) - 1;
+  frame->first_column = MAX(0, geometry_column_at(layout, frame->seen.x));
+  frame->last_column =
+      MIN(layout->columns - 1, geometry_column_at(layout, frame->seen.x + frame->seen.width));
+}
+
+static void draw_band(const Frame *frame)
+{
+  if (frame->scene->step < 0 || frame->scene->step >= story_step_count(frame->story))
+    return;
+  const Layout *layout = frame->layout;
+  Slice rows = story_chapter(frame->story, frame->scene->step)->rows;
+  const RowBox *first = &layout->rows[rows.first];
+  double top = rows.first == 0 ? first->ruler_y + (RULER_HEIGHT / 2) - 1 : first->top + 1;
+  paint_fill(frame->cr,
+             (Box){0, top - frame->scroll.y, layout->view_width,
+                   layout->rows[slice_end(rows) - 1].bottom + 1 - top},
+             frame->palette->band);
+}
+
+/* Until cairo_restore(), draws in content coordinates between the pinned margins. */
+static void enter_content(const Frame *frame)
+{
+  const Layout *layout = frame->layout;
+  double scale = layout->scale;
+  /* Symbols hang over a little, which only a margin that hides something need forbid. */
+  double slack = layout->width > layout->view_width ? 0 : 8;
+  cairo_save(frame->cr);
+  cairo_rectangle(frame->cr, round((layout->gutter - slack) * scale) / scale, 0,
+                  round((frame->seen.width + (2 * slack)) * scale) / scale,
+                  ceil(layout->view_height * scale) / scale);
+  cairo_clip(frame->cr);
+  cairo_translate(frame->cr, -frame->scroll.x, -frame->scroll.y);
+}
+
+static void draw_backs(const Frame *frame, int32_t row)
+{
+  const Row *shown = story_row(frame->story, row);
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    if (visible_zone(frame, row, side) &&
+        (row == frame->first_row || shown->panel.first == (uint32_t)row))
+      draw_zone(frame, row, side);
+  /* A worksheet keeps its edges; a question about one step doesn't. */
+  if (is_revealed(frame, shown->step) || frame->scene->step == NONE)
+    draw_edges(frame, row);
+}
+
+static void draw_indices(const Frame *frame, int32_t row)
+{
+  if (story_row(frame->story, row)->has_ruler)
+    draw_ruler_indices(frame, row, frame->layout->rows[row].ruler_y, false);
+}
+
+static void draw_fronts(const Frame *frame, int32_t row)
+{
+  int step = story_row(frame->story, row)->step;
+  if (!is_revealed(frame, step))
+    return;
+  if (shows_faults(frame, step))
+    draw_cell_marks(frame, row);
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    if (geometry_has_badge(frame->layout, row, side) && shows_faults(frame, step))
+      draw_badge(frame, row, side);
+  if (is_in_flight(frame, step) && !shows_banks(frame))
+    draw_values_in_flight(frame, row);
+}
+
+static void draw_ring(const Frame *frame, const Hit *cell, double gap)
+{
+  if (cell->kind != HIT_CELL || cell->row < frame->first_row || cell->row > frame->last_row)
+    return;
+  const Lane *lane = story_lane(frame->story, story_row(frame->story, cell->row)->lane);
+  if (cell->index < lane->first || cell->index >= lane->first + lane->count)
+    return;
+  Box box = geometry_cell(frame->layout, cell->row, (int32_t)(cell->index - lane->first));
+  path_rounded(frame->cr, box_grow(box, gap), 5 + gap);
+  paint_stroke(frame->cr, frame->palette->text, 2);
+}
+
+static void draw_content(const Frame *frame)
+{
+  void (*const layers[])(const Frame *, int32_t) = {draw_backs, draw_indices, draw_cells,
+                                                    draw_fronts};
+  enter_content(frame);
+  for (size_t i = 0; i < G_N_ELEMENTS(layers); i++)
+    for (int32_t row = frame->first_row; row <= frame->last_row; row++)
+      layers[i](frame, row);
+  draw_expected_values(frame);
+  if (is_filled_in(frame, frame->scene->hover.step))
+    draw_ring(frame, &frame->scene->hover, 1);
+  draw_ring(frame, &frame->scene->focus, 3);
+  cairo_restore(frame->cr);
+}
+
+static void draw_margins(const Frame *frame)
+{
+  cairo_save(frame->cr);
+  cairo_translate(frame->cr, 0, -frame->scroll.y);
+  for (int32_t row = frame->first_row; row <= frame->last_row; row++) {
+    const Row *shown = story_row(frame->story, row);
+    draw_row_name(frame, row);
+    if (shown->has_ruler)
+      draw_ruler_name(frame, row, frame->layout->rows[row].ruler_y, row == 0);
+    if (shown->has_title && is_revealed(frame, shown->step))
+      (shows_banks(frame) ? draw_conflict : draw_threads)(frame, row);
+    if (shown->has_title && shows_faults(frame, shown->step))
+      draw_notes(frame, row);
+  }
+  draw_figures(frame);
+  (shows_banks(frame) ? draw_bank_summary : draw_expected_name)(frame);
+  cairo_restore(frame->cr);
+}
+
+static void draw_pinned_ruler(const Frame *frame)
+{
+  int32_t row = geometry_pinned_ruler(frame->layout, frame->scroll.y);
+  if (row == NONE)
+    return;
+  double width = frame->layout->view_width;
+  paint_fill(frame->cr, (Box){0, 0, width, RULER_HEIGHT}, frame->palette->ground);
+  paint_fill(frame->cr, (Box){0, RULER_HEIGHT, width, 1}, frame->palette->outline);
+  draw_ruler_name(frame, row, RULER_HEIGHT / 2, true);
+  enter_content(frame);
+  draw_ruler_indices(frame, row, frame->scroll.y + (RULER_HEIGHT / 2), true);
+  cairo_restore(frame->cr);
+}
+
+void picture_draw(Painter *painter, cairo_t *cr, const Layout *layout, const Scene *scene)
+{
+  Frame frame = {.cr = cr,
+                 .painter = painter,
+                 .layout = layout,
+                 .story = layout->story,
+                 .trace = layout->story->trace,
+                 .scene = scene,
+                 .palette = scene->palette};
+  cairo_save(cr);
+  cairo_rectangle(cr, 0, 0, round(layout->view_width * layout->scale),
+                  round(layout->view_height * layout->scale));
+  cairo_clip(cr);
+  paint_color(cr, scene->palette->ground);
+  cairo_paint(cr);
+  cairo_scale(cr, layout->scale, layout->scale);
+  cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST);
+  if (has_tree(layout)) {
+    find_view(&frame);
+    draw_band(&frame);
+    draw_content(&frame);
+    draw_margins(&frame);
+    draw_pinned_ruler(&frame);
+    draw_legend(&frame);
+  } else {
+    cairo_translate(cr, 0, -scene->scroll.y);
+    draw_figures(&frame);
+    draw_empty(&frame);
+  }
+  cairo_restore(cr);
+}

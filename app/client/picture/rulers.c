@@ -1,0 +1,126 @@
+/* Draws a ruler: an array's name, and the indices over its columns and its zones. */
+#include "picture/frame.h"
+
+#include <math.h>
+
+#define INDEX_SIZE 13.0
+
+/* Every index if there is room, or else every 2nd, 4th, 8th... */
+static int32_t choose_interval(const Frame *frame, int64_t greatest)
+{
+  double width =
+      ((double)g_utf8_strlen(phrase_index(greatest).text, -1) * INDEX_SIZE * DIGIT_ADVANCE) +
+      (frame->layout->font_size > 0 ? 2 : 22);
+  int32_t interval = 1;
+  while (interval * frame->layout->pitch < width && interval < TRACE_MAX_ARRAY_CELLS)
+    interval *= 2;
+  return interval;
+}
+
+static void draw_zone_indices(const Frame *frame, int32_t row, Side side, double y, bool is_pinned)
+{
+  const Zone *zone = geometry_zone(frame->layout, row, side);
+  Box box = geometry_zone_box(frame->layout, row, side);
+  TextStyle style = {14, frame->palette->fault.ink, ALIGN_MIDDLE, true, box.width - 4};
+  if (is_pinned)
+    draw_hatching(frame, (Box){box.x, y - (RULER_HEIGHT / 2), box.width, RULER_HEIGHT});
+  if (geometry_zone_is_folded(frame->layout, row, side) || frame->layout->font_size == 0) {
+    draw_zone_text(frame, phrase_range(zone->low, zone->high).text, (Point){box_middle(box).x, y},
+                   style);
+    return;
+  }
+  int64_t first = story_lane(frame->story, story_row(frame->story, row)->lane)->first;
+  int32_t interval = choose_interval(frame, zone->high);
+  style.size = INDEX_SIZE;
+  for (int32_t column = frame->first_column; column <= frame->last_column; column++) {
+    int64_t index = first + column;
+    if (index >= zone->low && index <= zone->high && (index - zone->low) % interval == 0)
+      draw_text(frame, phrase_index(index).text, (Point){column_middle(frame->layout, column), y},
+                style);
+  }
+}
+
+static bool repeats_indices(const Story *story, int32_t row)
+{
+  if (row == 0)
+    return false;
+  const Lane *lane = story_lane(story, story_row(story, row)->lane);
+  const Lane *above =
+      story_lane(story, story_row(story, story_row(story, row - 1)->ruler_row)->lane);
+  return lane_ruler_start(story, lane) == lane_ruler_start(story, above) &&
+         lane->count <= above->count;
+}
+
+void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinned)
+{
+  const Layout *layout = frame->layout;
+  const Row *shown = story_row(frame->story, row);
+  const Lane *lane = story_lane(frame->story, shown->lane);
+  int64_t start = lane_ruler_start(frame->story, lane);
+  int32_t interval = choose_interval(frame, start + MIN(lane->count, layout->columns) - 1);
+  bool is_strip = layout->font_size == 0;
+  /* Arrows come down the middle of a column, so the indices stand aside for them. */
+  bool stands_aside = !is_pinned && shown->edges->len > 0 && !is_strip;
+  TextStyle style = {stands_aside ? 10.5 : INDEX_SIZE, frame->palette->dim_text,
+                     stands_aside || layout->pitch < 8 ? ALIGN_LEFT : ALIGN_MIDDLE, false, 0};
+  int32_t last = stands_aside && repeats_indices(frame->story, row)
+                     ? NONE
+                     : MIN(frame->last_column, lane->count - 1);
+  for (int32_t column = frame->first_column / interval * interval; column <= last;
+       column += interval) {
+    Point at = {column_middle(layout, column) + (stands_aside ? 4 : 0), y + (stands_aside ? 5 : 0)};
+    Phrase text = phrase_index(start + column);
+    double end = layout->columns_x + (MIN(lane->count, layout->columns) * layout->pitch);
+    double width = is_strip ? painter_measure(frame->painter, text.text, style) : 0;
+    if (column > 0 && is_strip && at.x + width > end + 4)
+      continue;
+    if (is_strip && row > 0) /* edges may pass behind it */
+      paint_fill(frame->cr, (Box){at.x - (width * style.align / 2) - 1, y - 6, width + 2, 12},
+                 shown->step == frame->scene->step && !is_pinned ? frame->palette->band
+                                                                 : frame->palette->ground);
+    draw_text(frame, text.text, at, style);
+  }
+  if (has_tail(layout, row))
+    draw_text(frame, phrase_range(start + layout->columns, start + lane->count - 1).text,
+              (Point){column_middle(layout, layout->columns), y},
+              (TextStyle){INDEX_SIZE, style.color, ALIGN_MIDDLE, false, layout->tail_width - 4});
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    if (visible_zone(frame, row, side))
+      draw_zone_indices(frame, row, side, y, is_pinned);
+}
+
+static Phrase threads_heading(const Frame *frame)
+{
+  const Layout *layout = frame->layout;
+  bool is_roomy = layout->threads_width >= 96;
+  if (shows_banks(frame))
+    return phrase_printf("%s", is_roomy ? "worst conflict" : "conflict");
+  if (layout->dots && layout->dots < frame->story->thread_count)
+    return phrase_printf(is_roomy ? "of %d threads" : "of %d", frame->story->thread_count);
+  return phrase_printf("%s", is_roomy ? "threads at work" : "threads");
+}
+
+void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first)
+{
+  const Layout *layout = frame->layout;
+  const Lane *lane = story_lane(frame->story, story_row(frame->story, row)->lane);
+  Phrase name = phrase_printf("%s", lane->kind == LANE_RESULT ? "output" : "registers");
+  Phrase kind = phrase_printf("%s", lane->kind == LANE_RESULT ? "after the run" : "by thread");
+  if (lane->kind == LANE_ARRAY) {
+    const Array *array = trace_array(frame->story->trace, lane->array);
+    name = phrase_printf("%s[]", array->name);
+    kind = phrase_array_kind(array);
+  }
+  double room = layout->gutter - MARGIN;
+  double width = draw_text(frame, name.text, (Point){MARGIN, y - 1},
+                           (TextStyle){13, frame->palette->text, ALIGN_LEFT, true, room}) +
+                 4;
+  if (room - width > 30)
+    draw_text(frame, kind.text, (Point){MARGIN + width, y - 0.3},
+              (TextStyle){11, frame->palette->dim_text, ALIGN_LEFT, false, room - width});
+  if (is_first)
+    draw_text(frame, threads_heading(frame).text,
+              (Point){layout->threads_x + (layout->threads_width / 2) - 2, y},
+              (TextStyle){SMALL_SIZE, frame->palette->dim_text, ALIGN_MIDDLE, false,
+                          layout->threads_width - 8});
+}

@@ -1,0 +1,68 @@
+/* Says in words what the pointer or the keyboard is on. */
+#include "picture/geometry.h"
+#include "story/phrase.h"
+
+static char *describe_fault(const Story *story, const Hit *hit)
+{
+  Slice rows = story_chapter(story, hit->step)->rows;
+  const Array *array = trace_array(story->trace, hit->array);
+  for (uint32_t i = rows.first; i < slice_end(rows); i++) {
+    const Row *row = story_row(story, i);
+    const Spill *spill = &row->spills[hit->index < 0 ? SIDE_LEFT : SIDE_RIGHT];
+    if (spill->threads && story_lane(story, row->lane)->array == hit->array)
+      return g_strdup_printf("%s is out of bounds: %s and %s by %s in step %d. %s",
+                             phrase_cells(array, spill->low, spill->high).text,
+                             phrase_count(spill->reads, "read").text,
+                             phrase_count(spill->writes, "write").text, spill->threads,
+                             hit->step + 1, phrase_bounds(array).text);
+  }
+  return NULL;
+}
+
+static char *describe_cell(const Story *story, const Hit *hit, Labels labels)
+{
+  const Row *row = story_row(story, hit->row);
+  int32_t column = (int32_t)(hit->index - story_lane(story, row->lane)->first);
+  g_autofree char *history =
+      story_cell_history(story, (CellAt){row->step - row->is_before, hit->array, hit->index});
+  GString *text = g_string_new(history);
+  int bank = story_bank(story, hit->array, hit->index);
+  if (labels == LABELS_BANKS && bank != NONE)
+    g_string_append_printf(text, " It is in bank %d.", bank);
+  const Touch *touch = row_find_touch(row, column);
+  Cell expected;
+  if (touch && (touch->flags & TOUCH_WRONG) && story_expected(story, column, &expected))
+    g_string_append_printf(text, " It should be %s.",
+                           phrase_value(story->trace->run.output_type, expected.value).text);
+  if (touch && touch->finding != NONE && trace_finding(story->trace, touch->finding)->title)
+    g_string_append_printf(text, "\n%s.", trace_finding(story->trace, touch->finding)->title);
+  return g_string_free(text, FALSE);
+}
+
+static char *describe_tail(const Layout *layout, int32_t row)
+{
+  const Lane *lane = lane_in_row(layout, row);
+  int64_t start = lane_ruler_start(layout->story, lane);
+  return g_strdup_printf(
+      "Cells %s lie past the data, so they are folded. Zoom to see each of them.",
+      phrase_range(start + layout->columns, start + lane->count - 1).text);
+}
+
+char *layout_describe(const Layout *layout, const Hit *hit, int current_step)
+{
+  const Story *story = layout->story;
+  bool is_filled_in = current_step == NONE || hit->step <= current_step;
+  if (hit->kind == HIT_FAULT && is_filled_in)
+    return describe_fault(story, hit);
+  if (hit->kind == HIT_CELL && is_filled_in)
+    return describe_cell(story, hit, layout->labels);
+  if (hit->kind == HIT_STEP && is_filled_in && layout->labels == LABELS_BANKS)
+    return story_bank_sentence(story, hit->step);
+  if (hit->kind == HIT_STEP && hit->row != NONE)
+    return describe_tail(layout, hit->row);
+  if (hit->kind == HIT_THREAD && is_filled_in)
+    return story_sentence(story, hit->step, hit->thread);
+  if (hit->kind == HIT_EXPECTED)
+    return g_strdup("Change which scan the output is checked against");
+  return NULL;
+}

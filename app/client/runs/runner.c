@@ -1,0 +1,165 @@
+/* Sends requests down one lane, and tries the GPU in another. */
+#include "runs/runner.h"
+
+#include "base/error.h"
+#include "runs/job-queue.h"
+
+struct Runner {
+  RunnerListener listener;
+  gpointer user_data;
+  Lane *lane;
+  Lane *gpu_trial; /* while it lasts */
+  bool gpu_works;
+  char *gpu_refusal;
+  Setup *setup; /* of the newest request */
+  Request request;
+};
+
+typedef struct {
+  Setup *setup;
+  Request request;
+  Story *story;
+} RunJob;
+
+static RunJob *run_job_new(const Runner *runner, DeviceChoice device)
+{
+  RunJob *job = g_new0(RunJob, 1);
+  job->setup = setup_copy(runner->setup);
+  job->setup->device = device;
+  job->request = runner->request;
+  return job;
+}
+
+static void run_job_free(gpointer data)
+{
+  RunJob *job = data;
+  setup_free(job->setup);
+  g_clear_pointer(&job->story, story_unref);
+  g_free(job);
+}
+
+static bool run_job_work(gpointer data, Worker *worker, GCancellable *cancellable, GError **error)
+{
+  RunJob *job = data;
+  g_autoptr(Trace) trace = worker_run(worker, job->setup, job->request, cancellable, error);
+  if (!trace)
+    return false;
+  job->story = story_new(trace);
+  return true;
+}
+
+static void on_run_done(gpointer data, const GError *error, gpointer user_data);
+static void on_gpu_trial_done(gpointer data, const GError *error, gpointer user_data);
+
+static const JobKind run_kind = {run_job_work, on_run_done, run_job_free};
+static const JobKind gpu_trial_kind = {run_job_work, on_gpu_trial_done, run_job_free};
+
+static void submit_newest(Runner *runner)
+{
+  DeviceChoice device = runner->setup->device;
+  if (device == DEVICE_AUTO)
+    device = runner->gpu_works ? DEVICE_CUDA : DEVICE_CPU;
+  lane_submit(runner->lane, &run_kind, run_job_new(runner, device));
+}
+
+static void give_up_gpu(Runner *runner, const GError *error)
+{
+  runner->gpu_works = false;
+  g_free(runner->gpu_refusal);
+  runner->gpu_refusal = g_strdup(error->message);
+  runner->listener.gpu_refused(runner->user_data);
+}
+
+static void on_gpu_trial_done(G_GNUC_UNUSED gpointer data, const GError *error, gpointer user_data)
+{
+  Runner *runner = user_data;
+  Lane *trial = g_steal_pointer(&runner->gpu_trial);
+  if (error) {
+    lane_free(trial);
+    give_up_gpu(runner, error);
+    return;
+  }
+  /* The trial's worker has the CUDA context, and can run on the CPU too: keep only that one. */
+  lane_free(runner->lane);
+  runner->lane = trial;
+  runner->gpu_works = true;
+  submit_newest(runner);
+}
+
+static void try_gpu_once(Runner *runner)
+{
+  if (runner->gpu_works || runner->gpu_refusal || runner->gpu_trial)
+    return;
+  runner->gpu_trial = lane_new(runner);
+  lane_submit(runner->gpu_trial, &gpu_trial_kind, run_job_new(runner, DEVICE_CUDA));
+}
+
+/* A driver that crashes takes the worker with it. */
+static bool is_gpu_failure(const GError *error)
+{
+  return g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE) ||
+         g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_WORKER);
+}
+
+static void on_run_done(gpointer data, const GError *error, gpointer user_data)
+{
+  const RunJob *job = data;
+  Runner *runner = user_data;
+  bool automatic = runner->setup->device == DEVICE_AUTO;
+
+  if (automatic && job->setup->device == DEVICE_CUDA && is_gpu_failure(error)) {
+    give_up_gpu(runner, error);
+    submit_newest(runner);
+    return;
+  }
+  if (!error && job->setup->device == DEVICE_CUDA) {
+    runner->gpu_works = true;
+    g_clear_pointer(&runner->gpu_refusal, g_free);
+  }
+  if (!error && automatic)
+    try_gpu_once(runner);
+  runner->listener.finished(error ? NULL : job->story, error, runner->user_data);
+}
+
+Runner *runner_new(RunnerListener listener, gpointer user_data)
+{
+  Runner *runner = g_new0(Runner, 1);
+  runner->listener = listener;
+  runner->user_data = user_data;
+  runner->lane = lane_new(runner);
+  return runner;
+}
+
+void runner_free(Runner *runner)
+{
+  lane_free(runner->lane);
+  g_clear_pointer(&runner->gpu_trial, lane_free);
+  g_clear_pointer(&runner->setup, setup_free);
+  g_free(runner->gpu_refusal);
+  g_free(runner);
+}
+
+void runner_request(Runner *runner, const Setup *setup, Request request)
+{
+  g_clear_pointer(&runner->setup, setup_free);
+  runner->setup = setup_copy(setup);
+  runner->request = request;
+  submit_newest(runner);
+}
+
+Progress runner_progress(Runner *runner)
+{
+  return lane_progress(runner->lane);
+}
+
+void runner_stop(Runner *runner)
+{
+  g_clear_pointer(&runner->gpu_trial, lane_free);
+  lane_free(runner->lane);
+  runner->lane = lane_new(runner);
+}
+
+const char *runner_gpu_refusal(const Runner *runner)
+{
+  return runner->gpu_refusal;
+}

@@ -1,0 +1,146 @@
+/* Starts, talks to and ends a worker process. */
+#include "runs/worker.h"
+
+#include "base/error.h"
+#include "protocol/protocol.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define WORKER_NAME "upsweep-worker"
+
+enum { EXIT_PATIENCE_US = 2 * G_USEC_PER_SEC };
+
+struct Worker {
+  ProgressListener *listener;
+  void *listener_data;
+  GPid pid;
+  GSocketConnection *connection; /* NULL while there is no process */
+};
+
+char *worker_find_program(void)
+{
+  if (g_getenv("UPSWEEP_WORKER"))
+    return g_strdup(g_getenv("UPSWEEP_WORKER"));
+  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname(self ? self : ".");
+  g_autofree char *installed = g_build_filename(folder, BIN_TO_LIBEXEC, WORKER_NAME, NULL);
+  g_autofree char *beside = g_build_filename(folder, WORKER_NAME, NULL);
+  bool is_installed =
+      !g_file_test(beside, G_FILE_TEST_EXISTS) && g_file_test(installed, G_FILE_TEST_EXISTS);
+  return g_strdup(is_installed ? installed : beside);
+}
+
+static bool refuse_start(GError **error, const char *reason)
+{
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL, "Cannot start the worker: %s.", reason);
+  return false;
+}
+
+static bool start(Worker *worker, GError **error)
+{
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return refuse_start(error, g_strerror(errno));
+  g_autoptr(GSocket) socket = g_socket_new_from_fd(ends[0], NULL);
+  g_autofree char *path = worker_find_program();
+  g_autoptr(GError) failure = NULL;
+  bool started = g_spawn_async_with_pipes_and_fds(
+      NULL, (const char *[]){path, NULL}, NULL,
+      G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, -1, -1, -1, &ends[1],
+      (int[]){PROTOCOL_FD}, 1, &worker->pid, NULL, NULL, NULL, &failure);
+  close(ends[1]);
+  if (!started)
+    return refuse_start(error, failure->message);
+  worker->connection = g_socket_connection_factory_create_connection(socket);
+  return true;
+}
+
+/* Kills the process and whatever it started, and returns its wait status. */
+static int stop(Worker *worker)
+{
+  int status = 0;
+  kill(-worker->pid, SIGKILL);
+  kill(worker->pid, SIGKILL);
+  while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
+    continue;
+  g_clear_object(&worker->connection);
+  return status;
+}
+
+/* An idle worker says nothing, so its socket is readable only once it has gone. */
+static bool has_gone(Worker *worker, int64_t patience_us)
+{
+  return g_socket_condition_timed_wait(g_socket_connection_get_socket(worker->connection), G_IO_IN,
+                                       patience_us, NULL, NULL);
+}
+
+Worker *worker_new(void)
+{
+  return g_new0(Worker, 1);
+}
+
+void worker_free(Worker *worker)
+{
+  if (worker && worker->connection) {
+    /* The end of its requests lets it tidy up. */
+    g_socket_shutdown(g_socket_connection_get_socket(worker->connection), FALSE, TRUE, NULL);
+    has_gone(worker, EXIT_PATIENCE_US);
+    stop(worker);
+  }
+  g_free(worker);
+}
+
+static GError *describe_death(int status)
+{
+  if (WIFSIGNALED(status))
+    return g_error_new(UPSWEEP_ERROR, UPSWEEP_ERROR_WORKER,
+                       "The worker died during the run (signal %d: %s).", WTERMSIG(status),
+                       g_strsignal(WTERMSIG(status)));
+  return g_error_new(UPSWEEP_ERROR, UPSWEEP_ERROR_WORKER,
+                     "The worker died during the run (exit status %d).", WEXITSTATUS(status));
+}
+
+/* Takes the error of a run, and returns the one for the caller. */
+static GError *recover(Worker *worker, GError *failure)
+{
+  bool is_ours = failure->domain == UPSWEEP_ERROR;
+  /* After a CUDA error, only a new process gets a sound context. */
+  if (is_ours && failure->code != UPSWEEP_ERROR_WORKER && failure->code != UPSWEEP_ERROR_DEVICE)
+    return failure;
+  int status = stop(worker);
+  if (is_ours || g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return failure;
+  g_error_free(failure);
+  return describe_death(status);
+}
+
+Trace *worker_run(Worker *worker, const Setup *setup, Request request, GCancellable *cancellable,
+                  GError **error)
+{
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  if (worker->connection && has_gone(worker, 0))
+    stop(worker);
+  if (!worker->connection && !start(worker, error))
+    return NULL;
+
+  GIOStream *stream = G_IO_STREAM(worker->connection);
+  GError *failure = NULL;
+  Trace *trace = NULL;
+  if (protocol_send_request(stream, setup, request, cancellable, &failure))
+    trace = protocol_receive_reply(stream, worker->listener, worker->listener_data, cancellable,
+                                   &failure);
+  if (failure)
+    g_propagate_error(error, recover(worker, failure));
+  return trace;
+}
+
+void worker_listen(Worker *worker, ProgressListener *listener, void *data)
+{
+  worker->listener = listener;
+  worker->listener_data = data;
+}

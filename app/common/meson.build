@@ -1,0 +1,21 @@
+# What both programs link. It needs only GLib.
+common_sources = files(
+  'base/error.c', 'base/file.c', 'base/text-file.c',
+  'protocol/protocol.c',
+  'setup/example.c', 'setup/expression.c', 'setup/gpu-model.c', 'setup/host-setup.c',
+  'setup/input.c', 'setup/number-list.c', 'setup/saved-setup.c', 'setup/setup-text.c',
+  'setup/setup.c', 'setup/typography.c',
+  'trace/codec-schema.c', 'trace/codec-validate.c', 'trace/codec.c', 'trace/finding.c',
+  'trace/trace.c', 'trace/value.c',
+)
+subdir('setup')
+
+common_include = include_directories('.')
+common_dep = declare_dependency(
+  link_with: static_library(
+    'common', common_sources, example_resources, gpu_model_resources,
+    dependencies: [gio, libm],
+  ),
+  include_directories: common_include,
+  dependencies: [gio, libm],
+)

@@ -1,0 +1,165 @@
+/* Runs clang within limits, and keeps what it makes in the cache. */
+#include "compile/clang.h"
+
+#include "base/error.h"
+#include "compile/cache.h"
+#include "source/dialect.h"
+
+#include <gio/gio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { DEPENDENCY_FD = 3 };
+
+/* Macros are defined after the prelude and the C library, so that -D T=float can't break those. */
+void clang_append_defines(const Setup *setup, GString *text)
+{
+  for (GStrv define = setup->defines; define && *define; define++) {
+    int name = (int)strcspn(*define, "=\n");
+    const char *value = (*define)[name] == '=' ? *define + name + 1 : "1";
+    g_string_append_printf(text, "#define %.*s %.*s\n\n", name, *define, (int)strcspn(value, "\n"),
+                           value);
+  }
+}
+
+static GBytes *text_to_compile(const Setup *setup, const char *epilogue)
+{
+  GString *text = g_string_new(NULL);
+  clang_append_defines(setup, text);
+  g_string_append(text, dialect_implied_includes(setup->source));
+  g_autofree char *source = dialect_respell(setup->source);
+  g_string_append_printf(text, "#line 1\n%s\n\n%s", source, epilogue ? epilogue : "");
+  return g_string_free_to_bytes(text);
+}
+
+static GStrv command_line(const char *clang, const Setup *setup, const char *const *options)
+{
+  g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+  g_autofree char *file_macro =
+      g_strconcat("-fmacro-prefix-map=" CLANG_MAIN_FILE "=", setup->file, NULL);
+  g_strv_builder_add_many(
+      arguments, clang, "-x", "cuda", dialect_standard(setup->source), "--cuda-gpu-arch=sm_70",
+      "--cuda-feature=+ptx70", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "-Xclang",
+      "-target-sdk-version=12.0", "-w", "-Wno-register", "-Wno-return-type", "-Wno-c++11-narrowing",
+      "-Wno-reserved-user-defined-literal", "-ferror-limit=5", "-fno-color-diagnostics",
+      "-fno-crash-diagnostics", "-ffp-contract=off", file_macro, "-isystem",
+      clang_prelude_directory(), "-include", "upsweep-prelude.h", "-MMD", "-MT", "x", "-MF",
+      "/dev/fd/3", NULL);
+  if (setup->directory)
+    g_strv_builder_add_many(arguments, "-iquote", setup->directory, NULL);
+  for (GStrv directory = setup->include_directories; directory && *directory; directory++)
+    g_strv_builder_add_many(arguments, "-I", *directory, NULL);
+  g_strv_builder_addv(arguments, (const char **)options);
+  g_strv_builder_add_many(arguments, "-o", "-", "-", NULL);
+  return g_strv_builder_end(arguments);
+}
+
+static void limit_child(G_GNUC_UNUSED void *data)
+{
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  setrlimit(RLIMIT_CPU, &(struct rlimit){CLANG_MAX_SECONDS, CLANG_MAX_SECONDS + 1});
+  setrlimit(RLIMIT_DATA, &(struct rlimit){(rlim_t)2 << 30, (rlim_t)2 << 30});
+  alarm(2 * CLANG_MAX_SECONDS); /* for an #include that blocks, and so uses no CPU time */
+}
+
+/* The list is a make rule, "x: a.h b\ c.h", which splits as a shell's words do. */
+static void read_headers(int fd, GPtrArray *headers)
+{
+  g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
+  if (!file || !g_mapped_file_get_length(file))
+    return;
+  g_autoptr(GString) rule =
+      g_string_new_len(g_mapped_file_get_contents(file), (gssize)g_mapped_file_get_length(file));
+  g_string_replace(rule, "'", "\\'", 0);
+  g_auto(GStrv) words = NULL;
+  if (g_shell_parse_argv(rule->str, NULL, &words, NULL))
+    for (GStrv word = words + 1; *word; word++)
+      g_ptr_array_add(headers, g_strdup(*word));
+}
+
+static void report_failure(GSubprocess *process, const Setup *setup, GBytes *messages,
+                           GError **error)
+{
+  gsize size = 0;
+  const char *data = g_bytes_get_data(messages, &size);
+  g_autofree char *valid = g_utf8_make_valid(size ? data : "", (gssize)size);
+  if (!g_subprocess_get_if_exited(process) || !strstr(valid, "error: ") ||
+      strstr(valid, "out of memory")) {
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+                "clang gave up on %s; a compile may take %d s and 2 GB.", setup->file,
+                CLANG_MAX_SECONDS);
+    return;
+  }
+  g_autoptr(GRegex) tally = g_regex_new("\\n\\d+ errors? generated.*\\n?$", 0, 0, NULL);
+  g_autofree char *trimmed = g_regex_replace_literal(tally, valid, -1, 0, "", 0, NULL);
+  g_autoptr(GString) text = g_string_new(trimmed);
+  g_string_replace(text, CLANG_MAIN_FILE, setup->file, 0);
+  g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE, text->str);
+}
+
+static GBytes *run_clang(const Setup *setup, GStrv arguments, GBytes *source, GPtrArray *headers,
+                         GError **error)
+{
+  g_autoptr(GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                                G_SUBPROCESS_FLAGS_STDERR_PIPE);
+  int dependencies = memfd_create("dependencies", MFD_CLOEXEC);
+  g_subprocess_launcher_take_fd(launcher, dependencies, DEPENDENCY_FD);
+  g_subprocess_launcher_set_child_setup(launcher, limit_child, NULL, NULL);
+  g_autoptr(GSubprocess) process =
+      g_subprocess_launcher_spawnv(launcher, (const char *const *)arguments, error);
+
+  g_autoptr(GBytes) output = NULL;
+  g_autoptr(GBytes) messages = NULL;
+  if (!process || !g_subprocess_communicate(process, source, NULL, &output, &messages, error))
+    return NULL;
+  if (!g_subprocess_get_successful(process)) {
+    report_failure(process, setup, messages, error);
+    return NULL;
+  }
+  read_headers(dependencies, headers);
+  return g_steal_pointer(&output);
+}
+
+static GChecksum *key_of(GStrv arguments, GBytes *source)
+{
+  GChecksum *key = cache_key_new();
+  cache_key_add_file(key, arguments[0]);
+  for (GStrv argument = arguments; *argument; argument++)
+    cache_key_add(key, *argument, strlen(*argument));
+  cache_key_add(key, g_bytes_get_data(source, NULL), g_bytes_get_size(source));
+  g_autoptr(GDir) prelude = g_dir_open(clang_prelude_directory(), 0, NULL);
+  for (const char *name = NULL; prelude && (name = g_dir_read_name(prelude));) {
+    g_autofree char *path = g_build_filename(clang_prelude_directory(), name, NULL);
+    cache_key_add_file(key, path);
+  }
+  return key;
+}
+
+GBytes *clang_compile(const Setup *setup, const char *const *options, const char *epilogue,
+                      GPtrArray *headers, GError **error)
+{
+  g_autofree char *clang = clang_find(error);
+  if (!clang)
+    return NULL;
+  if (!clang_prelude_directory()) {
+    g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
+                        "Upsweep can't find its CUDA prelude headers: build or install it again.");
+    return NULL;
+  }
+
+  g_auto(GStrv) arguments = command_line(clang, setup, options);
+  g_autoptr(GBytes) source = text_to_compile(setup, epilogue);
+  g_autoptr(GChecksum) key = key_of(arguments, source);
+  g_autoptr(GPtrArray) included = g_ptr_array_new_with_free_func(g_free);
+  GBytes *output = cache_find(key, included);
+  int64_t start = g_get_real_time();
+  if (!output && (output = run_clang(setup, arguments, source, included, error)) &&
+      !cache_files_changed_since(included, start))
+    cache_keep(key, included, output);
+  if (headers)
+    g_ptr_array_extend_and_steal(headers, g_steal_pointer(&included));
+  return output;
+}

@@ -1,0 +1,197 @@
+/* Compiles a source file to a program: clang, then import, then analysis. */
+#include "compile/program.h"
+
+#include "base/error.h"
+#include "compile/analyse.h"
+#include "compile/bitcode.h"
+#include "compile/clang.h"
+#include "compile/import.h"
+#include "guess/templates.h"
+#include "source/launch-text.h"
+#include "runtime/runtime.h"
+#include "base/text-file.h"
+
+#include <string.h>
+
+static void kernel_free(void *data)
+{
+  Kernel *kernel = data;
+  g_array_unref(kernel->parameters);
+  g_array_unref(kernel->arrays);
+  g_clear_error(&kernel->refusal);
+  g_free(kernel);
+}
+
+static void declared_clear(void *data)
+{
+  g_clear_pointer(&((Declared *)data)->contents, g_bytes_unref);
+}
+
+static Program *program_new(void)
+{
+  Program *program = g_new(Program, 1);
+  *program = (Program){.kernels = g_ptr_array_new_with_free_func(kernel_free),
+                       .ops = g_array_new(FALSE, TRUE, sizeof(Op)),
+                       .slots = g_array_new(FALSE, TRUE, sizeof(Slot)),
+                       .declared = g_array_new(FALSE, TRUE, sizeof(Declared)),
+                       .shift = 2,
+                       .headers = g_ptr_array_new_with_free_func(g_free),
+                       .strings = g_string_chunk_new(1024)};
+  g_array_set_size(program->ops, 1);
+  g_array_set_clear_func(program->declared, declared_clear);
+  g_array_set_size(program->declared, DECLARED_DYNAMIC_SHARED + 1);
+  program_declared(program, DECLARED_DYNAMIC_SHARED)->space = SPACE_SHARED;
+  return program;
+}
+
+void program_free(Program *program)
+{
+  g_ptr_array_unref(program->kernels);
+  g_array_unref(program->ops);
+  g_array_unref(program->slots);
+  g_array_unref(program->declared);
+  g_ptr_array_unref(program->headers);
+  g_string_chunk_free(program->strings);
+  g_free(program->fingerprint);
+  g_free(program);
+}
+
+static bool import_bitcode(Program *program, GBytes *bitcode, const char *file, GError **error)
+{
+  g_autofree char *earlier = program->fingerprint;
+  g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bitcode);
+  program->fingerprint = g_strconcat(checksum, earlier, NULL);
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMModuleRef module = bitcode_read(context, bitcode, file);
+  bool parsed = module != NULL;
+  if (parsed)
+    import_kernels(program, module, file);
+  else
+    g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
+                        "The clang that was found is not the version that Upsweep was built for.");
+  LLVMContextDispose(context);
+  return parsed;
+}
+
+static const char *const device_options[] = {
+    "--cuda-device-only",       "-O0",        "-g", "-Xclang", "-disable-llvm-passes",
+    "-fno-discard-value-names", "-emit-llvm", "-c", NULL};
+
+/* Keeps the kernels from `first` on that the source launches. Their code is not on screen, so all
+ * of it gets the line of the launch. */
+static void adopt_launched(Program *program, unsigned first, const char *source)
+{
+  for (unsigned i = program->kernels->len; i-- > first;) {
+    Kernel *kernel = g_ptr_array_index(program->kernels, i);
+    g_auto(LaunchText) launch = {0};
+    kernel->line = launch_text_find(source, kernel->name, &launch) ? launch.line : 0;
+    for (Site site = kernel->first_op; site < kernel->end_op; site++)
+      program_op(program, site)->line = kernel->line;
+    for (uint32_t slot = kernel->first_slot; slot < kernel->end_slot; slot++)
+      program_slot(program, slot)->first_line = program_slot(program, slot)->last_line =
+          kernel->line;
+    if (!kernel->line)
+      g_ptr_array_remove_index(program->kernels, i);
+  }
+}
+
+/* Kernels that common.h declares may be in common.cu. One that fails to compile only matters if it
+ * is launched, and that is refused then. */
+static void import_siblings(Program *program, const Setup *setup)
+{
+  g_autofree char *own = g_path_get_basename(setup->file);
+  for (unsigned i = 0, count = program->headers->len; i < count; i++) {
+    const char *header = g_ptr_array_index(program->headers, i);
+    g_autofree char *declarations = text_file_read(header, SETUP_MAX_SOURCE_BYTES, NULL);
+    const char *dot = strrchr(header, '.');
+    if (!declarations || !dot || g_str_equal(dot, ".cu") ||
+        !g_regex_match_simple("__global__[^;{]*;", declarations, G_REGEX_RAW, 0))
+      continue;
+    g_autofree char *stem = g_strdup_printf("%.*s.cu", (int)(dot - header), header);
+    g_autofree char *path = g_canonicalize_filename(stem, NULL);
+    g_autofree char *base = g_path_get_basename(path);
+    if (g_str_equal(base, own) || strpbrk(path, "\"\n") ||
+        !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      continue;
+    g_autofree char *inclusion = g_strdup_printf("#include \"%s\"", path);
+    Setup sibling = *setup;
+    sibling.source = inclusion;
+    unsigned first = program->kernels->len;
+    g_autoptr(GBytes) bitcode =
+        clang_compile(&sibling, device_options, NULL, program->headers, NULL);
+    if (bitcode && import_bitcode(program, bitcode, setup->file, NULL))
+      adopt_launched(program, first, setup->source);
+  }
+}
+
+/* A template kernel has no code until something names it with its arguments. */
+static Program *compile(const Setup *setup, char *const *instances, unsigned count, GError **error)
+{
+  g_autoptr(GString) epilogue = g_string_new(NULL);
+  for (unsigned i = 0; i < count; i++)
+    g_string_append_printf(
+        epilogue, "#line 1 \"--entry\"\nvoid *__upsweep_entry%u() { return (void *)&%s; }\n", i,
+        instances[i]);
+  g_autoptr(Program) program = program_new();
+  g_autoptr(GBytes) bitcode =
+      clang_compile(setup, device_options, epilogue->str, program->headers, error);
+  if (!bitcode || !import_bitcode(program, bitcode, setup->file, error))
+    return NULL;
+  import_siblings(program, setup);
+  for (unsigned i = 0; i < program->kernels->len; i++) {
+    Kernel *kernel = g_ptr_array_index(program->kernels, i);
+    if (!kernel->refusal)
+      analyse_kernel(program, kernel);
+  }
+  return g_steal_pointer(&program);
+}
+
+Program *program_compile(const Setup *setup, GError **error)
+{
+  bool is_instance = setup->entry && strchr(setup->entry, '<');
+  g_autoptr(Program) program = compile(setup, &setup->entry, is_instance, error);
+  if (!program || is_instance)
+    return g_steal_pointer(&program);
+
+  GError *unclear = NULL;
+  g_autoptr(GPtrArray) instances = instances_choose(setup, program, &unclear);
+  if (unclear) {
+    g_propagate_error(error, unclear);
+    return NULL;
+  }
+  if (!instances->len)
+    return g_steal_pointer(&program);
+  /* A guess that doesn't compile takes nothing from the likeliest, or from the plain kernels. */
+  bool is_needed = setup->entry || !program->kernels->len;
+  char *const *names = (char *const *)instances->pdata;
+  Program *guessed = instances->len > 1 ? compile(setup, names, instances->len, NULL) : NULL;
+  if (!guessed)
+    guessed = compile(setup, names, 1, is_needed ? error : NULL);
+  return guessed || is_needed ? guessed : g_steal_pointer(&program);
+}
+
+const char *program_string(const Program *program, uint64_t address)
+{
+  uint32_t id = address_array(address);
+  const Declared *array = id < program->declared->len ? program_declared(program, id) : NULL;
+  if (!array || !array->contents || (uint64_t)address_offset(address) >= array->size)
+    return NULL;
+  return (const char *)g_bytes_get_data(array->contents, NULL) + address_offset(address);
+}
+
+int program_name_score(const char *name)
+{
+  static const struct {
+    const char *pattern;
+    int score;
+  } hints[] = {
+      {"scan|prefix|cumsum|blel+och|hillis|kogge|brent|sklansky|^solve$", 4},
+      {"add|increment|sweep|scatter|compact|repeat|sort|fix|offset|propagat|test|bench|thrust|cpu",
+       -3},
+      {"aux|sums|partial|helper|step|iter|small|warp|naive|serial|sequential|slow", -1},
+  };
+  int score = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
+    score += g_regex_match_simple(hints[i].pattern, name, G_REGEX_CASELESS, 0) ? hints[i].score : 0;
+  return score;
+}

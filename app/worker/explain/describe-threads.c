@@ -1,0 +1,189 @@
+/* Words for what goes wrong between threads: races, barriers, masks, endless waits and launches. */
+#include "explain/describer.h"
+
+static char *name_access(const Telling *telling, const Occurrence *access, bool with_block)
+{
+  g_autofree char *block =
+      with_block ? g_strdup_printf(" of block %" PRId64, access->block) : g_strdup("");
+  const char *verb = access->is_write ? "writes" : "reads";
+  if (program_op(telling->program, access->site)->code == OP_ATOMIC)
+    verb = "atomically updates";
+  return g_strdup_printf("thread %d%s %s it on line %u", access->thread, block, verb,
+                         telling_line(telling, access->site));
+}
+
+static char *name_first_cell(const Fault *fault)
+{
+  int64_t index = region_index(&fault->array, fault->first.address);
+  return words_cells(&fault->array, index, index);
+}
+
+static void tell_race(const Telling *telling)
+{
+  const Fault *fault = telling->fault;
+  Trace *trace = telling->trace;
+  Finding *finding = telling->finding;
+  bool across_blocks = fault->first.block != fault->other.block;
+  g_autofree char *cell = name_first_cell(fault);
+  g_autofree char *earlier = name_access(telling, &fault->other, across_blocks);
+  g_autofree char *later = name_access(telling, &fault->first, across_blocks);
+  finding->detail = trace_printf(trace, "Take %s: %s, and %s.", cell, earlier, later);
+  const char *name = fault->array.name;
+  if (fault->variant == VARIANT_SAME_VALUE) {
+    finding->title = trace_printf(trace, "Several threads store the same value in %s", name);
+    finding->cause = "Nothing orders them, but either order gives the same result.";
+  } else if (fault->kind == FINDING_LOCKSTEP) {
+    finding->title = trace_printf(trace, "%s is right only if a warp moves as one", name);
+    finding->cause = "volatile doesn't order the lanes, and since Volta they can drift apart. Put "
+                     "__syncwarp() between the read and the write.";
+  } else if (across_blocks) {
+    finding->title = trace_printf(trace, "Blocks race on %s", name);
+    finding->cause = "Blocks run in any order, and __syncthreads() holds only within one. To pass "
+                     "data on, write it, call __threadfence(), and then set a flag atomically; or "
+                     "use another launch.";
+  } else {
+    finding->title = trace_printf(trace, "Threads race on %s", name);
+    finding->cause =
+        trace_printf(trace, "No barrier lies between the two in pass %u, so either may come first.",
+                     fault->first.pass);
+  }
+}
+
+static bool is_plural(const char *threads)
+{
+  return threads[strcspn(threads, " ") - 1] == 's';
+}
+
+static char *say_who_waits(const Fault *fault, const Program *program)
+{
+  g_autofree char *waiting = words_threads(&fault->other_threads, "Thread");
+  g_autofree char *absent = words_threads(&fault->threads, "thread");
+  g_autofree char *elsewhere =
+      g_strdup_printf("at another on line %u", program_op(program, fault->first.site)->line);
+  const char *returned = is_plural(absent) ? "have returned" : "has returned";
+  return g_strdup_printf("%s wait%s at the barrier on line %u; %s %s", waiting,
+                         is_plural(waiting) ? "" : "s",
+                         program_op(program, fault->other.site)->line, absent,
+                         fault->variant == VARIANT_RETURNED ? returned : elsewhere);
+}
+
+static void tell_divergence(const Telling *telling)
+{
+  Finding *finding = telling->finding;
+  g_autofree char *who = say_who_waits(telling->fault, telling->program);
+  finding->detail = trace_printf(telling->trace, "%s.", who);
+  if (telling->fault->variant == VARIANT_RETURNED) {
+    finding->title = "Some threads end while others wait at a barrier";
+    finding->cause = "Current GPUs go on without them; older ones may hang.";
+  } else {
+    finding->title = "Threads wait at different barriers";
+    finding->cause =
+        "A __syncthreads() under a condition that differs within the block is undefined.";
+  }
+}
+
+static const char *collective_name(const Telling *telling)
+{
+  static const char *const names[] = {
+      [COLLECTIVE_SHUFFLE] = "__shfl_sync",
+      [COLLECTIVE_SHUFFLE_UP] = "__shfl_up_sync",
+      [COLLECTIVE_SHUFFLE_DOWN] = "__shfl_down_sync",
+      [COLLECTIVE_SHUFFLE_XOR] = "__shfl_xor_sync",
+      [COLLECTIVE_BALLOT] = "the vote", /* which __any_sync is too */
+      [COLLECTIVE_ALL] = "__all_sync",
+      [COLLECTIVE_SYNC] = "__syncwarp",
+      [COLLECTIVE_ACTIVE_MASK] = "__activemask",
+  };
+  return names[program_op(telling->program, telling->fault->first.site)->which];
+}
+
+static void tell_warp_mask(const Telling *telling)
+{
+  const Fault *fault = telling->fault;
+  Trace *trace = telling->trace;
+  Finding *finding = telling->finding;
+  ThreadSet lane_set = {0};
+  for (unsigned thread = 0; thread < MAX_BLOCK_THREADS; thread++)
+    if (thread_set_has(&fault->threads, thread))
+      thread_set_add(&lane_set, thread % WARP_SIZE);
+  g_autofree char *lanes = words_threads(&lane_set, "lane");
+  uint32_t mask = fault->first.value;
+  if (fault->variant == VARIANT_CALLER_UNNAMED) {
+    finding->title = trace_printf(trace, "Lanes call %s with a mask that leaves them out",
+                                  collective_name(telling));
+    finding->detail = trace_printf(trace, "The mask 0x%08x doesn't name %s.", mask, lanes);
+    finding->cause = "Each caller's own bit must be in its mask, or the result is undefined.";
+  } else if (fault->variant == VARIANT_SOURCE_ABSENT) {
+    finding->title =
+        trace_printf(trace, "%s reads a lane that takes no part", collective_name(telling));
+    finding->detail = trace_printf(
+        trace, "With the mask 0x%08x, lane %d reads lane %d, which %s.", mask,
+        fault->first.thread % WARP_SIZE, fault->other.thread % WARP_SIZE,
+        mask >> fault->other.thread % WARP_SIZE & 1 ? "doesn't make the call" : "is not named");
+    finding->cause =
+        fault->use ? "The value is undefined, and it is used."
+                   : "The value is undefined, but reaches no result, index or branch in this run.";
+  } else {
+    finding->title = trace_printf(trace, "The mask of %s names lanes that don't call it",
+                                  collective_name(telling));
+    finding->detail =
+        trace_printf(trace, "The mask 0x%08x names %s, which went elsewhere.", mask, lanes);
+    finding->cause =
+        fault->variant == VARIANT_LANE_ABSENT
+            ? "Every named lane must make the same call with the same mask; a GPU may hang."
+            : "The others can go on only because those lanes later end. Name just the lanes that "
+              "call.";
+  }
+}
+
+static void tell_no_progress(const Telling *telling)
+{
+  const Fault *fault = telling->fault;
+  const Op *op = program_op(telling->program, fault->first.site);
+  telling->finding->title = "The kernel makes no progress";
+  telling->finding->detail = trace_printf(telling->trace,
+                                          "No thread ended in over %" PRIu64
+                                          " million loop iterations, so the run was stopped.",
+                                          fault->first.value / 1000000);
+  telling->finding->cause =
+      op->code == OP_ATOMIC || op->is_volatile
+          ? trace_printf(telling->trace,
+                         "The loop around line %u waits for a value that no running thread stores.",
+                         op->line)
+          : trace_printf(telling->trace, "The loop around line %u doesn't end.", op->line);
+}
+
+static void tell_invalid_launch(const Telling *telling)
+{
+  Finding *finding = telling->finding;
+  finding_add_line(finding, telling->fault->first.value);
+  finding->field = telling->fault->field;
+  finding->title =
+      trace_printf(telling->trace, "CUDA would refuse to launch %s", telling->fault->kernel->name);
+}
+
+static const char *label_divergence(const Telling *telling)
+{
+  g_autofree char *who = say_who_waits(telling->fault, telling->program);
+  return trace_keep(telling->trace, who);
+}
+
+static const char *label_race(const Telling *telling)
+{
+  const Fault *fault = telling->fault;
+  g_autofree char *cell = name_first_cell(fault);
+  if (fault->first.block != fault->other.block)
+    return trace_printf(telling->trace, "Blocks %" PRId64 " and %" PRId64 " race on %s",
+                        fault->other.block, fault->first.block, cell);
+  return trace_printf(telling->trace, "Threads %d and %d race on %s", fault->other.thread,
+                      fault->first.thread, cell);
+}
+
+const Teller thread_tellers[FINDING_KIND_COUNT] = {
+    [FINDING_RACE] = {.tell = tell_race, .label = label_race},
+    [FINDING_LOCKSTEP] = {.tell = tell_race, .label = label_race},
+    [FINDING_BARRIER_DIVERGENCE] = {.tell = tell_divergence, .label = label_divergence},
+    [FINDING_WARP_MASK] = {.tell = tell_warp_mask},
+    [FINDING_NO_PROGRESS] = {.tell = tell_no_progress},
+    [FINDING_INVALID_LAUNCH] = {.tell = tell_invalid_launch},
+};

@@ -1,0 +1,121 @@
+/* Writes what every finding says, leaves the rest to its kind's teller, and words a wrong result.
+ */
+#include "explain/describer.h"
+
+static const Teller *teller_of(const Fault *fault)
+{
+  return &(memory_tellers[fault->kind].tell ? memory_tellers : thread_tellers)[fault->kind];
+}
+
+bool describe_needs_recording(const Fault *fault)
+{
+  return teller_of(fault)->needs_recording;
+}
+
+const char *describe_mark(Trace *trace, const Fault *fault, const Program *program)
+{
+  if (!teller_of(fault)->label)
+    return finding_kind_label(fault->kind);
+  return teller_of(fault)->label(&(Telling){.trace = trace, .fault = fault, .program = program});
+}
+
+static const char *say_where(Trace *trace, const Fault *fault, const Finding *finding)
+{
+  g_autofree char *lines = words_lines(finding);
+  g_autofree char *threads = words_threads(&fault->threads, "Thread");
+  if (fault->first.thread == NONE) {
+    *lines = 'L';
+    return trace_keep(trace, lines);
+  }
+  g_autoptr(GString) text = g_string_new(threads);
+  if (dim3_volume(trace_launch(trace, fault->first.launch)->grid) > 1)
+    g_string_append_printf(text, " of block %" PRId64 "%s", fault->first.block,
+                           fault->blocks.last > fault->first.block ? " (and other blocks)" : "");
+  if (trace->launches->len > 1)
+    g_string_append_printf(text, " in launch %d (%s)", fault->first.launch + 1,
+                           fault->kernel->name);
+  return trace_printf(trace, "%s, %s", text->str, lines);
+}
+
+Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
+                       const Recording *recording)
+{
+  Finding finding = {.kind = fault->kind,
+                     .severity = fault->severity,
+                     .file = trace->run.file,
+                     .launch = fault->first.launch,
+                     .block = fault->first.block,
+                     .thread = fault->first.thread,
+                     .pass = fault->first.pass,
+                     .step = NONE,
+                     .blocks = fault->blocks,
+                     .array = trace_keep(trace, fault->array.name),
+                     .count = fault->count,
+                     .has_indices = fault->array.name != NULL,
+                     .title = finding_kind_label(fault->kind),
+                     .detail = trace_keep(trace, fault->reason)};
+  if (finding.has_indices) {
+    finding.index_min = fault->index_min;
+    finding.index_max = fault->index_max;
+  }
+  for (unsigned i = 0; i < fault->sites->len; i++)
+    finding_add_line(&finding, program_op(program, g_array_index(fault->sites, Site, i))->line);
+  if (fault->first.site)
+    finding.where = say_where(trace, fault, &finding);
+  if (teller_of(fault)->tell)
+    teller_of(fault)->tell(&(Telling){trace, fault, program, recording, &finding});
+  return finding;
+}
+
+static const char *say_first_wrong(Trace *trace, const Evidence *evidence,
+                                   const Judgement *judgement, const char *array)
+{
+  const Cell *cell = &evidence->output[judgement->first_wrong];
+  int64_t last = judgement->first_wrong - (judgement->expect == EXPECT_EXCLUSIVE);
+  g_autofree char *name = g_strdup_printf("%s[%" PRId64 "]", array, judgement->first_wrong);
+  g_autofree char *held = words_contents(cell, evidence->output_type);
+  g_autofree char *needed = words_range(0, last);
+  if (!cell->summary)
+    return trace_printf(trace, "%s is never written, and should hold %s.", name, needed);
+  if (cell_holds(cell, 0, last))
+    return trace_printf(
+        trace,
+        "%s sums the right inputs here, so its sum overflows on the way or depends on the data.",
+        name);
+  bool both_ranges =
+      last > 0 && summary_kind(cell->summary) == SUMMARY_RANGE && summary_terms(cell->summary) > 1;
+  return trace_printf(trace, "%s holds %s and should hold %s.", name, held,
+                      both_ranges ? needed + strlen("inputs ") : needed);
+}
+
+Finding describe_wrong_result(Trace *trace, const Evidence *evidence, const Judgement *judgement,
+                              bool on_random_input, const char *output_name, const Astray *astray)
+{
+  Finding finding = {.kind = FINDING_WRONG_RESULT,
+                     .severity = SEVERITY_ERROR,
+                     .file = trace->run.file,
+                     .launch =
+                         astray->is_found ? astray->launch : (int32_t)trace->launches->len - 1,
+                     .block = astray->is_found ? astray->block : NONE,
+                     .thread = NONE,
+                     .pass = astray->pass,
+                     .step = NONE,
+                     .array = trace_keep(trace, output_name),
+                     .count = judgement->wrong_count,
+                     .has_indices = true,
+                     .index_min = judgement->first_wrong,
+                     .index_max = judgement->last_wrong,
+                     .detail = say_first_wrong(trace, evidence, judgement, output_name),
+                     .cause = astray->cause};
+  finding_add_line(&finding, astray->lines[0]);
+  finding_add_line(&finding, astray->lines[1]);
+  finding_add_line(&finding, astray->grid_line);
+  finding.title =
+      trace_printf(trace, "%" PRId64 " of %" PRId64 " results %s wrong%s", judgement->wrong_count,
+                   judgement->length, judgement->wrong_count == 1 ? "is" : "are",
+                   on_random_input ? " on a random input, though this one passes" : "");
+  if (astray->is_found && (trace->launches->len > 1 || evidence->blocks > 1))
+    finding.where = trace_printf(trace, "Block %" PRId64 " in launch %d (%s)", astray->block,
+                                 astray->launch + 1, trace_launch(trace, astray->launch)->kernel);
+  return finding;
+}

@@ -1,0 +1,18 @@
+/* Puts faults into words. The findings' text is kept by the trace, but they are not added to it. */
+#pragma once
+
+#include "check/faults.h"
+#include "judge/result.h"
+#include "explain/blame.h"
+
+/* `recording` is of the block where it first happened. Without one the words say less. */
+Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
+                       const Recording *recording);
+bool describe_needs_recording(const Fault *fault);
+
+/* A few words to stand in the picture beside its first mark. */
+const char *describe_mark(Trace *trace, const Fault *fault, const Program *program);
+
+/* With `on_random_input`, the judgement is of another input than the evidence. */
+Finding describe_wrong_result(Trace *trace, const Evidence *evidence, const Judgement *judgement,
+                              bool on_random_input, const char *output_name, const Astray *astray);

@@ -1,0 +1,168 @@
+/* Compiles both sides of a source, and finds it again by everything that the result depends on. */
+#include "guess/compiled.h"
+
+#include "compile/clang.h"
+#include "guess/salvage.h"
+#include "guess/launch.h"
+#include "guess/plans.h"
+
+#include <glib/gstdio.h>
+
+/* The search for fixes goes back and forth between a few texts. */
+enum { KEPT_PROGRAMS = 3 };
+
+static void compiled_free(const Shelf *shelf, Compiled *compiled)
+{
+  for (DeviceChoice kind = DEVICE_CPU; kind <= DEVICE_CUDA; kind++) {
+    GHashTableIter iterator;
+    void *code = NULL;
+    g_hash_table_iter_init(&iterator, compiled->codes[kind]);
+    while (g_hash_table_iter_next(&iterator, NULL, &code))
+      shelf->devices[kind]->unload(code);
+    g_hash_table_unref(compiled->codes[kind]);
+  }
+  g_clear_pointer(&compiled->detour, detour_free);
+  g_clear_pointer(&compiled->host, host_code_free);
+  program_free(compiled->program);
+  launch_shape_clear(&compiled->shape);
+  g_clear_error(&compiled->loss);
+  g_free(compiled->notes);
+  g_free(compiled->shape_key);
+  g_free(compiled->header_stamps);
+  g_free(compiled->key);
+  g_free(compiled);
+}
+
+void shelf_clear(Shelf *shelf)
+{
+  while (shelf->compiled.length)
+    compiled_free(shelf, g_queue_pop_head(&shelf->compiled));
+}
+
+static void add_to_key(GString *key, const char *text)
+{
+  g_string_append_printf(key, "%zu:%s", text ? strlen(text) + 1 : 0, text ? text : "");
+}
+
+static void add_list_to_key(GString *key, GStrv list)
+{
+  for (GStrv item = list; item && *item; item++)
+    add_to_key(key, *item);
+  add_to_key(key, NULL);
+}
+
+/* One that was saved after `since` may have been read before, so its stamp will never match. */
+static char *stamp_headers(const Compiled *compiled, int64_t since)
+{
+  GString *stamps = g_string_new(NULL);
+  const GPtrArray *lists[] = {compiled->program->headers,
+                              compiled->host ? compiled->host->headers : NULL};
+  for (size_t list = 0; list < G_N_ELEMENTS(lists) && lists[list]; list++)
+    for (unsigned i = 0; i < lists[list]->len; i++) {
+      GStatBuf status = {0};
+      g_stat(g_ptr_array_index(lists[list], i), &status);
+      int64_t saved = (status.st_mtim.tv_sec * G_USEC_PER_SEC) + (status.st_mtim.tv_nsec / 1000);
+      if (saved > since && saved <= g_get_real_time())
+        g_string_append_c(stamps, '?');
+      g_string_append_printf(stamps, "%ld.%ld %ld;", status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                             status.st_size);
+    }
+  return g_string_free(stamps, FALSE);
+}
+
+void compiled_watch_headers(Compiled *compiled)
+{
+  g_free(compiled->header_stamps);
+  compiled->header_stamps = stamp_headers(compiled, compiled->started);
+}
+
+static void *compile_host_side(void *setup)
+{
+  return host_code_compile(setup);
+}
+
+/* The two sides are compiled at once. */
+static Compiled *compile(const Setup *setup, GError **error)
+{
+  int64_t started = g_get_real_time();
+  GThread *thread = host_code_may_exist(setup) && clang_prelude_directory()
+                        ? g_thread_new("host", compile_host_side, (void *)setup)
+                        : NULL;
+  Salvage salvage = {0};
+  bool has_compiled = salvage_compile(setup, &salvage, error);
+  g_autoptr(HostCode) host = thread ? g_thread_join(thread) : NULL;
+  if (!has_compiled)
+    return NULL;
+  if (host && salvage.notes) {
+    Setup rest = *setup;
+    rest.source = salvage.source;
+    rest.include_directories = salvage.include_directories;
+    host_code_free(host);
+    host = host_code_compile(&rest);
+  }
+  Compiled *compiled = g_new(Compiled, 1);
+  *compiled = (Compiled){.started = started,
+                         .program = g_steal_pointer(&salvage.program),
+                         .notes = g_steal_pointer(&salvage.notes),
+                         .loss = g_steal_pointer(&salvage.loss),
+                         .host = g_steal_pointer(&host)};
+  salvage_clear(&salvage);
+  compiled_watch_headers(compiled);
+  return compiled;
+}
+
+Compiled *shelf_find(Shelf *shelf, const Setup *setup, GError **error)
+{
+  g_autoptr(GString) key = g_string_new(NULL);
+  add_list_to_key(key, (char *[]){setup->file, setup->source, NULL});
+  add_to_key(key, setup->directory);
+  add_to_key(key, setup->entry);
+  add_list_to_key(key, setup->include_directories);
+  add_list_to_key(key, setup->defines);
+  for (GList *link = shelf->compiled.head; link; link = link->next) {
+    Compiled *compiled = link->data;
+    g_autofree char *stamps = stamp_headers(compiled, INT64_MAX);
+    if (g_str_equal(compiled->key, key->str) && g_str_equal(compiled->header_stamps, stamps)) {
+      g_queue_unlink(&shelf->compiled, link);
+      g_queue_push_head_link(&shelf->compiled, link);
+      return compiled;
+    }
+  }
+
+  Compiled *compiled = compile(setup, error);
+  if (!compiled)
+    return NULL;
+  compiled->key = g_strdup(key->str);
+  for (DeviceChoice kind = DEVICE_CPU; kind <= DEVICE_CUDA; kind++)
+    compiled->codes[kind] = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_queue_push_head(&shelf->compiled, compiled);
+  if (shelf->compiled.length > KEPT_PROGRAMS)
+    compiled_free(shelf, g_queue_pop_tail(&shelf->compiled));
+  return compiled;
+}
+
+/* Guesses are made on the CPU, and hold for all sizes up to the same power of two. */
+const LaunchShape *compiled_shape(Compiled *compiled, Device *cpu, const GpuModel *model,
+                                  const BareKernel *bare, GError **error)
+{
+  const Setup *setup = bare->setup;
+  g_autoptr(GString) key = g_string_new(model->id);
+  bool is_fixed = setup->block && !strchr(setup->block, 'n');
+  g_string_append_printf(key, " %d %" G_GINT64_FORMAT " ", setup->expect,
+                         is_fixed ? bare->padded_n : g_bit_storage(bare->padded_n - 1));
+  add_to_key(key, bare->kernel->symbol);
+  add_to_key(key, setup->grid);
+  add_to_key(key, setup->block);
+  add_to_key(key, setup->shared);
+  add_list_to_key(key, setup->arguments);
+  if (g_strcmp0(compiled->shape_key, key->str) == 0)
+    return &compiled->shape;
+
+  g_clear_pointer(&compiled->shape_key, g_free);
+  launch_shape_clear(&compiled->shape);
+  Platform platform = {cpu, compiled->program, model, compiled->codes[DEVICE_CPU]};
+  if (!shape_guess(&platform, bare, &compiled->shape, error))
+    return NULL;
+  compiled->shape_key = g_strdup(key->str);
+  return &compiled->shape;
+}

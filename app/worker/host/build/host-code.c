@@ -1,0 +1,276 @@
+/* Compiles a file for the host, and finds its entries. */
+#include "host/build/host-code.h"
+
+#include "base/error.h"
+#include "compile/bitcode.h"
+#include "compile/clang.h"
+#include "compile/debug-info.h"
+#include "guess/roles.h"
+#include "host/build/instrument.h"
+#include "host/process/wire.h"
+
+#include <string.h>
+#include <unistd.h>
+
+bool host_code_may_exist(const Setup *setup)
+{
+  return g_regex_match_simple("\\bmain\\s*\\(|<\\s*<\\s*<|cudaLaunchKernel", setup->source, 0, 0);
+}
+
+static void entry_free(void *data)
+{
+  HostEntry *entry = data;
+  g_clear_pointer(&entry->parameters, g_array_unref);
+  if (entry->executable != NONE)
+    close(entry->executable);
+  g_clear_error(&entry->error);
+  g_ptr_array_unref(entry->notes);
+  g_free(entry->preparer_name);
+  g_free(entry->name);
+  g_free(entry);
+}
+
+/* Adds to `found` all that reach `function` through calls. */
+static void find_callers(LLVMValueRef function, GHashTable *found)
+{
+  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (instruction_callee(user) != function)
+      continue;
+    LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+    if (!function_is_launcher(caller) && g_hash_table_add(found, caller))
+      find_callers(caller, found);
+  }
+}
+
+/* Unoptimised code stores each plain argument straight into its variable. */
+static SourceVariable parameter_variable(LLVMValueRef argument, GHashTable *variables)
+{
+  LLVMUseRef use = LLVMGetFirstUse(argument);
+  LLVMValueRef user = use ? LLVMGetUser(use) : NULL;
+  if (user && LLVMIsAZExtInst(user)) /* a bool */
+    return parameter_variable(user, variables);
+  LLVMValueRef home = user && LLVMIsAStoreInst(user) ? LLVMGetOperand(user, 1) : NULL;
+  return debug_variable(LLVMGetTypeContext(LLVMTypeOf(argument)),
+                        g_hash_table_lookup(variables, home));
+}
+
+static GArray *read_parameters(LLVMValueRef function)
+{
+  g_autoptr(GHashTable) variables = debug_local_variables(function);
+  g_autoptr(GArray) parameters = g_array_new(FALSE, TRUE, sizeof(Parameter));
+  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+    SourceVariable variable = parameter_variable(LLVMGetParam(function, i), variables);
+    g_autofree char *name = variable.name;
+    if (!name || g_str_equal(name, "this") || variable.type.scalar == TYPE_POINTER ||
+        i >= WIRE_MAX_ARGUMENTS - 1)
+      return NULL;
+    /* A stream, or some other handle that we can't see into, is left null. */
+    bool is_handle = variable.type.is_pointer && !variable.type.known;
+    Parameter parameter = {.name = g_intern_string(name),
+                           .size = type_size(variable.type.scalar),
+                           .type = variable.type.scalar,
+                           .is_pointer = variable.type.is_pointer && !is_handle,
+                           .is_const = variable.type.is_const,
+                           .is_struct = is_handle};
+    g_array_append_val(parameters, parameter);
+  }
+  return g_steal_pointer(&parameters);
+}
+
+static bool reads_parameter(LLVMValueRef function, unsigned index)
+{
+  LLVMUseRef use =
+      index < LLVMCountParams(function) ? LLVMGetFirstUse(LLVMGetParam(function, index)) : NULL;
+  if (!use || !LLVMIsAStoreInst(LLVMGetUser(use)))
+    return false;
+  return LLVMGetNextUse(LLVMGetFirstUse(LLVMGetOperand(LLVMGetUser(use), 1))) != NULL;
+}
+
+static bool takes_at_most_a_size(LLVMValueRef function)
+{
+  return LLVMCountParams(function) == 0 ||
+         (LLVMCountParams(function) == 1 &&
+          LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(function, 0))) == LLVMIntegerTypeKind);
+}
+
+/* NVIDIA's samples allocate their block sums in a function of their own, which main calls first. */
+static LLVMValueRef find_preparer(LLVMModuleRef module, LLVMValueRef entry)
+{
+  g_autoptr(GHashTable) allocating = g_hash_table_new(NULL, NULL);
+  FOR_EACH_FUNCTION(function, module)
+  {
+    if (strstr(LLVMGetValueName2(function, &(size_t){0}), "cudaMalloc"))
+      find_callers(function, allocating);
+  }
+  FOR_EACH_FUNCTION(function, module)
+  {
+    if (!g_hash_table_contains(allocating, function) || !takes_at_most_a_size(function))
+      continue;
+    g_autofree char *name = debug_function_name(function);
+    g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
+    find_callers(function, callers);
+    if (g_regex_match_simple("^(init|prealloc|alloc|setup|prepare)", name, G_REGEX_CASELESS, 0) &&
+        function != entry && !g_hash_table_contains(callers, entry))
+      return function;
+  }
+  return NULL;
+}
+
+static void add_entry(HostCode *code, LLVMValueRef function, LLVMValueRef own_main)
+{
+  g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
+  find_callers(function, callers);
+  g_hash_table_remove(callers, function);
+  g_hash_table_remove(callers, own_main);
+  g_autofree char *name = debug_function_name(function);
+  GString *compact = g_string_new(name);
+  g_string_replace(compact, ", ", ",", 0);
+  HostEntry entry = {.name = g_string_free(compact, FALSE),
+                     .function = function,
+                     .parameters = read_parameters(function),
+                     .is_outermost = g_hash_table_size(callers) == 0,
+                     .reads_arguments = function == own_main && reads_parameter(function, 1),
+                     .preparer =
+                         function == own_main ? NULL : find_preparer(code->module, function),
+                     .notes = g_ptr_array_new_with_free_func(g_free),
+                     .executable = NONE};
+  entry.preparer_name = entry.preparer ? debug_function_name(entry.preparer) : NULL;
+  g_ptr_array_add(code->entries, g_memdup2(&entry, sizeof entry));
+}
+
+static void find_entries(HostCode *code)
+{
+  LLVMValueRef own_main = LLVMGetNamedFunction(code->module, "main");
+  if (own_main && !LLVMIsDeclaration(own_main))
+    add_entry(code, own_main, own_main);
+  g_autoptr(GHashTable) launching = g_hash_table_new(NULL, NULL);
+  FOR_EACH_FUNCTION(function, code->module)
+  {
+    if (function_is_launcher(function) ||
+        g_str_equal(LLVMGetValueName2(function, &(size_t){0}), "cudaLaunchKernel"))
+      find_callers(function, launching);
+  }
+  FOR_EACH_FUNCTION(function, code->module)
+  {
+    g_autofree char *file = debug_function_file(function);
+    if (function != own_main && g_hash_table_contains(launching, function) &&
+        g_str_equal(file, CLANG_MAIN_FILE))
+      add_entry(code, function, own_main);
+  }
+}
+
+/* A getchar() or cin.get() that only holds a console open doesn't count. */
+static bool reads_numbers(LLVMModuleRef module)
+{
+  bool has_cin = LLVMGetNamedGlobal(module, "_ZSt3cin") != NULL;
+  FOR_EACH_FUNCTION(function, module)
+  {
+    const char *name = LLVMGetValueName2(function, &(size_t){0});
+    if (g_str_equal(name, "scanf") ||
+        (g_str_has_prefix(name, "__isoc") && g_str_has_suffix(name, "_scanf")) ||
+        (has_cin && g_str_has_prefix(name, "_ZNSirsE")))
+      return true;
+  }
+  return false;
+}
+
+static void survey(HostCode *code)
+{
+  find_entries(code);
+  code->included_count = code->headers->len;
+  code->reads_standard_input = reads_numbers(code->module);
+  code->takes_size = LLVMGetNamedGlobal(code->module, "__upsweep_wb_length") != NULL;
+}
+
+HostCode *host_code_compile(const Setup *setup)
+{
+  /* Without a GPU binary to include, clang would not register the kernels. */
+  static const char *const options[] = {"--cuda-host-only",
+                                        "-Xclang",
+                                        "-fcuda-include-gpubinary",
+                                        "-Xclang",
+                                        "/dev/null",
+                                        "-O0",
+                                        "-g",
+                                        "-fPIC",
+                                        "-fno-strict-return",
+                                        "-fno-discard-value-names",
+                                        "-emit-llvm",
+                                        "-c",
+                                        NULL};
+  HostCode *code = g_new(HostCode, 1);
+  *code = (HostCode){.context = LLVMContextCreate(),
+                     .entries = g_ptr_array_new_with_free_func(entry_free),
+                     .headers = g_ptr_array_new_with_free_func(g_free)};
+  g_autoptr(GBytes) bitcode = clang_compile(setup, options, NULL, code->headers, &code->error);
+  if (!bitcode)
+    return code;
+  code->module = bitcode_read(code->context, bitcode, setup->file);
+  if (code->module)
+    survey(code);
+  else
+    g_set_error_literal(&code->error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
+                        "LLVM can't read the host code that clang made.");
+  return code;
+}
+
+void host_code_free(HostCode *code)
+{
+
+  g_ptr_array_unref(code->entries);
+  g_ptr_array_unref(code->headers);
+  g_clear_error(&code->error);
+  LLVMContextDispose(code->context);
+  g_free(code);
+}
+
+/* "scan" also names "ns::scan" and "scan<int>". */
+static bool is_named(const char *name, const char *wanted)
+{
+  const char *unqualified = g_strrstr_len(wanted, (gssize)strcspn(wanted, "<"), "::");
+  wanted = unqualified ? unqualified + 2 : wanted;
+  return g_str_has_prefix(name, wanted) && strchr("<", name[strlen(wanted)]);
+}
+
+static unsigned count_arrays(const HostEntry *entry)
+{
+  unsigned count = 0;
+  for (unsigned i = 0; entry->parameters && i < entry->parameters->len; i++)
+    count += g_array_index(entry->parameters, Parameter, i).is_pointer;
+  return count;
+}
+
+bool host_entry_takes_array(const HostEntry *entry)
+{
+  return count_arrays(entry) > 0;
+}
+
+int host_entry_score(const HostEntry *entry)
+{
+  /* An input, an output and a length, with nothing left to guess. */
+  bool is_plain = count_arrays(entry) >= 2 && entry->parameters->len == 3;
+  return (2 * program_name_score(entry->name)) + (2 * entry->is_outermost) + is_plain;
+}
+
+HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Program *program)
+{
+  HostEntry *best = NULL;
+  int best_score = 0;
+  for (unsigned i = 0; i < code->entries->len; i++) {
+    HostEntry *entry = g_ptr_array_index(code->entries, i);
+    if (setup->entry ? is_named(entry->name, setup->entry) : host_entry_is_main(entry))
+      return entry;
+    if (!host_entry_takes_array(entry))
+      continue;
+    int score = host_entry_score(entry);
+    score += score > 0 && roles_fit(entry->parameters, setup) ? ROLES_FIT_BONUS : 0;
+    if (score > best_score) {
+      best = entry;
+      best_score = score;
+    }
+  }
+  /* A launch of the user's own is meant for the only kernel. */
+  bool is_for_kernel = setup->block && program->kernels->len == 1;
+  return setup->entry || is_for_kernel ? NULL : best;
+}

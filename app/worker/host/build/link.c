@@ -1,0 +1,221 @@
+/* Links instrumented host code with the stub runtime, and with the sources beside it if it
+ * needs them. */
+#include "host/build/host-code.h"
+
+#include "base/error.h"
+#include "compile/cache.h"
+#include "compile/clang.h"
+#include "host/build/instrument.h"
+#include "host/build/siblings.h"
+#include "host/build/build-directory.h"
+#include "base/text-file.h"
+
+#include <llvm-c/BitWriter.h>
+#include <string.h>
+
+/* By headers, then twice by text: what is taken in may lack something in turn. */
+enum { MAX_SEARCHES = 3 };
+
+typedef struct {
+  Workshop *workshop;
+  GPtrArray *command;
+  HostEntry *entry;
+  GPtrArray *siblings; /* the paths of the other sources that are taken in */
+} Linker;
+
+static bool add_module(Linker *linker, LLVMModuleRef module, GError **error)
+{
+  char *name = g_strdup_printf("%u.bc", linker->command->len);
+  g_ptr_array_add(linker->command, name);
+  LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
+  bool ok = workshop_put(linker->workshop, name, LLVMGetBufferStart(bitcode),
+                         LLVMGetBufferSize(bitcode), error);
+  LLVMDisposeMemoryBuffer(bitcode);
+  return ok;
+}
+
+static bool add_sibling(Linker *linker, const Setup *setup, const char *path, GError **error)
+{
+  g_autoptr(Setup) sibling = setup_copy(setup);
+  g_free(sibling->source);
+  sibling->source = text_file_read(path, SETUP_MAX_SOURCE_BYTES, error);
+  g_free(sibling->directory);
+  sibling->directory = g_path_get_dirname(path);
+  setup_set(&sibling->file, path);
+  if (!sibling->source)
+    return false;
+  g_autoptr(HostCode) code = host_code_compile(sibling);
+  if (code->error) {
+    g_propagate_error(error, g_steal_pointer(&code->error));
+    return false;
+  }
+  instrument_module(code->module, false);
+  return add_module(linker, code->module, error);
+}
+
+/* Takes `path`, which is nullable, unless it is in the program already. */
+static bool offer_sibling(Linker *linker, HostCode *code, const Setup *setup, const char *path)
+{
+  g_autofree char *own_name = g_path_get_basename(setup->file);
+  g_autofree char *own = g_canonicalize_filename(own_name, setup->directory);
+  bool is_watched = false;
+  for (unsigned i = 0; path && i < code->headers->len; i++) {
+    g_autofree char *known = g_canonicalize_filename(code->headers->pdata[i], NULL);
+    if (g_str_equal(known, path) && i < code->included_count)
+      return false;
+    is_watched |= g_str_equal(known, path);
+  }
+  if (!path || g_str_equal(path, own) || linker->entry->error ||
+      g_ptr_array_find_with_equal_func(linker->siblings, path, g_str_equal, NULL))
+    return false;
+  g_ptr_array_add(linker->siblings, g_strdup(path));
+  if (!is_watched)
+    g_ptr_array_add(code->headers, g_strdup(path));
+  return add_sibling(linker, setup, path, &linker->entry->error);
+}
+
+static void add_sources_of_headers(Linker *linker, HostCode *code, const Setup *setup)
+{
+  for (unsigned i = 0; i < code->included_count; i++) {
+    g_autofree char *path = sibling_for_header(code->headers->pdata[i], setup->directory);
+    offer_sibling(linker, code, setup, path);
+  }
+}
+
+static void add_sources_defining(Linker *linker, HostCode *code, const Setup *setup, GStrv missing)
+{
+  for (; *missing; missing++) {
+    g_autofree char *path = sibling_defining(*missing, setup->directory);
+    if (offer_sibling(linker, code, setup, path))
+      g_ptr_array_add(linker->entry->notes,
+                      g_strdup_printf("%s is taken from %s.", *missing, strrchr(path, '/') + 1));
+  }
+}
+
+/* The functions that the linker missed; NULL if it failed for some other reason. */
+static GStrv missing_functions(const GError *failure)
+{
+  g_autoptr(GRegex) complaint = g_regex_new("undefined reference to `(.*)'", 0, 0, NULL);
+  g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+  g_autoptr(GMatchInfo) match = NULL;
+  for (g_regex_match(complaint, failure->message, 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+      g_ptr_array_add(names, g_steal_pointer(&name));
+  }
+  return names->len ? g_strdupv((GStrv)names->pdata) : NULL;
+}
+
+/* Returns what is missing, if that is why it failed. */
+static GStrv try_link(Linker *linker)
+{
+  HostEntry *entry = linker->entry;
+  g_clear_error(&entry->error);
+  entry->executable =
+      workshop_build(linker->workshop, (const char *const *)linker->command->pdata, &entry->error);
+  return entry->error ? missing_functions(entry->error) : NULL;
+}
+
+static void link_in(Linker *linker, HostCode *code, LLVMModuleRef module, const Setup *setup)
+{
+  HostEntry *entry = linker->entry;
+  if (!workshop_put_resource(linker->workshop, "stub.o", &entry->error) ||
+      !workshop_put_resource(linker->workshop, "extents.o", &entry->error) ||
+      !add_module(linker, module, &entry->error))
+    return;
+  g_auto(GStrv) missing = try_link(linker);
+  for (int round = 0; missing && round < MAX_SEARCHES; round++) {
+    unsigned before = linker->siblings->len;
+    g_clear_error(&entry->error);
+    if (round == 0)
+      add_sources_of_headers(linker, code, setup);
+    else
+      add_sources_defining(linker, code, setup, missing);
+    if (entry->error)
+      return;
+    if (linker->siblings->len > before) {
+      g_strfreev(missing);
+      missing = try_link(linker);
+    }
+  }
+  if (!missing)
+    return;
+  g_autofree char *names = g_strjoinv(", ", missing);
+  g_clear_error(&entry->error);
+  g_set_error(&entry->error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
+              "%s uses %s, which neither it nor one source file beside it defines.", setup->file,
+              names);
+}
+
+static LLVMValueRef twin_in(LLVMModuleRef clone, LLVMValueRef function)
+{
+  return function ? LLVMGetNamedFunction(clone, LLVMGetValueName2(function, &(size_t){0})) : NULL;
+}
+
+/* Returns whether it took no other source. */
+static bool link_entry(HostCode *code, HostEntry *entry, const Setup *setup)
+{
+  /* Functions that the entry can't reach are dropped, along with whatever they lack. */
+  static const char *const options[] = {"--driver-mode=g++",
+                                        "-w",
+                                        "-fPIC",
+                                        "-ffunction-sections",
+                                        "-fdata-sections",
+                                        "-Wl,--gc-sections",
+                                        "-pthread",
+                                        "-o",
+                                        WORKSHOP_PRODUCT,
+                                        "stub.o",
+                                        "extents.o",
+                                        "-Wl,--as-needed"};
+  char *clang = clang_find(&entry->error);
+  g_autoptr(GPtrArray) command = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+  g_ptr_array_add(command, clang);
+  for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+    g_ptr_array_add(command, g_strdup(options[i]));
+  g_autoptr(Workshop) workshop = clang ? workshop_new(&entry->error) : NULL;
+  if (!workshop)
+    return false;
+  LLVMModuleRef module = LLVMCloneModule(code->module);
+  instrument_entry(module, twin_in(module, entry->function), twin_in(module, entry->preparer));
+  instrument_module(module, true);
+  Linker linker = {workshop, command, entry, g_ptr_array_new_with_free_func(g_free)};
+  link_in(&linker, code, module, setup);
+  LLVMDisposeModule(module);
+  bool is_alone = linker.siblings->len == 0;
+  g_ptr_array_unref(linker.siblings);
+  return is_alone;
+}
+
+static void link_through_cache(HostCode *code, HostEntry *entry, const Setup *setup)
+{
+  g_autoptr(GChecksum) key = cache_key_new();
+  LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(code->module);
+  cache_key_add(key, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+  LLVMDisposeMemoryBuffer(bitcode);
+  const char *symbol = LLVMGetValueName2(entry->function, &(size_t){0});
+  cache_key_add(key, symbol, strlen(symbol));
+  g_autoptr(GBytes) kept = cache_find(key, NULL);
+  if (kept) {
+    entry->executable = workshop_hold(kept, &entry->error);
+    return;
+  }
+  bool is_alone = link_entry(code, entry, setup);
+  /* The key doesn't cover the other sources that a link may take in. */
+  if (entry->error || !is_alone)
+    return;
+  g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(entry->executable, FALSE, NULL);
+  g_autoptr(GBytes) product = file ? g_mapped_file_get_bytes(file) : NULL;
+  if (product)
+    cache_keep(key, NULL, product);
+}
+
+bool host_code_link(HostCode *code, HostEntry *entry, const Setup *setup, GError **error)
+{
+  if (!entry->error && entry->executable == NONE)
+    link_through_cache(code, entry, setup);
+  if (entry->error)
+    g_propagate_error(error, g_error_copy(entry->error));
+  return !entry->error;
+}

@@ -1,0 +1,86 @@
+/* The table of the runtime's functions. upsweep-runtime.h has the other half of each. */
+#include "host/cudart/session.h"
+
+enum { MAX_SYMBOL_BYTES = 1 << 16 };
+
+static const Api table[] = {
+    {"start", NULL, HOST_CALL_OTHER, API_UNLISTED},
+    {"register kernel", api_register_kernel, HOST_CALL_OTHER, API_UNLISTED},
+    {"register variable", api_register_variable, HOST_CALL_OTHER, API_UNLISTED},
+    {"enter", api_enter, HOST_CALL_OTHER, API_UNLISTED},
+    {"leave", api_leave, HOST_CALL_OTHER, API_UNLISTED},
+    {"missing file", api_missing_file, HOST_CALL_OTHER, API_UNLISTED},
+    {"thrust::scan", api_library_copy, HOST_CALL_COPY, API_WAITS},
+    {"free", api_libc_free, HOST_CALL_FREE, API_DESPITE_FAULT},
+
+    {"cudaMalloc", api_malloc, HOST_CALL_ALLOCATE, 0},
+    {"cudaMallocAsync", api_malloc, HOST_CALL_ALLOCATE, 0},
+    {"cudaMallocManaged", api_malloc_managed, HOST_CALL_ALLOCATE, 0},
+    {"cudaMallocHost", api_malloc_host, HOST_CALL_ALLOCATE, 0},
+    {"cudaHostAlloc", api_malloc_host, HOST_CALL_ALLOCATE, 0},
+    {"cudaFree", api_free, HOST_CALL_FREE, API_WAITS},
+    {"cudaFreeAsync", api_free, HOST_CALL_FREE, 0},
+    {"cudaFreeHost", api_free_host, HOST_CALL_FREE, API_WAITS},
+    {"cudaMemGetInfo", api_memory_info, HOST_CALL_OTHER, 0},
+    {"cudaPointerGetAttributes", api_pointer_kind, HOST_CALL_OTHER, 0},
+    {"cudaGetSymbolAddress", api_symbol_address, HOST_CALL_OTHER, 0},
+
+    {"cudaMemcpy", api_copy, HOST_CALL_COPY, API_WAITS},
+    {"cudaMemcpyAsync", api_copy, HOST_CALL_COPY, 0},
+    {"cudaMemcpyToSymbol", api_copy_to_symbol, HOST_CALL_COPY, API_WAITS},
+    {"cudaMemcpyToSymbolAsync", api_copy_to_symbol, HOST_CALL_COPY, 0},
+    {"cudaMemcpyFromSymbol", api_copy_from_symbol, HOST_CALL_COPY, API_WAITS},
+    {"cudaMemcpyFromSymbolAsync", api_copy_from_symbol, HOST_CALL_COPY, 0},
+    {"cudaMemset", api_fill, HOST_CALL_COPY, 0},
+    {"cudaMemsetAsync", api_fill, HOST_CALL_COPY, 0},
+
+    {"cudaLaunchKernel", api_launch, HOST_CALL_LAUNCH, API_DESPITE_FAULT},
+    {"cudaFuncSetAttribute", api_kernel_attribute, HOST_CALL_OTHER, 0},
+
+    {"cudaDeviceSynchronize", NULL, HOST_CALL_SYNCHRONIZE, API_WAITS},
+    {"cudaThreadSynchronize", NULL, HOST_CALL_SYNCHRONIZE, API_WAITS},
+    {"cudaStreamSynchronize", api_use_handle, HOST_CALL_SYNCHRONIZE, API_WAITS},
+    {"cudaStreamQuery", api_use_handle, HOST_CALL_SYNCHRONIZE, API_WAITS},
+    {"cudaEventSynchronize", api_use_handle, HOST_CALL_SYNCHRONIZE, API_WAITS},
+    {"cudaEventQuery", api_use_handle, HOST_CALL_SYNCHRONIZE, API_WAITS},
+    {"cudaGetLastError", NULL, HOST_CALL_CHECK, API_CLEARS},
+    {"cudaPeekAtLastError", NULL, HOST_CALL_CHECK, 0},
+    {"cudaGetErrorName", api_error_name, HOST_CALL_OTHER, API_UNLISTED},
+    {"cudaGetErrorString", api_error_words, HOST_CALL_OTHER, API_UNLISTED},
+
+    {"cudaStreamCreate", api_create_handle, HOST_CALL_OTHER, 0},
+    {"cudaStreamDestroy", api_destroy_handle, HOST_CALL_OTHER, 0},
+    {"cudaStreamWaitEvent", api_use_handle, HOST_CALL_OTHER, 0},
+    {"cudaEventCreate", api_create_handle, HOST_CALL_OTHER, 0},
+    {"cudaEventDestroy", api_destroy_handle, HOST_CALL_OTHER, 0},
+    {"cudaEventRecord", api_record_event, HOST_CALL_OTHER, 0},
+    {"cudaEventElapsedTime", api_elapsed_time, HOST_CALL_OTHER, 0},
+
+    {"cudaSetDevice", api_set_device, HOST_CALL_OTHER, 0},
+    {"cudaGetDeviceProperties", api_properties, HOST_CALL_OTHER, API_DESPITE_FAULT},
+    {"cudaDeviceReset", api_reset, HOST_CALL_OTHER, API_WAITS | API_DESPITE_FAULT},
+    {"cudaThreadExit", api_reset, HOST_CALL_OTHER, API_WAITS | API_DESPITE_FAULT},
+};
+
+const Api *api_find(const char *name)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
+    if (g_str_equal(table[i].name, name))
+      return &table[i];
+  return NULL;
+}
+
+char *api_fetch_symbol(Session *session, uint64_t address, uint64_t length)
+{
+  g_autofree char *symbol = length < MAX_SYMBOL_BYTES ? g_malloc0(length + 1) : NULL;
+  bool ok = symbol && process_fetch(session->process, address, symbol, length);
+  return ok ? g_steal_pointer(&symbol) : NULL;
+}
+
+CudaError api_missing_file(Session *session, const uint64_t *values)
+{
+  g_autofree char *path = api_fetch_symbol(session, values[0], MIN(values[1], WIRE_TEXT_BYTES));
+  if (path && !session->setback.missing_file)
+    session->setback.missing_file = trace_keep(session->trace, g_strdelimit(path, "\r\n", ' '));
+  return CUDA_OK;
+}

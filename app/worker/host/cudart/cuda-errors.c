@@ -1,0 +1,78 @@
+/* The table of errors, and which of them each generation of GPUs gives. */
+#include "host/cudart/cuda-errors.h"
+
+/* Cards before this generation were last served by runtimes that named fewer errors. */
+enum { FIRST_CURRENT_MAJOR = 3 };
+
+typedef struct {
+  int code;
+  const char *name, *words;
+} Row;
+
+static const Row *find_row(int code)
+{
+  static const Row unrecognized = {0, "unrecognized error code", "unrecognized error code"};
+  static const Row rows[] = {
+      {CUDA_OK, "cudaSuccess", "no error"},
+      {CUDA_INVALID_VALUE, "cudaErrorInvalidValue", "invalid argument"},
+      {CUDA_OUT_OF_MEMORY, "cudaErrorMemoryAllocation", "out of memory"},
+      {3, "cudaErrorInitializationError", "initialization error"},
+      {CUDA_INVALID_CONFIGURATION, "cudaErrorInvalidConfiguration",
+       "invalid configuration argument"},
+      {CUDA_INVALID_SYMBOL, "cudaErrorInvalidSymbol", "invalid device symbol"},
+      {17, "cudaErrorInvalidDevicePointer", "invalid device pointer"},
+      {CUDA_INVALID_DIRECTION, "cudaErrorInvalidMemcpyDirection",
+       "invalid copy direction for memcpy"},
+      {35, "cudaErrorInsufficientDriver",
+       "CUDA driver version is insufficient for CUDA runtime version"},
+      {CUDA_DEVICES_UNAVAILABLE, "cudaErrorDevicesUnavailable",
+       "CUDA-capable device(s) is/are busy or unavailable"},
+      {98, "cudaErrorInvalidDeviceFunction", "invalid device function"},
+      {100, "cudaErrorNoDevice", "no CUDA-capable device is detected"},
+      {CUDA_INVALID_DEVICE, "cudaErrorInvalidDevice", "invalid device ordinal"},
+      {CUDA_INVALID_HANDLE, "cudaErrorInvalidResourceHandle", "invalid resource handle"},
+      {600, "cudaErrorNotReady", "device not ready"},
+      {CUDA_ILLEGAL_ADDRESS, "cudaErrorIllegalAddress", "an illegal memory access was encountered"},
+      {701, "cudaErrorLaunchOutOfResources", "too many resources requested for launch"},
+      {CUDA_LAUNCH_TIMEOUT, "cudaErrorLaunchTimeout", "the launch timed out and was terminated"},
+      {CUDA_ASSERT, "cudaErrorAssert", "device-side assert triggered"},
+      {CUDA_MISALIGNED_ADDRESS, "cudaErrorMisalignedAddress", "misaligned address"},
+      {CUDA_LAUNCH_FAILURE, "cudaErrorLaunchFailure", "unspecified launch failure"},
+      {801, "cudaErrorNotSupported", "operation not supported"},
+      {999, "cudaErrorUnknown", "unknown error"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+    if (rows[i].code == code)
+      return &rows[i];
+  return &unrecognized;
+}
+
+const char *cuda_error_name(int code)
+{
+  return find_row(code)->name;
+}
+
+const char *cuda_error_words(int code)
+{
+  return find_row(code)->words;
+}
+
+CudaError cuda_error_for_fault(const GpuModel *model, FindingKind kind)
+{
+  if (kind == FINDING_NO_PROGRESS)
+    return CUDA_LAUNCH_TIMEOUT;
+  if (kind == FINDING_ASSERT)
+    return CUDA_ASSERT;
+  if (model->major < FIRST_CURRENT_MAJOR)
+    return CUDA_LAUNCH_FAILURE;
+  return kind == FINDING_MISALIGNED ? CUDA_MISALIGNED_ADDRESS : CUDA_ILLEGAL_ADDRESS;
+}
+
+/* CUDA 13 says InvalidValue to all of them, whatever its header describes. */
+CudaError cuda_error_for_refusal(const GpuModel *model, Dim3 grid, Dim3 block)
+{
+  g_autofree char *reason = NULL;
+  bool is_shape = gpu_model_refuses(model, grid, block, 0, &reason) != FIELD_NONE;
+  return is_shape && model->major < FIRST_CURRENT_MAJOR ? CUDA_INVALID_CONFIGURATION
+                                                        : CUDA_INVALID_VALUE;
+}

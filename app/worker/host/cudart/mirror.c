@@ -1,0 +1,142 @@
+/* Managed and pinned memory has one address in the program and another in the engine. Before a
+ * launch, what the host has changed is sent over; after it, what the kernel has changed comes back.
+ * Pointers into such memory are translated each way, in arguments and in the memory itself. */
+#include "host/cudart/session.h"
+
+#include <string.h>
+
+/* Changes that are closer than this go in one write. */
+enum { MAX_GAP_BYTES = 64, WORD_BYTES = 4 };
+
+static bool is_mirrored(const Buffer *buffer)
+{
+  return buffer &&
+         (buffer->kind == BUFFER_MANAGED || buffer->kind == BUFFER_PINNED || buffer->mirror);
+}
+
+static uint64_t to_device(const Session *session, uint64_t word)
+{
+  const Buffer *buffer = buffer_at_host(session, word);
+  return is_mirrored(buffer) ? buffer->address + (word - buffer->host) : word;
+}
+
+static uint64_t to_host(const Session *session, uint64_t word)
+{
+  const Buffer *buffer = buffer_at(session, word);
+  bool is_inside = is_mirrored(buffer) && word - buffer->address < buffer->size;
+  return is_inside ? buffer->host + (word - buffer->address) : word;
+}
+
+static void translate(const Session *session, uint8_t *bytes, uint64_t size,
+                      uint64_t (*move)(const Session *, uint64_t))
+{
+  for (uint64_t at = 0; session->shared->len && at + sizeof at <= size; at += sizeof at) {
+    uint64_t word = 0;
+    memcpy(&word, bytes + at, sizeof word);
+    word = move(session, word);
+    memcpy(bytes + at, &word, sizeof word);
+  }
+}
+
+void mirror_translate(const Session *session, uint8_t *bytes, uint64_t size)
+{
+  translate(session, bytes, size, to_device);
+}
+
+static void send_changes(Session *session, const Buffer *buffer, const uint8_t *now)
+{
+  for (uint64_t start = 0; start < buffer->size; start++) {
+    if (now[start] == buffer->mirror[start])
+      continue;
+    start -= start % WORD_BYTES;
+    uint64_t last = start;
+    for (uint64_t at = start; at < buffer->size && at - last <= MAX_GAP_BYTES; at++)
+      last = now[at] == buffer->mirror[at] ? last : at;
+    uint64_t end = MIN((last / WORD_BYTES + 1) * WORD_BYTES, buffer->size);
+    buffer_write(session, buffer->address + start, g_bytes_new(now + start, end - start));
+    start = end - 1;
+  }
+}
+
+static bool is_blank(const uint8_t *bytes, uint64_t size)
+{
+  return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+static void send_buffer(Session *session, Buffer *buffer)
+{
+  g_autofree uint8_t *now = g_malloc0(buffer->size);
+  process_fetch(session->process, buffer->host, now, buffer->size);
+  mirror_translate(session, now, buffer->size);
+  bool is_first_launch = session->launches->len == 1;
+  if (buffer->kind == BUFFER_SYMBOL && is_first_launch && !is_blank(now, buffer->size)) {
+    /* All of it may be the input, and not just what differs from its initial value. */
+    buffer_write(session, buffer->address, g_bytes_new(now, buffer->size));
+  } else if (buffer->mirror) {
+    send_changes(session, buffer, now);
+  } else {
+    session_perform(session,
+                    (Call){.kind = CALL_ALLOCATE, .address = buffer->address, .size = buffer->size},
+                    NULL);
+    /* Memory that the host never touched is no input, and owes nothing to earlier results. */
+    if (is_blank(now, buffer->size))
+      session_perform(session,
+                      (Call){.kind = CALL_FILL, .address = buffer->address, .size = buffer->size},
+                      NULL);
+    else
+      buffer_write(session, buffer->address, g_bytes_new(now, buffer->size));
+  }
+  g_free(buffer->mirror);
+  buffer->mirror = g_steal_pointer(&now);
+}
+
+void mirror_variable(Session *session, Buffer *buffer)
+{
+  if (session->error || !buffer->size || buffer->mirror)
+    return;
+  buffer->mirror = g_malloc0(buffer->size);
+  memory_read(session->execution->memory, NULL, buffer->address, buffer->size, buffer->mirror);
+  process_store(session->process, buffer->host, buffer->mirror, buffer->size);
+}
+
+static bool is_passed(const Buffer *buffer, const GArray *pointers)
+{
+  for (unsigned i = 0; i < pointers->len; i++)
+    if (g_array_index(pointers, PointerArgument, i).buffer == buffer)
+      return true;
+  return false;
+}
+
+void mirror_send(Session *session, const GArray *pointers)
+{
+  for (unsigned i = 0; i < session->shared->len; i++) {
+    Buffer *buffer = g_ptr_array_index(session->shared, i);
+    bool is_wanted =
+        buffer->kind == BUFFER_MANAGED || buffer->mirror || is_passed(buffer, pointers);
+    if (!is_mirrored(buffer) || !is_wanted)
+      continue;
+    if (!buffer->is_freed) {
+      send_buffer(session, buffer);
+    } else if (!buffer->mirror &&
+               is_passed(buffer, pointers)) { /* so the engine knows it's freed */
+      session_perform(session, (Call){.kind = CALL_ALLOCATE, .address = buffer->address}, NULL);
+      session_perform(session, (Call){.kind = CALL_FREE, .address = buffer->address}, NULL);
+    }
+  }
+}
+
+void mirror_return(Session *session)
+{
+  for (unsigned i = 0; i < session->shared->len && !session->error; i++) {
+    Buffer *buffer = g_ptr_array_index(session->shared, i);
+    if (!buffer->mirror || buffer->is_freed)
+      continue;
+    g_autofree uint8_t *now = g_malloc0(buffer->size);
+    memory_read(session->execution->memory, NULL, buffer->address, buffer->size, now);
+    if (memcmp(now, buffer->mirror, buffer->size) == 0)
+      continue;
+    buffer_read(session, buffer->address, buffer->size, buffer->mirror);
+    translate(session, now, buffer->size, to_host);
+    process_store(session->process, buffer->host, now, buffer->size);
+  }
+}

@@ -1,0 +1,196 @@
+/* Builds a source with nvcc, linked with stub/probe.c, and listens to what the probe tells. */
+#include "host/native/as-written.h"
+
+#include "base/error.h"
+#include "compile/clang.h"
+#include "device/cuda-trouble.h"
+#include "host/native/generated-main.h"
+#include "host/native/probe.h"
+#include "host/process/process.h"
+#include "setup/expression.h"
+#include "setup/host-setup.h"
+
+#include <unistd.h>
+
+static char *find_nvcc(GError **error)
+{
+  const char *root = g_getenv("CUDA_PATH");
+  g_autofree char *usual = g_build_filename(root ? root : "/usr/local/cuda", "bin", "nvcc", NULL);
+  char *path = g_find_program_in_path("nvcc");
+  if (!path)
+    path = g_find_program_in_path(usual);
+  if (!path)
+    g_set_error_literal(
+        error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
+        "Running as written needs nvcc: install the CUDA toolkit, or set CUDA_PATH.");
+  return path;
+}
+
+/* nvcc hands its options to a shell, so the user's folders go in by links with plain names. */
+static void add_folder(GStrvBuilder *command, const Workshop *workshop, const char *folder,
+                       unsigned number)
+{
+  g_autofree char *name = g_strdup_printf("headers%u", number);
+  g_autofree char *link = g_build_filename(workshop->folder, name, NULL);
+  if (folder && symlink(folder, link) == 0)
+    g_strv_builder_add_many(command, "-I", name, NULL);
+}
+
+static GStrv nvcc_command(const char *nvcc, const Workshop *workshop, const Setup *setup)
+{
+  g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+  /* CUDA 13 dropped the old spellings. */
+  g_strv_builder_add_many(command, nvcc, "-arch=native", "-std=c++17", "-w", "-o", WORKSHOP_PRODUCT,
+                          "-DcudaThreadSynchronize=cudaDeviceSynchronize",
+                          "-DcudaThreadExit=cudaDeviceReset", "source.cu", "probe.o", NULL);
+#define WRAP_OPTION(name) ",--wrap=" #name
+  g_strv_builder_add_many(
+      command, "-Xlinker",
+      "--wrap=main,--wrap=__cudaPushCallConfiguration" PROBE_WATCHED(WRAP_OPTION), NULL);
+  add_folder(command, workshop, setup->directory, 0);
+  for (unsigned i = 0; setup->include_directories && setup->include_directories[i]; i++)
+    add_folder(command, workshop, setup->include_directories[i], i + 1);
+  return g_strv_builder_end(command);
+}
+
+/* That is no fault of the source, though nvcc fails in the same way. */
+static void blame_unknown_gpu(GError **error)
+{
+  static const char *const signs[] = {"Unsupported gpu architecture",
+                                      "is not defined for option 'gpu-architecture'"};
+  for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+    if (g_str_has_prefix((*error)->message, "nvcc ") && strstr((*error)->message, signs[i])) {
+      (*error)->code = UPSWEEP_ERROR_DEVICE;
+      g_prefix_error(error, "This nvcc cannot build for a GPU here, which is too old or too new "
+                            "for it. Use another toolkit, or hide that GPU with "
+                            "CUDA_VISIBLE_DEVICES.\n");
+      return;
+    }
+}
+
+/* Returns the program as a descriptor, or -1. */
+static int build(const Setup *setup, const GArray *calls, GError **error)
+{
+  g_autofree char *nvcc = find_nvcc(error);
+  g_autoptr(Workshop) workshop = nvcc ? workshop_new(error) : NULL;
+  if (!workshop)
+    return -1;
+  g_autoptr(GString) source = g_string_new(calls ? "#define main upsweep_unused_main\n" : "");
+  clang_append_defines(setup, source);
+  g_autofree char *file = g_strescape(setup->file, NULL);
+  g_string_append_printf(source, "#line 1 \"%s\"\n%s\n\n#undef main\n", file, setup->source);
+  if ((calls && !made_main_write(calls, workshop, source, error)) ||
+      !workshop_put(workshop, "source.cu", source->str, source->len, error) ||
+      !workshop_put_resource(workshop, "probe.o", error))
+    return -1;
+  g_auto(GStrv) command = nvcc_command(nvcc, workshop, setup);
+  GError *failure = NULL;
+  int program = workshop_build(workshop, (const char *const *)command, &failure);
+  if (failure) {
+    blame_unknown_gpu(&failure);
+    g_propagate_error(error, failure);
+  }
+  return program;
+}
+
+static uint64_t override_number(const Setup *setup, const uint64_t *values)
+{
+  uint64_t which = values[1] % PROBE_LAUNCH_NUMBERS;
+  const char *text =
+      host_setup_override(setup, (int32_t)(values[0] % INT32_MAX), FIELD_GRID + (which / 3));
+  Dim3 size;
+  if (!text || !expression_evaluate_dim3(text, setup->n, &size, NULL))
+    return values[2];
+  return (int64_t[]){size.x, size.y, size.z}[which % 3];
+}
+
+static const char *say_error(Trace *trace, const WireMessage *call)
+{
+  if (g_str_equal(call->name, PROBE_AT_EXIT))
+    return trace_printf(trace, "CUDA had \"%s\" (%d), but the program never asked for it.",
+                        call->site, (int)call->values[0]);
+  return trace_printf(trace, "%s returned \"%s\" (%d).", call->name, call->site,
+                      (int)call->values[0]);
+}
+
+static void listen_to(Process *process, const Setup *setup, Trace *trace)
+{
+  for (WireMessage call; process_next_call(process, &call);) {
+    uint64_t answer = 0;
+    if (g_str_equal(call.name, PROBE_LAUNCH)) {
+      answer = override_number(setup, call.values);
+    } else if (!g_str_equal(call.name, PROBE_OUTPUT)) {
+      trace->run.cuda_said = trace->run.cuda_said ? trace->run.cuda_said : say_error(trace, &call);
+    } else if (trace->outputs->len < MADE_MAIN_MAX_OUTPUTS) {
+      Output output = {.cell = {call.values[0], summary_make(SUMMARY_UNKNOWN, 0, 0)}};
+      g_array_append_val(trace->outputs, output);
+    }
+    process_return(process, answer);
+  }
+}
+
+static bool greet(Process *process, const Spawn *spawn, bool has_overrides, Trace *trace,
+                  GError **error)
+{
+  WireMessage device = {0};
+  if (!process_next_call(process, &device)) {
+    g_autofree char *printed = g_strchomp(g_utf8_make_valid(process->printed->str, -1));
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE,
+                "nvcc built %s, but it stopped before CUDA had started%s%s", trace->run.file,
+                *printed ? ": " : ".", printed);
+    return false;
+  }
+  if (device.values[0]) {
+    g_autofree char *words = g_utf8_make_valid(device.site, -1);
+    g_autofree char *cause = cuda_trouble_describe(
+        (CudaFailure){(int)device.values[0], words, (int)device.values[1], (int)device.values[2]});
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE,
+                "nvcc built %s, but it finds no GPU to run on%s: %s.", trace->run.file,
+                spawn->is_sandboxed ? " from its sandbox" : "", cause);
+    return false;
+  }
+  trace->run.device = DEVICE_CUDA;
+  trace->run.device_name = trace_keep(trace, device.site);
+  process_return(process, has_overrides);
+  return true;
+}
+
+static void conclude(const Process *process, const GArray *calls, Trace *trace)
+{
+  Run *run = &trace->run;
+  process_write_trace(process, trace);
+  if (!run->cuda_said)
+    run->cuda_said = "CUDA reported no error.";
+  if (process->ending != ENDING_EXITED)
+    run->cuda_said = trace_printf(trace, "%s The program %s.", run->cuda_said,
+                                  process->ending == ENDING_CRASHED ? "crashed" : "did not finish");
+  run->verdict = "";
+  run->output_length = trace->outputs->len;
+  for (unsigned i = 0; calls && i < calls->len; i++)
+    if (g_array_index(calls, Call, i).is_output)
+      run->output_type = g_array_index(calls, Call, i).type;
+  if (!calls) {
+    run->entry = "main";
+    run->entry_kind = ENTRY_MAIN;
+    run->grid = run->block = run->shared = run->arguments = "";
+  }
+}
+
+bool as_written_run(const Setup *setup, const GArray *calls, Trace *trace, GError **error)
+{
+  g_auto(GStrv) arguments = host_setup_arguments(setup, error);
+  Spawn spawn = {.arguments = arguments, .directory = setup->directory, .uses_gpu = true};
+  if (!arguments || !sandbox_decide(setup, &spawn, error))
+    return false;
+  spawn.executable = build(setup, calls, error);
+  if (spawn.executable < 0)
+    return false;
+  g_autoptr(Process) process = process_start(&spawn, error);
+  close(spawn.executable);
+  bool has_overrides = !calls && (setup->grid || setup->block || setup->shared || setup->overrides);
+  if (!process || !greet(process, &spawn, has_overrides, trace, error))
+    return false;
+  listen_to(process, setup, trace);
+  conclude(process, calls, trace);
+  return true;
+}

@@ -1,0 +1,10 @@
+/* Writes the main that runs a bare kernel as written. */
+#pragma once
+
+#include "host/build/build-directory.h"
+#include "record/calls.h"
+
+enum { MADE_MAIN_MAX_OUTPUTS = 4096 };
+
+/* Appends a main that makes the calls, and puts the data that they copy in the workshop. */
+bool made_main_write(const GArray *calls, Workshop *workshop, GString *source, GError **error);

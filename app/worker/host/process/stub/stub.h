@@ -1,0 +1,34 @@
+/* The stub runtime, which is linked into the user's program in place of cudart. It shares that
+ * program's namespace, so all that it exports is spelled __upsweep_ in the object file. */
+#pragma once
+
+#include "host/process/wire.h"
+
+#include <stddef.h>
+
+#define STUB_SYMBOL(name) __asm__("__upsweep_" #name)
+
+typedef struct {
+  const char *start;
+  uint64_t size;
+  const char *name; /* nullable */
+} Extent;
+
+/* What the prelude's cudaMalloc and the rest call. */
+int stub_call(const char *name, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e)
+    STUB_SYMBOL(call);
+
+/* Which variable or malloc block an address is in. */
+WireExtent extent_find(const char *address, Extent *extent) STUB_SYMBOL(find_extent);
+
+/* Counts as from malloc. */
+void extent_add_block(void *block, uint64_t size) STUB_SYMBOL(add_block);
+
+/* The size of the latest malloc that failed, or 0. */
+extern uint64_t extent_refused_bytes STUB_SYMBOL(refused_bytes);
+extern uint64_t extent_largest_bytes STUB_SYMBOL(largest_bytes); /* ever asked of malloc */
+
+/* Instrumented functions announce their arrays, and put the count back when they return. */
+unsigned extent_count_locals(void) STUB_SYMBOL(count_locals);
+void extent_add_local(const char *start, uint64_t size, const char *name) STUB_SYMBOL(add_local);
+void extent_keep_locals(unsigned count) STUB_SYMBOL(keep_locals);

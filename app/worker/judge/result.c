@@ -1,0 +1,240 @@
+/* Compares outputs with the sequential scan, and tells a broken scan from something else. */
+#include "judge/result.h"
+
+#include <float.h>
+#include <math.h>
+
+bool cell_holds(const Cell *cell, int64_t first, int64_t last)
+{
+  if (last < first)
+    return summary_kind(cell->summary) == SUMMARY_CONSTANT && cell->value == 0;
+  return summary_kind(cell->summary) == SUMMARY_RANGE && summary_first(cell->summary) == first &&
+         summary_last(cell->summary) == last;
+}
+
+static Reference reference_from(const Evidence *evidence, Expect expect, int64_t start,
+                                int64_t stride)
+{
+  return (Reference){
+      .evidence = evidence, .expect = expect, .index = start, .start = start, .stride = stride};
+}
+
+Reference reference_start(const Evidence *evidence, Expect expect)
+{
+  return reference_from(evidence, expect, 0, 1);
+}
+
+static bool is_close(const Reference *reference, int64_t index, double sum)
+{
+  const Evidence *evidence = reference->evidence;
+  const Cell *cell = &evidence->output[index];
+  double got = value_to_double(evidence->output_type, cell->value);
+  bool is_single = evidence->output_type == TYPE_F32 || evidence->input_type == TYPE_F32;
+  double tolerance = (16 + 4 * sqrt((double)(index - reference->start))) *
+                     (is_single ? FLT_EPSILON : DBL_EPSILON) * reference->magnitude;
+  return got == sum || fabs(got - sum) <= tolerance || (isnan(got) && isnan(sum)) ||
+         cell_holds(cell, reference->start, index - (reference->expect == EXPECT_EXCLUSIVE));
+}
+
+bool reference_next(Reference *reference, uint64_t *expected)
+{
+  const Evidence *evidence = reference->evidence;
+  int64_t index = reference->index;
+  uint64_t input = evidence->input[index].value;
+  bool excludes = reference->expect == EXPECT_EXCLUSIVE;
+  uint64_t bits = 0;
+  bool is_right = false;
+  if (type_is_float(evidence->output_type)) {
+    double term = value_to_double(evidence->input_type, input);
+    double sum = excludes ? reference->real : reference->real + term;
+    reference->real += term;
+    reference->magnitude += fabs(term);
+    bits = value_from_double(evidence->output_type, sum);
+    is_right = is_close(reference, index, sum);
+  } else {
+    uint64_t term = value_to_integer(evidence->input_type, input);
+    bits = value_from_integer(evidence->output_type,
+                              (int64_t)(reference->integer + (excludes ? 0 : term)));
+    reference->integer += term;
+    is_right = evidence->output[index].value == bits;
+  }
+  reference->index += reference->stride;
+  if (expected)
+    *expected = bits;
+  /* Memory that was never written is 0 here, but need not be on a GPU. */
+  Summary summary = evidence->output[index].summary;
+  return is_right && summary != 0 && !summary_uninitialized_site(summary);
+}
+
+static Judgement compare(const Evidence *evidence, Expect expect)
+{
+  Judgement judgement = {.expect = expect,
+                         .length = MIN(evidence->input_length, evidence->output_length),
+                         .ranges_are_exact = true};
+  Reference reference = reference_start(evidence, expect);
+  for (int64_t i = 0; i < judgement.length; i++) {
+    judgement.ranges_are_exact &=
+        cell_holds(&evidence->output[i], 0, i - (expect == EXPECT_EXCLUSIVE));
+    if (reference_next(&reference, NULL))
+      continue;
+    judgement.first_wrong = judgement.wrong_count++ ? judgement.first_wrong : i;
+    judgement.last_wrong = i;
+  }
+  judgement.result = judgement.wrong_count ? RESULT_WRONG : RESULT_RIGHT;
+  return judgement;
+}
+
+/* What the summaries say about the outputs as a whole. */
+typedef struct {
+  int64_t written, spoiled, unknown, nonzero;
+  int64_t end_at_self, end_before_self, look_ahead;
+  int64_t first_sum; /* the first that adds two inputs or more */
+  uint32_t most_terms;
+} Survey;
+
+static Survey survey(const Evidence *evidence, int64_t length)
+{
+  Survey found = {0};
+  for (int64_t i = 0; i < length; i++) {
+    Summary summary = evidence->output[i].summary;
+    found.written += summary != 0;
+    found.nonzero += evidence->output[i].value != 0;
+    found.spoiled += summary_kind(summary) == SUMMARY_SPOILED;
+    found.unknown += summary_kind(summary) == SUMMARY_UNKNOWN;
+    if (summary_terms(summary) > 1 && found.most_terms < 2)
+      found.first_sum = i;
+    found.most_terms = MAX(found.most_terms, summary_terms(summary));
+    if (summary_kind(summary) != SUMMARY_RANGE)
+      continue;
+    bool is_sum = summary_terms(summary) > 1 || i <= 1;
+    found.end_at_self += is_sum && summary_last(summary) == i;
+    found.end_before_self += is_sum && summary_last(summary) + 1 == i;
+    found.look_ahead += summary_first(summary) > 0 && summary_last(summary) > i;
+  }
+  return found;
+}
+
+static bool runs_are_scans(const Evidence *evidence, Expect expect, int64_t length, int64_t tile,
+                           int64_t stride)
+{
+  for (int64_t start = 0; start < (stride > 1 ? stride : length); start += stride > 1 ? 1 : tile) {
+    Reference reference = reference_from(evidence, expect, start, stride);
+    while (reference.index < MIN(length, start + tile))
+      if (!reference_next(&reference, NULL))
+        return false;
+  }
+  return true;
+}
+
+/* The second tile starts where the ranges start again, or else at the first wrong value. */
+static bool is_tiled(const Evidence *evidence, const Judgement *judgement, const Survey *found)
+{
+  enum { NARROWEST_MATRIX = 4 }; /* below that, it is more likely a scan that skips a stride */
+  int64_t length = judgement->length;
+  bool excludes = judgement->expect == EXPECT_EXCLUSIVE;
+  int64_t tile = 0;
+  while (tile < length && cell_holds(&evidence->output[tile], 0, tile - excludes))
+    tile++;
+  tile = tile > 1 ? tile : judgement->first_wrong;
+  int64_t columns = found->first_sum / (1 + excludes);
+  return (tile > 1 && runs_are_scans(evidence, judgement->expect, length, tile, 1)) ||
+         (columns >= NARROWEST_MATRIX &&
+          runs_are_scans(evidence, judgement->expect, length, length, columns));
+}
+
+/* What a scan gives when it forgets that the first element has no left neighbour. */
+static bool repeats_first_input(const Evidence *evidence)
+{
+  enum { FEWEST_REPEATS = 4 };
+  uint32_t terms = summary_terms(evidence->output[0].summary);
+  double first = value_to_double(evidence->input_type, evidence->input[0].value);
+  bool input_varies =
+      evidence->input_length > 1 && evidence->input[1].value != evidence->input[0].value;
+  return summary_kind(evidence->output[0].summary) == SUMMARY_SUM && terms >= FEWEST_REPEATS &&
+         input_varies && first != 0 &&
+         value_to_double(evidence->output_type, evidence->output[0].value) == terms * first;
+}
+
+static const char *why_not_a_scan(const Evidence *evidence, const Judgement *nearer,
+                                  const Judgement *further, const Survey *found)
+{
+  int64_t length = nearer->length;
+  bool adds = evidence->additions > 0 || found->most_terms > 1;
+  if (nearer->result == RESULT_RIGHT && (nearer->ranges_are_exact || adds))
+    return evidence->output_length > 1 || evidence->input_length == 1
+               ? NULL
+               : "the output is a single value";
+  if (evidence->output_length < evidence->input_length)
+    return "the output is shorter than the input";
+  if (!adds)
+    return "the output holds no sums of the input";
+  if (found->written <= evidence->blocks && found->written < length)
+    return "it looks like a reduction, with one output a block";
+  if (is_tiled(evidence, nearer, found) || is_tiled(evidence, further, found))
+    return "each row or tile is scanned rightly, but on its own";
+  if (found->spoiled || (evidence->ends_on_host && 2 * found->nonzero > length) ||
+      repeats_first_input(evidence))
+    return NULL;
+  if (2 * found->unknown >= found->written)
+    return 2 * nearer->wrong_count > length ? "the output is no plain sum of the input" : NULL;
+  if (summary_terms(evidence->output[0].summary) == found->most_terms)
+    return "its sums don't grow along the array, so it looks like no scan";
+  return 2 * found->look_ahead >= length ? "it sums a window around each element" : NULL;
+}
+
+Judgement result_judge(const Evidence *evidence, Expect expect)
+{
+  Judgement unchecked = {.expect = EXPECT_NONE, .reason = "no scan is expected"};
+  if (expect == EXPECT_NONE)
+    return unchecked;
+  if (!evidence->input_length || !evidence->output_length) {
+    unchecked.reason = evidence->input_length ? "there is no output" : "there is no input";
+    return unchecked;
+  }
+  if (expect != EXPECT_GUESS)
+    return compare(evidence, expect);
+
+  Judgement exclusive = compare(evidence, EXPECT_EXCLUSIVE);
+  Judgement inclusive = compare(evidence, EXPECT_INCLUSIVE);
+  Survey found = survey(evidence, exclusive.length);
+  /* Values can match by luck, so where both scans fit or neither does, the ranges have a say. */
+  bool is_inclusive = inclusive.wrong_count < exclusive.wrong_count;
+  if (!inclusive.wrong_count == !exclusive.wrong_count &&
+      found.end_at_self != found.end_before_self)
+    is_inclusive = found.end_at_self > found.end_before_self;
+  /* A good start says more than either: what comes after a slip can be shifted by it. */
+  enum { CLEAR_LEAD = 4 };
+  if (inclusive.wrong_count && exclusive.wrong_count &&
+      ABS(inclusive.first_wrong - exclusive.first_wrong) >= CLEAR_LEAD)
+    is_inclusive = inclusive.first_wrong > exclusive.first_wrong;
+  const Judgement *nearer = is_inclusive ? &inclusive : &exclusive;
+  unchecked.reason =
+      why_not_a_scan(evidence, nearer, is_inclusive ? &exclusive : &inclusive, &found);
+  return unchecked.reason ? unchecked : *nearer;
+}
+
+/* The last input of the prefix that the cell holds: -1 for the empty one, and less for none. */
+static int64_t prefix_end(const Cell *cell)
+{
+  if (cell_holds(cell, 0, -1))
+    return -1;
+  return cell_holds(cell, 0, summary_last(cell->summary)) ? (int64_t)summary_last(cell->summary)
+                                                          : -2;
+}
+
+bool result_is_misplaced(const Evidence *evidence, const Judgement *judgement, const Cell *lost)
+{
+  bool has_gap = false;
+  bool is_missed = false;
+  Reference reference = reference_start(evidence, judgement->expect);
+  for (int64_t i = 0; i < judgement->length; i++) {
+    const Cell *cell = &evidence->output[i];
+    if (reference_next(&reference, NULL))
+      continue;
+    if (cell->summary && prefix_end(cell) < -1)
+      return false;
+    has_gap |= !cell->summary;
+    is_missed |= prefix_end(lost) == i - (judgement->expect == EXPECT_EXCLUSIVE);
+  }
+  return has_gap && is_missed;
+}

@@ -1,0 +1,64 @@
+/* upsweep-worker: answers each request on its socket with a run of the engine. */
+#include "engine/progress.h"
+#include "service.h"
+#include "versions.h"
+#include "setup/typography.h"
+#include "protocol/protocol.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* The socket hangs up when the parent dies, however it dies. PR_SET_PDEATHSIG would not do: it
+ * fires when the thread that started us ends. */
+static void *die_with_parent(G_GNUC_UNUSED void *unused)
+{
+  struct pollfd hang_up = {.fd = PROTOCOL_FD};
+  while (poll(&hang_up, 1, -1) < 0 && errno == EINTR)
+    continue;
+  kill(-getpid(), SIGKILL);
+  return NULL;
+}
+
+static bool serve_request(Engine *engine, GIOStream *stream)
+{
+  Request request;
+  g_autoptr(Setup) setup = protocol_receive_request(stream, &request, NULL);
+  if (!setup)
+    return false;
+  progress_listen(protocol_send_progress, stream);
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(Trace) trace =
+      typography_check(setup, &failure) ? engine_run(engine, setup, request, &failure) : NULL;
+  return protocol_send_reply(stream, trace, failure, NULL);
+}
+
+int main(int argc, char **argv)
+{
+  if (argc == 2 && g_str_equal(argv[1], "--version")) {
+    versions_print();
+    return 0;
+  }
+
+  /* The socket stays open until we have exited, which is how the client knows that we have. */
+  GSocket *socket = g_socket_new_from_fd(PROTOCOL_FD, NULL);
+  if (!socket) {
+    fputs("upsweep-worker is started by upsweep; run that instead.\n", stderr);
+    return 2;
+  }
+  static GSocketConnection *connection;
+  connection = g_socket_connection_factory_create_connection(socket);
+  fcntl(PROTOCOL_FD, F_SETFD, FD_CLOEXEC);
+
+  /* In a group of our own, so that a compiler we started ends with us. */
+  setpgid(0, 0);
+  g_thread_unref(g_thread_new("parent", die_with_parent, NULL));
+
+  g_autoptr(Engine) engine = engine_new();
+  while (serve_request(engine, G_IO_STREAM(connection)))
+    continue;
+  return 0;
+}

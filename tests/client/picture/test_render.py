@@ -1,0 +1,230 @@
+"""`upsweep render`: the files that it writes, and what it refuses."""
+import html
+import json
+import os
+import re
+import shutil
+import struct
+import subprocess
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def render(upsweep_path, tmp_path):
+    def run(*arguments):
+        return subprocess.run([upsweep_path, "render", "--device", "cpu", *arguments],
+                              cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    return run
+
+
+@pytest.fixture
+def picture(render, tmp_path):
+    def save(name, *arguments):
+        result = render(*arguments, "-o", name)
+        assert (result.returncode, result.stderr) == (0, "")
+        return (tmp_path / name).read_bytes()
+    return save
+
+
+def test_png(picture):
+    data = picture("tree.PNG", "blelloch")
+    assert data.startswith(b"\x89PNG\r\n\x1a\n")
+    width, height = struct.unpack(">II", data[16:24])
+    assert 1200 < width < 2400 and 1200 < height < 2400
+
+
+def test_svg_is_well_formed_and_holds_no_bitmap(picture):
+    root = ElementTree.fromstring(picture("tree.svg", "blelloch", "-n", "6"))
+    tags = [element.tag.rpartition("}")[2] for element in root.iter()]
+    assert tags[0] == "svg" and tags.count("path") > 100 and "image" not in tags
+
+
+def test_pdf(picture):
+    data = picture("tree.pdf", "blelloch", "-n", "2000")
+    assert data.startswith(b"%PDF-") and data.rstrip().endswith(b"%%EOF")
+
+
+def test_each_option_changes_the_picture(picture):
+    choices = [[], ["--step", "1"], ["--step", "9"], ["--sums"], ["--dark"], ["-n", "4"],
+               ["--worksheet"], ["--answer-key"]]
+    pictures = [picture("tree.png", "blelloch", *choice) for choice in choices]
+    assert len(set(pictures)) == len(choices)
+    assert picture("again.png", "blelloch") == pictures[0]
+
+
+def pdf_pages(path):
+    text = subprocess.run(["pdftotext", path, "-"], capture_output=True, text=True, check=True)
+    return [" ".join(page.split()) for page in text.stdout.split("\f")[:-1]]
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_slides_keep_the_fault_until_its_step(picture, tmp_path):
+    picture("slides.pdf", "blelloch", "-n", "6", "--slides")
+    pages = pdf_pages(tmp_path / "slides.pdf")
+    assert ["bounds" in page for page in pages] == [False] * 6 + [True] * 2
+    assert all(f"Step {i + 1} of 8" in page for i, page in enumerate(pages))
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_only_the_key_has_the_answers(picture, tmp_path):
+    for kind, has_answers in ("--worksheet", False), ("--answer-key", True):
+        picture("sheet.pdf", "blelloch", "--input", "301,102,703,204", kind)
+        [page] = pdf_pages(tmp_path / "sheet.pdf")
+        assert "703" in page
+        assert [answer in page for answer in ("403", "1310", "1106")] == [has_answers] * 3
+
+
+DRIVER = """<script>
+const seen = [];
+const look = () => seen.push([...document.querySelectorAll("section:not([hidden])")].map(
+  (step) => [step.querySelector("p").textContent, step.querySelector("img").naturalWidth > 0]));
+const press = (key) => {
+  document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+  look();
+};
+addEventListener("load", () => {
+  look();
+  ["ArrowRight", "PageDown", "ArrowLeft", "End", "ArrowRight", "Home"].forEach(press);
+  document.getElementById("forward").click();
+  look();
+  press(" ");
+  setTimeout(() => {
+    look();
+    document.body.textContent = JSON.stringify({seen, title: document.title});
+  }, 20000);
+});
+</script>"""
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+def test_web_page_replays_in_a_browser(picture, tmp_path):
+    name = "<b>&amp;'.cu"
+    shutil.copy(Path(__file__).parents[3] / "kernels" / "blelloch.cu", tmp_path / name)
+    page = picture("run.html", name, "-n", "6", "--block", "3", "--shared", "24").decode()
+    assert "<b>&" not in page and not re.search(r'(src|href)="(?!data:)', page)
+    (tmp_path / "driven.html").write_text(page + DRIVER)
+    dump = subprocess.run(
+        ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--dump-dom",
+         "--disable-background-networking", "--disable-component-update",
+         "--virtual-time-budget=30000", f"--user-data-dir={tmp_path / 'profile'}",
+         (tmp_path / "driven.html").as_uri()],
+        capture_output=True, text=True, timeout=120, check=True).stdout
+    report = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dump, re.S)[1]))
+    assert name in report["title"]
+    assert all(loaded for [(_, loaded)] in report["seen"])
+    steps = [int(re.match(r"Step (\d+)", text)[1]) for [(text, _)] in report["seen"]]
+    assert steps == [1, 2, 3, 2, 8, 8, 1, 2, 2, 8]
+
+
+def test_refused_launch_still_gets_a_picture(picture):
+    assert picture("tree.png", "blelloch", "--block", "1025").startswith(b"\x89PNG")
+
+
+def test_writes_through_a_link(picture, tmp_path):
+    (tmp_path / "real.svg").write_text("old")
+    (tmp_path / "link.svg").symlink_to("real.svg")
+    picture("link.svg", "blelloch")
+    assert (tmp_path / "link.svg").is_symlink()
+    assert "<svg" in (tmp_path / "real.svg").read_text()
+
+
+def test_keeps_a_private_file_private(picture, tmp_path):
+    (tmp_path / "tree.svg").touch(0o600)
+    picture("tree.svg", "blelloch")
+    assert (tmp_path / "tree.svg").stat().st_mode & 0o777 == 0o600
+
+
+def test_replaces_only_ordinary_writable_files(render, tmp_path):
+    os.mkfifo(tmp_path / "pipe.svg")
+    (tmp_path / "locked.svg").touch(0o444)
+    for name, words in ("pipe.svg", "Not an ordinary file"), ("locked.svg", "read-only"):
+        result = render("blelloch", "-o", name)
+        assert result.returncode == 2 and words in result.stderr
+    assert (tmp_path / "pipe.svg").is_fifo() and (tmp_path / "locked.svg").read_text() == ""
+
+
+@pytest.mark.parametrize("options, words", [("rw", "No space left"), ("ro", "Read-only")])
+def test_full_or_read_only_disk_keeps_the_old_picture(upsweep_path, tmp_path, options, words):
+    mount = ["unshare", "-rm", "sh", "-c"]
+    tiny_disk = f"mount -t tmpfs -o size=16k none '{tmp_path}'"
+    if not shutil.which("unshare") or subprocess.run([*mount, tiny_disk]).returncode:
+        pytest.skip("needs a mount namespace")
+    script = f"""{tiny_disk}; cd '{tmp_path}'; echo old > old.png
+        mount --options-source disable -o remount,{options} none '{tmp_path}'
+        for name in old.png new.svg; do "$0" render blelloch -o $name; echo $?; done
+        ls -A; cat old.png"""
+    result = subprocess.run([*mount, script, upsweep_path], capture_output=True, text=True)
+    assert result.stdout.split() == ["2", "2", "old.png", "old"]
+    assert all(f"Can't write {name}: {words}" in result.stderr for name in ("old.png", "new.svg"))
+
+
+@pytest.mark.parametrize("arguments, words", [
+    (["blelloch"], "Say where to save"),
+    (["blelloch", "-o", "tree.gif"], ".svg, .png, .pdf or .html"),
+    (["blelloch", "-o", "old.svg", "--slides"], "must be saved as .pdf"),
+    (["blelloch", "-o", "new.html", "--worksheet"], "must be saved as .svg"),
+    (["blelloch", "-o", "new.pdf", "--slides", "--worksheet"], "only one of"),
+    (["blelloch", "-o", "new.pdf", "--slides", "--step", "2"], "cover every step"),
+    (["blelloch", "-o", "old.svg", "--worksheet", "-n", "512"], "no room for 512 cells"),
+    (["blelloch", "-o", "missing/tree.svg"], "Can't write missing/tree.svg: No such file"),
+    (["blelloch", "-o", "folder.svg"], "Can't write folder.svg: Is a directory"),
+    (["blelloch", "-o", "old.svg", "--step", "0"], "from 1 up"),
+    (["blelloch", "-o", "old.svg", "--step", "two"], "from 1 up"),
+    (["blelloch", "-o", "old.svg", "--step", "10"], "the steps run from 1 to 9"),
+    (["blelloch", "-o", "old.svg", "--step", "1", "-n", "1"], "this run has no steps"),
+    (["missing.cu", "-o", "old.svg"], "missing.cu"),
+])
+def test_refusal_names_the_cause_and_leaves_files_alone(render, tmp_path, arguments, words):
+    (tmp_path / "old.svg").write_text("old")
+    (tmp_path / "folder.svg").mkdir()
+    result = render(*arguments)
+    assert result.returncode == 2
+    assert words in result.stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["folder.svg", "old.svg"]
+    assert (tmp_path / "old.svg").read_text() == "old"
+
+
+def test_each_view_and_block_has_its_own_picture(picture):
+    overview = ["--view", "overview"]
+    choices = [[], ["--view", "banks"], ["--view-block", "2"], overview, [*overview, "--sums"],
+               [*overview, "--launch", "1", "--view-block", "2"], ["--view", "cost"],
+               ["--view", "cost", "--compare", "sklansky"]]
+    pictures = [picture("view.png", "look-back", *choice) for choice in choices]
+    assert len(set(pictures)) == len(choices)
+    assert picture("view.png", "look-back", "--view", "tree", "--launch", "1") == pictures[0]
+
+
+@pytest.mark.parametrize("arguments, words", [
+    (["blelloch", "-n", "2048", "--view", "banks"], ["is 32-way, first in step 6"]),
+    (["blelloch-conflict-free", "-n", "2048", "--view", "banks"], ["No step has a conflict"]),
+    (["look-back", "--view", "overview"], ["Block 3", "read 0–2"]),
+    (["blelloch", "--view", "cost", "--compare", "kogge-stone"], ["4094", "9217"]),
+])
+def test_views_say_what_they_found(picture, tmp_path, arguments, words):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not installed")
+    picture("view.pdf", *arguments)
+    text = subprocess.check_output(["pdftotext", "-raw", tmp_path / "view.pdf", "-"], text=True)
+    for phrase in words:
+        assert phrase.replace(" ", "") in "".join(text.split())
+
+
+@pytest.mark.parametrize("arguments, message", [
+    (["--view", "plan"], "tree, banks, overview or cost"),
+    (["--compare", "sklansky"], "goes with --view cost"),
+    (["--view", "cost", "--compare", "no-such-scan"], "no-such-scan"),
+    (["--view", "cost", "--view-block", "0"], "whole run"),
+    (["--view", "overview", "--step", "1"], "has no steps"),
+    (["--view", "banks", "--sums"], "--sums goes with"),
+    (["--view", "banks", "--worksheet"], "not for banks"),
+    (["--launch", "0"], "from 1 up"),
+    (["--launch", "2"], "There is no launch 2"),
+    (["--view-block", "4"], "There is no block 4"),
+])
+def test_views_refuse(render, tmp_path, arguments, message):
+    result = render("look-back", *arguments, "-o", "view.svg")
+    assert result.returncode == 2 and message in result.stderr
+    assert not (tmp_path / "view.svg").exists()

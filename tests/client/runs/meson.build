@@ -1,0 +1,7 @@
+foreach name : ['permission', 'worker']
+  c_tests += {
+    'client/runs' / name: executable(
+      'test-' + name, 'test-@0@.c'.format(name), dependencies: [client_dep, support_dep],
+    ),
+  }
+endforeach

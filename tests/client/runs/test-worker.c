@@ -1,0 +1,119 @@
+/* A worker that dies or is cancelled costs at most one run. */
+#include "support/child.h"
+#include "support/expect.h"
+#include "setup/example.h"
+#include "runs/worker.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static Trace *run_example(Worker *worker, GCancellable *cancellable, GError **error)
+{
+  g_autoptr(Setup) setup = example_open("blelloch", NULL);
+  setup->device = DEVICE_CPU;
+  return worker_run(worker, setup, (Request){RECORD_DETAIL, NONE, 0}, cancellable, error);
+}
+
+static void assert_works(Worker *worker)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Trace) trace = run_example(worker, NULL, &error);
+  g_assert_no_error(error);
+  g_assert_cmpint(trace->run.result, ==, RESULT_RIGHT);
+}
+
+static void test_one_process_serves_many_runs(void)
+{
+  Worker *worker = worker_new();
+  assert_works(worker);
+  pid_t first = find_child();
+  assert_works(worker);
+  g_assert_cmpint(find_child(), ==, first);
+  worker_free(worker);
+  g_assert_cmpint(find_child(), ==, 0);
+}
+
+static void test_idle_death_goes_unnoticed(void)
+{
+  g_autoptr(Worker) worker = worker_new();
+  assert_works(worker);
+  pid_t child = find_child();
+  g_assert_cmpint(child, >, 0);
+  kill(child, SIGKILL);
+  waitid(P_PID, child, &(siginfo_t){0}, WEXITED | WNOWAIT);
+  assert_works(worker);
+}
+
+/* Stops the worker's process, so that the next run cannot finish before `interrupt` acts. */
+static GError *interrupt_a_run(GThreadFunc interrupt)
+{
+  g_autoptr(Worker) worker = worker_new();
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  assert_works(worker);
+  pid_t child = find_child();
+  g_assert_cmpint(child, >, 0);
+  kill(child, SIGSTOP);
+  waitid(P_PID, child, &(siginfo_t){0}, WSTOPPED);
+
+  GThread *thread = g_thread_new("interrupt", interrupt, cancellable);
+  GError *error = NULL;
+  g_assert_null(run_example(worker, cancellable, &error));
+  g_thread_join(thread);
+  assert_works(worker);
+  return error;
+}
+
+static void *kill_soon(G_GNUC_UNUSED void *cancellable)
+{
+  g_usleep(G_USEC_PER_SEC / 2);
+  pid_t child = find_child();
+  g_assert_cmpint(child, >, 0);
+  kill(child, SIGKILL);
+  return NULL;
+}
+
+static void *cancel_soon(void *cancellable)
+{
+  g_usleep(G_USEC_PER_SEC / 10);
+  g_cancellable_cancel(cancellable);
+  return NULL;
+}
+
+static void test_death_during_a_run(void)
+{
+  g_autoptr(GError) error = interrupt_a_run(kill_soon);
+  assert_error_says(error, UPSWEEP_ERROR_WORKER, "died during the run (signal 9");
+}
+
+static void test_cancelling(void)
+{
+  g_autoptr(GError) error = interrupt_a_run(cancel_soon);
+  g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static void *run_on_thread(void *worker)
+{
+  assert_works(worker);
+  return NULL;
+}
+
+static void test_outlives_the_thread_that_started_it(void)
+{
+  g_autoptr(Worker) worker = worker_new();
+  g_thread_join(g_thread_new("first", run_on_thread, worker));
+  pid_t first = find_child();
+  assert_works(worker);
+  g_assert_cmpint(find_child(), ==, first);
+}
+
+int main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/worker/one-process-serves-many-runs", test_one_process_serves_many_runs);
+  g_test_add_func("/worker/idle-death-goes-unnoticed", test_idle_death_goes_unnoticed);
+  g_test_add_func("/worker/death-during-a-run", test_death_during_a_run);
+  g_test_add_func("/worker/cancelling", test_cancelling);
+  g_test_add_func("/worker/outlives-its-thread", test_outlives_the_thread_that_started_it);
+  return g_test_run();
+}

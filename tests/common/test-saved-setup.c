@@ -1,0 +1,145 @@
+/* The .upsweep file. version-1.upsweep stands for files that users keep: never change it. */
+#include "support/expect.h"
+#include "setup/saved-setup.h"
+#include "setup/setup-text.h"
+#include "base/text-file.h"
+
+#define OPENING "[upsweep]\nversion=1\n"
+
+static char *scratch_path(void)
+{
+  g_mkdir_with_parents(g_get_user_data_dir(), 0700);
+  return g_build_filename(g_get_user_data_dir(), "work.upsweep", NULL);
+}
+
+static void test_version_1(void)
+{
+  const char *sample = g_test_get_filename(G_TEST_DIST, "tests/common/version-1.upsweep", NULL);
+  g_autoptr(Setup) setup = setup_open(sample, NULL);
+  g_assert_cmpstr(setup->file, ==, "homework.cu");
+  g_assert_true(g_str_has_suffix(setup->directory, "/tests/client/document"));
+  g_assert_cmpstr(setup->entry, ==, "scan");
+  g_assert_cmpint(setup->n, ==, 6);
+  g_assert_cmpstr(setup->pad, ==, "pow2(n)");
+  g_assert_cmpstr(setup->grid, ==, "1");
+  g_assert_cmpstr(setup->block, ==, "n");
+  g_assert_cmpstr(setup->shared, ==, "n * sizeof(int)");
+  g_assert_cmpstrv(setup->arguments, ((const char *[]){"sums=output", "first=1", NULL}));
+  g_assert_cmpstr(setup->input, ==, "5, 4, 3, 2, 1, 9");
+  g_assert_cmpint(setup->expect, ==, EXPECT_INCLUSIVE);
+  g_assert_cmpstrv(setup->overrides, ((const char *[]){"1:block=n", NULL}));
+  g_assert_cmpstr(setup->program_arguments, ==, "--size {n}");
+  g_assert_cmpstr(setup->gpu_model, ==, "h100");
+  g_assert_cmpstrv(setup->defines, ((const char *[]){"T=int", "UNUSED", NULL}));
+  g_assert_cmpint(setup->step, ==, 3);
+  g_assert_cmpint(setup->host, ==, HOST_FORBIDDEN);
+  g_assert_true(g_str_has_prefix(setup->source, "// Hillis-Steele, with a café break.\n__global"));
+
+  g_autofree char *path = scratch_path();
+  g_assert_true(saved_setup_write(path, setup, NULL));
+  g_autofree char *written = text_file_read(path, 1 << 20, NULL);
+  g_autofree char *original = text_file_read(sample, 1 << 20, NULL);
+  g_assert_cmpstr(written, ==, original);
+}
+
+static void test_doubtful_input_keeps_its_meaning(void)
+{
+  const char *cases[][2] = {{"3\\n1\\n7 200", "3, 1, 7, 200"}, {"1,5;1.200", "1.5, 1.200"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = g_strdup_printf(OPENING "input=%s\n[source]\n", cases[i][0]);
+    g_autoptr(Setup) setup = saved_setup_parse("old.upsweep", text, NULL);
+    g_assert_cmpstr(setup->input, ==, cases[i][1]);
+  }
+}
+
+static void test_two_bad_escapes(void)
+{
+  g_autoptr(GError) error = NULL;
+  g_assert_null(saved_setup_parse("bad.upsweep", OPENING "entry=\\q\\\n[source]\n", &error));
+  g_assert_nonnull(strstr(error->message, "backslash"));
+  g_assert_null(setup_from_text("[setup]\nentry=\\q\\\n", NULL));
+}
+
+static void test_awkward_text_comes_back(void)
+{
+  g_autoptr(Setup) setup = setup_new();
+  setup_set(&setup->file, "é #1.cu");
+  setup_set(&setup->source, "\n  [source]\n[source]\nn=3 \\n\t");
+  setup_set(&setup->input, "[\n1;\n2\n]");
+  setup_set(&setup->program_arguments, "a\\ b\n[source]\nc\f[source]\fd");
+  setup->defines = g_strsplit("A=1;2|B=\"%41\\n\"", "|", -1);
+  g_autofree char *path = scratch_path();
+  g_assert_true(saved_setup_write(path, setup, NULL));
+  g_autoptr(Setup) read = setup_open(path, NULL);
+  setup_set(&read->directory, NULL);
+  g_autofree char *expected = setup_to_text(setup);
+  g_autofree char *found = setup_to_text(read);
+  g_assert_cmpstr(found, ==, expected);
+}
+
+static void test_permission_and_paths_stay_behind(void)
+{
+  g_autoptr(Setup) setup = setup_new();
+  setup_set(&setup->file, "/home/private/scan.cu");
+  setup_set(&setup->directory, "/home/private");
+  setup_set(&setup->source, "int main() {}\n");
+  setup->include_directories = g_strsplit("/home/private/include", "|", -1);
+  setup->host = HOST_UNSANDBOXED;
+  setup->device = DEVICE_CUDA;
+  g_autofree char *path = scratch_path();
+  g_assert_true(saved_setup_write(path, setup, NULL));
+  g_autofree char *text = text_file_read(path, 1 << 20, NULL);
+  g_assert_cmpstr(text, ==, OPENING "file=scan.cu\nn=8\nexpect=guess\n\n[source]\nint main() {}\n");
+}
+
+static void test_refusals(void)
+{
+  static const char *const cases[][2] = {
+      {"[upsweep]\nversion=2\n{ anything }", "newer Upsweep, as version 2"},
+      {"[upsweep]\nversion=99999999999999999999999\n", "newer Upsweep"},
+      {"", "starts with the lines"},
+      {"[upsweep]\nn=8\n[source]\n", "starts with the lines"},
+      {OPENING "n=8\n", "no [source] line"},
+      {OPENING "host=unsandboxed\n[source]\n", "cannot hold \"host\""},
+      {OPENING "device=cuda\n[source]\n", "cannot hold \"device\""},
+      {OPENING "directory=/\n[source]\n", "cannot hold \"directory\""},
+      {OPENING "include-directories=/;\n[source]\n", "cannot hold \"include-directories\""},
+      {OPENING "[setup]\nhost=sandboxed\n[source]\n", "only the parts"},
+      {OPENING "file=../scan.cu\n[source]\n", "no folder"},
+      {OPENING "n=4\nn=5\n[source]\n", "\"n\" is given twice"},
+      {OPENING "step=-1\n[source]\n", "\"step\" must be a whole number"},
+      {OPENING "expect=both\n[source]\n", "no choice for expect"},
+      {OPENING "entry=a\\q\n[source]\n", "backslash"},
+      {OPENING "block=n /\n[source]\n", "missing"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GError) error = NULL;
+    g_assert_null(saved_setup_parse("work.upsweep", cases[i][0], &error));
+    assert_error_says(error, UPSWEEP_ERROR_SETUP, "Cannot open work.upsweep. ");
+    assert_error_says(error, UPSWEEP_ERROR_SETUP, cases[i][1]);
+  }
+}
+
+static void test_too_large_to_open_is_not_saved(void)
+{
+  g_autoptr(Setup) setup = setup_new();
+  setup_set(&setup->file, "scan.cu");
+  setup->source = g_strnfill(SETUP_MAX_SOURCE_BYTES, ' ');
+  g_autofree char *path = scratch_path();
+  g_autoptr(GError) error = NULL;
+  g_assert_false(saved_setup_write(path, setup, &error));
+  assert_error_says(error, UPSWEEP_ERROR_LIMIT, "4 MB");
+}
+
+int main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func("/saved-setup/version-1", test_version_1);
+  g_test_add_func("/saved-setup/two-bad-escapes", test_two_bad_escapes);
+  g_test_add_func("/saved-setup/doubtful-input", test_doubtful_input_keeps_its_meaning);
+  g_test_add_func("/saved-setup/awkward-text", test_awkward_text_comes_back);
+  g_test_add_func("/saved-setup/permission-and-paths", test_permission_and_paths_stay_behind);
+  g_test_add_func("/saved-setup/refusals", test_refusals);
+  g_test_add_func("/saved-setup/too-large", test_too_large_to_open_is_not_saved);
+  return g_test_run();
+}

@@ -1,1 +1,0 @@
-python_tests += {'engine/causes': files('test_causes.py')}

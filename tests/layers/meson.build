@@ -1,1 +1,0 @@
-python_tests += {'unit/layers': files('test_layers.py')}

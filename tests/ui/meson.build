@@ -1,0 +1,14 @@
+if is_variable('window_dep')
+  python_tests += {
+    'ui/editing': files('test_editing.py'),
+    'ui/fallback': files('test_fallback.py'),
+    'ui/launcher': files('test_launcher.py'),
+    'ui/files': files('test_files.py'),
+    'ui/lecture': files('test_lecture.py'),
+    'ui/monkey': files('test_monkey.py'),
+    'ui/teaching': files('test_teaching.py'),
+    'ui/blocks': files('test_blocks.py'),
+    'ui/programs': files('test_programs.py'),
+    'ui/window': files('test_window.py'),
+  }
+endif

@@ -1,0 +1,181 @@
+"""Clicks through whole programs: the question before they run, their calls, and their launches."""
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).resolve().parent.parent
+WANTS_A_SIZE = r"""#include <stdio.h>
+#include <stdlib.h>
+
+__global__ void count(int *values)
+{
+  values[threadIdx.x] = threadIdx.x;
+}
+
+__global__ void reverse(int *values, int n)
+{
+  extern __shared__ int copy[];
+  copy[threadIdx.x] = values[threadIdx.x];
+  __syncthreads();
+  values[threadIdx.x] = copy[n - 1 - threadIdx.x];
+}
+
+int main(int argc, char **argv)
+{
+  if (argc < 2) {
+    printf("usage: reverse <size>\n");
+    return 1;
+  }
+  int n = atoi(argv[1]), *values, first = -1;
+  cudaMalloc(&values, n * sizeof(int));
+  count<<<1, n>>>(values);
+  reverse<<<1, n>>>(values, n);
+  cudaDeviceSynchronize();
+  cudaMemcpy(&first, values, sizeof first, cudaMemcpyDeviceToHost);
+  printf("first is %d\n", first);
+  cudaFree(values);
+  return 0;
+}
+"""
+
+FIXES_N = """
+#define N 512
+int main()
+{
+  int values[N], *in, *out;
+  for (int i = 0; i < N; i++)
+    values[i] = i % 5;
+  cudaMalloc(&in, sizeof values);
+  cudaMalloc(&out, sizeof values);
+  cudaMemcpy(in, values, sizeof values, cudaMemcpyHostToDevice);
+  blelloch<<<1, N / 2, N * sizeof(int)>>>(in, out, N);
+  cudaMemcpy(values, out, sizeof values, cudaMemcpyDeviceToHost);
+  cudaFree(in);
+  cudaFree(out);
+}
+"""
+
+ONE_BLOCK = """
+__global__ void sums(const int *in, int *out, int n)
+{
+  for (int k = 0, sum = 0; k <= threadIdx.x && threadIdx.x < n; k++)
+    out[threadIdx.x] = sum += in[k];
+}
+void scan(const int *in, int *out, int n) { sums<<<1, 32>>>(in, out, n); }
+"""
+
+
+@pytest.fixture
+def program(tmp_path):
+    path = tmp_path / "reverse.cu"
+    path.write_text(WANTS_A_SIZE)
+    return path
+
+
+def give_leave(window):
+    window.press("Run the program")
+    if "no sandbox" in window.shows("There is no sandbox|exit status"):
+        window.press("Run without a sandbox")
+
+
+def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
+    with open_window(program) as window:
+        window.shows("Run this file's host code")
+        window.find("Run reverse alone", "push button")
+        give_leave(window)
+        window.shows("it is run with the arguments {n}")
+        window.shows("reverse<<<1, 8, 0>>>")
+        window.describes("reverse, line 26", "push button", "out of bounds here")
+        window.describes("cudaDeviceSynchronize, line 27", "push button", "reports")
+
+        window.enter("alt+s", "n * sizeof(int)")
+        window.holds("Printed", "first is 7")
+        window.shows("reverse<<<1, 8, 32>>>")
+        window.press("count, line 25")
+        window.shows("count<<<1, 8, 0>>>")
+        window.holds("Shared", "")
+        window.press("cudaMalloc, line 24")
+        window.describes("Source", "text", "^Marked lines: 24$")
+
+        window.keys("ctrl+r")  # asks no second time
+        window.set_n(5)
+        window.holds("Printed", "first is 4")
+
+
+@pytest.mark.parametrize("check", ["assert(argc == 2);", "if (argc < 2) return 1;"])
+def test_a_program_that_launches_nothing_is_offered_n(open_window, program, check):
+    """It scans nothing, so no guess at its arguments is taken."""
+    program.write_text(f"""#include <assert.h>
+        __global__ void one(int *a) {{ *a = 1; }}
+        int main(int argc, char **argv) {{
+          {check}
+          int *a; cudaMalloc(&a, 4); one<<<1, 1>>>(a); cudaFree(a);
+        }}""")
+    with open_window(program, "--no-sandbox") as window:
+        window.shows("The program launched no kernel")
+        window.stops_showing("⚠|Guessed")  # with no launch, there is nothing to guess or refuse
+        window.press("Give it n as its argument")
+        window.holds("Arguments", "{n}")
+        window.shows("one<<<1, 1, 0>>>")
+
+
+def test_a_kernel_runs_alone_with_no_question_answered(open_window, program):
+    with open_window(program) as window:
+        window.press("Run count alone")
+        window.shows("^count<<<")
+        window.shows("Guessed")
+
+
+def test_a_main_with_a_large_fixed_n_offers_its_kernel_small(open_window, tmp_path):
+    path = tmp_path / "fixed.cu"
+    path.write_text((TESTS.parent / "kernels/blelloch.cu").read_text() + FIXES_N)
+    with open_window(path) as window:
+        give_leave(window)
+        window.holds("Size n", "512")
+        window.press("Run blelloch alone at n = 8")
+        window.shows("Right for every input of size 8")
+        window.stops_showing("The program fixes n")
+        window.press("Back to the program")
+        window.holds("Size n", "512")
+
+
+def test_a_wrapper_that_is_right_only_when_small_offers_its_failure(open_window, tmp_path):
+    path = tmp_path / "one-block.cu"
+    path.write_text(ONE_BLOCK)
+    with open_window(path, "--no-sandbox") as window:
+        window.shows("No faults")
+        window.find("See it fail at n = .*", "push button")
+        assert not any("fix" in label for label in window.labels())
+        window.press("See it fail at n = .*")
+        window.shows("results are wrong|never written")
+        window.press("Back to n = 8")
+        window.shows("No faults")
+
+
+def test_what_was_left_out_of_a_source_is_told(open_window):
+    with open_window(TESTS / "worker/engine/course/old-sdk.cu", "-D", "FAULT=0") as window:
+        window.shows("No faults")
+        window.shows(r"^Line 3: the header lost_helpers.h is missing.*\nLine 5: dump .*'\.$")
+
+
+def test_an_example_tells_its_story_and_has_a_corrected_version(open_window):
+    with open_window("bug-no-shared") as window:
+        window.find(".*out of bounds", "push button")
+        window.keys("F7")  # the story names the fault, so Predict hides it
+        window.stops_showing("Corrected version")
+        window.keys("F7")
+        window.press("Corrected version")
+        window.shows("No faults")
+        window.press("Undo the fix")
+
+        window.open_menu("Run on: CPU")
+        window.press("Tesla C870", "radio menu item")
+        window.shows("limits of the Tesla C870")
+        window.shows("unspecified launch failure")
+
+        window.open_menu("Run on: CPU")
+        window.press("Run as written.*", "menu item")
+        window.shows("It could not be run as written")
+        window.press("Close the real run")
+        window.stops_showing("as written")
+        window.focus("Upsweep")

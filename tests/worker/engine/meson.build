@@ -1,0 +1,8 @@
+python_tests += {
+  'worker/engine/kernels': files('test_kernels.py'),
+  'worker/engine/cache': files('test_cache.py'),
+  'worker/engine/gallery': files('test_gallery.py'),
+  'worker/engine/course-files': files('test_course_files.py'),
+  'worker/engine/devices': files('test_devices.py'),
+  'worker/engine/causes': files('test_causes.py'),
+}
