@@ -70,13 +70,13 @@ static void previous_thread(ACTION_PARAMETERS)
 static void smaller(ACTION_PARAMETERS)
 {
   Model *model = leave_field(window);
-  model_set_n(model, model_setup(model)->n - 1);
+  model_set_n(model, model_setup(model)->data.n - 1);
 }
 
 static void larger(ACTION_PARAMETERS)
 {
   Model *model = leave_field(window);
-  model_set_n(model, model_setup(model)->n + 1);
+  model_set_n(model, model_setup(model)->data.n + 1);
 }
 
 static void choose(Model *model, const char *key, const char *word)
@@ -97,7 +97,7 @@ static void switch_expected(ACTION_PARAMETERS)
 {
   Model *model = window_model(window);
   const Trace *trace = model_trace(model);
-  bool exclusive = trace && trace->run.expect == EXPECT_EXCLUSIVE;
+  bool exclusive = trace && trace->verdict.expect == EXPECT_EXCLUSIVE;
   choose(model, "expect", expect_name(exclusive ? EXPECT_INCLUSIVE : EXPECT_EXCLUSIVE));
 }
 
@@ -262,9 +262,9 @@ static void follow_setup(UpsweepWindow *window)
 {
   const Setup *setup = model_setup(window_model(window));
   g_simple_action_set_state(actions_find(window, "device"),
-                            g_variant_new_string(device_choice_name(setup->device)));
+                            g_variant_new_string(device_choice_name(setup->hardware.device)));
   g_simple_action_set_state(actions_find(window, "expect"),
-                            g_variant_new_string(expect_name(setup->expect)));
+                            g_variant_new_string(expect_name(setup->data.expect)));
   g_simple_action_set_enabled(actions_find(window, "undo"),
                               model_undo_target(window_model(window)) != NULL);
 }
@@ -286,7 +286,7 @@ static void follow_run(UpsweepWindow *window)
                               sized && !model_pace(window_model(window)).hides_ahead);
   g_simple_action_set_enabled(actions_find(window, "larger"), sized);
   g_simple_action_set_enabled(actions_find(window, "smaller"),
-                              sized && model_setup(window_model(window))->n > 1);
+                              sized && model_setup(window_model(window))->data.n > 1);
 }
 
 void actions_install(UpsweepWindow *window)

@@ -124,7 +124,7 @@ static void export(ACTION_PARAMETERS)
       gtk_file_chooser_native_new(offer->title, window, GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
   g_autofree char *patterns = g_strjoinv(", ", (char **)offer->patterns);
   gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), name->str);
-  chooser_start_in(chooser, model_setup(window_model(window))->directory);
+  chooser_start_in(chooser, model_setup(window_model(window))->source.directory);
   chooser_add_filter(chooser, patterns, offer->patterns);
   g_object_set_data_full(G_OBJECT(chooser), "export", export, export_free);
   chooser_show(chooser, G_CALLBACK(on_picture_chosen), window);

@@ -40,7 +40,7 @@ static void open_next_path(Editor *editor)
   }
   Document *document = document_new(setup);
   if (g_strcmp0(document->path, editor->next_path) == 0) /* and so not a saved setup */
-    setup->host = GPOINTER_TO_INT(g_hash_table_lookup(editor->permissions, document->path));
+    setup->permission = GPOINTER_TO_INT(g_hash_table_lookup(editor->permissions, document->path));
   history_add_recent(editor->next_path);
   focus_tree(editor->window);
   editor_adopt(editor, setup, document);
@@ -72,7 +72,7 @@ static void open_file(ACTION_PARAMETERS)
   chooser_add_filter(chooser, "CUDA files and saved setups",
                      (const char *[]){"*.cu", "*.cuh", "*.upsweep", NULL});
   chooser_add_filter(chooser, "All files", (const char *[]){"*", NULL});
-  chooser_start_in(chooser, model_setup(window_model(window))->directory);
+  chooser_start_in(chooser, model_setup(window_model(window))->source.directory);
   chooser_show(chooser, G_CALLBACK(on_source_chosen), window);
 }
 

@@ -14,7 +14,7 @@ static void choose_entry(ACTION_PARAMETERS)
   const Trace *trace = model_trace(window_model(window));
   const char *entry = g_variant_get_string(value, NULL);
   Setup *setup = copy_setup(window);
-  setup_set(&setup->entry, entry);
+  setup_set(&setup->entry.name, entry);
   if (trace && !g_str_equal(trace->run.entry, entry))
     setup_forget_launch(setup);
   model_change(window_model(window), setup);
@@ -23,7 +23,7 @@ static void choose_entry(ACTION_PARAMETERS)
 static void permit(gpointer window, HostPermission permission)
 {
   Setup *setup = copy_setup(window);
-  setup->host = permission;
+  setup->permission = permission;
   gtk_widget_grab_focus(GTK_WIDGET(window_tree(window)));
   model_change(window_model(window), setup);
 }
@@ -41,7 +41,7 @@ static void run_unsandboxed(ACTION_PARAMETERS)
 static void pass_n(ACTION_PARAMETERS)
 {
   Setup *setup = copy_setup(window);
-  setup_set(&setup->program_arguments, "{n}");
+  setup_set(&setup->entry.program_arguments, "{n}");
   gtk_widget_grab_focus(GTK_WIDGET(window_tree(window)));
   model_change(window_model(window), setup);
 }
@@ -49,7 +49,7 @@ static void pass_n(ACTION_PARAMETERS)
 static void choose_gpu_model(ACTION_PARAMETERS)
 {
   Setup *setup = copy_setup(window);
-  setup_set(&setup->gpu_model, g_variant_get_string(value, NULL));
+  setup_set(&setup->hardware.gpu_model, g_variant_get_string(value, NULL));
   model_change(window_model(window), setup);
 }
 
@@ -64,12 +64,13 @@ static void refresh(UpsweepWindow *window)
   Model *model = window_model(window);
   const Setup *setup = model_setup(model);
   const Trace *trace = model_trace(model);
-  const char *entry = trace ? trace->run.entry : setup->entry;
+  const char *entry = trace ? trace->run.entry : setup->entry.name;
   g_simple_action_set_state(actions_find(window, "entry"),
                             g_variant_new_string(entry ? entry : ""));
-  g_simple_action_set_state(
-      actions_find(window, "gpu-model"),
-      g_variant_new_string(setup->gpu_model ? setup->gpu_model : gpu_model_at(0)->id));
+  g_simple_action_set_state(actions_find(window, "gpu-model"),
+                            g_variant_new_string(setup->hardware.gpu_model
+                                                     ? setup->hardware.gpu_model
+                                                     : gpu_model_at(0)->id));
   g_simple_action_set_enabled(actions_find(window, "run-as-written"),
                               trace && trace->run.entry_kind != ENTRY_FUNCTION);
 }

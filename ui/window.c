@@ -101,9 +101,9 @@ static void refresh_subtitle(UpsweepWindow *self)
 static void refresh_title(UpsweepWindow *self)
 {
   const Setup *setup = model_setup(self->model);
-  g_autofree char *file = g_path_get_basename(setup->file);
-  g_autofree char *name =
-      g_strconcat(self->is_modified ? "• " : "", setup->title ? setup->title : file, NULL);
+  g_autofree char *file = g_path_get_basename(setup->source.file);
+  g_autofree char *name = g_strconcat(self->is_modified ? "• " : "",
+                                      setup->gallery.title ? setup->gallery.title : file, NULL);
   g_autofree char *title = g_strdup_printf("%s – Upsweep", name);
   gtk_window_set_title(GTK_WINDOW(self), title);
   adw_window_title_set_title(self->title, name);
@@ -117,7 +117,8 @@ static void refresh_run(UpsweepWindow *self)
   const Trace *trace = model_trace(self->model);
   refresh_title(self);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), trace ? trace->run.arguments : NULL);
-  gtk_menu_button_set_label(self->device, device_labels[trace ? trace->run.device : setup->device]);
+  gtk_menu_button_set_label(self->device,
+                            device_labels[trace ? trace->run.device : setup->hardware.device]);
   style_set_accessible_name(self->device, gtk_menu_button_get_label(self->device));
   show_page(self->main_pages, error_page_is_needed(self->model));
 }

@@ -80,11 +80,11 @@ static void add_what_came_out(JsonObject *report, const Trace *trace)
   const Run *run = &trace->run;
   JsonArray *output = json_array_new();
   for (unsigned i = 0; i < MIN(trace->outputs->len, OUTPUTS_REPORTED); i++)
-    report_add_value(output, run->output_type, trace_output(trace, i)->cell.value);
+    report_add_value(output, trace->verdict.output_type, trace_output(trace, i)->cell.value);
   g_autofree char *printed = g_strndup(trace->printed->data, trace->printed->len);
   json_object_set_array_member(report, "output", output);
   report_set_text(report, "stdout", printed ? printed : "");
-  set_number(report, "exit_code", run->ending == ENDING_EXITED, run->exit_code);
+  set_number(report, "exit_code", trace->exit.ending == ENDING_EXITED, trace->exit.code);
   report_set_text(report, "device_name", run->device_name);
 }
 
@@ -93,10 +93,10 @@ static void add_particulars(JsonObject *report, const Trace *trace)
   const Run *run = &trace->run;
   report_set_text(report, "file", run->file);
   json_object_set_int_member(report, "n", run->n);
-  report_set_text(report, "expect", expect_name(run->expect));
-  json_object_set_boolean_member(report, "expect_guessed", run->expect_guessed);
-  json_object_set_boolean_member(report, "proved", run->proved);
-  report_set_text(report, "verdict", run->verdict);
+  report_set_text(report, "expect", expect_name(trace->verdict.expect));
+  json_object_set_boolean_member(report, "expect_guessed", trace->verdict.expect_guessed);
+  json_object_set_boolean_member(report, "proved", trace->verdict.proved);
+  report_set_text(report, "verdict", trace->verdict.sentence);
   report_set_text(report, "entry", run->entry);
   JsonArray *notes = json_array_new();
   g_auto(GStrv) lines = g_strsplit(run->notes ? run->notes : "", "\n", -1);
@@ -124,18 +124,18 @@ void print_json_report(const Trace *trace, const GPtrArray *suggestions, const T
   report_set_text(report, "device", device_choice_name(trace->run.device));
   json_object_set_array_member(report, "launches", launches);
   add_what_came_out(report, trace);
-  report_set_text(report, "result", result_name(trace->run.result));
+  report_set_text(report, "result", result_name(trace->verdict.result));
   json_object_set_array_member(report, "findings", findings);
   add_particulars(report, trace);
   json_object_set_null_member(report, "fails_at_n");
   for (unsigned i = 0; suggestions && i < suggestions->len; i++) {
     const Suggestion *suggestion = suggestions->pdata[i];
     if (suggestion->kind == SUGGESTION_BREAK)
-      json_object_set_int_member(report, "fails_at_n", suggestion->setup->n);
+      json_object_set_int_member(report, "fails_at_n", suggestion->setup->data.n);
   }
   if (as_written) {
     JsonObject *real = json_object_new();
-    report_set_text(real, "cuda_said", as_written->run.cuda_said);
+    report_set_text(real, "cuda_said", as_written->exit.cuda_said);
     add_what_came_out(real, as_written);
     json_object_set_object_member(report, "as_written", real);
   }

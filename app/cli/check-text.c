@@ -41,7 +41,7 @@ char *describe_outcome(const Trace *trace)
   append_count(text, trace, SEVERITY_ERROR, "error");
   append_count(text, trace, SEVERITY_WARNING, "warning");
   g_string_append_printf(text, "%s; the result is %s", text->len ? "" : "no findings",
-                         result_name(trace->run.result));
+                         result_name(trace->verdict.result));
   return g_string_free(text, FALSE);
 }
 
@@ -95,12 +95,12 @@ static void print_output(const Trace *trace)
   unsigned shown = MIN(trace->outputs->len, OUTPUTS_SHOWN);
   for (unsigned i = 0; i < shown; i++) {
     const Cell *cell = &trace_output(trace, i)->cell;
-    g_autofree char *value = value_format(trace->run.output_type, cell->value);
+    g_autofree char *value = value_format(trace->verdict.output_type, cell->value);
     bool unwritten = summary_kind(cell->summary) == SUMMARY_UNWRITTEN;
     printf("%s%s", i ? ", " : "  output: ", unwritten ? "?" : value);
   }
   if (shown)
-    puts(trace->run.output_length > shown ? ", …" : "");
+    puts(trace->verdict.output_length > shown ? ", …" : "");
 }
 
 static void print_summary(const Trace *trace)
@@ -119,15 +119,15 @@ static void print_summary(const Trace *trace)
     printf("  and %u more launches\n", trace->launches->len - LAUNCHES_SHOWN);
   if (run->entry_kind == ENTRY_FUNCTION)
     print_note("entry: ", run->entry);
-  if (run->exit_code)
-    printf("  exit code: %d\n", run->exit_code);
+  if (trace->exit.code)
+    printf("  exit code: %d\n", trace->exit.code);
   print_note("arguments: ", run->arguments);
   print_note("device: ", run->device_name);
   print_output(trace);
-  if (run->result != RESULT_UNCHECKED)
-    printf("  expected: an %s scan%s\n", expect_name(run->expect),
-           run->expect_guessed ? " (a guess; --expect sets it)" : "");
-  print_note("", run->verdict);
+  if (trace->verdict.result != RESULT_UNCHECKED)
+    printf("  expected: an %s scan%s\n", expect_name(trace->verdict.expect),
+           trace->verdict.expect_guessed ? " (a guess; --expect sets it)" : "");
+  print_note("", trace->verdict.sentence);
   g_auto(GStrv) notes = g_strsplit(run->notes ? run->notes : "", "\n", -1);
   for (GStrv note = notes; *note; note++)
     print_note("note: ", *note);
@@ -145,10 +145,10 @@ static void print_as_written(const Trace *trace)
 {
   printf("As written, on %s:\n", trace->run.device_name);
   print_printed(trace);
-  print_note("", trace->run.cuda_said);
+  print_note("", trace->exit.cuda_said);
   print_output(trace);
-  if (trace->run.entry_kind == ENTRY_MAIN && trace->run.ending == ENDING_EXITED)
-    printf("  exit code: %d\n", trace->run.exit_code);
+  if (trace->run.entry_kind == ENTRY_MAIN && trace->exit.ending == ENDING_EXITED)
+    printf("  exit code: %d\n", trace->exit.code);
 }
 
 void print_text_report(const Trace *trace, const GPtrArray *suggestions, const Trace *as_written)
@@ -164,7 +164,7 @@ void print_text_report(const Trace *trace, const GPtrArray *suggestions, const T
     const Suggestion *suggestion = suggestions->pdata[i];
     if (suggestion->kind == SUGGESTION_BREAK)
       printf("  %s, with --expect %s.\n", suggestion->label,
-             expect_name(suggestion->setup->expect));
+             expect_name(suggestion->setup->data.expect));
     else if (suggestion->kind != SUGGESTION_FIX)
       printf("  %s, which %s.\n", suggestion->label,
              suggestion->kind == SUGGESTION_COMPARE ? "works" : "fails in the same way");

@@ -1,10 +1,10 @@
 /* `upsweep check`: runs files side by side, and reports on them in the order given. */
 #include "cli.h"
 
+#include "base/text-file.h"
 #include "check-report.h"
 #include "deadline.h"
 #include "options.h"
-#include "base/text-file.h"
 #include "runs/pool.h"
 
 #include <stdio.h>
@@ -47,7 +47,7 @@ static void refuse_idle_run(const Trace *trace, GError **error)
                                                MIN(trace->printed->len, PRINTED_BYTES_SHOWN));
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_printf(text, "%s launched nothing, and ended with exit code %d.", run->file,
-                  run->exit_code);
+                  trace->exit.code);
   if (*g_strchomp(printed))
     g_string_append_printf(text, "\nIt printed:\n%s", printed);
   if (run->entry_kind == ENTRY_MAIN && !*run->arguments)
@@ -65,13 +65,13 @@ static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
   g_autoptr(Trace) trace = worker_run(worker, setup, request, expired, error);
   if (g_error_matches(*error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
     g_clear_error(error);
-    error_refuse(error, "%s was stopped after %d s; --time-limit changes that.", setup->file,
+    error_refuse(error, "%s was stopped after %d s; --time-limit changes that.", setup->source.file,
                  check->time_limit);
   }
   if (!trace || (check->trace_path && !save_trace(trace, check->trace_path, error)))
     return NULL;
   if (check->options->program_arguments && trace->run.entry_kind != ENTRY_MAIN) {
-    error_refuse(error, "%s runs from %s, and arguments are for main.", setup->file,
+    error_refuse(error, "%s runs from %s, and arguments are for main.", setup->source.file,
                  trace->run.entry);
     return NULL;
   }
@@ -85,7 +85,7 @@ static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
 static void run_as_written(Worker *worker, Setup *setup, GCancellable *expired, Job *job)
 {
   if (job->trace->run.n_is_fixed) /* for overrides that use n */
-    setup->n = job->trace->run.n;
+    setup->data.n = job->trace->run.n;
   Request request = {.record = RECORD_AS_WRITTEN, .launch = NONE};
   job->as_written = worker_run(worker, setup, request, expired, &job->error);
   if (!job->as_written)
@@ -105,7 +105,8 @@ static Status report(const Check *check, Job *job)
   }
   job->outcome = describe_outcome(trace);
   (check->json ? print_json_report : print_text_report)(trace, suggestions, as_written);
-  bool failed = trace_count_findings(trace, SEVERITY_ERROR) || trace->run.result == RESULT_WRONG;
+  bool failed =
+      trace_count_findings(trace, SEVERITY_ERROR) || trace->verdict.result == RESULT_WRONG;
   return failed ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 

@@ -48,7 +48,7 @@ static bool check_page(Worker *worker, const Lesson *lesson, unsigned index, GEr
 {
   const Page *page = lesson_page(lesson, index);
   g_autoptr(Setup) setup = setup_copy(page->setup);
-  setup->host = HOST_SANDBOXED; /* as for the other commands */
+  setup->permission = HOST_SANDBOXED; /* as for the other commands */
   g_autoptr(Trace) trace = worker_run(worker, setup, page->view, NULL, error);
   if (!trace) {
     g_prefix_error(error, "%s:%u: error: The page's kernel does not run. ", lesson->file,

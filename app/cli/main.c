@@ -1,8 +1,8 @@
 /* upsweep: hands over to a command, or else opens the window. */
 #include "cli.h"
 #include "options.h"
-#include "setup/example.h"
 #include "runs/worker.h"
+#include "setup/example.h"
 
 #ifdef HAVE_GUI
 #include "document/history.h"
@@ -103,8 +103,8 @@ static int window_command(char **arguments)
     setup = setup_open(EXAMPLE_DEFAULT, NULL);
   if (!setup)
     return cli_fail(error);
-  if (setup->host == HOST_SANDBOXED) /* opening a file is no leave to run it */
-    setup->host = HOST_FORBIDDEN;
+  if (setup->permission == HOST_SANDBOXED) /* opening a file is no leave to run it */
+    setup->permission = HOST_FORBIDDEN;
   return open_window(setup, file, !arguments[always_open ? 2 : 1], error);
 }
 

@@ -1,11 +1,11 @@
 /* Reads the setup options with GOption, and lays them over a setup. */
 #include "options.h"
 
+#include "base/text-file.h"
 #include "cli.h"
 #include "setup/expression.h"
 #include "setup/input.h"
 #include "setup/setup-text.h"
-#include "base/text-file.h"
 
 #include <string.h>
 
@@ -157,11 +157,11 @@ static void extend(GStrv *field, GStrv items)
 static bool apply_size(const Options *options, Setup *setup, GError **error)
 {
   if (options->n)
-    return expression_evaluate(options->n, setup->n, &setup->n, error);
+    return expression_evaluate(options->n, setup->data.n, &setup->data.n, error);
   int64_t count = 0;
   if (options->input && !input_count(options->input, &count, error))
     return false;
-  setup->n = count ? count : setup->n;
+  setup->data.n = count ? count : setup->data.n;
   return true;
 }
 
@@ -178,20 +178,20 @@ Setup *options_open(const Options *options, const char *file, GError **error)
   g_autoptr(Setup) setup = setup_open(file, error);
   if (!setup)
     return NULL;
-  override(&setup->entry, options->entry);
-  override(&setup->pad, options->pad);
-  override(&setup->grid, options->grid);
-  override(&setup->block, options->block);
-  override(&setup->shared, options->shared);
-  override(&setup->input, options->input);
-  override(&setup->gpu_model, options->gpu_model);
-  override(&setup->program_arguments, options->program_arguments);
-  setup->host = options->no_sandbox ? HOST_UNSANDBOXED : HOST_SANDBOXED;
-  extend(&setup->overrides, options->overrides);
-  extend(&setup->arguments, options->arguments);
-  extend(&setup->defines, options->defines);
-  extend(&setup->include_directories, options->include_directories);
-  for (char **folder = setup->include_directories; folder && *folder; folder++) {
+  override(&setup->entry.name, options->entry);
+  override(&setup->entry.pad, options->pad);
+  override(&setup->launch.grid, options->grid);
+  override(&setup->launch.block, options->block);
+  override(&setup->launch.shared, options->shared);
+  override(&setup->data.input, options->input);
+  override(&setup->hardware.gpu_model, options->gpu_model);
+  override(&setup->entry.program_arguments, options->program_arguments);
+  setup->permission = options->no_sandbox ? HOST_UNSANDBOXED : HOST_SANDBOXED;
+  extend(&setup->launch.overrides, options->overrides);
+  extend(&setup->entry.arguments, options->arguments);
+  extend(&setup->source.defines, options->defines);
+  extend(&setup->source.include_directories, options->include_directories);
+  for (char **folder = setup->source.include_directories; folder && *folder; folder++) {
     g_autofree char *typed = *folder;
     *folder = g_canonicalize_filename(typed, NULL);
   }

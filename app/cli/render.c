@@ -117,7 +117,7 @@ static bool render_cost(const Setup *setup, const Typed *typed, GError **error)
   if (typed->rival && !rival)
     return false;
   if (rival)
-    rival->host = setup->host;
+    rival->permission = setup->permission;
   g_autoptr(Study) study = study_run(setup, rival, NULL, error);
   return study && cost_chart_export(study, typed->dark, typed->path, error);
 }

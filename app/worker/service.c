@@ -40,8 +40,8 @@ static Device *open_device(Engine *engine, DeviceChoice choice, GError **error)
 
 Trace *engine_run(Engine *engine, const Setup *setup, Request request, GError **error)
 {
-  const GpuModel *model = gpu_model_find(setup->gpu_model, error);
-  DeviceChoice choice = request.record == RECORD_AS_WRITTEN ? DEVICE_CPU : setup->device;
+  const GpuModel *model = gpu_model_find(setup->hardware.gpu_model, error);
+  DeviceChoice choice = request.record == RECORD_AS_WRITTEN ? DEVICE_CPU : setup->hardware.device;
   Device *device = model ? open_device(engine, choice, error) : NULL;
   Compiled *compiled = device ? shelf_find(&engine->shelf, setup, error) : NULL;
   if (!compiled)

@@ -10,7 +10,7 @@ static Trace *make_trace(uint32_t events)
 {
   Trace *trace = trace_new();
   trace->run.file = trace_keep(trace, "é.cu");
-  trace->run.view_launch = 0;
+  trace->view.launch = 0;
   APPEND(launches, Launch, .kernel = "k", .grid = {1, 1, 1}, .block = {2, 1, 1});
   APPEND(findings, Finding, .kind = FINDING_RACE, .title = "A race", .line_count = 1, .lines = {7});
   APPEND(outputs, Output, .cell = {.value = UINT64_MAX}, .wrong = true);
@@ -44,8 +44,8 @@ static void test_round_trip(void)
   g_test_message("100000 events there and back: %.1f ms", 1000 * g_test_timer_elapsed());
   g_assert_no_error(error);
   g_assert_cmpstr(trace->run.file, ==, "é.cu");
-  g_assert_cmpstr(trace->run.verdict, ==, "");
-  g_assert_null(trace->run.device_note);
+  g_assert_cmpstr(trace->verdict.sentence, ==, "");
+  g_assert_null(trace->exit.cuda_said);
   g_assert_cmpstr(trace_finding(trace, 0)->title, ==, "A race");
   g_assert_cmpuint(trace_finding(trace, 0)->lines[0], ==, 7);
   g_assert_cmpstr(trace_variable(trace, 0)->name, ==, "stride");
@@ -59,7 +59,7 @@ static void test_empty_trace(void)
   g_autoptr(Trace) sent = trace_new();
   g_autoptr(Trace) trace = send_trace(sent, NULL);
   g_assert_nonnull(trace);
-  g_assert_cmpint(trace->run.view_launch, ==, NONE);
+  g_assert_cmpint(trace->view.launch, ==, NONE);
 }
 
 static void assert_refused(Trace *trace, const char *field)
@@ -75,8 +75,8 @@ static void assert_refused(Trace *trace, const char *field)
 static void test_bad_fields(void)
 {
   Trace *trace = NULL;
-  ASSERT_REFUSED(trace->run.view_launch = 1, "run[0].view_launch");
-  ASSERT_REFUSED(trace->run.result = 3, "run[0].result");
+  ASSERT_REFUSED(trace->view.launch = 1, "view[0].launch");
+  ASSERT_REFUSED(trace->verdict.result = 3, "verdict[0].result");
   ASSERT_REFUSED(ROW(launches, Launch, 0).block.y = -1, "launches[0].block");
   ASSERT_REFUSED(ROW(launches, Launch, 0).additions = INT64_MAX, "launches[0].additions");
   ASSERT_REFUSED(ROW(marks, Mark, 0).index = INT64_MIN, "marks[0].index");

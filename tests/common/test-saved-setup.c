@@ -1,8 +1,8 @@
 /* The .upsweep file. version-1.upsweep stands for files that users keep: never change it. */
-#include "support/expect.h"
+#include "base/text-file.h"
 #include "setup/saved-setup.h"
 #include "setup/setup-text.h"
-#include "base/text-file.h"
+#include "support/expect.h"
 
 #define OPENING "[upsweep]\nversion=1\n"
 
@@ -16,24 +16,25 @@ static void test_version_1(void)
 {
   const char *sample = g_test_get_filename(G_TEST_DIST, "tests/common/version-1.upsweep", NULL);
   g_autoptr(Setup) setup = setup_open(sample, NULL);
-  g_assert_cmpstr(setup->file, ==, "homework.cu");
-  g_assert_true(g_str_has_suffix(setup->directory, "/tests/client/document"));
-  g_assert_cmpstr(setup->entry, ==, "scan");
-  g_assert_cmpint(setup->n, ==, 6);
-  g_assert_cmpstr(setup->pad, ==, "pow2(n)");
-  g_assert_cmpstr(setup->grid, ==, "1");
-  g_assert_cmpstr(setup->block, ==, "n");
-  g_assert_cmpstr(setup->shared, ==, "n * sizeof(int)");
-  g_assert_cmpstrv(setup->arguments, ((const char *[]){"sums=output", "first=1", NULL}));
-  g_assert_cmpstr(setup->input, ==, "5, 4, 3, 2, 1, 9");
-  g_assert_cmpint(setup->expect, ==, EXPECT_INCLUSIVE);
-  g_assert_cmpstrv(setup->overrides, ((const char *[]){"1:block=n", NULL}));
-  g_assert_cmpstr(setup->program_arguments, ==, "--size {n}");
-  g_assert_cmpstr(setup->gpu_model, ==, "h100");
-  g_assert_cmpstrv(setup->defines, ((const char *[]){"T=int", "UNUSED", NULL}));
-  g_assert_cmpint(setup->step, ==, 3);
-  g_assert_cmpint(setup->host, ==, HOST_FORBIDDEN);
-  g_assert_true(g_str_has_prefix(setup->source, "// Hillis-Steele, with a café break.\n__global"));
+  g_assert_cmpstr(setup->source.file, ==, "homework.cu");
+  g_assert_true(g_str_has_suffix(setup->source.directory, "/tests/client/document"));
+  g_assert_cmpstr(setup->entry.name, ==, "scan");
+  g_assert_cmpint(setup->data.n, ==, 6);
+  g_assert_cmpstr(setup->entry.pad, ==, "pow2(n)");
+  g_assert_cmpstr(setup->launch.grid, ==, "1");
+  g_assert_cmpstr(setup->launch.block, ==, "n");
+  g_assert_cmpstr(setup->launch.shared, ==, "n * sizeof(int)");
+  g_assert_cmpstrv(setup->entry.arguments, ((const char *[]){"sums=output", "first=1", NULL}));
+  g_assert_cmpstr(setup->data.input, ==, "5, 4, 3, 2, 1, 9");
+  g_assert_cmpint(setup->data.expect, ==, EXPECT_INCLUSIVE);
+  g_assert_cmpstrv(setup->launch.overrides, ((const char *[]){"1:block=n", NULL}));
+  g_assert_cmpstr(setup->entry.program_arguments, ==, "--size {n}");
+  g_assert_cmpstr(setup->hardware.gpu_model, ==, "h100");
+  g_assert_cmpstrv(setup->source.defines, ((const char *[]){"T=int", "UNUSED", NULL}));
+  g_assert_cmpint(setup->bookmark.step, ==, 3);
+  g_assert_cmpint(setup->permission, ==, HOST_FORBIDDEN);
+  g_assert_true(
+      g_str_has_prefix(setup->source.text, "// Hillis-Steele, with a café break.\n__global"));
 
   g_autofree char *path = scratch_path();
   g_assert_true(saved_setup_write(path, setup, NULL));
@@ -48,7 +49,7 @@ static void test_doubtful_input_keeps_its_meaning(void)
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autofree char *text = g_strdup_printf(OPENING "input=%s\n[source]\n", cases[i][0]);
     g_autoptr(Setup) setup = saved_setup_parse("old.upsweep", text, NULL);
-    g_assert_cmpstr(setup->input, ==, cases[i][1]);
+    g_assert_cmpstr(setup->data.input, ==, cases[i][1]);
   }
 }
 
@@ -63,15 +64,15 @@ static void test_two_bad_escapes(void)
 static void test_awkward_text_comes_back(void)
 {
   g_autoptr(Setup) setup = setup_new();
-  setup_set(&setup->file, "é #1.cu");
-  setup_set(&setup->source, "\n  [source]\n[source]\nn=3 \\n\t");
-  setup_set(&setup->input, "[\n1;\n2\n]");
-  setup_set(&setup->program_arguments, "a\\ b\n[source]\nc\f[source]\fd");
-  setup->defines = g_strsplit("A=1;2|B=\"%41\\n\"", "|", -1);
+  setup_set(&setup->source.file, "é #1.cu");
+  setup_set(&setup->source.text, "\n  [source]\n[source]\nn=3 \\n\t");
+  setup_set(&setup->data.input, "[\n1;\n2\n]");
+  setup_set(&setup->entry.program_arguments, "a\\ b\n[source]\nc\f[source]\fd");
+  setup->source.defines = g_strsplit("A=1;2|B=\"%41\\n\"", "|", -1);
   g_autofree char *path = scratch_path();
   g_assert_true(saved_setup_write(path, setup, NULL));
   g_autoptr(Setup) read = setup_open(path, NULL);
-  setup_set(&read->directory, NULL);
+  setup_set(&read->source.directory, NULL);
   g_autofree char *expected = setup_to_text(setup);
   g_autofree char *found = setup_to_text(read);
   g_assert_cmpstr(found, ==, expected);
@@ -80,12 +81,12 @@ static void test_awkward_text_comes_back(void)
 static void test_permission_and_paths_stay_behind(void)
 {
   g_autoptr(Setup) setup = setup_new();
-  setup_set(&setup->file, "/home/private/scan.cu");
-  setup_set(&setup->directory, "/home/private");
-  setup_set(&setup->source, "int main() {}\n");
-  setup->include_directories = g_strsplit("/home/private/include", "|", -1);
-  setup->host = HOST_UNSANDBOXED;
-  setup->device = DEVICE_CUDA;
+  setup_set(&setup->source.file, "/home/private/scan.cu");
+  setup_set(&setup->source.directory, "/home/private");
+  setup_set(&setup->source.text, "int main() {}\n");
+  setup->source.include_directories = g_strsplit("/home/private/include", "|", -1);
+  setup->permission = HOST_UNSANDBOXED;
+  setup->hardware.device = DEVICE_CUDA;
   g_autofree char *path = scratch_path();
   g_assert_true(saved_setup_write(path, setup, NULL));
   g_autofree char *text = text_file_read(path, 1 << 20, NULL);
@@ -123,8 +124,8 @@ static void test_refusals(void)
 static void test_too_large_to_open_is_not_saved(void)
 {
   g_autoptr(Setup) setup = setup_new();
-  setup_set(&setup->file, "scan.cu");
-  setup->source = g_strnfill(SETUP_MAX_SOURCE_BYTES, ' ');
+  setup_set(&setup->source.file, "scan.cu");
+  setup->source.text = g_strnfill(SETUP_MAX_SOURCE_BYTES, ' ');
   g_autofree char *path = scratch_path();
   g_autoptr(GError) error = NULL;
   g_assert_false(saved_setup_write(path, setup, &error));

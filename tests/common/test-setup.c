@@ -1,34 +1,34 @@
 /* Setups as text, source encodings, examples and GPU models. */
-#include "support/expect.h"
+#include "base/text-file.h"
 #include "setup/example.h"
 #include "setup/gpu-model.h"
 #include "setup/setup-text.h"
-#include "base/text-file.h"
+#include "support/expect.h"
 
 static void test_text_round_trip(void)
 {
   g_autoptr(Setup) setup = setup_new();
-  setup_set(&setup->source, "  // é \\n\n[setup]\n\tn=3; \n");
-  setup_set(&setup->directory, "/caf\xe9 100%");
-  setup_set(&setup->shared, "");
-  setup_set(&setup->input, "\f 1");
-  setup_set(&setup->grid, " \f1");
-  setup->defines = g_strsplit("A=1;2|B=\"%41\"", "|", -1);
-  setup->n = 100;
-  setup->device = DEVICE_CUDA;
+  setup_set(&setup->source.text, "  // é \\n\n[setup]\n\tn=3; \n");
+  setup_set(&setup->source.directory, "/caf\xe9 100%");
+  setup_set(&setup->launch.shared, "");
+  setup_set(&setup->data.input, "\f 1");
+  setup_set(&setup->launch.grid, " \f1");
+  setup->source.defines = g_strsplit("A=1;2|B=\"%41\"", "|", -1);
+  setup->data.n = 100;
+  setup->hardware.device = DEVICE_CUDA;
 
   g_autoptr(Setup) copy = setup_copy(setup);
   g_autofree char *text = setup_to_text(copy);
   g_autoptr(Setup) read = setup_from_text(text, NULL);
-  g_assert_cmpstr(read->source, ==, setup->source);
-  g_assert_cmpstr(read->directory, ==, setup->directory);
-  g_assert_cmpstr(read->shared, ==, "");
-  g_assert_cmpstr(read->input, ==, setup->input);
-  g_assert_cmpstr(read->grid, ==, setup->grid);
-  g_assert_null(read->block);
-  g_assert_cmpstrv(read->defines, setup->defines);
-  g_assert_cmpint(read->n, ==, 100);
-  g_assert_cmpint(read->device, ==, DEVICE_CUDA);
+  g_assert_cmpstr(read->source.text, ==, setup->source.text);
+  g_assert_cmpstr(read->source.directory, ==, setup->source.directory);
+  g_assert_cmpstr(read->launch.shared, ==, "");
+  g_assert_cmpstr(read->data.input, ==, setup->data.input);
+  g_assert_cmpstr(read->launch.grid, ==, setup->launch.grid);
+  g_assert_null(read->launch.block);
+  g_assert_cmpstrv(read->source.defines, setup->source.defines);
+  g_assert_cmpint(read->data.n, ==, 100);
+  g_assert_cmpint(read->hardware.device, ==, DEVICE_CUDA);
 }
 
 static void test_bad_text(void)
@@ -80,8 +80,8 @@ static void test_examples_are_complete(void)
     g_assert_true(example->title && example->summary && example->group);
     g_autoptr(Setup) setup = example_open(example->name, NULL);
     g_assert_true(setup_validate(setup, NULL));
-    g_assert_nonnull(strstr(setup->source, "__global__"));
-    g_assert_true(!setup->corrected || example_find(setup->corrected));
+    g_assert_nonnull(strstr(setup->source.text, "__global__"));
+    g_assert_true(!setup->gallery.corrected || example_find(setup->gallery.corrected));
   }
 }
 

@@ -1,6 +1,6 @@
 /* Curly quotes and odd spaces: found and repaired in code, and left alone everywhere else. */
-#include "support/expect.h"
 #include "setup/typography.h"
+#include "support/expect.h"
 
 static void test_repairs(void)
 {
@@ -40,7 +40,7 @@ static void test_no_false_alarms(void)
 
 static void test_message(void)
 {
-  Setup setup = {.file = "a.cu", .source = "int n;\n/* é */ puts(“a”);\n\n\u00a0n++;"};
+  Setup setup = {.source.file = "a.cu", .source.text = "int n;\n/* é */ puts(“a”);\n\n\u00a0n++;"};
   g_autoptr(GError) error = NULL;
   g_assert_false(typography_check(&setup, &error));
   assert_error_says(error, UPSWEEP_ERROR_COMPILE,

@@ -32,10 +32,10 @@ static void check_mistakes(const char *message, unsigned line_count)
 
 static void check_page(const Page *page)
 {
-  g_assert_true(setup_check_n(page->setup->n, NULL));
-  g_assert_true(page->setup->file && page->setup->source);
-  g_assert_cmpint(page->setup->host, ==, HOST_FORBIDDEN);
-  assert_utf8(page->setup->source);
+  g_assert_true(setup_check_n(page->setup->data.n, NULL));
+  g_assert_true(page->setup->source.file && page->setup->source.text);
+  g_assert_cmpint(page->setup->permission, ==, HOST_FORBIDDEN);
+  assert_utf8(page->setup->source.text);
   assert_utf8(page->text);
   g_assert_true(*page->text && page->step >= 0 && page->thread >= NONE);
   g_assert_true(page->view.launch >= NONE && page->view.block >= NONE);

@@ -14,8 +14,9 @@ static void try_saved_setup(const char *text)
   if (!setup)
     return;
   g_assert_true(saved_setup_recognise("work.txt", text));
-  g_assert_true(setup->host == HOST_FORBIDDEN && setup->device == DEVICE_AUTO);
-  g_assert_true(!setup->directory && !setup->include_directories && !strchr(setup->file, '/'));
+  g_assert_true(setup->permission == HOST_FORBIDDEN && setup->hardware.device == DEVICE_AUTO);
+  g_assert_true(!setup->source.directory && !setup->source.include_directories &&
+                !strchr(setup->source.file, '/'));
 
   g_autofree char *saved = saved_setup_format(setup);
   g_autoptr(Setup) again = saved_setup_parse("work.upsweep", saved, &error);
@@ -26,7 +27,7 @@ static void try_saved_setup(const char *text)
   g_autofree char *request = setup_to_text(setup);
   g_autoptr(Setup) received = setup_from_text(request, &error);
   g_assert_no_error(error);
-  g_assert_cmpstr(received->source, ==, setup->source);
+  g_assert_cmpstr(received->source.text, ==, setup->source.text);
   assert_same_setup(received, setup);
   g_array_unref(guesses_list_arguments(setup, NULL, NULL));
 }
@@ -37,8 +38,8 @@ static void try_draft(const char *text)
   g_autoptr(Setup) setup = history_decode(text, &path);
   if (!setup)
     return;
-  g_assert_true(setup->host == HOST_FORBIDDEN && setup->device == DEVICE_AUTO);
-  assert_utf8(setup->source);
+  g_assert_true(setup->permission == HOST_FORBIDDEN && setup->hardware.device == DEVICE_AUTO);
+  assert_utf8(setup->source.text);
   g_autoptr(GError) error = NULL;
   bool is_valid = setup_validate(setup, &error);
   assert_read_or_refused(is_valid, error);
@@ -47,7 +48,7 @@ static void try_draft(const char *text)
   g_autofree char *path_again = NULL;
   g_autoptr(Setup) again = history_decode(kept, &path_again);
   g_assert_nonnull(again);
-  g_assert_cmpstr(again->source, ==, setup->source);
+  g_assert_cmpstr(again->source.text, ==, setup->source.text);
   g_assert_cmpstr(path_again, ==, path);
   assert_same_setup(again, setup);
 }
@@ -55,11 +56,12 @@ static void try_draft(const char *text)
 /* Whatever is in the editor comes back from its draft. */
 static void try_typing(char *text)
 {
-  g_autofree char *kept = history_encode(&(Setup){.file = "a.cu", .source = text}, NULL);
+  g_autofree char *kept =
+      history_encode(&(Setup){.source.file = "a.cu", .source.text = text}, NULL);
   g_autofree char *path = NULL;
   g_autoptr(Setup) setup = history_decode(kept, &path);
   g_assert_nonnull(setup);
-  g_assert_cmpstr(setup->source, ==, text);
+  g_assert_cmpstr(setup->source.text, ==, text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -80,7 +80,7 @@ static void change_trace(GRand *random, Trace *trace)
   size_t changes = 1 + below(random, MAX_CHANGES);
   for (int i = 0; i < MAX_TRIES && changes > 0; i++) {
     const Table *table = &trace_tables[below(random, tables)];
-    bool resizes = table->offset != offsetof(Trace, run) && below(random, 8) == 0;
+    bool resizes = !table->is_single && below(random, 8) == 0;
     changes -= (resizes ? change_length : change_field)(random, trace, table);
   }
 }

@@ -1,9 +1,9 @@
 /* A thousand runs through one worker, as in a long sitting at the editor: its memory, and the
  * caller's, must stay flat. Every round does the same work on sources that are new. */
-#include "support/child.h"
+#include "runs/worker.h"
 #include "setup/example.h"
 #include "story/story.h"
-#include "runs/worker.h"
+#include "support/child.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -37,11 +37,12 @@ static void rerun(Worker *worker, int run)
   int edit = run / 10;
   bool has_typo = run % RUNS_A_ROUND == RUNS_A_ROUND / 2 + 5;
   g_autoptr(Setup) setup = example_open(examples[edit % G_N_ELEMENTS(examples)], NULL);
-  g_autofree char *source = g_strdup_printf("%s__device__ int edit_%d;\n", setup->source, edit);
-  setup_set(&setup->source, has_typo ? "__global__ void k(int *a) { a[0] = ; }" : source);
-  setup->n = run % 2 ? 2 << run % 10 : 5 + run % RUNS_A_ROUND;
-  setup->device = DEVICE_CPU;
-  setup->host = HOST_UNSANDBOXED;
+  g_autofree char *source =
+      g_strdup_printf("%s__device__ int edit_%d;\n", setup->source.text, edit);
+  setup_set(&setup->source.text, has_typo ? "__global__ void k(int *a) { a[0] = ; }" : source);
+  setup->data.n = run % 2 ? 2 << run % 10 : 5 + run % RUNS_A_ROUND;
+  setup->hardware.device = DEVICE_CPU;
+  setup->permission = HOST_UNSANDBOXED;
 
   g_autoptr(GError) error = NULL;
   g_autoptr(Trace) trace =
@@ -51,7 +52,7 @@ static void rerun(Worker *worker, int run)
     return;
   }
   g_assert_no_error(error);
-  g_assert_cmpint(trace->run.n, ==, setup->n);
+  g_assert_cmpint(trace->run.n, ==, setup->data.n);
   story_unref(story_new(trace));
 }
 

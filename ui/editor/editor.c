@@ -37,7 +37,7 @@ char *editor_text(Editor *editor)
 
 char *editor_name(Editor *editor)
 {
-  return g_path_get_basename(model_setup(editor->model)->file);
+  return g_path_get_basename(model_setup(editor->model)->source.file);
 }
 
 bool editor_is_modified(Editor *editor)
@@ -49,21 +49,23 @@ bool editor_is_modified(Editor *editor)
 
 static void turn_example_into_copy(Setup *setup)
 {
-  if (setup->directory || !setup->title || g_str_has_suffix(setup->file, COPY_ENDING))
+  if (setup->source.directory || !setup->gallery.title ||
+      g_str_has_suffix(setup->source.file, COPY_ENDING))
     return;
-  g_autofree char *file = setup->file;
-  g_autofree char *title = setup->title;
-  setup->file = g_strdup_printf("%.*s" COPY_ENDING, (int)strcspn(file, "."), file);
-  setup->title = g_strdup_printf("%s (copy)", title);
-  if (!setup->story) /* a fix should not offer to put another example in place of the user's work */
-    setup_set(&setup->corrected, NULL);
+  g_autofree char *file = setup->source.file;
+  g_autofree char *title = setup->gallery.title;
+  setup->source.file = g_strdup_printf("%.*s" COPY_ENDING, (int)strcspn(file, "."), file);
+  setup->gallery.title = g_strdup_printf("%s (copy)", title);
+  if (!setup->gallery
+           .story) /* a fix should not offer to put another example in place of the user's work */
+    setup_set(&setup->gallery.corrected, NULL);
 }
 
 Setup *editor_setup(Editor *editor)
 {
   Setup *setup = setup_copy(model_setup(editor->model));
-  g_free(setup->source);
-  setup->source = editor_text(editor);
+  g_free(setup->source.text);
+  setup->source.text = editor_text(editor);
   if (editor->was_typed_in)
     turn_example_into_copy(setup);
   return setup;
@@ -89,7 +91,7 @@ void editor_run(Editor *editor)
 {
   g_clear_handle_id(&editor->pause_timer, g_source_remove);
   Setup *setup = editor_setup(editor);
-  setup_set(&editor->sent, setup->source);
+  setup_set(&editor->sent, setup->source.text);
   model_edit(editor->model, setup);
 }
 
@@ -172,24 +174,24 @@ static void on_setup_changed(UpsweepWindow *window)
 {
   Editor *editor = editor_of(window);
   const Setup *setup = model_setup(editor->model);
-  if (editor->document->path && setup->host != HOST_FORBIDDEN)
+  if (editor->document->path && setup->permission != HOST_FORBIDDEN)
     g_hash_table_insert(editor->permissions, g_strdup(editor->document->path),
-                        GINT_TO_POINTER(setup->host));
-  if (g_str_equal(setup->source, editor->sent))
+                        GINT_TO_POINTER(setup->permission));
+  if (g_str_equal(setup->source.text, editor->sent))
     return;
-  setup_set(&editor->sent, setup->source);
-  splice(editor, setup->source);
+  setup_set(&editor->sent, setup->source.text);
+  splice(editor, setup->source.text);
 }
 
 static void load(Editor *editor, const Setup *setup, Document *document)
 {
   g_clear_pointer(&editor->document, document_free);
   editor->document = document;
-  editor->was_typed_in = !g_str_equal(setup->source, document->saved);
-  setup_set(&editor->sent, setup->source);
+  editor->was_typed_in = !g_str_equal(setup->source.text, document->saved);
+  setup_set(&editor->sent, setup->source.text);
   editor->is_following = true;
   gtk_text_buffer_begin_irreversible_action(editor->buffer);
-  gtk_text_buffer_set_text(editor->buffer, setup->source, -1);
+  gtk_text_buffer_set_text(editor->buffer, setup->source.text, -1);
   gtk_text_buffer_end_irreversible_action(editor->buffer);
   editor->is_following = false;
   GtkTextIter start;
@@ -201,7 +203,7 @@ static void load(Editor *editor, const Setup *setup, Document *document)
 void editor_adopt(Editor *editor, Setup *setup, Document *document)
 {
   load(editor, setup, document);
-  setup->device = model_setup(editor->model)->device;
+  setup->hardware.device = model_setup(editor->model)->hardware.device;
   model_start(editor->model, setup);
   editor_refresh(editor);
 }
@@ -242,8 +244,8 @@ static void on_run_changed(UpsweepWindow *window)
   gtk_widget_set_visible(editor_part(editor, "problem_bar"), model_is_outdated(editor->model));
   if (!model_is_outdated(editor->model))
     return;
-  g_autofree char *problem = first_problem(setup->file, model_error(editor->model)->message);
-  g_autofree char *repaired = typography_repair(setup->source);
+  g_autofree char *problem = first_problem(setup->source.file, model_error(editor->model)->message);
+  g_autofree char *repaired = typography_repair(setup->source.text);
   gtk_label_set_text(editor_part(editor, "problem"), problem);
   gtk_widget_set_visible(editor_part(editor, "repair"), repaired != NULL);
 }

@@ -47,20 +47,21 @@ static void show_outcome(GuessForm *self, const char *text, bool is_problem)
   style_set_class(self->outcome, "fault-text", is_problem);
 }
 
-static void fill_entry(GuessForm *self, const Run *run)
+static void fill_entry(GuessForm *self, const Trace *trace)
 {
   g_autoptr(GMenu) menu = g_menu_new();
   g_auto(GStrv) entries = model_entries(self->model);
   for (char **entry = entries; *entry; entry++)
     style_append_menu_item(menu, *entry, "form.pick", *entry);
   gtk_menu_button_set_menu_model(self->entries, *entries ? G_MENU_MODEL(menu) : NULL);
-  set_field(self->entry, model_setup(self->model)->entry, run ? run->entry : NULL);
+  set_field(self->entry, model_setup(self->model)->entry.name, trace ? trace->run.entry : NULL);
 }
 
-static void fill_arguments(GuessForm *self, const Run *run)
+static void fill_arguments(GuessForm *self, const Trace *trace)
 {
   g_autoptr(GArray) guesses = guesses_list_arguments(
-      model_setup(self->model), run && run->entry_kind != ENTRY_MAIN ? run->arguments : NULL,
+      model_setup(self->model),
+      trace && trace->run.entry_kind != ENTRY_MAIN ? trace->run.arguments : NULL,
       model_error(self->model));
   gtk_widget_grab_focus(GTK_WIDGET(self->entry)); /* it may be in a field that is about to go */
   for (; self->fields->len > 0; g_ptr_array_remove_index(self->fields, 0))
@@ -81,12 +82,13 @@ static void fill_arguments(GuessForm *self, const Run *run)
   gtk_widget_set_visible(self->arguments_part, guesses->len > 0);
 }
 
-static void fill_expect(GuessForm *self, const Run *run)
+static void fill_expect(GuessForm *self, const Trace *trace)
 {
-  Expect given = model_setup(self->model)->expect;
-  g_autofree char *guess = run && given == EXPECT_GUESS && run->expect != EXPECT_NONE
-                               ? g_strdup_printf("Guess (%s scan)", expect_name(run->expect))
-                               : g_strdup("Guess");
+  Expect given = model_setup(self->model)->data.expect;
+  g_autofree char *guess =
+      trace && given == EXPECT_GUESS && trace->verdict.expect != EXPECT_NONE
+          ? g_strdup_printf("Guess (%s scan)", expect_name(trace->verdict.expect))
+          : g_strdup("Guess");
   gtk_string_list_splice(self->expect_words, 0, 1, (const char *[]){guess, NULL});
   gtk_drop_down_set_selected(self->expect, given);
 }
@@ -95,18 +97,18 @@ static void fill(GuessForm *self)
 {
   const Setup *setup = model_setup(self->model);
   const GError *error = model_error(self->model);
-  const Run *run = model_trace(self->model) ? &model_trace(self->model)->run : NULL;
-  g_autofree char *defines = guesses_join_words(setup->defines);
-  g_autofree char *folders = guesses_join_words(setup->include_directories);
-  fill_entry(self, run);
-  fill_arguments(self, run);
-  fill_expect(self, run);
+  const Trace *trace = model_trace(self->model);
+  g_autofree char *defines = guesses_join_words(setup->source.defines);
+  g_autofree char *folders = guesses_join_words(setup->source.include_directories);
+  fill_entry(self, trace);
+  fill_arguments(self, trace);
+  fill_expect(self, trace);
   gtk_editable_set_text(GTK_EDITABLE(self->defines), defines);
   gtk_editable_set_text(GTK_EDITABLE(self->folders), folders);
   if (error)
     show_outcome(self, error->message, true);
   else
-    show_outcome(self, run ? run->verdict : NULL, false);
+    show_outcome(self, trace ? trace->verdict.sentence : NULL, false);
 }
 
 static void on_run_changed(GuessForm *self)
@@ -130,9 +132,9 @@ static bool read_entry(GuessForm *self, Setup *setup, GError **error)
   const Trace *trace = model_trace(self->model);
   g_autofree char *typed = field_text(self->entry);
   const char *entry = *typed ? typed : NULL;
-  bool stays = g_strcmp0(entry, setup->entry) == 0 ||
-               is_same_function(trace ? trace->run.entry : setup->entry, entry);
-  setup_set(&setup->entry, entry);
+  bool stays = g_strcmp0(entry, setup->entry.name) == 0 ||
+               is_same_function(trace ? trace->run.entry : setup->entry.name, entry);
+  setup_set(&setup->entry.name, entry);
   if (!stays)
     setup_forget_launch(setup);
   for (unsigned i = 0; stays && i < self->fields->len; i++) {
@@ -148,12 +150,12 @@ static bool read_compiler_options(GuessForm *self, Setup *setup, GError **error)
 {
   g_autofree char *defines = field_text(self->defines);
   g_autofree char *folders = field_text(self->folders);
-  if (!guesses_split_words(defines, "-D", &setup->defines, error) ||
-      !guesses_split_words(folders, "-I", &setup->include_directories, error))
+  if (!guesses_split_words(defines, "-D", &setup->source.defines, error) ||
+      !guesses_split_words(folders, "-I", &setup->source.include_directories, error))
     return false;
-  for (GStrv folder = setup->include_directories; *folder; folder++) {
+  for (GStrv folder = setup->source.include_directories; *folder; folder++) {
     g_autofree char *typed = *folder;
-    *folder = g_canonicalize_filename(typed, setup->directory);
+    *folder = g_canonicalize_filename(typed, setup->source.directory);
   }
   return true;
 }
@@ -162,7 +164,7 @@ static void apply(GuessForm *self)
 {
   g_autoptr(Setup) setup = setup_copy(model_setup(self->model));
   g_autoptr(GError) error = NULL;
-  setup->expect = gtk_drop_down_get_selected(self->expect);
+  setup->data.expect = gtk_drop_down_get_selected(self->expect);
   if (!read_entry(self, setup, &error) || !read_compiler_options(self, setup, &error)) {
     show_outcome(self, error->message, true);
     return;

@@ -2,10 +2,10 @@
 #include "editor/input-form.h"
 
 #include "base/error.h"
+#include "base/text-file.h"
 #include "chooser.h"
 #include "model/setup-form.h"
 #include "setup/input.h"
-#include "base/text-file.h"
 #include "widgets/style.h"
 
 #include <inttypes.h>
@@ -127,7 +127,7 @@ static void use_preset(GtkWidget *widget, G_GNUC_UNUSED const char *action, GVar
   Setup *setup = setup_copy(model_setup(self->model));
   if (g_str_equal(preset, "random"))
     preset = seeded;
-  setup_set(&setup->input, *preset ? preset : NULL);
+  setup_set(&setup->data.input, *preset ? preset : NULL);
   model_change(self->model, setup);
   finish(self, NULL);
 }
@@ -173,7 +173,7 @@ void input_form_present(UpsweepWindow *window)
 {
   InputForm *self = g_object_new(UPSWEEP_TYPE_INPUT_FORM, "transient-for", window, NULL);
   self->model = window_model(window);
-  const char *input = model_setup(self->model)->input;
+  const char *input = model_setup(self->model)->data.input;
   if (!input || (strlen(input) <= MAX_SHOWN_BYTES && g_utf8_validate(input, -1, NULL)))
     gtk_text_buffer_set_text(self->list, input ? input : INPUT_DEFAULT, -1);
   GtkTextIter start;

@@ -49,8 +49,8 @@ static Setup *setup_from_paste(const char *text, GError **error)
   if (saved_setup_recognise("", text))
     return saved_setup_parse("the pasted setup", text, error);
   Setup *setup = setup_new();
-  setup->file = g_strdup("pasted.cu");
-  setup->source = g_strdup(text);
+  setup->source.file = g_strdup("pasted.cu");
+  setup->source.text = g_strdup(text);
   return setup;
 }
 

@@ -45,13 +45,13 @@ static void tell_saved(Editor *editor, const char *path, const char *note)
 static void move_setup(Editor *editor, const char *path)
 {
   Setup *setup = editor_setup(editor);
-  g_free(setup->file);
-  g_free(setup->directory);
-  setup->file = g_filename_display_basename(path);
-  setup->directory = g_path_get_dirname(path);
-  setup_set(&setup->title, NULL);
-  setup_set(&setup->story, NULL);
-  setup_set(&setup->corrected, NULL);
+  g_free(setup->source.file);
+  g_free(setup->source.directory);
+  setup->source.file = g_filename_display_basename(path);
+  setup->source.directory = g_path_get_dirname(path);
+  setup_set(&setup->gallery.title, NULL);
+  setup_set(&setup->gallery.story, NULL);
+  setup_set(&setup->gallery.corrected, NULL);
   model_edit(editor->model, setup);
 }
 
@@ -91,7 +91,7 @@ static void choose_path(Editor *editor, const char *title, const char *name, GCa
 {
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
       title, GTK_WINDOW(editor->window), GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
-  chooser_start_in(chooser, model_setup(editor->model)->directory);
+  chooser_start_in(chooser, model_setup(editor->model)->source.directory);
   gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), name);
   chooser_show(chooser, on_chosen, editor->window);
 }
@@ -100,15 +100,15 @@ static void write_setup(Editor *editor, const char *path)
 {
   g_autoptr(Setup) setup = editor_setup(editor);
   g_autoptr(GError) error = NULL;
-  setup->step = model_step(editor->model) + 1;
+  setup->bookmark.step = model_step(editor->model) + 1;
   if (!saved_setup_write(path, setup, &error)) {
     window_show_error(editor->window, "Could not save the setup", error);
     return;
   }
   if (!editor->document->path) /* this is now the text's home */
-    setup_set(&editor->document->saved, setup->source);
+    setup_set(&editor->document->saved, setup->source.text);
   editor_refresh(editor);
-  bool has_folders = setup->include_directories && *setup->include_directories;
+  bool has_folders = setup->source.include_directories && *setup->source.include_directories;
   tell_saved(editor, path, has_folders ? ", without the -I folders" : NULL);
   go_on(editor);
 }
@@ -145,10 +145,11 @@ static bool is_taken(const char *directory, const char *name)
 static char *name_to_offer(Editor *editor)
 {
   g_autoptr(Setup) setup = editor_setup(editor);
-  g_autofree char *own = g_path_get_basename(setup->file);
+  g_autofree char *own = g_path_get_basename(setup->source.file);
   int stem = stem_length(own);
   char *name = g_strdup(own);
-  for (int i = 1; !editor->document->path && setup->directory && is_taken(setup->directory, name);
+  for (int i = 1; !editor->document->path && setup->source.directory &&
+                  is_taken(setup->source.directory, name);
        i++) {
     g_free(name);
     name = i == 1 ? g_strdup_printf("%.*s-copy%s", stem, own, own + stem)
@@ -246,7 +247,7 @@ static void close_window(gpointer window)
 static void finish_closing(Editor *editor)
 {
   g_autoptr(Setup) setup = setup_copy(model_setup(editor->model));
-  setup->step = model_step(editor->model) + 1;
+  setup->bookmark.step = model_step(editor->model) + 1;
   if (editor->document->path || *editor->document->saved) /* not a paste that was discarded */
     history_set_setup(setup, editor->document);
   editor->may_close = true;

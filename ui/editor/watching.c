@@ -100,7 +100,7 @@ static void offer_abandoned(Editor *editor)
   gtk_widget_set_visible(editor_part(editor, "recovery_bar"), editor->abandoned != NULL);
   if (!editor->abandoned)
     return;
-  g_autofree char *name = g_path_get_basename(editor->abandoned_setup->file);
+  g_autofree char *name = g_path_get_basename(editor->abandoned_setup->source.file);
   g_autofree char *text = g_strdup_printf("Unsaved changes to %s were found.", name);
   gtk_label_set_text(editor_part(editor, "recovery"), text);
 }

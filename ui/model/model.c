@@ -137,9 +137,9 @@ void model_request_run(Model *self, Arrival arrival)
 static char *launch_text(const Setup *setup)
 {
   g_autoptr(Setup) launch = setup_copy(setup);
-  launch->device = DEVICE_AUTO;
-  launch->expect = EXPECT_GUESS;
-  setup_set(&launch->input, NULL);
+  launch->hardware.device = DEVICE_AUTO;
+  launch->data.expect = EXPECT_GUESS;
+  setup_set(&launch->data.input, NULL);
   return setup_to_text(launch);
 }
 
@@ -241,8 +241,8 @@ void model_open(Model *self, Setup *setup)
 void model_start(Model *self, Setup *setup)
 {
   self->is_edited = false;
-  self->kept_step = setup->step > 0 ? (int)MIN(setup->step - 1, G_MAXINT) : NONE;
-  setup->step = 0;
+  self->kept_step = setup->bookmark.step > 0 ? (int)MIN(setup->bookmark.step - 1, G_MAXINT) : NONE;
+  setup->bookmark.step = 0;
   g_ptr_array_set_size(self->undo, 0);
   g_clear_pointer(&self->entries, g_free);
   g_clear_pointer(&self->kernels, g_free);
@@ -285,7 +285,7 @@ void model_change_launch(Model *self, Setup *setup, int32_t launch)
 void model_set_n(Model *self, int64_t n)
 {
   Setup *setup = setup_copy(self->setup);
-  setup->n = CLAMP(n, 1, SETUP_MAX_N);
+  setup->data.n = CLAMP(n, 1, SETUP_MAX_N);
   model_change(self, setup);
 }
 
@@ -328,7 +328,7 @@ GStrv model_kernels(Model *self)
 
 bool model_needs_entry(Model *self)
 {
-  return !self->setup->entry && entries_in_error(self->error);
+  return !self->setup->entry.name && entries_in_error(self->error);
 }
 
 bool model_takes_n(Model *self)
@@ -369,7 +369,7 @@ void model_stop(Model *self)
 const char *model_gpu_refusal(Model *self)
 {
   const Trace *trace = model_trace(self);
-  if (!trace || trace->run.device == DEVICE_CUDA || self->setup->device != DEVICE_AUTO)
+  if (!trace || trace->run.device == DEVICE_CUDA || self->setup->hardware.device != DEVICE_AUTO)
     return NULL;
   return runner_gpu_refusal(self->runner);
 }

@@ -26,13 +26,13 @@ static char *take_number(const char *number, void *data)
 
 static char *input_text(const Setup *setup)
 {
-  const char *input = setup->input ? setup->input : INPUT_DEFAULT;
+  const char *input = setup->data.input ? setup->data.input : INPUT_DEFAULT;
   int64_t count = 0;
   if (!input_count(input, &count, NULL) || count == 0)
     return g_strdup(input);
-  ListStart start = {g_string_new(""), MIN(setup->n, MAX_SHOWN_NUMBERS)};
+  ListStart start = {g_string_new(""), MIN(setup->data.n, MAX_SHOWN_NUMBERS)};
   number_list_read(input, take_number, &start, NULL);
-  if (MIN(setup->n, count) > MAX_SHOWN_NUMBERS)
+  if (MIN(setup->data.n, count) > MAX_SHOWN_NUMBERS)
     g_string_append(start.text, ", …");
   return g_string_free(start.text, FALSE);
 }
@@ -50,17 +50,17 @@ char *setup_form_text(const Setup *setup, int32_t launch, FormField field)
     return g_strdup(host_setup_override(setup, launch, setup_form_part(field)));
   switch (field) {
   case FORM_N:
-    return g_strdup_printf("%" PRId64, setup->n);
+    return g_strdup_printf("%" PRId64, setup->data.n);
   case FORM_GRID:
-    return g_strdup(setup->grid);
+    return g_strdup(setup->launch.grid);
   case FORM_BLOCK:
-    return g_strdup(setup->block);
+    return g_strdup(setup->launch.block);
   case FORM_SHARED:
-    return g_strdup(setup->shared);
+    return g_strdup(setup->launch.shared);
   case FORM_PAD:
-    return g_strdup(setup->pad);
+    return g_strdup(setup->entry.pad);
   case FORM_ARGUMENTS:
-    return g_strdup(setup->program_arguments);
+    return g_strdup(setup->entry.program_arguments);
   default:
     return input_text(setup);
   }
@@ -69,7 +69,7 @@ char *setup_form_text(const Setup *setup, int32_t launch, FormField field)
 static char *input_value(const Setup *setup, const char *text, GError **error)
 {
   int64_t count = 0;
-  bool repeats = input_count(text, &count, error) && count > 0 && count < setup->n;
+  bool repeats = input_count(text, &count, error) && count > 0 && count < setup->data.n;
   return repeats ? g_strdup("repeats") : NULL;
 }
 
@@ -92,9 +92,9 @@ char *setup_form_value(const Setup *setup, FormField field, const char *text, GE
     return NULL;
 
   /* To the launch, n is the padded size. A bad padding is its own field's problem. */
-  int64_t n = setup->n;
-  if (field != FORM_N && field != FORM_PAD && setup->pad &&
-      !expression_evaluate(setup->pad, setup->n, &n, NULL))
+  int64_t n = setup->data.n;
+  if (field != FORM_N && field != FORM_PAD && setup->entry.pad &&
+      !expression_evaluate(setup->entry.pad, setup->data.n, &n, NULL))
     return NULL;
   Dim3 size = {1, 1, 1};
   if (field == FORM_GRID || field == FORM_BLOCK ? !expression_evaluate_dim3(text, n, &size, error)
@@ -115,9 +115,9 @@ static bool apply_size(Setup *setup, const char *text, GError **error)
                 SETUP_MAX_N);
     return false;
   }
-  if (!expression_evaluate(text, setup->n, &n, error) || !setup_check_n(n, error))
+  if (!expression_evaluate(text, setup->data.n, &n, error) || !setup_check_n(n, error))
     return false;
-  setup->n = n;
+  setup->data.n = n;
   return true;
 }
 
@@ -131,15 +131,15 @@ static bool apply_input(Setup *setup, const char *text, GError **error)
   }
   if (!input_count(text, &count, error))
     return false;
-  setup_set(&setup->input, text);
+  setup_set(&setup->data.input, text);
   if (count > 0)
-    setup->n = count;
+    setup->data.n = count;
   return true;
 }
 
 static bool apply_arguments(Setup *setup, const char *text, GError **error)
 {
-  setup_set(&setup->program_arguments, text);
+  setup_set(&setup->entry.program_arguments, text);
   return host_setup_validate(setup, error);
 }
 
@@ -159,10 +159,10 @@ bool setup_form_apply(Setup *setup, int32_t launch, FormField field, const char 
     g_propagate_error(error, problem);
     return false;
   }
-  char **const members[FORM_FIELD_COUNT] = {[FORM_GRID] = &setup->grid,
-                                            [FORM_BLOCK] = &setup->block,
-                                            [FORM_SHARED] = &setup->shared,
-                                            [FORM_PAD] = &setup->pad};
+  char **const members[FORM_FIELD_COUNT] = {[FORM_GRID] = &setup->launch.grid,
+                                            [FORM_BLOCK] = &setup->launch.block,
+                                            [FORM_SHARED] = &setup->launch.shared,
+                                            [FORM_PAD] = &setup->entry.pad};
   bool is_override = launch != NONE && setup_form_part(field) != FIELD_NONE;
   if (is_override)
     host_setup_set_override(setup, launch, setup_form_part(field), text);

@@ -50,9 +50,9 @@ int32_t model_launch(Model *self)
   const Trace *trace = model_trace(self);
   if (!trace)
     return NONE;
-  bool joined = trace->run.view_launches > 1 && self->step != NONE;
+  bool joined = trace->view.launches > 1 && self->step != NONE;
   int32_t of_step = joined ? trace_step(trace, self->step)->launch : NONE;
-  return of_step != NONE ? of_step : trace->run.view_launch;
+  return of_step != NONE ? of_step : trace->view.launch;
 }
 
 int model_call(Model *self)
@@ -64,7 +64,7 @@ void model_show_call(Model *self, int index)
 {
   const Trace *trace = model_trace(self);
   int32_t launch = trace_call(trace, index)->launch;
-  for (unsigned step = 0; trace->run.view_launches > 1 && step < trace->steps->len; step++)
+  for (unsigned step = 0; trace->view.launches > 1 && step < trace->steps->len; step++)
     if (launch != NONE && trace_step(trace, step)->launch == launch) {
       model_set_step(self, (int)step);
       return;
@@ -72,7 +72,7 @@ void model_show_call(Model *self, int index)
   g_clear_handle_id(&self->play_timer, g_source_remove);
   self->call = index;
   model_emit_view_changed(self);
-  if (launch != NONE && launch != trace->run.view_launch && !self->busy) {
+  if (launch != NONE && launch != trace->view.launch && !self->busy) {
     self->request = (Request){RECORD_DETAIL, launch, first_faulty_block_of(trace, launch)};
     model_request_run(self, ARRIVE_OUTCOME);
   }

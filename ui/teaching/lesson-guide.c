@@ -71,8 +71,8 @@ static void say_summary(LessonGuide *self)
 static bool has_setup(Model *model, const Setup *setup)
 {
   g_autoptr(Setup) alike = setup_copy(setup);
-  alike->device = model_setup(model)->device;
-  alike->host = model_setup(model)->host;
+  alike->hardware.device = model_setup(model)->hardware.device;
+  alike->permission = model_setup(model)->permission;
   g_autofree char *wanted = setup_to_text(alike);
   g_autofree char *shown = setup_to_text(model_setup(model));
   return g_str_equal(wanted, shown);
@@ -115,10 +115,11 @@ static void turn_to(LessonGuide *self, unsigned index)
       g_variant_new_boolean(page->shows_source));
 
   g_autoptr(Setup) setup = setup_copy(page->setup);
-  setup->device = model_setup(model)->device;
-  if (g_strcmp0(setup->source, model_setup(model)->source) == 0 &&
-      g_strcmp0(setup->directory, model_setup(model)->directory) == 0)
-    setup->host = model_setup(model)->host; /* the user has been asked about this very code */
+  setup->hardware.device = model_setup(model)->hardware.device;
+  if (g_strcmp0(setup->source.text, model_setup(model)->source.text) == 0 &&
+      g_strcmp0(setup->source.directory, model_setup(model)->source.directory) == 0)
+    setup->permission =
+        model_setup(model)->permission; /* the user has been asked about this very code */
   if (!has_setup(model, setup) || !model_has_view(model, page->view))
     model_open_at(model, g_steal_pointer(&setup), page->view);
   self->awaits_run = model_is_busy(model);
@@ -140,7 +141,7 @@ static void on_status_changed(LessonGuide *self)
 static void on_setup_changed(LessonGuide *self)
 {
   const Page *page = lesson_page(self->lesson, MIN(self->page, self->lesson->pages->len - 1));
-  if (!g_str_equal(page->setup->file, model_setup(self->guide.model)->file))
+  if (!g_str_equal(page->setup->source.file, model_setup(self->guide.model)->source.file))
     activate(self, "win.leave-guide", NULL);
 }
 

@@ -36,17 +36,17 @@ static void refresh_launch(PresentBar *self)
   if (trace && trace->run.padded_n != trace->run.n)
     g_string_append_printf(text, ", padded to %" PRId64, trace->run.padded_n);
   if (trace && trace->launches->len > 0) {
-    const Launch *launch = trace_launch(trace, MAX(trace->run.view_launch, 0));
+    const Launch *launch = trace_launch(trace, MAX(trace->view.launch, 0));
     g_autofree char *grid = dim3_text(launch->grid, " × ");
     g_autofree char *block = dim3_text(launch->block, " × ");
     if (dim3_volume(launch->grid) != 1)
       g_string_append_printf(text, "  ·  grid = %s", grid);
     g_string_append_printf(text, "  ·  block = %s  ·  shared = %" PRId64 " B", block,
                            launch->shared_bytes);
-    if (trace->launches->len > 1 && trace->run.view_launch != NONE)
-      g_string_append_printf(text, "  ·  launch %d", trace->run.view_launch + 1);
-    if (dim3_volume(launch->grid) > 1 && trace->run.view_block != NONE)
-      g_string_append_printf(text, "  ·  showing block %" PRId64, trace->run.view_block);
+    if (trace->launches->len > 1 && trace->view.launch != NONE)
+      g_string_append_printf(text, "  ·  launch %d", trace->view.launch + 1);
+    if (dim3_volume(launch->grid) > 1 && trace->view.block != NONE)
+      g_string_append_printf(text, "  ·  showing block %" PRId64, trace->view.block);
   }
   gtk_label_set_text(self->launch, text->str);
 }
@@ -74,9 +74,9 @@ static void refresh_headline(PresentBar *self)
   if (latest) {
     text = latest->title;
     css_class = latest->severity == SEVERITY_ERROR ? "fault-title" : "warning-title";
-  } else if (trace && trace->run.verdict && model_may_tell(self->model, last)) {
-    text = trace->run.verdict;
-    css_class = trace->run.result == RESULT_RIGHT ? "right-title" : css_class;
+  } else if (trace && trace->verdict.sentence && model_may_tell(self->model, last)) {
+    text = trace->verdict.sentence;
+    css_class = trace->verdict.result == RESULT_RIGHT ? "right-title" : css_class;
   }
   gtk_label_set_text(self->headline, text);
   gtk_widget_set_css_classes(GTK_WIDGET(self->headline), (const char *[]){css_class, NULL});

@@ -16,9 +16,9 @@ G_DEFINE_FINAL_TYPE(BlockChooser, block_chooser, GTK_TYPE_BOX)
 static bool refresh_blocks(BlockChooser *self)
 {
   const Trace *trace = model_trace(self->model);
-  if (!trace || trace->run.view_launch == NONE || trace->run.view_launches > 1)
+  if (!trace || trace->view.launch == NONE || trace->view.launches > 1)
     return false;
-  const Launch *launch = trace_launch(trace, trace->run.view_launch);
+  const Launch *launch = trace_launch(trace, trace->view.launch);
   int64_t count = dim3_volume(launch->grid);
   g_autofree char *text =
       launch->blocks_run < count
@@ -28,7 +28,7 @@ static bool refresh_blocks(BlockChooser *self)
 
   self->refreshing = true;
   gtk_spin_button_set_range(self->block, 0, (double)MAX(launch->blocks_run - 1, 0));
-  gtk_spin_button_set_value(self->block, (double)trace->run.view_block);
+  gtk_spin_button_set_value(self->block, (double)trace->view.block);
   self->refreshing = false;
   return count > 1;
 }

@@ -23,8 +23,8 @@ static const BlockAt no_block = {NONE, 0};
 
 static BlockAt on_view(BlockMap *self)
 {
-  const Run *run = &model_trace(self->model)->run;
-  return (BlockAt){run->view_launch, run->view_block};
+  const Trace *trace = model_trace(self->model);
+  return (BlockAt){trace->view.launch, trace->view.block};
 }
 
 /* NULL without a run. */

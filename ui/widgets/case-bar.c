@@ -15,17 +15,19 @@ G_DEFINE_FINAL_TYPE(CaseBar, case_bar, GTK_TYPE_BOX)
 static void refresh(CaseBar *self)
 {
   const Setup *setup = model_setup(self->model);
-  gtk_widget_set_visible(GTK_WIDGET(self), setup->story && !model_pace(self->model).hides_ahead);
-  gtk_label_set_text(self->story, setup->story ? setup->story : "");
-  gtk_widget_set_visible(self->corrected, setup->corrected && example_find(setup->corrected));
+  gtk_widget_set_visible(GTK_WIDGET(self),
+                         setup->gallery.story && !model_pace(self->model).hides_ahead);
+  gtk_label_set_text(self->story, setup->gallery.story ? setup->gallery.story : "");
+  gtk_widget_set_visible(self->corrected,
+                         setup->gallery.corrected && example_find(setup->gallery.corrected));
 }
 
 static void open_corrected(CaseBar *self)
 {
-  Setup *setup = example_open(model_setup(self->model)->corrected, NULL);
+  Setup *setup = example_open(model_setup(self->model)->gallery.corrected, NULL);
   if (!setup)
     return;
-  setup->device = model_setup(self->model)->device;
+  setup->hardware.device = model_setup(self->model)->hardware.device;
   if (example_is_unedited(model_setup(self->model)))
     model_try(self->model, setup);
   else

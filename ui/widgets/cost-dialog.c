@@ -104,11 +104,11 @@ static void list_rivals(CostDialog *self)
   gtk_string_list_append(self->rival_titles, "Nothing");
   for (unsigned i = 0; example_at(i); i++) {
     g_autoptr(Setup) example = example_open(example_at(i)->name, NULL);
-    if (example && example->story && example->corrected)
-      g_hash_table_add(corrections, g_strdup(example->corrected));
-    if (!example || example->story || example->expect == EXPECT_NONE ||
+    if (example && example->gallery.story && example->gallery.corrected)
+      g_hash_table_add(corrections, g_strdup(example->gallery.corrected));
+    if (!example || example->gallery.story || example->data.expect == EXPECT_NONE ||
         g_hash_table_contains(corrections, example_at(i)->name) ||
-        g_str_equal(example->source, self->setup->source))
+        g_str_equal(example->source.text, self->setup->source.text))
       continue;
     g_ptr_array_add(self->rivals, (gpointer)example_at(i));
     gtk_string_list_append(self->rival_titles, example_at(i)->title);

@@ -17,7 +17,7 @@ static void refresh(GtkMenuButton *button, Model *model)
   gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
 
   const Trace *trace = model_trace(model);
-  const char *chosen = trace ? trace->run.entry : model_setup(model)->entry;
+  const char *chosen = trace ? trace->run.entry : model_setup(model)->entry.name;
   g_autofree char *name = chosen ? g_strconcat("Entry: ", chosen, NULL) : g_strdup("Entry");
   gtk_menu_button_set_child(button,
                             g_object_new(GTK_TYPE_LABEL, "label", name, "ellipsize",

@@ -92,7 +92,7 @@ static void ask_for_permission(ErrorPage *self, const GError *error)
 static void tell_of_no_launch(ErrorPage *self, const Trace *trace)
 {
   bool wants_arguments =
-      trace->run.entry_kind == ENTRY_MAIN && !model_setup(self->model)->program_arguments;
+      trace->run.entry_kind == ENTRY_MAIN && !model_setup(self->model)->entry.program_arguments;
   set_words(self, "The program launched no kernel",
             wants_arguments ? "It may want arguments. What it printed is under its source."
                             : "What it printed is under its source.");
@@ -123,7 +123,7 @@ static void tell_of_error(ErrorPage *self, const GError *error)
   set_words(self, title_for(error), g_strchomp(message));
   if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_DEVICE))
     add_button(self, "Run on the CPU", "win.device", "cpu");
-  g_autofree char *repaired = typography_repair(model_setup(self->model)->source);
+  g_autofree char *repaired = typography_repair(model_setup(self->model)->source.text);
   if (repaired)
     gtk_widget_add_css_class(add_button(self, "Repair the quotes and spaces", "win.repair", NULL),
                              "suggested-action");
@@ -131,8 +131,8 @@ static void tell_of_error(ErrorPage *self, const GError *error)
     add_button(self, "Entry and arguments…", "win.guesses", NULL);
   add_button(self, "Run again", "win.reload", NULL);
   const Setup *setup = model_setup(self->model);
-  if (was_too_much(error) && setup->host != HOST_FORBIDDEN &&
-      (!setup->entry || g_str_equal(setup->entry, "main")))
+  if (was_too_much(error) && setup->permission != HOST_FORBIDDEN &&
+      (!setup->entry.name || g_str_equal(setup->entry.name, "main")))
     offer_kernels(self);
 }
 

@@ -89,7 +89,7 @@ static void refresh_cards(FindingsPane *self, const Trace *trace)
     gtk_box_append(self->cards, card);
   }
   if (trace->findings->len > 0 && !has_wrong_result_card(trace))
-    add_paragraph(GTK_WIDGET(self->cards), trace->run.verdict, "finding");
+    add_paragraph(GTK_WIDGET(self->cards), trace->verdict.sentence, "finding");
   gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->scroller), 0);
 }
 
@@ -99,12 +99,12 @@ static void refresh_verdict(FindingsPane *self)
   const Trace *trace = model_trace(self->model);
   if (!trace)
     return;
-  const char *verdict = trace->run.verdict ? trace->run.verdict : "";
+  const char *verdict = trace->verdict.sentence ? trace->verdict.sentence : "";
   Color green = style_palette()->phases[PHASE_DOWN_SWEEP].ink;
   g_autofree char *markup = NULL;
   if (trace->launches->len == 0)
     markup = g_markup_escape_text(verdict, -1);
-  else if (trace->run.result == RESULT_RIGHT)
+  else if (trace->verdict.result == RESULT_RIGHT)
     markup = g_markup_printf_escaped("<span weight='bold' color='#%02x%02x%02x'>✓ No faults."
                                      "</span> %s",
                                      (unsigned)(green.red * 255), (unsigned)(green.green * 255),
@@ -119,10 +119,10 @@ static void refresh_verdict(FindingsPane *self)
 static void refresh_printed(FindingsPane *self, const Trace *trace)
 {
   const GArray *printed = trace->printed;
-  bool exited = trace->run.entry_kind == ENTRY_MAIN && trace->run.ending == ENDING_EXITED;
+  bool exited = trace->run.entry_kind == ENTRY_MAIN && trace->exit.ending == ENDING_EXITED;
   g_autoptr(GString) heading = g_string_new(printed->len > 0 ? "Printed" : "Printed nothing");
   if (exited)
-    g_string_append_printf(heading, " · exit status %d", trace->run.exit_code);
+    g_string_append_printf(heading, " · exit status %d", trace->exit.code);
   gtk_label_set_text(self->printed_heading, heading->str);
   gtk_widget_set_visible(self->printed_box, printed->len > 0 || exited);
   gtk_widget_set_visible(GTK_WIDGET(self->printed_scroller), printed->len > 0);

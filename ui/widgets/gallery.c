@@ -40,7 +40,7 @@ static bool thumbnail_job_work(gpointer data, Worker *worker, GCancellable *canc
   g_autoptr(Setup) setup = example_open(job->example->name, error);
   if (!setup)
     return false;
-  setup->device = DEVICE_CPU;
+  setup->hardware.device = DEVICE_CPU;
   g_autoptr(Trace) trace =
       worker_run(worker, setup, (Request){RECORD_DETAIL, NONE, NONE}, cancellable, error);
   if (!trace)

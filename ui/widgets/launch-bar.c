@@ -49,7 +49,7 @@ static bool field_applies(LaunchBar *self, FormField id)
   case FORM_INPUT:
     return !is_main;
   case FORM_PAD:
-    return !is_main && model_setup(self->model)->pad;
+    return !is_main && model_setup(self->model)->entry.pad;
   case FORM_ARGUMENTS:
     return is_main;
   default:
@@ -174,9 +174,9 @@ static void on_run_changed(LaunchBar *self)
   int64_t fixed_n = self->fixed_n;
   if (trace) {
     kind = trace->run.entry_kind;
-    launch = kind == ENTRY_KERNEL ? NONE : MAX(trace->run.view_launch, 0);
+    launch = kind == ENTRY_KERNEL ? NONE : MAX(trace->view.launch, 0);
     fixed_n = trace->run.n_is_fixed ? trace->run.n : NONE;
-  } else if (model_needs_permission(self->model) && !setup->entry) {
+  } else if (model_needs_permission(self->model) && !setup->entry.name) {
     kind = ENTRY_MAIN;
     fixed_n = 0;
   }
@@ -236,7 +236,7 @@ static void on_entered(LaunchBar *self, BarField *field)
 static void remove_pad(LaunchBar *self)
 {
   Setup *setup = setup_copy(model_setup(self->model));
-  setup_set(&setup->pad, NULL);
+  setup_set(&setup->entry.pad, NULL);
   model_change(self->model, setup);
 }
 

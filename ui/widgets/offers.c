@@ -54,7 +54,7 @@ static void on_suggestion_clicked(Offers *self, GtkWidget *button)
 {
   const Suggestion *suggestion = g_object_get_data(G_OBJECT(button), "suggestion");
   Setup *setup = setup_copy(suggestion->setup);
-  setup->device = model_setup(self->model)->device;
+  setup->hardware.device = model_setup(self->model)->hardware.device;
   GtkWidget *popover = gtk_widget_get_ancestor(button, GTK_TYPE_POPOVER);
   if (popover)
     gtk_popover_popdown(GTK_POPOVER(popover));
@@ -180,11 +180,11 @@ static void remove_suggestions(Offers *self)
 
 static char *undo_label(const Setup *before, const Setup *now)
 {
-  bool is_same_source = g_str_equal(before->source, now->source);
-  if (is_same_source && g_strcmp0(before->entry, now->entry) != 0)
+  bool is_same_source = g_str_equal(before->source.text, now->source.text);
+  if (is_same_source && g_strcmp0(before->entry.name, now->entry.name) != 0)
     return g_strdup("Back to the program");
-  if (is_same_source && before->n != now->n)
-    return g_strdup_printf("Back to n = %" PRId64, before->n);
+  if (is_same_source && before->data.n != now->data.n)
+    return g_strdup_printf("Back to n = %" PRId64, before->data.n);
   return g_strdup("Undo the fix");
 }
 

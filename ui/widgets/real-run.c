@@ -37,12 +37,12 @@ static bool real_job_work(gpointer data, Worker *worker, GCancellable *cancellab
 
 static char *report_on(const Trace *trace)
 {
-  GString *text = g_string_new(trace->run.cuda_said);
-  if (trace->run.entry_kind == ENTRY_MAIN && trace->run.ending == ENDING_EXITED)
-    g_string_append_printf(text, " Exit status %d.", trace->run.exit_code);
+  GString *text = g_string_new(trace->exit.cuda_said);
+  if (trace->run.entry_kind == ENTRY_MAIN && trace->exit.ending == ENDING_EXITED)
+    g_string_append_printf(text, " Exit status %d.", trace->exit.code);
   for (unsigned i = 0; i < MIN(trace->outputs->len, MAX_VALUES_SHOWN); i++) {
     g_autofree char *value =
-        value_format(trace->run.output_type, trace_output(trace, i)->cell.value);
+        value_format(trace->verdict.output_type, trace_output(trace, i)->cell.value);
     g_string_append_printf(text, "%s%s", i == 0 ? "\nOutput: " : ", ", value);
   }
   if (trace->outputs->len > MAX_VALUES_SHOWN)
@@ -117,7 +117,7 @@ void real_run_start(RealRun *self)
   RealJob *job = g_new0(RealJob, 1);
   job->setup = setup_copy(model_setup(self->model));
   if (!model_takes_n(self->model) && model_trace(self->model)->run.n > 0)
-    job->setup->n = model_trace(self->model)->run.n; /* for overrides that use n */
+    job->setup->data.n = model_trace(self->model)->run.n; /* for overrides that use n */
   self->lane = lane_new(self);
   lane_submit(self->lane, &kind, job);
   show(self, "As written, on the GPU", "Building with nvcc, and running…");

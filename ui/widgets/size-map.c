@@ -113,7 +113,7 @@ static void size_map_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
       draw_tile(cr, tile_at(self, index), self->sizes[index].outcome);
   draw_row_labels(self, cr);
 
-  int64_t current = model_setup(self->model)->n - SWEEP_DEFAULT_FROM;
+  int64_t current = model_setup(self->model)->data.n - SWEEP_DEFAULT_FROM;
   if (current >= 0 && current < SIZE_COUNT) {
     GdkRectangle tile = tile_at(self, (int)current);
     cairo_rectangle(cr, tile.x - 1, tile.y - 1, tile.width + 1, tile.height + 1);

@@ -71,7 +71,7 @@ static void stop(SizePanel *self)
 static char *setup_apart_from_n(SizePanel *self)
 {
   g_autoptr(Setup) setup = setup_copy(model_setup(self->model));
-  setup->n = 0;
+  setup->data.n = 0;
   return setup_to_text(setup);
 }
 

@@ -2,8 +2,8 @@
  * a way back. */
 #include "widgets/small-offer.h"
 
-#include "runs/job-queue.h"
 #include "advice/small-run.h"
+#include "runs/job-queue.h"
 #include "widgets/style.h"
 
 #include <inttypes.h>
@@ -52,7 +52,7 @@ static void on_search_done(gpointer data, G_GNUC_UNUSED const GError *error, gpo
   if (!self->found)
     return;
   g_autofree char *text =
-      g_strdup_printf("Run %s alone at n = %" PRId64, self->found->entry, self->found->n);
+      g_strdup_printf("Run %s alone at n = %" PRId64, self->found->entry.name, self->found->data.n);
   gtk_label_set_text(self->label, text);
   style_set_accessible_name(self->button, text);
   gtk_widget_set_sensitive(self->button, TRUE);
@@ -80,7 +80,7 @@ static void on_run_changed(SmallOffer *self)
   if (self->searched || model_is_outdated(self->model))
     return;
   /* An example with a story is about its own size. */
-  if (!trace || setup->story || !small_run_is_wanted(trace)) {
+  if (!trace || setup->gallery.story || !small_run_is_wanted(trace)) {
     gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
     return;
   }
@@ -96,7 +96,7 @@ static void accept_offer(SmallOffer *self)
 {
   if (!self->found)
     return;
-  self->found->device = model_setup(self->model)->device;
+  self->found->hardware.device = model_setup(self->model)->hardware.device;
   gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-tree", NULL);
   model_try(self->model, g_steal_pointer(&self->found));
 }

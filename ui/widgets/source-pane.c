@@ -109,7 +109,7 @@ static void keep_in_view(SourcePane *self, uint32_t line)
 /* Marks each "file:line: ..." of an error that is about the source on screen. */
 static void mark_error(SourcePane *self, const GError *error)
 {
-  g_autofree char *prefix = g_strconcat(model_setup(self->model)->file, ":", NULL);
+  g_autofree char *prefix = g_strconcat(model_setup(self->model)->source.file, ":", NULL);
   g_auto(GStrv) messages = g_strsplit(error->message, "\n", -1);
   unsigned marked = 0;
   for (char **message = messages; *message && marked < MAX_MARKED_MESSAGES; message++) {
@@ -196,7 +196,7 @@ static void on_run_changed(SourcePane *self)
   g_autofree char *typed = NULL;
   g_object_get(self->buffer, "text", &typed, NULL);
   g_autofree char *text = text_decode(typed, strlen(typed));
-  const char *source = model_setup(self->model)->source;
+  const char *source = model_setup(self->model)->source.text;
   bool follows = !gtk_text_view_get_editable(GTK_TEXT_VIEW(self));
   if (follows && g_strcmp0(text, source) != 0)
     gtk_text_buffer_set_text(GTK_TEXT_BUFFER(self->buffer), source, -1);

@@ -36,19 +36,19 @@ static void refresh_status(Transport *self)
     const Step *step = trace_step(trace, model_step(self->model));
     if (trace->launches->len > 1)
       add_clause(line, "Launch %d of %u", model_launch(self->model) + 1, trace->launches->len);
-    if (trace->run.view_launches <= 1)
+    if (trace->view.launches <= 1)
       add_clause(line, "Pass %" PRIu32 " of %" PRIu32, step->pass,
-                 trace_launch(trace, trace->run.view_launch)->passes);
+                 trace_launch(trace, trace->view.launch)->passes);
     add_clause(line, "%" PRIu32 " B read back", step->bytes_read_back);
   }
   if (trace) {
     add_clause(line, "%s", trace->run.device_name);
     if (model_gpu_refusal(self->model))
       g_string_append_printf(line, ", %s", model_gpu_refusal(self->model));
-    const GpuModel *limits = gpu_model_find(model_setup(self->model)->gpu_model, NULL);
+    const GpuModel *limits = gpu_model_find(model_setup(self->model)->hardware.gpu_model, NULL);
     if (limits && limits != gpu_model_at(0))
       add_clause(line, "limits of the %s", limits->name);
-    if (trace->run.detail_truncated)
+    if (trace->view.is_truncated)
       add_clause(line, "too long to draw in full, but all of it was checked");
   }
   gtk_widget_set_visible(GTK_WIDGET(self->status), !model_pace(self->model).hides_ahead);

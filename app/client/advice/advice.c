@@ -21,15 +21,16 @@ enum { FAILING_SIZE_RUNS = 300 };
 static void search_sibling(Search *search)
 {
   const Setup *setup = search->setup;
-  g_autoptr(Setup) sibling = setup->corrected ? example_open(setup->corrected, NULL) : NULL;
+  g_autoptr(Setup) sibling =
+      setup->gallery.corrected ? example_open(setup->gallery.corrected, NULL) : NULL;
   if (!sibling)
     return;
-  sibling->n = setup->n;
-  sibling->device = setup->device;
-  setup_set(&sibling->input, setup->input);
-  setup_set(&sibling->gpu_model, setup->gpu_model);
-  if (setup->expect == EXPECT_EXCLUSIVE || setup->expect == EXPECT_INCLUSIVE)
-    sibling->expect = setup->expect;
+  sibling->data.n = setup->data.n;
+  sibling->hardware.device = setup->hardware.device;
+  setup_set(&sibling->data.input, setup->data.input);
+  setup_set(&sibling->hardware.gpu_model, setup->hardware.gpu_model);
+  if (setup->data.expect == EXPECT_EXCLUSIVE || setup->data.expect == EXPECT_INCLUSIVE)
+    sibling->data.expect = setup->data.expect;
   Suggestion *fix = search_try_fix(search, sibling, (Change){.may_do_less = true});
   if (fix) {
     fix->label = g_strdup("Switch to the corrected example");
@@ -56,8 +57,8 @@ bool advice_is_wanted(const Setup *setup, const Trace *trace)
 {
   const Run *run = &trace->run;
   return trace_count_findings(trace, SEVERITY_ERROR) > 0 ||
-         (run->result == RESULT_RIGHT && run->entry_kind != ENTRY_KERNEL && !run->n_is_fixed &&
-          setup->n == SETUP_DEFAULT_N && !example_is_unedited(setup));
+         (trace->verdict.result == RESULT_RIGHT && run->entry_kind != ENTRY_KERNEL &&
+          !run->n_is_fixed && setup->data.n == SETUP_DEFAULT_N && !example_is_unedited(setup));
 }
 
 GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
@@ -66,7 +67,7 @@ GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
   g_autoptr(GPtrArray) suggestions =
       g_ptr_array_new_with_free_func((GDestroyNotify)suggestion_free);
   Search search = {worker, cancellable, setup, trace, .suggestions = suggestions};
-  if (trace->run.ending == ENDING_STOPPED) /* each try would take as long */
+  if (trace->exit.ending == ENDING_STOPPED) /* each try would take as long */
     return g_steal_pointer(&suggestions);
   search_with(&search, search_barriers, BARRIER_RUNS);
   if (trace_count_findings(trace, SEVERITY_ERROR) > 0) {

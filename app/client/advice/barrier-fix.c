@@ -51,8 +51,8 @@ static char *insert_barrier(GStrv lines, uint32_t line)
 static Suggestion *try_barrier(Search *search, GStrv lines, uint32_t line)
 {
   g_autoptr(Setup) candidate = setup_copy(search->setup);
-  g_free(candidate->source);
-  candidate->source = insert_barrier(lines, line);
+  g_free(candidate->source.text);
+  candidate->source.text = insert_barrier(lines, line);
   Suggestion *fix = search_try_fix(search, candidate, (Change){.inserted_line = line});
   if (fix)
     fix->label = g_strdup_printf("Add __syncthreads() before line %u", line);
@@ -108,7 +108,7 @@ void search_barriers(Search *search)
     bool is_race = finding->kind == FINDING_RACE || finding->kind == FINDING_LOCKSTEP;
     if (!is_race || !g_str_equal(finding->file, trace->run.file) || has_fix(search, i))
       continue;
-    g_auto(GStrv) lines = g_strsplit(search->setup->source, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(search->setup->source.text, "\n", -1);
     mend_race(search, lines, i);
   }
 }

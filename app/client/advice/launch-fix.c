@@ -39,7 +39,7 @@ G_GNUC_PRINTF(3, 4) static void offer(Launches *launches, Knob knob, const char 
 
 static void offer_shared_sizes(Launches *launches, const Trace *trace)
 {
-  const char *type = type_name(trace->run.output_type);
+  const char *type = type_name(trace->verdict.output_type);
   offer(launches, KNOB_SHARED, "n * sizeof(%s)", type);
   offer(launches, KNOB_SHARED, "2 * n * sizeof(%s)", type);
   for (unsigned i = 0; i < trace->findings->len; i++) {
@@ -53,12 +53,12 @@ static void offer_shared_sizes(Launches *launches, const Trace *trace)
 static void offer_expressions(Launches *launches, const Trace *trace, const Launch *launch)
 {
   const Setup *setup = launches->search->setup;
-  offer(launches, KNOB_PAD, "%s", setup->pad ? setup->pad : "n");
+  offer(launches, KNOB_PAD, "%s", setup->entry.pad ? setup->entry.pad : "n");
   offer(launches, KNOB_GRID, "%s", trace->run.grid);
   offer(launches, KNOB_BLOCK, "%s", trace->run.block);
   offer(launches, KNOB_SHARED, "%s", trace->run.shared);
 
-  offer(launches, KNOB_PAD, "%s", setup->n < 2 ? "max(pow2(n), 2)" : "pow2(n)");
+  offer(launches, KNOB_PAD, "%s", setup->data.n < 2 ? "max(pow2(n), 2)" : "pow2(n)");
   offer(launches, KNOB_GRID, "1");
   offer(launches, KNOB_BLOCK, "n / 2");
   offer(launches, KNOB_BLOCK, "n");
@@ -82,7 +82,7 @@ static const char *chosen(const Launches *launches, Choice choice, Knob knob)
 
 static bool evaluate(const Launches *launches, Choice choice, Shape *shape)
 {
-  return expression_evaluate(chosen(launches, choice, KNOB_PAD), launches->search->setup->n,
+  return expression_evaluate(chosen(launches, choice, KNOB_PAD), launches->search->setup->data.n,
                              &shape->n, NULL) &&
          expression_evaluate_dim3(chosen(launches, choice, KNOB_GRID), shape->n, &shape->grid,
                                   NULL) &&
@@ -128,7 +128,8 @@ static void try_choice(Launches *launches, Choice choice)
   if (!evaluate(launches, choice, &shape) || !claim(launches, &shape))
     return;
   g_autoptr(Setup) candidate = setup_copy(launches->search->setup);
-  char **fields[] = {&candidate->pad, &candidate->grid, &candidate->block, &candidate->shared};
+  char **fields[] = {&candidate->entry.pad, &candidate->launch.grid, &candidate->launch.block,
+                     &candidate->launch.shared};
   for (Knob knob = 0; knob < KNOB_COUNT; knob++)
     if (knob != KNOB_PAD || choice.of[knob])
       setup_set(fields[knob], chosen(launches, choice, knob));
@@ -168,7 +169,8 @@ static bool is_done(const Launches *launches)
 
 void search_launches(Search *search)
 {
-  Launches launches = {.search = search, .model = gpu_model_find(search->setup->gpu_model, NULL)};
+  Launches launches = {.search = search,
+                       .model = gpu_model_find(search->setup->hardware.gpu_model, NULL)};
   if (!launches.model || search->trace->launches->len != 1)
     return;
   launches.tried = g_array_new(FALSE, FALSE, sizeof(Shape));

@@ -13,9 +13,9 @@ typedef bool (*Test)(const Trace *original, const Trace *rerun);
 static bool try_size(Search *search, int64_t n, SuggestionKind kind, Test test)
 {
   g_autoptr(Setup) candidate = setup_copy(search->setup);
-  candidate->n = n;
+  candidate->data.n = n;
   if (kind == SUGGESTION_BREAK) /* it is known to be a scan, however unlike one it then looks */
-    candidate->expect = search->trace->run.expect;
+    candidate->data.expect = search->trace->verdict.expect;
   g_autoptr(Trace) rerun = search_run(search, candidate);
   if (!rerun || !test(search->trace, rerun))
     return false;
@@ -31,7 +31,7 @@ static bool try_size(Search *search, int64_t n, SuggestionKind kind, Test test)
 static bool works(const Trace *original, const Trace *rerun)
 {
   return trace_count_findings(rerun, SEVERITY_ERROR) == 0 &&
-         (rerun->run.result == RESULT_RIGHT || original->run.result == RESULT_UNCHECKED);
+         (rerun->verdict.result == RESULT_RIGHT || original->verdict.result == RESULT_UNCHECKED);
 }
 
 /* The larger of two that are as near comes first, since it keeps all of the input. */
@@ -44,7 +44,7 @@ static int compare_distance(const void *a, const void *b, void *origin)
 
 void search_working_size(Search *search)
 {
-  int64_t n = search->setup->n;
+  int64_t n = search->setup->data.n;
   int64_t below = INT64_C(1) << (g_bit_storage(MAX(n - 1, 1)) - 1);
   int64_t sizes[] = {n + 1,     n - 1, n + 2,     n - 2, (n | 31) + 1,
                      2 * below, below, below / 2, 1024,  SETUP_DEFAULT_N};
@@ -64,7 +64,7 @@ static bool fails_alike(const Trace *original, const Trace *rerun)
 
 void search_readable_size(Search *search)
 {
-  int64_t n = search->setup->n;
+  int64_t n = search->setup->data.n;
   if (n <= READABLE_N || trace_finding(search->trace, 0)->kind == FINDING_INVALID_LAUNCH)
     return;
   /* Odd sizes have faults of their own, so an even size stays even and an odd one odd. */
@@ -77,7 +77,7 @@ void search_readable_size(Search *search)
 static bool fails(G_GNUC_UNUSED const Trace *original, const Trace *rerun)
 {
   return trace_count_findings(rerun, SEVERITY_ERROR) > 0 &&
-         trace_finding(rerun, 0)->kind != FINDING_ASSERT && rerun->run.ending != ENDING_STOPPED;
+         trace_finding(rerun, 0)->kind != FINDING_ASSERT && rerun->exit.ending != ENDING_STOPPED;
 }
 
 void search_failing_size(Search *search)

@@ -33,7 +33,7 @@ static void try_override(Overrides *overrides, LaunchField field, int64_t value,
   g_autofree char *expression = g_strdup_printf("%" PRId64, value);
   g_autoptr(Setup) candidate = setup_copy(overrides->search->setup);
   if (everywhere)
-    setup_set(&candidate->shared, expression);
+    setup_set(&candidate->launch.shared, expression);
   else
     override_line(overrides, candidate, field, expression);
   g_autoptr(Suggestion) fix =

@@ -53,11 +53,12 @@ Trace *search_run(Search *search, const Setup *candidate)
   if (search->runs_left <= 0)
     return NULL;
   g_autoptr(Setup) on_cpu = setup_copy(candidate);
-  on_cpu->device = DEVICE_CPU;
+  on_cpu->hardware.device = DEVICE_CPU;
   /* An edited source would otherwise go through a main that has already led nowhere. */
   const Run *run = &search->trace->run;
-  if (!on_cpu->entry && run->entry_kind != ENTRY_MAIN && g_str_has_prefix(run->entries, "main,"))
-    on_cpu->entry = g_strndup(run->entry, strcspn(run->entry, "<"));
+  if (!on_cpu->entry.name && run->entry_kind != ENTRY_MAIN &&
+      g_str_has_prefix(run->entries, "main,"))
+    on_cpu->entry.name = g_strndup(run->entry, strcspn(run->entry, "<"));
   Request request = {.record = RECORD_OUTCOME, .launch = NONE};
   Trace *trace = worker_run(search->worker, on_cpu, request, search->cancellable, NULL);
   search->runs_left -= trace ? cost_of(trace) : 1;
@@ -122,9 +123,9 @@ static bool is_new(const Trace *trace, const Suggestion *fix, const Finding *aft
 static bool result_is_acceptable(const Trace *trace, const Trace *rerun, Change change)
 {
   if (change.may_do_less)
-    return rerun->run.result == RESULT_RIGHT;
+    return rerun->verdict.result == RESULT_RIGHT;
   /* A result that can no longer be judged has not been mended. */
-  return rerun->run.result != RESULT_UNCHECKED || trace->run.result == RESULT_UNCHECKED;
+  return rerun->verdict.result != RESULT_UNCHECKED || trace->verdict.result == RESULT_UNCHECKED;
 }
 
 Suggestion *search_try_fix(Search *search, const Setup *candidate, Change change)

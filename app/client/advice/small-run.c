@@ -10,7 +10,7 @@ enum { DRAWS = 1, FITS = 2, AGREES = 4, PERFECT = DRAWS + FITS + AGREES };
 bool small_run_is_wanted(const Trace *trace)
 {
   return trace->run.n_is_fixed && trace->launches->len > 0 &&
-         MAX(trace->run.n, trace->run.view_threads) > READABLE_N;
+         MAX(trace->run.n, trace->view.threads) > READABLE_N;
 }
 
 static void add_entry(GPtrArray *entries, const char *name)
@@ -27,11 +27,11 @@ static GPtrArray *list_entries(const Setup *setup, const Trace *trace)
   g_auto(GStrv) all = g_strsplit(trace->run.entries, ", ", -1);
   g_auto(GStrv) kernels = g_strsplit(trace->run.kernels ? trace->run.kernels : "", ", ", -1);
   for (char **name = all; *name && entries->len < MOST_FUNCTIONS; name++)
-    if (setup->host != HOST_UNSANDBOXED && !g_str_equal(*name, trace->run.entry) &&
+    if (setup->permission != HOST_UNSANDBOXED && !g_str_equal(*name, trace->run.entry) &&
         !g_strv_contains((const char *const *)kernels, *name))
       add_entry(entries, *name);
-  if (trace->run.view_launch != NONE)
-    add_entry(entries, trace_launch(trace, trace->run.view_launch)->kernel);
+  if (trace->view.launch != NONE)
+    add_entry(entries, trace_launch(trace, trace->view.launch)->kernel);
   for (unsigned i = 0; i < trace->launches->len; i++)
     add_entry(entries, trace_launch(trace, i)->kernel);
   return entries;
@@ -48,8 +48,8 @@ static int merit(const Trace *program, const Trace *small)
   if (!small || small->steps->len == 0)
     return 0;
   bool agrees = first_error_kind(small) == first_error_kind(program) &&
-                (program->run.result != RESULT_RIGHT || small->run.result == RESULT_RIGHT);
-  return DRAWS + (small->run.view_threads <= READABLE_N ? FITS : 0) + (agrees ? AGREES : 0);
+                (program->verdict.result != RESULT_RIGHT || small->verdict.result == RESULT_RIGHT);
+  return DRAWS + (small->view.threads <= READABLE_N ? FITS : 0) + (agrees ? AGREES : 0);
 }
 
 Setup *small_run_find(Worker *worker, const Setup *setup, const Trace *trace,
@@ -58,14 +58,14 @@ Setup *small_run_find(Worker *worker, const Setup *setup, const Trace *trace,
   g_autoptr(GPtrArray) entries = list_entries(setup, trace);
   g_autoptr(Setup) trial = setup_copy(setup);
   setup_forget_launch(trial);
-  trial->device = DEVICE_CPU;
+  trial->hardware.device = DEVICE_CPU;
   Setup *best = NULL;
   int best_merit = 0;
-  for (trial->n = LEAST_N; trial->n <= READABLE_N; trial->n *= 2) {
+  for (trial->data.n = LEAST_N; trial->data.n <= READABLE_N; trial->data.n *= 2) {
     for (unsigned i = 0; i < entries->len; i++) {
       if (best_merit == PERFECT || g_cancellable_is_cancelled(cancellable))
         return best;
-      setup_set(&trial->entry, entries->pdata[i]);
+      setup_set(&trial->entry.name, entries->pdata[i]);
       g_autoptr(Trace) small =
           worker_run(worker, trial, (Request){RECORD_DETAIL, NONE, NONE}, cancellable, NULL);
       if (merit(trace, small) > best_merit) {

@@ -3,9 +3,9 @@
 
 static void measure_growth(Worker *worker, Setup *setup, GArray *growth, GCancellable *cancellable)
 {
-  setup_set(&setup->input, NULL); /* a list may suit only one size */
-  for (setup->n = 2; setup->n <= STUDY_MAX_N && !g_cancellable_is_cancelled(cancellable);
-       setup->n *= 2) {
+  setup_set(&setup->data.input, NULL); /* a list may suit only one size */
+  for (setup->data.n = 2; setup->data.n <= STUDY_MAX_N && !g_cancellable_is_cancelled(cancellable);
+       setup->data.n *= 2) {
     g_autoptr(Trace) trace =
         worker_run(worker, setup, (Request){RECORD_OUTCOME, NONE, 0}, cancellable, NULL);
     Cost cost = trace ? cost_of(trace) : (Cost){0};
@@ -17,13 +17,14 @@ static void measure_growth(Worker *worker, Setup *setup, GArray *growth, GCancel
 static bool add_scan(Study *study, Worker *worker, Setup *setup, GCancellable *cancellable,
                      GError **error)
 {
-  setup->device = DEVICE_CPU;
+  setup->hardware.device = DEVICE_CPU;
   g_autoptr(Trace) trace =
       worker_run(worker, setup, (Request){RECORD_DETAIL, NONE, 0}, cancellable, error);
   if (!trace)
     return false;
   StudiedScan *scan = &study->scans[study->count++];
-  *scan = (StudiedScan){setup->title ? g_strdup(setup->title) : g_path_get_basename(setup->file),
+  *scan = (StudiedScan){setup->gallery.title ? g_strdup(setup->gallery.title)
+                                             : g_path_get_basename(setup->source.file),
                         story_new(trace), g_array_new(FALSE, FALSE, sizeof(Cost))};
   if (!trace->run.n_is_fixed)
     measure_growth(worker, setup, scan->growth, cancellable);
@@ -40,8 +41,8 @@ Study *study_run(const Setup *setup, const Setup *rival, GCancellable *cancellab
   if (!rival)
     return g_steal_pointer(&study);
   g_autoptr(Setup) second = setup_copy(rival);
-  second->n = MAX(story_trace(study->scans[0].story)->run.n, 1);
-  setup_set(&second->input, setup->input);
-  setup_set(&second->gpu_model, setup->gpu_model);
+  second->data.n = MAX(story_trace(study->scans[0].story)->run.n, 1);
+  setup_set(&second->data.input, setup->data.input);
+  setup_set(&second->hardware.gpu_model, setup->hardware.gpu_model);
   return add_scan(study, worker, second, cancellable, error) ? g_steal_pointer(&study) : NULL;
 }

@@ -44,7 +44,8 @@ static SweepSize judge(int64_t n, const Trace *trace)
       [RESULT_RIGHT] = OUTCOME_PASSED,
       [RESULT_WRONG] = OUTCOME_WRONG,
   };
-  SweepSize size = {.n = n, .result = trace->run.result, .outcome = of_result[trace->run.result]};
+  SweepSize size = {
+      .n = n, .result = trace->verdict.result, .outcome = of_result[trace->verdict.result]};
   for (unsigned i = 0; i < trace->findings->len; i++) {
     const Finding *finding = trace_finding(trace, i);
     size.kinds |= 1U << finding->kind;
@@ -66,9 +67,9 @@ static bool run_size(Worker *worker, unsigned job, void *data)
 {
   Sweep *sweep = data;
   g_autoptr(Setup) setup = setup_copy(sweep->setup);
-  setup->n = sweep->from + job;
-  if (setup->device == DEVICE_AUTO)
-    setup->device = DEVICE_CPU;
+  setup->data.n = sweep->from + job;
+  if (setup->hardware.device == DEVICE_AUTO)
+    setup->hardware.device = DEVICE_CPU;
   g_autoptr(GError) error = NULL;
   Request request = {.record = RECORD_OUTCOME, .launch = NONE};
   g_autoptr(Trace) trace = worker_run(worker, setup, request, sweep->cancellable, &error);
@@ -78,7 +79,7 @@ static bool run_size(Worker *worker, unsigned job, void *data)
                  ignores_n ? "The size only reaches %s through {n} in its arguments: add -- '{n}', "
                              "or sweep one of its kernels."
                            : "%s launched nothing.",
-                 setup->file);
+                 setup->source.file);
     g_clear_pointer(&trace, trace_unref);
   }
 
@@ -87,10 +88,10 @@ static bool run_size(Worker *worker, unsigned job, void *data)
     return false;
   SweepSize *size = &g_array_index(sweep->sizes, SweepSize, job);
   if (trace) {
-    *size = judge(setup->n, trace);
+    *size = judge(setup->data.n, trace);
     sweep->any_ran = true;
   } else {
-    *size = (SweepSize){setup->n, OUTCOME_NOT_RUN, .error = g_intern_string(error->message)};
+    *size = (SweepSize){setup->data.n, OUTCOME_NOT_RUN, .error = g_intern_string(error->message)};
     sweep->stopped = ignores_n || spoils_every_size(error);
     if (sweep->stopped || !sweep->error) {
       g_clear_error(&sweep->error);

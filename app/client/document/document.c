@@ -15,13 +15,14 @@ Document *document_new(const Setup *setup)
 {
   Document *document = g_new0(Document, 1);
   document->format = TEXT_FORMAT_PLAIN;
-  document->saved = g_strdup(setup->source);
+  document->saved = g_strdup(setup->source.text);
 
-  g_autofree char *name = g_path_get_basename(setup->file);
-  g_autofree char *path = setup->directory ? g_build_filename(setup->directory, name, NULL) : NULL;
+  g_autofree char *name = g_path_get_basename(setup->source.file);
+  g_autofree char *path =
+      setup->source.directory ? g_build_filename(setup->source.directory, name, NULL) : NULL;
   TextFormat format = TEXT_FORMAT_PLAIN;
   g_autofree char *text = read_file(path, &format);
-  if (g_strcmp0(text, setup->source) == 0) {
+  if (g_strcmp0(text, setup->source.text) == 0) {
     document->path = g_steal_pointer(&path);
     document->format = format;
   }

@@ -34,7 +34,7 @@ GArray *guesses_list_arguments(const Setup *setup, const char *used, const GErro
     if (sign)
       setup_set(&guess_named(guesses, *pair, sign - *pair)->used, sign + strlen(" = "));
   }
-  for (GStrv argument = setup->arguments; argument && *argument; argument++) {
+  for (GStrv argument = setup->entry.arguments; argument && *argument; argument++) {
     size_t length = strcspn(*argument, "=");
     const char *value = *argument + length + ((*argument)[length] == '=');
     ArgumentGuess *guess = guess_named(guesses, *argument, length);
@@ -52,7 +52,7 @@ bool guesses_set_argument(Setup *setup, const char *name, const char *given, GEr
   static const char *const roles[] = {"input", "output", "inout", NULL};
   g_autofree char *prefix = g_strconcat(name, "=", NULL);
   g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-  for (GStrv argument = setup->arguments; argument && *argument; argument++)
+  for (GStrv argument = setup->entry.arguments; argument && *argument; argument++)
     if (!g_str_has_prefix(*argument, prefix))
       g_strv_builder_add(arguments, *argument);
 
@@ -61,15 +61,15 @@ bool guesses_set_argument(Setup *setup, const char *name, const char *given, GEr
     if (!*g_strstrip(*part))
       continue;
     if (!g_strv_contains(roles, *part) &&
-        !expression_evaluate(*part, setup->n, &(int64_t){0}, error)) {
+        !expression_evaluate(*part, setup->data.n, &(int64_t){0}, error)) {
       g_prefix_error(error, "%s takes input, output, inout or an expression in n. ", name);
       return false;
     }
     g_autofree char *argument = g_strconcat(prefix, *part, NULL);
     g_strv_builder_add(arguments, argument);
   }
-  g_strfreev(setup->arguments);
-  setup->arguments = g_strv_builder_end(arguments);
+  g_strfreev(setup->entry.arguments);
+  setup->entry.arguments = g_strv_builder_end(arguments);
   return true;
 }
 

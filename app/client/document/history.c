@@ -93,9 +93,9 @@ void history_add_recent(const char *path)
 char *history_encode(const Setup *setup, const char *path)
 {
   g_autoptr(Setup) kept = setup_copy(setup);
-  kept->host = HOST_FORBIDDEN;
-  if (kept->input && strlen(kept->input) > SETUP_MAX_SOURCE_BYTES)
-    setup_set(&kept->input, NULL);
+  kept->permission = HOST_FORBIDDEN;
+  if (kept->data.input && strlen(kept->data.input) > SETUP_MAX_SOURCE_BYTES)
+    setup_set(&kept->data.input, NULL);
   g_autofree char *text = setup_to_text(kept);
   g_autofree char *uri = path ? g_filename_to_uri(path, NULL, NULL) : NULL;
   return g_strdup_printf("%s\n[document]\nuri=%s\n", text, uri ? uri : "");
@@ -104,10 +104,10 @@ char *history_encode(const Setup *setup, const char *path)
 Setup *history_decode(const char *text, char **path)
 {
   g_autoptr(Setup) setup = setup_from_text(text, NULL);
-  if (!setup || !setup->file || !setup->source)
+  if (!setup || !setup->source.file || !setup->source.text)
     return NULL;
-  setup->host = HOST_FORBIDDEN;
-  setup->device = DEVICE_AUTO;
+  setup->permission = HOST_FORBIDDEN;
+  setup->hardware.device = DEVICE_AUTO;
   g_autoptr(GKeyFile) file = parse(text);
   g_autofree char *uri = g_key_file_get_value(file, "document", "uri", NULL);
   *path = uri ? g_filename_from_uri(uri, NULL, NULL) : NULL;
@@ -122,16 +122,16 @@ Setup *history_setup(void)
   if (!setup || !setup_validate(setup, NULL))
     return NULL;
   if (path) {
-    g_free(setup->source);
-    setup->source = text_file_read(path, SETUP_MAX_SOURCE_BYTES, NULL);
+    g_free(setup->source.text);
+    setup->source.text = text_file_read(path, SETUP_MAX_SOURCE_BYTES, NULL);
   }
-  return setup->source ? g_steal_pointer(&setup) : NULL;
+  return setup->source.text ? g_steal_pointer(&setup) : NULL;
 }
 
 void history_set_setup(const Setup *setup, const Document *document)
 {
   g_autoptr(Setup) kept = setup_copy(setup);
-  setup_set(&kept->source, document->path ? "" : document->saved);
+  setup_set(&kept->source.text, document->path ? "" : document->saved);
   g_autofree char *text = history_encode(kept, document->path);
   store("setup.ini", text);
 }

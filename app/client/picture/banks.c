@@ -13,7 +13,7 @@ static int bank_at(const Frame *frame, const Row *row, int32_t column)
 /* The colours go once round the wheel. Every other one is paler, so that neighbours differ. */
 Color bank_color(const Frame *frame, int bank, double strength)
 {
-  double turn = 6.0 * bank / MAX(frame->trace->run.banks, 1);
+  double turn = 6.0 * bank / MAX(frame->trace->view.banks, 1);
   Color hue = {CLAMP(fabs(turn - 3) - 1, 0, 1), CLAMP(2 - fabs(turn - 2), 0, 1),
                CLAMP(2 - fabs(turn - 4), 0, 1)};
   /* From blue, so that no run of cells starts in the colour of a fault. */
@@ -71,7 +71,7 @@ void draw_conflict(const Frame *frame, int32_t row)
   if (ways > 1) {
     double room = layout->threads_width - 18;
     paint_fill(frame->cr, (Box){at.x, at.y - 7, room, 14}, palette->warning.tint);
-    paint_fill(frame->cr, (Box){at.x, at.y - 7, room * ways / frame->trace->run.banks, 14},
+    paint_fill(frame->cr, (Box){at.x, at.y - 7, room * ways / frame->trace->view.banks, 14},
                color_mix(palette->warning.tint, palette->warning.ink, 0.45));
   }
   at.x += 3;

@@ -313,7 +313,8 @@ void draw_expected_values(const Frame *frame)
       continue;
     Box box = geometry_cell(layout, story->judged_row, column);
     box.y = layout->expected_y - (box.height / 2);
-    Phrase label = phrase_label(story->trace->run.output_type, cell, layout->labels == LABELS_SUMS);
+    Phrase label =
+        phrase_label(story->trace->verdict.output_type, cell, layout->labels == LABELS_SUMS);
     if (!may_give_away(frame, story_row(story, story->judged_row)->step))
       paint_fill(frame->cr, (Box){box.x, round(box.y + box.height - 4), box.width, 1},
                  frame->palette->outline);

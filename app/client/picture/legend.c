@@ -86,7 +86,7 @@ static int list_entries(const Frame *frame, Entry *entries)
           (Entry){SAMPLE_SYMBOL, symbol_meaning(kind), kind, finding_hue(frame, i).ink};
     kinds &= ~(1U << kind);
   }
-  if (story->judged_row != NONE && story->trace->run.result == RESULT_WRONG &&
+  if (story->judged_row != NONE && story->trace->verdict.result == RESULT_WRONG &&
       may_give_away(frame, story_step_count(story) - 1))
     entries[count++] = (Entry){SAMPLE_SYMBOL, symbol_meaning(SYMBOL_WRONG_OUTPUT),
                                SYMBOL_WRONG_OUTPUT, palette->fault.ink};
@@ -129,7 +129,7 @@ static void draw_sample(const Frame *frame, const Entry *entry, Point at)
   case SAMPLE_BANKS:
     for (int i = 0; i < 4; i++)
       paint_fill(frame->cr, (Box){at.x + (6 * i), box.y, 6, box.height},
-                 bank_color(frame, (i * frame->trace->run.banks / 4) + 1, 0.6));
+                 bank_color(frame, (i * frame->trace->view.banks / 4) + 1, 0.6));
     break;
   case SAMPLE_CONFLICT:
     if (frame->layout->font_size > 0)

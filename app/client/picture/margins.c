@@ -150,10 +150,10 @@ void draw_threads(const Frame *frame, int32_t row)
 
 void draw_expected_name(const Frame *frame)
 {
-  const Run *run = &frame->story->trace->run;
-  bool is_checked = run->result != RESULT_UNCHECKED;
-  const char *scan = run->expect == EXPECT_INCLUSIVE ? "inclusive" : "exclusive";
-  const char *checked_note = run->expect_guessed ? "(guessed)" : "(set)";
+  const Trace *trace = frame->story->trace;
+  bool is_checked = trace->verdict.result != RESULT_UNCHECKED;
+  const char *scan = trace->verdict.expect == EXPECT_INCLUSIVE ? "inclusive" : "exclusive";
+  const char *checked_note = trace->verdict.expect_guessed ? "(guessed)" : "(set)";
   TextStyle style = {12.5, frame->palette->dim_text, ALIGN_LEFT, false, 0};
   Point at = {MARGIN, frame->layout->expected_y - 6};
   at.x += draw_text(frame, is_checked ? "expected, " : "result ", at, style);

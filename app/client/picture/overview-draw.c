@@ -117,9 +117,9 @@ static void draw_strip(const View *view, const BlockRun *strip, const BlockRun *
   for (int64_t i = 1; i < strip->count && strip->box.width >= 5 * (double)strip->count; i++)
     paint_fill(cr, (Box){round(run_part(strip, strip->first + i, 1).x), part.y, 1, part.height},
                palette->ground);
-  const Run *run = &view->frame.trace->run;
-  if (run->view_launch == view->launch && run_has(strip, run->view_block))
-    paint_fill(cr, run_part(strip, run->view_block, 1), hue.ink);
+  const Trace *trace = view->frame.trace;
+  if (trace->view.launch == view->launch && run_has(strip, trace->view.block))
+    paint_fill(cr, run_part(strip, trace->view.block, 1), hue.ink);
   for (int32_t i = (int32_t)view->frame.trace->findings->len - 1; i >= 0; i--)
     if (trace_finding(view->frame.trace, i)->launch == view->launch)
       draw_strip_fault(view, strip, i);
@@ -337,7 +337,7 @@ static const char *explain(const Overview *overview)
       return "The filled block is on view. An arc leads to a block from one whose value it read.";
   if (overview->trace->launches->len == 0)
     return "No kernel was launched.";
-  return overview->trace->run.view_launches > 1
+  return overview->trace->view.launches > 1
              ? "Launches run from top to bottom. The filled blocks are on view, as one tree."
              : "Launches run from top to bottom. The filled block is on view.";
 }
@@ -350,9 +350,8 @@ void overview_draw(Painter *painter, cairo_t *cr, const Overview *overview, cons
                .overview = overview,
                .labels = labels,
                .hover = hover,
-               .lit = hover.launch == NONE
-                          ? (BlockAt){trace->run.view_launch, trace->run.view_block}
-                          : hover};
+               .lit =
+                   hover.launch == NONE ? (BlockAt){trace->view.launch, trace->view.block} : hover};
   double left = 0;
   double top = 0;
   double right = 0;

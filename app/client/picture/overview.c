@@ -98,7 +98,7 @@ Overview *overview_new(Trace *trace, double width, BlockAt focus)
                          .gutter = CLAMP(width * 0.22, 130, 190),
                          .bands = g_new0(Band, trace->launches->len + 1)};
   if (focus.launch == NONE)
-    focus = (BlockAt){trace->run.view_launch, trace->run.view_block};
+    focus = (BlockAt){trace->view.launch, trace->view.block};
   Box area = {overview->gutter, BAND_GAP / 2, MAX(width - overview->gutter - MARGIN, 100), 0};
   for (int32_t launch = 0; launch < (int32_t)trace->launches->len; launch++)
     area.y = place_band(overview, launch, focus, area) + BAND_GAP;

@@ -18,24 +18,25 @@ char *pages_name_launch(const Trace *trace)
 {
   GString *text = g_string_new(NULL);
   const Run *run = &trace->run;
-  if (run->view_launches > 1) {
-    g_string_append_printf(text, "Launches %d–%d · ", run->view_launch + 1,
-                           run->view_launch + run->view_launches);
-  } else if (run->view_launch != NONE) {
-    const Launch *launch = trace_launch(trace, run->view_launch);
+  if (trace->view.launches > 1) {
+    g_string_append_printf(text, "Launches %d–%d · ", trace->view.launch + 1,
+                           trace->view.launch + trace->view.launches);
+  } else if (trace->view.launch != NONE) {
+    const Launch *launch = trace_launch(trace, trace->view.launch);
     if (trace->launches->len > 1)
-      g_string_append_printf(text, "Launch %d of %u, ", run->view_launch + 1, trace->launches->len);
+      g_string_append_printf(text, "Launch %d of %u, ", trace->view.launch + 1,
+                             trace->launches->len);
     g_string_append_printf(
         text, "%s<<<%s, %s, %s>>>", launch->kernel, phrase_index(dim3_volume(launch->grid)).text,
         phrase_index(dim3_volume(launch->block)).text, phrase_index(launch->shared_bytes).text);
     if (dim3_volume(launch->grid) > 1)
-      g_string_append_printf(text, ", block %s", phrase_index(run->view_block).text);
+      g_string_append_printf(text, ", block %s", phrase_index(trace->view.block).text);
     g_string_append(text, " · ");
   }
   if (run->n > 0)
     g_string_append_printf(text, "n = %s · ", phrase_index(run->n).text);
   g_string_append(text, run->device_name ? run->device_name : "not run");
-  if (run->detail_truncated)
+  if (trace->view.is_truncated)
     g_string_append(text, " · only the first steps were recorded");
   return g_string_free(text, FALSE);
 }
@@ -48,8 +49,8 @@ char *pages_outcome(const Trace *trace)
       g_string_append_printf(text, "%s.\n", trace_finding(trace, i)->title);
   if (trace->findings->len > MAX_CAPTION_FINDINGS)
     g_string_append_printf(text, "And %u more.\n", trace->findings->len - MAX_CAPTION_FINDINGS);
-  if (trace->run.verdict && trace->run.result != RESULT_WRONG)
-    g_string_append_printf(text, "%s\n", trace->run.verdict);
+  if (trace->verdict.sentence && trace->verdict.result != RESULT_WRONG)
+    g_string_append_printf(text, "%s\n", trace->verdict.sentence);
   return g_string_free(text, FALSE);
 }
 

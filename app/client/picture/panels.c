@@ -47,7 +47,7 @@ static Lane choose_result_window(const Story *story)
 
 static void judge_result(Story *story)
 {
-  if (story->trace->run.result == RESULT_UNCHECKED)
+  if (story->trace->verdict.result == RESULT_UNCHECKED)
     return;
   if (!shows_result(story, story_row(story, story->rows->len - 1))) {
     *story_lane(story, LANE_RESULT) = choose_result_window(story);
@@ -173,7 +173,7 @@ static void measure_labels(Story *story)
       if (row_cell(story, story_row(story, i), column, &cell, &type))
         measure_label(story, type, cell);
       if ((int32_t)i == story->judged_row && story_expected(story, column, &cell))
-        measure_label(story, story->trace->run.output_type, cell);
+        measure_label(story, story->trace->verdict.output_type, cell);
     }
   }
 }
@@ -184,7 +184,7 @@ bool story_expected(const Story *story, int32_t column, Cell *cell)
   if (!output)
     return false;
   int64_t last = row_lane(story, story->judged_row)->first + column -
-                 (story->trace->run.expect == EXPECT_EXCLUSIVE);
+                 (story->trace->verdict.expect == EXPECT_EXCLUSIVE);
   *cell = (Cell){output->expected, last < 0 ? summary_make(SUMMARY_CONSTANT, 0, 0)
                                             : summary_make(SUMMARY_RANGE, 0, (uint32_t)last)};
   return true;

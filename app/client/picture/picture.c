@@ -8,7 +8,7 @@ static const char *why_empty(const Story *story)
   const Trace *trace = story->trace;
   if (trace->launches->len == 0)
     return "There is no tree: no kernel was launched.";
-  int32_t viewed = trace->run.view_launch;
+  int32_t viewed = trace->view.launch;
   if (trace_launch(trace, viewed == NONE ? 0 : viewed)->refused)
     return "There is no tree: CUDA would refuse this launch, so no thread ran.";
   if (viewed == NONE)

@@ -13,14 +13,14 @@ Painter *painter_new(void);
 void painter_free(Painter *painter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Painter, painter_free)
 
-typedef enum { ANSWER_OPEN, ANSWER_RIGHT, ANSWER_WRONG } Verdict;
+typedef enum { ANSWER_OPEN, ANSWER_RIGHT, ANSWER_WRONG } AnswerState;
 
 /* What the user has put in a blank cell. */
 typedef struct {
   int32_t array;
   int64_t index;
   const char *text;
-  Verdict verdict;
+  AnswerState verdict;
 } Answer;
 
 typedef struct {

@@ -101,7 +101,7 @@ static void add_source_rows(Builder *builder, const GArray *written, bool are_wr
   for (uint32_t i = chapter->writes.first; i < slice_end(chapter->writes); i++) {
     Slice sources = story_write(story, i)->sources;
     for (uint32_t k = sources.first; k < slice_end(sources); k++) {
-      const Source *source = story_source(story, k);
+      const Operand *source = story_source(story, k);
       int32_t lane = place_lane(story, &source->place);
       if (!source->same_step && !source->stale && builder->source_rows < MAX_SOURCE_ROWS &&
           has_lane(written, lane) == are_written &&
@@ -195,7 +195,7 @@ static void add_rows(Builder *builder)
   }
 }
 
-static int32_t find_source_row(const Builder *builder, const Source *source)
+static int32_t find_source_row(const Builder *builder, const Operand *source)
 {
   const Story *story = builder->story;
   int32_t lane = place_lane(story, &source->place);
@@ -218,7 +218,7 @@ static void add_write(Builder *builder, const Write *write)
   if (!event_is_bad(event))
     row_touch(story_row(story, to_row), to_column, TOUCH_WRITTEN);
   for (uint32_t i = 0; builder->has_edges && i < write->sources.count; i++) {
-    const Source *source = story_source(story, write->sources.first + i);
+    const Operand *source = story_source(story, write->sources.first + i);
     Edge edge = {find_source_row(builder, source),
                  column_of(story, source->place.array, source->place.index),
                  to_column,

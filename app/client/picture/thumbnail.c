@@ -97,7 +97,7 @@ void thumbnail_draw(cairo_t *cr, const Story *story, const Palette *palette, Box
   cairo_clip(cr);
   Grid grid = {box, story->column_count, MIN(story->rows->len, MAX_ROWS)};
   bool has_error = trace_count_findings(trace, SEVERITY_ERROR) > 0;
-  if (story->rows->len == 0 ? !has_error : has_grid(trace) && trace->run.view_launches <= 1)
+  if (story->rows->len == 0 ? !has_error : has_grid(trace) && trace->view.launches <= 1)
     draw_blocks(cr, trace, palette, box);
   else
     for (int32_t row = 0; row < (int32_t)grid.rows; row++)

@@ -33,7 +33,7 @@ static char *describe_cell(const Story *story, const Hit *hit, Labels labels)
   Cell expected;
   if (touch && (touch->flags & TOUCH_WRONG) && story_expected(story, column, &expected))
     g_string_append_printf(text, " It should be %s.",
-                           phrase_value(story->trace->run.output_type, expected.value).text);
+                           phrase_value(story->trace->verdict.output_type, expected.value).text);
   if (touch && touch->finding != NONE && trace_finding(story->trace, touch->finding)->title)
     g_string_append_printf(text, "\n%s.", trace_finding(story->trace, touch->finding)->title);
   return g_string_free(text, FALSE);

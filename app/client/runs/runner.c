@@ -25,7 +25,7 @@ static RunJob *run_job_new(const Runner *runner, DeviceChoice device)
 {
   RunJob *job = g_new0(RunJob, 1);
   job->setup = setup_copy(runner->setup);
-  job->setup->device = device;
+  job->setup->hardware.device = device;
   job->request = runner->request;
   return job;
 }
@@ -56,7 +56,7 @@ static const JobKind gpu_trial_kind = {run_job_work, on_gpu_trial_done, run_job_
 
 static void submit_newest(Runner *runner)
 {
-  DeviceChoice device = runner->setup->device;
+  DeviceChoice device = runner->setup->hardware.device;
   if (device == DEVICE_AUTO)
     device = runner->gpu_works ? DEVICE_CUDA : DEVICE_CPU;
   lane_submit(runner->lane, &run_kind, run_job_new(runner, device));
@@ -105,14 +105,14 @@ static void on_run_done(gpointer data, const GError *error, gpointer user_data)
 {
   const RunJob *job = data;
   Runner *runner = user_data;
-  bool automatic = runner->setup->device == DEVICE_AUTO;
+  bool automatic = runner->setup->hardware.device == DEVICE_AUTO;
 
-  if (automatic && job->setup->device == DEVICE_CUDA && is_gpu_failure(error)) {
+  if (automatic && job->setup->hardware.device == DEVICE_CUDA && is_gpu_failure(error)) {
     give_up_gpu(runner, error);
     submit_newest(runner);
     return;
   }
-  if (!error && job->setup->device == DEVICE_CUDA) {
+  if (!error && job->setup->hardware.device == DEVICE_CUDA) {
     runner->gpu_works = true;
     g_clear_pointer(&runner->gpu_refusal, g_free);
   }

@@ -27,16 +27,16 @@ static uint32_t word_of(const Array *array, int64_t index)
 int story_bank(const Story *story, int32_t array, int64_t index)
 {
   const Trace *trace = story->trace;
-  if (array == NONE || trace_array(trace, array)->space != SPACE_SHARED || trace->run.banks == 0)
+  if (array == NONE || trace_array(trace, array)->space != SPACE_SHARED || trace->view.banks == 0)
     return NONE;
-  return (int)(word_of(trace_array(trace, array), index) % trace->run.banks);
+  return (int)(word_of(trace_array(trace, array), index) % trace->view.banks);
 }
 
 /* As many go at a time as the banks have room for. */
 static int threads_at_a_time(const Trace *trace, int bytes)
 {
-  return trace->run.banks < WARP_SIZE ? WARP_SIZE / 2
-                                      : WARP_SIZE * WORD_BYTES / MAX(bytes, WORD_BYTES);
+  return trace->view.banks < WARP_SIZE ? WARP_SIZE / 2
+                                       : WARP_SIZE * WORD_BYTES / MAX(bytes, WORD_BYTES);
 }
 
 /* How many events from this one on are one access. GPUs with 16 banks split a vector up. */
@@ -44,7 +44,7 @@ static int count_parts(const Trace *trace, int32_t index)
 {
   const Event *first = trace_event(trace, index);
   const Array *array = trace_array(trace, first->array);
-  if (!(first->flags & EVENT_VECTOR) || trace->run.banks < WARP_SIZE)
+  if (!(first->flags & EVENT_VECTOR) || trace->view.banks < WARP_SIZE)
     return 1;
   int most = MIN(MOST_VECTOR_BYTES / (int)type_size(array->type), (int)trace->events->len - index);
   int count = 1;
@@ -101,7 +101,7 @@ static void keep_worst(const Trace *trace, const Instruction *instruction, Confl
   int ways[WARP_SIZE] = {0};
   int bank = 0;
   for (int i = 0; i < instruction->count; i++) {
-    int own = (int)(instruction->words[i] % trace->run.banks);
+    int own = (int)(instruction->words[i] % trace->view.banks);
     if (++ways[own] > ways[bank])
       bank = own;
   }
@@ -110,7 +110,7 @@ static void keep_worst(const Trace *trace, const Instruction *instruction, Confl
     return;
   *worst = (Conflict){.bank = bank, .is_store = is_store};
   for (int i = 0; i < instruction->count; i++)
-    if ((int)(instruction->words[i] % trace->run.banks) == bank)
+    if ((int)(instruction->words[i] % trace->view.banks) == bank)
       worst->events[worst->ways++] = instruction->events[i];
 }
 
@@ -121,7 +121,7 @@ void banks_build(Story *story)
   g_autoptr(GHashTable) numbers = g_hash_table_new(hash_key, NULL);
   g_autoptr(GArray) instructions = g_array_new(FALSE, TRUE, sizeof(Instruction));
   Counter counter = {trace, turns, numbers, instructions};
-  for (int step = 0; trace->run.banks > 0 && step < story_step_count(story); step++) {
+  for (int step = 0; trace->view.banks > 0 && step < story_step_count(story); step++) {
     Slice events = story_events(story, step);
     for (int32_t i = (int32_t)events.first; i < (int32_t)slice_end(events); i++) {
       const Event *event = trace_event(trace, i);
@@ -157,12 +157,12 @@ static char *describe_run(const Story *story)
   if (worst == 0)
     return g_strdup("No shared memory is used here, so there are no banks.");
   if (worst == 1)
-    return g_strdup_printf("No step has a conflict on the %d banks.", story->trace->run.banks);
+    return g_strdup_printf("No step has a conflict on the %d banks.", story->trace->view.banks);
   int first = 0;
   while (story_bank_conflict(story, first) < worst)
     first++;
   return g_strdup_printf("The worst conflict on the %d banks is %d-way, first in step %d.",
-                         story->trace->run.banks, worst, first + 1);
+                         story->trace->view.banks, worst, first + 1);
 }
 
 char *story_bank_sentence(const Story *story, int step)

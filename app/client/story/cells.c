@@ -19,13 +19,13 @@ bool cells_is_sighting(const Story *story, const Event *event)
 {
   const Trace *trace = story->trace;
   if (event->kind != EVENT_LOAD || event->array == NONE || event_is_bad(event) ||
-      event->operand[0] != NONE || trace->run.view_launches > 1)
+      event->operand[0] != NONE || trace->view.launches > 1)
     return false;
   const Array *array = trace_array(trace, event->array);
   int64_t offset = event->index - array->kept_from;
   return array->space == SPACE_GLOBAL && offset >= 0 && offset < array->kept_count &&
          trace_cell(trace, array->initial + offset)->value != event->value &&
-         dim3_volume(trace_launch(trace, trace->run.view_launch)->grid) > 1;
+         dim3_volume(trace_launch(trace, trace->view.launch)->grid) > 1;
 }
 
 void cells_index_stores(Story *story)
@@ -130,7 +130,7 @@ bool row_cell(const Story *story, const Row *row, int32_t column, Cell *cell, Sc
   CellAt at = {row->step - row->is_before, lane->array, lane->first + column};
   if (lane->kind == LANE_RESULT) {
     *cell = trace_output(story->trace, at.index)->cell;
-    *type = story->trace->run.output_type;
+    *type = story->trace->verdict.output_type;
     return true;
   }
   if (!story_cell(story, at, cell))

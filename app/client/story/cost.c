@@ -6,7 +6,7 @@
 Cost cost_of(const Trace *trace)
 {
   Cost cost = {.n = trace->run.n,
-               .is_sound = trace->run.result != RESULT_WRONG &&
+               .is_sound = trace->verdict.result != RESULT_WRONG &&
                            trace_count_findings(trace, SEVERITY_ERROR) == 0};
   for (guint i = 0; i < trace->launches->len; i++) {
     const Launch *launch = trace_launch(trace, i);

@@ -48,10 +48,10 @@ static void find_uses(Flow *flow)
   }
 }
 
-static Source source_in_cell(const Flow *flow, int32_t access)
+static Operand source_in_cell(const Flow *flow, int32_t access)
 {
   const Event *event = trace_event(flow->trace, access);
-  Source source = {.place = {access, event->array, event->index}};
+  Operand source = {.place = {access, event->array, event->index}};
   if (event->step < flow->step) {
     CellAt before = {flow->step - 1, event->array, event->index};
     source.stale = story_cell_writer(flow->story, before) > access;
@@ -63,7 +63,7 @@ static Source source_in_cell(const Flow *flow, int32_t access)
 }
 
 /* False if the picture shows the value nowhere, so that its operands must stand in for it. */
-static bool find_source(const Flow *flow, int32_t value, Source *source)
+static bool find_source(const Flow *flow, int32_t value, Operand *source)
 {
   const Event *event = trace_event(flow->trace, value);
   const Fate *fate = &flow->fates[value];
@@ -72,7 +72,7 @@ static bool find_source(const Flow *flow, int32_t value, Source *source)
   bool is_new = event->step == flow->step;
   if (fate->is_held &&
       (is_current || is_new || (is_load ? fate->is_shuffled : fate->stored_as == NONE)))
-    *source = (Source){{value, NONE, event->thread}, is_new, !is_current && !is_new};
+    *source = (Operand){{value, NONE, event->thread}, is_new, !is_current && !is_new};
   else if (is_load)
     *source = source_in_cell(flow, value);
   else if (fate->stored_as != NONE)
@@ -102,7 +102,7 @@ static void add_write(Flow *flow, Place place, int32_t value)
       break;
     }
     int32_t next = pending[--count];
-    Source source;
+    Operand source;
     if (find_source(flow, next, &source)) {
       g_array_append_val(sources, source);
       write.sources.count++;
@@ -114,7 +114,7 @@ static void add_write(Flow *flow, Place place, int32_t value)
         pending[count++] = flow->fates[next].operands[k];
   }
   if (write.operation == OP_COMBINE && write.sources.count == 2) { /* x * x has one source */
-    const Source *pair = story_source(flow->story, write.sources.first);
+    const Operand *pair = story_source(flow->story, write.sources.first);
     if (pair[0].place.array == pair[1].place.array && pair[0].place.index == pair[1].place.index)
       g_array_set_size(sources, write.sources.first + --write.sources.count);
   }

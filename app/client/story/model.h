@@ -62,7 +62,7 @@ typedef struct {
   Place place;
   bool same_step; /* it was put there during the step that uses it */
   bool stale;     /* the place has been overwritten since */
-} Source;
+} Operand;
 
 enum { WRITE_MAX_SOURCES = 8 };
 
@@ -184,7 +184,7 @@ struct Story {
   GArray *sightings; /* Place: loads that found another block's value, in the same order */
   GArray *held;      /* Place: the writes to registers, by thread and event */
   GArray *writes;    /* Write, by step */
-  GArray *sources;   /* Source */
+  GArray *sources;   /* Operand */
   GArray *chapters;  /* Chapter, one for each step */
   GArray *rows;      /* Row */
   GArray *spans;     /* ThreadSpan, by step and thread */
@@ -201,7 +201,7 @@ struct Story {
 STORY_ACCESSOR(Lane, lane, lanes)
 STORY_ACCESSOR(ArrayView, view, views)
 STORY_ACCESSOR(Write, write, writes)
-STORY_ACCESSOR(Source, source, sources)
+STORY_ACCESSOR(Operand, source, sources)
 STORY_ACCESSOR(Chapter, chapter, chapters)
 STORY_ACCESSOR(Row, row, rows)
 STORY_ACCESSOR(ThreadSpan, span, spans)

@@ -21,7 +21,7 @@ static bool is_fresh_data(const Trace *trace, const Place *place)
 static bool is_result(const Trace *trace, const Place *place)
 {
   return place->array != NONE && trace_array(trace, place->array)->is_output &&
-         place->index < MIN(trace->run.n, trace->run.output_length);
+         place->index < MIN(trace->run.n, trace->verdict.output_length);
 }
 
 /* The data reaches as far as it comes in, and as far as the result is taken from. */

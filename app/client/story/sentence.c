@@ -328,9 +328,8 @@ char *story_cell_history(const Story *story, CellAt at)
   g_string_printf(text, "%s %s %s%s%s.", name.text, array ? "=" : "holds",
                   phrase_value(type, cell.value).text, summary.text[0] ? ", " : "", summary.text);
   if (writer == NONE)
-    g_string_append(text, story->trace->run.view_launches > 1
-                              ? " It was there before these launches."
-                              : " This block has not written it.");
+    g_string_append(text, story->trace->view.launches > 1 ? " It was there before these launches."
+                                                          : " This block has not written it.");
   else if (trace_event(story->trace, writer)->value != cell.value)
     g_string_append(text, " That was read back, and is not what this block last stored.");
   else

@@ -25,7 +25,7 @@ static GArray *new_table(guint element_size, GDestroyNotify clear)
 
 static int count_threads(const Trace *trace)
 {
-  int64_t count = trace->steps->len > 0 ? trace->run.view_threads : 0;
+  int64_t count = trace->steps->len > 0 ? trace->view.threads : 0;
   for (guint i = 0; i < trace->events->len; i++)
     count = MAX(count, trace_event(trace, i)->thread + 1);
   return (int)CLAMP(count, 0, MAX_THREADS);
@@ -84,7 +84,7 @@ Story *story_new(Trace *trace)
       .sightings = new_table(sizeof(Place), NULL),
       .held = new_table(sizeof(Place), NULL),
       .writes = new_table(sizeof(Write), NULL),
-      .sources = new_table(sizeof(Source), NULL),
+      .sources = new_table(sizeof(Operand), NULL),
       .chapters = new_table(sizeof(Chapter), NULL),
       .rows = new_table(sizeof(Row), clear_row),
       .spans = new_table(sizeof(ThreadSpan), NULL),

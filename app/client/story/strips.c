@@ -93,16 +93,17 @@ static int32_t count_half_columns(const Story *story, int32_t array, int64_t hal
 /* A lone block is shown all n cells, since it answers for them; one of many, those it touched. */
 static Lane choose_window(const Story *story, int32_t index, Extent touched, const Zone *beyond)
 {
-  const Run *run = &story->trace->run;
+  const Trace *trace = story->trace;
+  const Run *run = &trace->run;
   const Array *array = trace_array(story->trace, index);
-  bool is_lone = run->view_launch == NONE || run->view_launches > 1 ||
-                 dim3_volume(trace_launch(story->trace, run->view_launch)->grid) == 1;
+  bool is_lone = trace->view.launch == NONE || trace->view.launches > 1 ||
+                 dim3_volume(trace_launch(story->trace, trace->view.launch)->grid) == 1;
   int64_t first = 0;
   int64_t end = touched.exists ? touched.high + 1 : 0;
   if (array->space == SPACE_GLOBAL && !is_lone) {
     first = touched.exists ? touched.low : beyond->low;
     /* Arrays of block sums line up with each other, as do the first block's parts of arrays. */
-    if (array->length <= story->thread_count || (run->view_block == 0 && 2 * first < end))
+    if (array->length <= story->thread_count || (trace->view.block == 0 && 2 * first < end))
       first = 0;
   } else {
     bool holds_all =

@@ -124,10 +124,9 @@ int32_t traffic_fault(const Trace *trace, BlockAt at)
 
 bool traffic_is_on_view(const Trace *trace, BlockAt at)
 {
-  const Run *run = &trace->run;
-  if (run->view_launches > 1)
-    return at.launch >= run->view_launch && at.launch - run->view_launch < run->view_launches;
-  return at.launch == run->view_launch && at.block == run->view_block;
+  if (trace->view.launches > 1)
+    return at.launch >= trace->view.launch && at.launch - trace->view.launch < trace->view.launches;
+  return at.launch == trace->view.launch && at.block == trace->view.block;
 }
 
 static void describe_row(GString *text, const Handoff *row)

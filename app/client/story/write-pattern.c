@@ -91,7 +91,7 @@ static bool builds_on_own_sum(const Story *story, const Write *write)
 {
   const Trace *trace = story->trace;
   for (uint32_t i = write->sources.first; i < slice_end(write->sources); i++) {
-    const Source *source = story_source(story, i);
+    const Operand *source = story_source(story, i);
     if (!source->same_step || source->place.array != write->place.array)
       continue;
     const Event *store = trace_event(trace, source->place.event);

@@ -16,7 +16,7 @@ int fault_first_step(const Story *story)
   for (int step = 0; step < story_step_count(story); step++)
     if (goes_wrong(story, step))
       return step;
-  return story_trace(story)->run.result == RESULT_WRONG ? story_step_count(story) - 1 : NONE;
+  return story_trace(story)->verdict.result == RESULT_WRONG ? story_step_count(story) - 1 : NONE;
 }
 
 /* The words that the picture has for the step's fault, or else its finding's. */
@@ -39,7 +39,8 @@ char *fault_explain(const Story *story, int guess)
     return g_strdup_printf("No step drawn here goes wrong, but the run does: %s.",
                            trace_finding(trace, 0)->title);
   if (first == NONE)
-    return g_strdup_printf("Nothing goes wrong. %s", trace->run.verdict ? trace->run.verdict : "");
+    return g_strdup_printf("Nothing goes wrong. %s",
+                           trace->verdict.sentence ? trace->verdict.sentence : "");
   if (guess > first && goes_wrong(story, guess))
     return g_strdup_printf("Step %d does go wrong, but step %d comes first. %s.", guess + 1,
                            first + 1, what_happens(trace, first));

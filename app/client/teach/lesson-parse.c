@@ -2,12 +2,12 @@
 #include "teach/lesson.h"
 
 #include "base/error.h"
-#include "teach/key-lines.h"
 #include "setup/example.h"
 #include "setup/input.h"
 #include "setup/number-list.h"
 #include "setup/setup-fields.h"
 #include "setup/setup-text.h"
+#include "teach/key-lines.h"
 
 #include <string.h>
 
@@ -150,19 +150,19 @@ static Setup *open_kernel(Reader *reader)
 /* Comments the line out, so that the lines keep their numbers and the class sees what is gone. */
 static void remove_line(Reader *reader, Setup *setup)
 {
-  if (!setup->source || !find_key(reader, "without-line"))
+  if (!setup->source.text || !find_key(reader, "without-line"))
     return;
-  g_auto(GStrv) lines = g_strsplit(setup->source, "\n", -1);
-  int64_t count = g_strv_length(lines) - g_str_has_suffix(setup->source, "\n");
+  g_auto(GStrv) lines = g_strsplit(setup->source.text, "\n", -1);
+  int64_t count = g_strv_length(lines) - g_str_has_suffix(setup->source.text, "\n");
   int64_t number = read_number(reader, "without-line", 1, MAX(count, 1), 0);
   if (number == 0 || number > count)
     return;
   g_autofree char *line = lines[number - 1];
   int indent = (int)strspn(line, " \t");
   lines[number - 1] = g_strdup_printf("%.*s// %s", indent, line, line + indent);
-  g_free(setup->source);
-  setup->source = g_strjoinv("\n", lines);
-  setup_set(&setup->corrected, NULL);
+  g_free(setup->source.text);
+  setup->source.text = g_strjoinv("\n", lines);
+  setup_set(&setup->gallery.corrected, NULL);
 }
 
 /* A value that the setup refuses is taken back, so that later pages don't repeat the mistake. */
@@ -175,7 +175,7 @@ static void set_field(Reader *reader, Setup *setup, const SetupField *field)
   g_autofree char *before = g_strdup(*member);
   g_autoptr(GError) error = NULL;
   setup_set(member, key->value->len ? key->value->str : NULL);
-  number_list_migrate(&setup->input);
+  number_list_migrate(&setup->data.input);
   if (!setup_validate(setup, &error)) {
     mistake(reader, key->line, "%s", error->message);
     setup_set(member, before);
@@ -191,8 +191,8 @@ static Setup *read_setup(Reader *reader)
   g_autofree char *list = input ? g_strdup(input->value->str) : NULL;
   number_list_migrate(&list);
   if (list && input_count(list, &listed, NULL) && listed > 0)
-    setup->n = listed; /* as on the command line */
-  setup->n = read_number(reader, "n", 1, SETUP_MAX_N, setup->n);
+    setup->data.n = listed; /* as on the command line */
+  setup->data.n = read_number(reader, "n", 1, SETUP_MAX_N, setup->data.n);
   for (const SetupField *field = setup_fields; field->key; field++)
     if (g_strv_contains(setup_texts, field->key))
       set_field(reader, setup, field);

@@ -2,8 +2,8 @@
 #include "teach/lesson.h"
 
 #include "base/error.h"
-#include "lesson-resources.h"
 #include "base/text-file.h"
+#include "lesson-resources.h"
 #include "story/phrase.h"
 
 #include <stdlib.h>
@@ -96,9 +96,9 @@ static bool fit_page(const Page *page, Story *story, int *step, Question **quest
 {
   int count = story_step_count(story);
   *step = page->step == LESSON_LAST_STEP ? count - 1 : page->step;
-  const Run *run = &story_trace(story)->run;
+  const Trace *trace = story_trace(story);
   if (page->view.launch != NONE &&
-      (run->view_launch != page->view.launch || run->view_block != page->view.block))
+      (trace->view.launch != page->view.launch || trace->view.block != page->view.block))
     return error_refuse(
         error, "The page is about block %d of launch %d, which is not the one that was recorded.",
         (int)page->view.block, page->view.launch + 1);

@@ -172,7 +172,7 @@ static void spell_terms(GString *text, const Story *story, Summary summary)
   for (guint i = 0; i < trace->arrays->len && last > first && last - first < MAX_TERMS_SPELLED;
        i++) {
     const Array *array = trace_array(trace, i);
-    if (!array->is_input || trace->run.view_launch != 0 || first < array->kept_from ||
+    if (!array->is_input || trace->view.launch != 0 || first < array->kept_from ||
         last >= array->kept_from + array->kept_count)
       continue;
     for (int64_t k = first; k <= last; k++) {
@@ -188,7 +188,7 @@ static void spell_terms(GString *text, const Story *story, Summary summary)
 static bool ask_output(Question *question, CellChoice cells, GError **error)
 {
   const Trace *trace = question->story->trace;
-  ScalarType type = trace->run.output_type;
+  ScalarType type = trace->verdict.output_type;
   int count = cells.count ? cells.count : (int)MIN(trace->outputs->len, QUESTION_MAX_BLANKS);
   if (count == 0)
     return error_refuse(error, "The run has no output.");
@@ -236,7 +236,7 @@ static bool ask_threads(Question *question)
 static bool ask_additions(Question *question)
 {
   const Trace *trace = question->story->trace;
-  int64_t count = trace_launch(trace, trace->run.view_launch)->additions;
+  int64_t count = trace_launch(trace, trace->view.launch)->additions;
   ask_count(question, "additions", count,
             g_strdup_printf("It makes %s.", phrase_count(count, "addition").text));
   question->prompt = g_strdup("How many additions does the kernel make in all?");

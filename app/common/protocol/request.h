@@ -9,7 +9,7 @@ typedef enum {
   RECORD_DETAIL,  /* also the detail of one block */
 
   /* Not checked at all: built with nvcc and run on the real GPU, in a fresh process. The trace has
-   * Run.cuda_said, device_name, ending and exit_code, what was printed, and a bare kernel's
+   * the device's name, Trace.exit, what was printed, and a bare kernel's
    * outputs. No GPU gives UPSWEEP_ERROR_DEVICE, and no nvcc UPSWEEP_ERROR_TOOL. */
   RECORD_AS_WRITTEN,
 } Record;

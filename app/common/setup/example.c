@@ -68,13 +68,13 @@ const Example *example_find(const char *name)
 bool example_is_unedited(const Setup *setup)
 {
   /* A macro, a header or a template argument could each bring in other code. */
-  if (setup->directory || (setup->defines && *setup->defines) ||
-      (setup->include_directories && *setup->include_directories) ||
-      (setup->entry && strchr(setup->entry, '<')))
+  if (setup->source.directory || (setup->source.defines && *setup->source.defines) ||
+      (setup->source.include_directories && *setup->source.include_directories) ||
+      (setup->entry.name && strchr(setup->entry.name, '<')))
     return false;
   for (unsigned i = 0; example_at(i); i++) {
     g_autofree char *source = read_resource(example_at(i)->name, ".cu");
-    if (g_strcmp0(source, setup->source) == 0)
+    if (g_strcmp0(source, setup->source.text) == 0)
       return true;
   }
   return false;
@@ -89,8 +89,8 @@ Setup *example_open(const char *name, GError **error)
   g_autofree char *text = read_resource(name, ".ini");
   Setup *setup = setup_from_text(text, error);
   if (setup) {
-    setup->file = g_strconcat(name, ".cu", NULL);
-    setup->source = read_resource(name, ".cu");
+    setup->source.file = g_strconcat(name, ".cu", NULL);
+    setup->source.text = read_resource(name, ".cu");
   }
   return setup;
 }

@@ -11,13 +11,13 @@
 
 bool host_setup_uses_n(const Setup *setup)
 {
-  return setup->program_arguments && strstr(setup->program_arguments, SIZE_MARK);
+  return setup->entry.program_arguments && strstr(setup->entry.program_arguments, SIZE_MARK);
 }
 
 GStrv host_setup_arguments(const Setup *setup, GError **error)
 {
-  g_autoptr(GString) line = g_string_new(setup->program_arguments);
-  g_autofree char *n = g_strdup_printf("%" PRId64, setup->n);
+  g_autoptr(GString) line = g_string_new(setup->entry.program_arguments);
+  g_autofree char *n = g_strdup_printf("%" PRId64, setup->data.n);
   g_string_replace(line, SIZE_MARK, n, 0);
   GStrv words = NULL;
   g_autoptr(GError) failure = NULL;
@@ -38,11 +38,12 @@ static char *override_prefix(int32_t launch, LaunchField field)
 
 const char *host_setup_override(const Setup *setup, int32_t launch, LaunchField field)
 {
-  const char *const common[] = {
-      [FIELD_GRID] = setup->grid, [FIELD_BLOCK] = setup->block, [FIELD_SHARED] = setup->shared};
+  const char *const common[] = {[FIELD_GRID] = setup->launch.grid,
+                                [FIELD_BLOCK] = setup->launch.block,
+                                [FIELD_SHARED] = setup->launch.shared};
   const char *expression = common[field];
   g_autofree char *prefix = override_prefix(launch, field);
-  for (GStrv override = setup->overrides; override && *override; override++)
+  for (GStrv override = setup->launch.overrides; override && *override; override++)
     if (g_str_has_prefix(*override, prefix))
       expression = *override + strlen(prefix);
   return expression;
@@ -53,14 +54,14 @@ void host_setup_set_override(Setup *setup, int32_t launch, LaunchField field,
 {
   g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
   g_autofree char *prefix = override_prefix(launch, field);
-  for (GStrv override = setup->overrides; override && *override; override++)
+  for (GStrv override = setup->launch.overrides; override && *override; override++)
     if (!g_str_has_prefix(*override, prefix))
       g_strv_builder_add(kept, *override);
   g_autofree char *added = g_strconcat(prefix, expression, NULL);
   if (expression)
     g_strv_builder_add(kept, added);
-  g_strfreev(setup->overrides);
-  setup->overrides = g_strv_builder_end(kept);
+  g_strfreev(setup->launch.overrides);
+  setup->launch.overrides = g_strv_builder_end(kept);
 }
 
 static bool validate_override(const char *override, int64_t n, GError **error)
@@ -79,8 +80,8 @@ static bool validate_override(const char *override, int64_t n, GError **error)
 
 bool host_setup_validate(const Setup *setup, GError **error)
 {
-  for (GStrv override = setup->overrides; override && *override; override++)
-    if (!validate_override(*override, setup->n, error))
+  for (GStrv override = setup->launch.overrides; override && *override; override++)
+    if (!validate_override(*override, setup->data.n, error))
       return false;
   g_auto(GStrv) words = host_setup_arguments(setup, error);
   return words != NULL;

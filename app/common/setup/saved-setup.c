@@ -2,10 +2,10 @@
 #include "setup/saved-setup.h"
 
 #include "base/error.h"
+#include "base/text-file.h"
 #include "setup/number-list.h"
 #include "setup/setup-fields.h"
 #include "setup/setup-text.h"
-#include "base/text-file.h"
 
 #include <string.h>
 
@@ -50,12 +50,12 @@ char *saved_setup_format(const Setup *setup)
   g_key_file_set_integer(file, GROUP, "version", SAVED_SETUP_VERSION);
   for (const char *const *key = keys; *key; key++)
     write_field(file, setup, find_field(*key));
-  g_autofree char *name = g_path_get_basename(setup->file);
+  g_autofree char *name = g_path_get_basename(setup->source.file);
   g_key_file_set_string(file, GROUP, "file", name);
 
   g_autofree char *fields = g_key_file_to_data(file, NULL, NULL);
   g_autofree char *valid = g_utf8_make_valid(fields, -1);
-  return g_strconcat(valid, "\n[source]\n", setup->source, NULL);
+  return g_strconcat(valid, "\n[source]\n", setup->source.text, NULL);
 }
 
 bool saved_setup_write(const char *path, const Setup *setup, GError **error)
@@ -125,10 +125,10 @@ static bool read_fields(const char *text, size_t length, Setup *setup, GError **
     if (!read_field(file, setup, find_field(*key), error))
       return false;
   }
-  number_list_migrate(&setup->input);
-  if (!setup->file)
-    setup->file = g_strdup(DEFAULT_FILE);
-  return !g_regex_match_simple("[/[:cntrl:]]", setup->file, 0, 0) ||
+  number_list_migrate(&setup->data.input);
+  if (!setup->source.file)
+    setup->source.file = g_strdup(DEFAULT_FILE);
+  return !g_regex_match_simple("[/[:cntrl:]]", setup->source.file, 0, 0) ||
          error_refuse(error, "\"file\" must be a name, with no folder.");
 }
 
@@ -158,7 +158,7 @@ static bool read_parts(const char *text, Setup *setup, GError **error)
   int end = 0;
   if (!g_regex_match(divider, text, 0, &match) || !g_match_info_fetch_pos(match, 0, &start, &end))
     return error_refuse(error, "It has no [source] line; it may have been cut short.");
-  setup->source = g_strdup(text + end);
+  setup->source.text = g_strdup(text + end);
   return read_fields(text, start, setup, error);
 }
 

@@ -2,6 +2,7 @@
 #include "setup/setup.h"
 
 #include "base/error.h"
+#include "base/text-file.h"
 #include "setup/example.h"
 #include "setup/expression.h"
 #include "setup/gpu-model.h"
@@ -9,7 +10,6 @@
 #include "setup/input.h"
 #include "setup/saved-setup.h"
 #include "setup/setup-fields.h"
-#include "base/text-file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,29 +19,29 @@ static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
 static const char *const host_names[] = {"forbidden", "sandboxed", "unsandboxed", NULL};
 
 const SetupField setup_fields[] = {
-    {"file", SETUP_FIELD_TEXT, offsetof(Setup, file), NULL},
-    {"directory", SETUP_FIELD_BYTES, offsetof(Setup, directory), NULL},
-    {"title", SETUP_FIELD_TEXT, offsetof(Setup, title), NULL},
-    {"corrected", SETUP_FIELD_TEXT, offsetof(Setup, corrected), NULL},
-    {"story", SETUP_FIELD_TEXT, offsetof(Setup, story), NULL},
-    {"entry", SETUP_FIELD_TEXT, offsetof(Setup, entry), NULL},
-    {"n", SETUP_FIELD_NUMBER, offsetof(Setup, n), NULL},
-    {"pad", SETUP_FIELD_TEXT, offsetof(Setup, pad), NULL},
-    {"grid", SETUP_FIELD_TEXT, offsetof(Setup, grid), NULL},
-    {"block", SETUP_FIELD_TEXT, offsetof(Setup, block), NULL},
-    {"shared", SETUP_FIELD_TEXT, offsetof(Setup, shared), NULL},
-    {"arguments", SETUP_FIELD_LIST, offsetof(Setup, arguments), NULL},
-    {"input", SETUP_FIELD_TEXT, offsetof(Setup, input), NULL},
-    {"expect", SETUP_FIELD_CHOICE, offsetof(Setup, expect), expect_names},
-    {"step", SETUP_FIELD_NUMBER, offsetof(Setup, step), NULL},
-    {"host", SETUP_FIELD_CHOICE, offsetof(Setup, host), host_names},
-    {"program-arguments", SETUP_FIELD_BYTES, offsetof(Setup, program_arguments), NULL},
-    {"overrides", SETUP_FIELD_LIST, offsetof(Setup, overrides), NULL},
-    {"device", SETUP_FIELD_CHOICE, offsetof(Setup, device), device_names},
-    {"gpu-model", SETUP_FIELD_TEXT, offsetof(Setup, gpu_model), NULL},
-    {"include-directories", SETUP_FIELD_LIST, offsetof(Setup, include_directories), NULL},
-    {"defines", SETUP_FIELD_LIST, offsetof(Setup, defines), NULL},
-    {"source", SETUP_FIELD_TEXT, offsetof(Setup, source), NULL},
+    {"file", SETUP_FIELD_TEXT, offsetof(Setup, source.file), NULL},
+    {"directory", SETUP_FIELD_BYTES, offsetof(Setup, source.directory), NULL},
+    {"title", SETUP_FIELD_TEXT, offsetof(Setup, gallery.title), NULL},
+    {"corrected", SETUP_FIELD_TEXT, offsetof(Setup, gallery.corrected), NULL},
+    {"story", SETUP_FIELD_TEXT, offsetof(Setup, gallery.story), NULL},
+    {"entry", SETUP_FIELD_TEXT, offsetof(Setup, entry.name), NULL},
+    {"n", SETUP_FIELD_NUMBER, offsetof(Setup, data.n), NULL},
+    {"pad", SETUP_FIELD_TEXT, offsetof(Setup, entry.pad), NULL},
+    {"grid", SETUP_FIELD_TEXT, offsetof(Setup, launch.grid), NULL},
+    {"block", SETUP_FIELD_TEXT, offsetof(Setup, launch.block), NULL},
+    {"shared", SETUP_FIELD_TEXT, offsetof(Setup, launch.shared), NULL},
+    {"arguments", SETUP_FIELD_LIST, offsetof(Setup, entry.arguments), NULL},
+    {"input", SETUP_FIELD_TEXT, offsetof(Setup, data.input), NULL},
+    {"expect", SETUP_FIELD_CHOICE, offsetof(Setup, data.expect), expect_names},
+    {"step", SETUP_FIELD_NUMBER, offsetof(Setup, bookmark.step), NULL},
+    {"host", SETUP_FIELD_CHOICE, offsetof(Setup, permission), host_names},
+    {"program-arguments", SETUP_FIELD_BYTES, offsetof(Setup, entry.program_arguments), NULL},
+    {"overrides", SETUP_FIELD_LIST, offsetof(Setup, launch.overrides), NULL},
+    {"device", SETUP_FIELD_CHOICE, offsetof(Setup, hardware.device), device_names},
+    {"gpu-model", SETUP_FIELD_TEXT, offsetof(Setup, hardware.gpu_model), NULL},
+    {"include-directories", SETUP_FIELD_LIST, offsetof(Setup, source.include_directories), NULL},
+    {"defines", SETUP_FIELD_LIST, offsetof(Setup, source.defines), NULL},
+    {"source", SETUP_FIELD_TEXT, offsetof(Setup, source.text), NULL},
     {0},
 };
 
@@ -58,7 +58,7 @@ const char *device_choice_name(DeviceChoice device)
 Setup *setup_new(void)
 {
   Setup *setup = g_new0(Setup, 1);
-  setup->n = SETUP_DEFAULT_N;
+  setup->data.n = SETUP_DEFAULT_N;
   return setup;
 }
 
@@ -96,12 +96,12 @@ void setup_set(char **field, const char *text)
 
 void setup_forget_launch(Setup *setup)
 {
-  g_clear_pointer(&setup->grid, g_free);
-  g_clear_pointer(&setup->block, g_free);
-  g_clear_pointer(&setup->shared, g_free);
-  g_clear_pointer(&setup->pad, g_free);
-  g_clear_pointer(&setup->overrides, g_strfreev);
-  g_clear_pointer(&setup->arguments, g_strfreev);
+  g_clear_pointer(&setup->launch.grid, g_free);
+  g_clear_pointer(&setup->launch.block, g_free);
+  g_clear_pointer(&setup->launch.shared, g_free);
+  g_clear_pointer(&setup->entry.pad, g_free);
+  g_clear_pointer(&setup->launch.overrides, g_strfreev);
+  g_clear_pointer(&setup->entry.arguments, g_strfreev);
 }
 
 Setup *setup_open(const char *file_or_example, GError **error)
@@ -110,24 +110,24 @@ Setup *setup_open(const char *file_or_example, GError **error)
     return example_open(file_or_example, error);
 
   g_autoptr(Setup) setup = setup_new();
-  setup->file = g_filename_display_name(file_or_example);
+  setup->source.file = g_filename_display_name(file_or_example);
   if (!strpbrk(file_or_example, "./") && !g_file_test(file_or_example, G_FILE_TEST_EXISTS)) {
     error_refuse(
         error, "There is no file or example called \"%s\"; `upsweep examples` lists the examples.",
-        setup->file);
+        setup->source.file);
     return NULL;
   }
-  setup->source = text_file_read(file_or_example, SETUP_MAX_SOURCE_BYTES, error);
-  if (!setup->source)
+  setup->source.text = text_file_read(file_or_example, SETUP_MAX_SOURCE_BYTES, error);
+  if (!setup->source.text)
     return NULL;
-  if (saved_setup_recognise(setup->file, setup->source)) {
+  if (saved_setup_recognise(setup->source.file, setup->source.text)) {
     g_autoptr(Setup) container = g_steal_pointer(&setup);
-    setup = saved_setup_parse(container->file, container->source, error);
+    setup = saved_setup_parse(container->source.file, container->source.text, error);
     if (!setup)
       return NULL;
   }
   g_autofree char *path = g_canonicalize_filename(file_or_example, NULL);
-  setup->directory = g_path_get_dirname(path);
+  setup->source.directory = g_path_get_dirname(path);
   return g_steal_pointer(&setup);
 }
 
@@ -142,15 +142,15 @@ bool setup_check_n(int64_t n, GError **error)
 
 bool setup_validate(const Setup *setup, GError **error)
 {
-  int64_t n = setup->n;
+  int64_t n = setup->data.n;
   int64_t number = 0;
   Dim3 size;
   return setup_check_n(n, error) &&
-         (!setup->pad || expression_evaluate(setup->pad, setup->n, &n, error)) &&
+         (!setup->entry.pad || expression_evaluate(setup->entry.pad, setup->data.n, &n, error)) &&
          setup_check_n(n, error) &&
-         (!setup->grid || expression_evaluate_dim3(setup->grid, n, &size, error)) &&
-         (!setup->block || expression_evaluate_dim3(setup->block, n, &size, error)) &&
-         (!setup->shared || expression_evaluate(setup->shared, n, &number, error)) &&
-         host_setup_validate(setup, error) && input_count(setup->input, &number, error) &&
-         gpu_model_find(setup->gpu_model, error);
+         (!setup->launch.grid || expression_evaluate_dim3(setup->launch.grid, n, &size, error)) &&
+         (!setup->launch.block || expression_evaluate_dim3(setup->launch.block, n, &size, error)) &&
+         (!setup->launch.shared || expression_evaluate(setup->launch.shared, n, &number, error)) &&
+         host_setup_validate(setup, error) && input_count(setup->data.input, &number, error) &&
+         gpu_model_find(setup->hardware.gpu_model, error);
 }

@@ -14,31 +14,63 @@ typedef enum {
   HOST_UNSANDBOXED, /* with no sandbox, even where there is one */
 } HostPermission;
 
+/* What is compiled. */
 typedef struct {
   char *file;      /* the name shown in messages: "blelloch.cu", or the path as it was typed */
   char *directory; /* where its local headers are; NULL for an example */
-  char *source;    /* UTF-8 */
-  char *title;     /* "Blelloch scan"; nullable */
-  char *corrected; /* the name of an example that mends this one; nullable */
-  char *story;     /* an example's case, in a few sentences; nullable */
-
-  char *entry; /* NULL: main, or else the only kernel */
-  int64_t n;
-  char *pad; /* an expression: the kernel gets this size, and zeros after the input; nullable */
-  char *grid, *block, *shared; /* expressions; NULL is guessed */
-  GStrv arguments;             /* "NAME=E"; nullable */
-  char *input;                 /* a list, "ones", "iota" or "random[:SEED]"; NULL is the default */
-  Expect expect;
-  int64_t step; /* where the window opens it, from 1; 0 leaves that to the run */
-
-  /* For host code. There grid, block and shared replace those of every launch, unless NULL. */
-  HostPermission host;
-  char *program_arguments; /* for main, split as a shell would; {n} stands for n; nullable */
-  GStrv overrides;         /* "2:block=E", for one launch: see setup/host-setup.h; nullable */
-
-  DeviceChoice device;
-  char *gpu_model;                    /* NULL is the default */
+  char *text;      /* UTF-8 */
   GStrv include_directories, defines; /* nullable */
+} Source;
+
+/* What is scanned, and what should come of it. */
+typedef struct {
+  int64_t n;
+  char *input; /* a list, "ones", "iota" or "random[:SEED]"; NULL is the default */
+  Expect expect;
+} ScanData;
+
+/* What is run, and with which arguments. Whatever is NULL is guessed. */
+typedef struct {
+  char *name;
+  char *pad;               /* an expression: the entry gets this size, and zeros after the input */
+  GStrv arguments;         /* "NAME=E", for a kernel or a host function */
+  char *program_arguments; /* for main, split as a shell would; {n} stands for n */
+} EntryOptions;
+
+/* Expressions in n. Whatever is NULL is guessed for a bare kernel, and left to host code. */
+typedef struct {
+  char *grid, *block, *shared; /* with host code, of every launch */
+  GStrv overrides;             /* "2:block=E", for one launch: see setup/host-setup.h */
+} LaunchOptions;
+
+typedef struct {
+  DeviceChoice device;
+  char *gpu_model; /* whose limits apply; NULL is the default */
+} Hardware;
+
+/* What the gallery says of an example. Each is nullable. */
+typedef struct {
+  char *title;     /* "Blelloch scan" */
+  char *story;     /* the case that it shows, in a few sentences */
+  char *corrected; /* the name of an example that fixes this one */
+} GalleryText;
+
+/* Where the window opens a saved setup. */
+typedef struct {
+  int64_t step; /* from 1; 0 leaves that to the run */
+} Bookmark;
+
+typedef struct {
+  Source source;
+  ScanData data;
+  EntryOptions entry;
+  LaunchOptions launch;
+  Hardware hardware;
+  HostPermission permission;
+
+  /* These two decide nothing about the run. */
+  GalleryText gallery;
+  Bookmark bookmark;
 } Setup;
 
 Setup *setup_new(void);

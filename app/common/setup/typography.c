@@ -139,9 +139,9 @@ static GArray *find_damage(const char *at)
 
 bool typography_check(const Setup *setup, GError **error)
 {
-  g_autoptr(GArray) damage = find_damage(setup->source);
+  g_autoptr(GArray) damage = find_damage(setup->source.text);
   g_autoptr(GString) text = g_string_new(NULL);
-  const char *start = setup->source;
+  const char *start = setup->source.text;
   const char *next = start;
   unsigned line = 0;
   unsigned lines = 0;
@@ -152,7 +152,7 @@ bool typography_check(const Setup *setup, GError **error)
     for (; next <= found.at; line++)
       next = after(start = next, "\n");
     if (++lines <= MAX_REPORTED_LINES)
-      g_string_append_printf(text, "%s:%u:%ld: error: U+%04X is %s\n", setup->file, line,
+      g_string_append_printf(text, "%s:%u:%ld: error: U+%04X is %s\n", setup->source.file, line,
                              g_utf8_pointer_to_offset(start, found.at) + 1,
                              g_utf8_get_char(found.at), found.kind->name);
   }

@@ -21,34 +21,47 @@
 
 // clang-format off
 #define ROW Run
-static const Column run[] = {
+static const Column run_columns[] = {
     TEXT(file),
     TEXT(entry),
     TEXT(entries), NULLABLE_TEXT(notes),
     RANGE(device, DEVICE_CPU, DEVICE_CUDA),
     TEXT(device_name),
-    NULLABLE_TEXT(device_note),
-    AMOUNT(n),
+      AMOUNT(n),
     AMOUNT(padded_n),
     TEXT(grid), TEXT(block), TEXT(shared),
     TEXT(arguments),
     RANGE(entry_kind, 0, ENTRY_MAIN),
     NULLABLE_TEXT(kernels),
     FLAG(n_is_fixed),
-    RANGE(ending, 0, ENDING_STOPPED), RANGE(exit_code, 0, UINT8_MAX),
-    NULLABLE_TEXT(cuda_said),
-    RANGE(result, 0, RESULT_WRONG),
-    RANGE(expect, 0, EXPECT_NONE),
-    FLAG(expect_guessed),
-    FLAG(proved),
-    TEXT(verdict),
-    TYPE(output_type),
-    AMOUNT(output_length),
-    INDEX_OR_NONE(view_launch, launches),
-    RANGE(view_block, NONE, INT64_MAX),
-    RANGE(view_launches, 0, INT32_MAX), RANGE(view_threads, 0, 1024), RANGE(banks, 0, 32),
-    FLAG(detail_truncated),
     {0},
+};
+#undef ROW
+
+#define ROW Verdict
+static const Column verdict_columns[] = {
+  RANGE(result, 0, RESULT_WRONG),
+  RANGE(expect, 0, EXPECT_NONE), FLAG(expect_guessed),
+  FLAG(proved),
+  TEXT(sentence),
+  TYPE(output_type), AMOUNT(output_length),
+  {0},
+};
+#undef ROW
+
+#define ROW ProgramExit
+static const Column exit_columns[] = {
+  RANGE(ending, 0, ENDING_STOPPED), RANGE(code, 0, UINT8_MAX), NULLABLE_TEXT(cuda_said),
+  {0},
+};
+#undef ROW
+
+#define ROW DetailExtent
+static const Column view_columns[] = {
+  INDEX_OR_NONE(launch, launches), RANGE(block, NONE, INT64_MAX),
+  RANGE(launches, 0, INT32_MAX), RANGE(threads, 0, 1024), RANGE(banks, 0, 32),
+  FLAG(is_truncated),
+  {0},
 };
 #undef ROW
 
@@ -195,9 +208,13 @@ static const Column printed[] = PLAIN(char, COLUMN_NUMBER);
 static const Column readback_values[] = PLAIN(uint64_t, COLUMN_BITS);
 static const Column step_lines[] = PLAIN(uint32_t, COLUMN_NUMBER);
 
-#define TABLE(name, Type) {#name, offsetof(Trace, name), sizeof(Type), name}
+#define TABLE(name, Type) {#name, offsetof(Trace, name), sizeof(Type), name, false}
+#define SINGLE(name, Type) {#name, offsetof(Trace, name), sizeof(Type), name##_columns, true}
 const Table trace_tables[] = {
-    TABLE(run, Run),
+    SINGLE(run, Run),
+  SINGLE(verdict, Verdict),
+  SINGLE(exit, ProgramExit),
+  SINGLE(view, DetailExtent),
     TABLE(launches, Launch),
     TABLE(calls, HostCall),
     TABLE(findings, Finding),
@@ -218,14 +235,17 @@ const Table trace_tables[] = {
 };
 // clang-format on
 
-/* Every member of Trace is listed above, but for the run's strings. */
-G_STATIC_ASSERT(sizeof(Trace) == sizeof(Run) + (G_N_ELEMENTS(trace_tables) - 1) * sizeof(void *));
+/* Every member of Trace is listed above, but for its strings. */
+enum { SINGLE_TABLES = 4, ALL_TABLES = G_N_ELEMENTS(trace_tables) - 1 };
+G_STATIC_ASSERT(offsetof(Trace, strings) == sizeof(Run) + sizeof(Verdict) + sizeof(ProgramExit) +
+                                                sizeof(DetailExtent) +
+                                                (ALL_TABLES - SINGLE_TABLES) * sizeof(GArray *));
 
 char *table_rows(const Table *table, const Trace *trace, size_t *count)
 {
-  if (table->offset == offsetof(Trace, run)) {
+  if (table->is_single) {
     *count = 1;
-    return (char *)&trace->run;
+    return G_STRUCT_MEMBER_P(trace, table->offset);
   }
   GArray *rows = trace_table_at(trace, table->offset);
   *count = rows->len;

@@ -25,9 +25,10 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  size_t offset; /* of its GArray in Trace; Trace.run, at 0, counts as a table of one row */
+  size_t offset; /* in Trace: of its GArray, or of its only row */
   size_t row_size;
   const Column *columns; /* ends with a NULL name */
+  bool is_single;        /* a struct inside Trace, such as Trace.run */
 } Table;
 
 /* Ends with a NULL name. */

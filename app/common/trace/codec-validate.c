@@ -42,11 +42,9 @@ static bool spans(uint64_t first, uint64_t count, uint64_t length)
 
 static int64_t threads_on_view(const Trace *trace)
 {
-  int32_t launch = trace->run.view_launch;
-  if (launch != NONE && trace->run.view_launches > 1)
-    return trace->run.view_launches <= (int32_t)trace->launches->len - launch
-               ? trace->run.view_threads
-               : 0;
+  int32_t launch = trace->view.launch;
+  if (launch != NONE && trace->view.launches > 1)
+    return trace->view.launches <= (int32_t)trace->launches->len - launch ? trace->view.threads : 0;
   return launch == NONE ? 0 : dim3_volume(trace_launch(trace, launch)->block);
 }
 
@@ -59,7 +57,7 @@ static const char *check_launch(const Trace *trace, uint32_t row)
 {
   const Launch *launch = trace_launch(trace, row);
   if (launch->refused)
-    return trace->run.view_launch == (int32_t)row && trace->steps->len ? "refused" : NULL;
+    return trace->view.launch == (int32_t)row && trace->steps->len ? "refused" : NULL;
   if (!is_positive(launch->block) || dim3_volume(launch->block) > MAX_BLOCK_THREADS)
     return "block";
   return is_positive(launch->grid) ? NULL : "grid";
@@ -93,7 +91,7 @@ static const char *check_readback(const Trace *trace, uint32_t row)
 static const char *check_step(const Trace *trace, uint32_t row)
 {
   const Step *step = trace_step(trace, row);
-  if (trace->run.view_launch == NONE)
+  if (trace->view.launch == NONE)
     return "pass";
   if (!spans(step->first_event, step->event_count, trace->events->len))
     return "event_count";

@@ -64,11 +64,10 @@ static bool decode_table(const Table *table, Trace *trace, GVariant *wire, const
 {
   size_t size = g_variant_get_size(wire);
   size_t count = size / table->row_size;
-  bool is_run = table->offset == offsetof(Trace, run);
-  if (size % table->row_size != 0 || count > INT32_MAX || (is_run && count != 1))
+  if (size % table->row_size != 0 || count > INT32_MAX || (table->is_single && count != 1))
     return false;
-  if (is_run)
-    memcpy(&trace->run, g_variant_get_data(wire), size);
+  if (table->is_single)
+    memcpy(G_STRUCT_MEMBER_P(trace, table->offset), g_variant_get_data(wire), size);
   else
     g_array_append_vals(trace_table_at(trace, table->offset), g_variant_get_data(wire), count);
 

@@ -1,31 +1,20 @@
 /* Makes and frees traces. */
 #include "trace/trace.h"
 
-#define TABLE_OF(Type) g_array_new(FALSE, TRUE, sizeof(Type))
+#include "trace/codec-schema.h"
 
 Trace *trace_new(void)
 {
   Trace *trace = g_atomic_rc_box_new0(Trace);
   *trace = (Trace){
-      .run = {.view_launch = NONE, .expect = EXPECT_NONE, .device = DEVICE_CPU},
-      .launches = TABLE_OF(Launch),
-      .calls = TABLE_OF(HostCall),
-      .findings = TABLE_OF(Finding),
-      .outputs = TABLE_OF(Output),
-      .printed = TABLE_OF(char),
-      .arrays = TABLE_OF(Array),
-      .cells = TABLE_OF(Cell),
-      .readbacks = TABLE_OF(Readback),
-      .readback_values = TABLE_OF(uint64_t),
-      .steps = TABLE_OF(Step),
-      .step_lines = TABLE_OF(uint32_t),
-      .events = TABLE_OF(Event),
-      .variables = TABLE_OF(Variable),
-      .assignments = TABLE_OF(Assignment),
-      .marks = TABLE_OF(Mark),
-      .handoffs = TABLE_OF(Handoff),
+      .run = {.device = DEVICE_CPU},
+      .verdict = {.expect = EXPECT_NONE},
+      .view = {.launch = NONE},
       .strings = g_string_chunk_new(1024),
   };
+  for (const Table *table = trace_tables; table->name; table++)
+    if (!table->is_single)
+      G_STRUCT_MEMBER(GArray *, trace, table->offset) = g_array_new(FALSE, TRUE, table->row_size);
   return trace;
 }
 
@@ -37,14 +26,9 @@ Trace *trace_ref(Trace *trace)
 static void trace_clear(void *data)
 {
   Trace *trace = data;
-  GArray *tables[] = {
-      trace->launches,    trace->findings,   trace->outputs,   trace->printed,
-      trace->arrays,      trace->cells,      trace->readbacks, trace->readback_values,
-      trace->steps,       trace->step_lines, trace->events,    trace->variables,
-      trace->assignments, trace->marks,      trace->handoffs,  trace->calls,
-  };
-  for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-    g_array_unref(tables[i]);
+  for (const Table *table = trace_tables; table->name; table++)
+    if (!table->is_single)
+      g_array_unref(trace_table_at(trace, table->offset));
   g_string_chunk_free(trace->strings);
 }
 

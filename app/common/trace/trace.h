@@ -193,49 +193,59 @@ typedef enum { ENTRY_KERNEL, ENTRY_FUNCTION, ENTRY_MAIN } EntryKind;
 /* How the host code ended. After a crash or a stop there is a finding, and no exit code. */
 typedef enum { ENDING_NONE, ENDING_EXITED, ENDING_CRASHED, ENDING_STOPPED } Ending;
 
-/* What holds for the run as a whole. */
+/* What was run, where, and at which size. */
 typedef struct {
-  const char *file;        /* the name that findings use for the source on screen */
-  const char *entry;       /* the one that ran */
+  const char *file;  /* the name that findings use for the source on screen */
+  const char *entry; /* the one that ran */
+  EntryKind entry_kind;
   const char *entries;     /* all that the file offers: "a, b, c" */
+  const char *kernels;     /* those of `entries` that are kernels; nullable */
   const char *notes;       /* what was left out or not used, a line each; nullable */
+  const char *arguments;   /* "in = input, out = output, n = 8" */
   DeviceChoice device;     /* DEVICE_CPU or DEVICE_CUDA */
   const char *device_name; /* "NVIDIA H100 80GB HBM3" or "CPU emulation" */
-  const char *device_note; /* always NULL; kept because --trace has the field */
 
   int64_t n;        /* the user's size */
   int64_t padded_n; /* the size that the kernel was given: n, unless the input was padded */
-  const char *grid, *block, *shared; /* the expressions used: the setup's, or our guesses */
-  const char *arguments;             /* "in = input, out = output, n = 8" */
-
-  /* With host code, grid, block and shared above are those of the launch on view. */
-  EntryKind entry_kind;
-  const char *kernels; /* those of `entries` that are kernels; nullable */
-  bool n_is_fixed;     /* a main with no {n} in its arguments: n is the length of its input */
-  Ending ending;
-  int32_t exit_code;
-  const char *cuda_said; /* RECORD_AS_WRITTEN only: a sentence on the first error, or on none */
-
-  Result result;
-  Expect expect; /* what the output was judged against; EXPECT_NONE when unchecked */
-  bool expect_guessed;
-  bool proved;         /* right for every input of this size */
-  const char *verdict; /* one sentence: "Right for every input of size 8." */
-  ScalarType output_type;
-  int64_t output_length;
-
-  int32_t view_launch; /* the block on view; NONE when there is no detail */
-  int64_t view_block;
-  /* More than 1 when launches are joined. Then view_block is 0 and stands for all blocks, threads
-   * are numbered across the grid, and each launch, or change by the host, is a pass. */
-  int32_t view_launches;
-  int32_t view_threads;  /* thread numbers in the detail are below this */
-  int32_t banks;         /* of shared memory: 32, or 16 for each half of a warp */
-  bool detail_truncated; /* it made more events than are kept */
+  bool n_is_fixed;  /* a main with no {n} in its arguments: n is the length of its input */
+  /* The expressions used. With host code, they are those of the launch on view. */
+  const char *grid, *block, *shared;
 } Run;
 
 typedef struct {
+  Result result;
+  Expect expect; /* what the output was judged against; EXPECT_NONE when unchecked */
+  bool expect_guessed;
+  bool proved;          /* right for every input of this size */
+  const char *sentence; /* "Right for every input of size 8." */
+  ScalarType output_type;
+  int64_t output_length;
+} Verdict;
+
+/* All zero for a bare kernel that was checked. */
+typedef struct {
+  Ending ending;
+  int32_t code;
+  const char *cuda_said; /* RECORD_AS_WRITTEN only: a sentence on the first error, or on none */
+} ProgramExit;
+
+/* The part of the run that the detail tables cover. */
+typedef struct {
+  int32_t launch; /* NONE when there is no detail */
+  int64_t block;
+  /* More than 1 when launches are joined. Then `block` is 0 and stands for all blocks, threads are
+   * numbered across the grid, and each launch, or change by the host, is a pass. */
+  int32_t launches;
+  int32_t threads;   /* thread numbers in the detail are below this */
+  int32_t banks;     /* of shared memory: 32, or 16 for each half of a warp */
+  bool is_truncated; /* it made more events than are kept */
+} DetailExtent;
+
+typedef struct {
   Run run;
+  Verdict verdict;
+  ProgramExit exit;
+  DetailExtent view;
   GArray *launches; /* Launch */
   GArray *calls;    /* HostCall, in order; none for a bare kernel */
   GArray *findings; /* Finding: errors first, then in the order that they happened */

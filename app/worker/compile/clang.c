@@ -16,7 +16,7 @@ enum { DEPENDENCY_FD = 3 };
 /* Macros are defined after the prelude and the C library, so that -D T=float can't break those. */
 void clang_append_defines(const Setup *setup, GString *text)
 {
-  for (GStrv define = setup->defines; define && *define; define++) {
+  for (GStrv define = setup->source.defines; define && *define; define++) {
     int name = (int)strcspn(*define, "=\n");
     const char *value = (*define)[name] == '=' ? *define + name + 1 : "1";
     g_string_append_printf(text, "#define %.*s %.*s\n\n", name, *define, (int)strcspn(value, "\n"),
@@ -28,8 +28,8 @@ static GBytes *text_to_compile(const Setup *setup, const char *epilogue)
 {
   GString *text = g_string_new(NULL);
   clang_append_defines(setup, text);
-  g_string_append(text, dialect_implied_includes(setup->source));
-  g_autofree char *source = dialect_respell(setup->source);
+  g_string_append(text, dialect_implied_includes(setup->source.text));
+  g_autofree char *source = dialect_respell(setup->source.text);
   g_string_append_printf(text, "#line 1\n%s\n\n%s", source, epilogue ? epilogue : "");
   return g_string_free_to_bytes(text);
 }
@@ -38,18 +38,18 @@ static GStrv command_line(const char *clang, const Setup *setup, const char *con
 {
   g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
   g_autofree char *file_macro =
-      g_strconcat("-fmacro-prefix-map=" CLANG_MAIN_FILE "=", setup->file, NULL);
+      g_strconcat("-fmacro-prefix-map=" CLANG_MAIN_FILE "=", setup->source.file, NULL);
   g_strv_builder_add_many(
-      arguments, clang, "-x", "cuda", dialect_standard(setup->source), "--cuda-gpu-arch=sm_70",
+      arguments, clang, "-x", "cuda", dialect_standard(setup->source.text), "--cuda-gpu-arch=sm_70",
       "--cuda-feature=+ptx70", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "-Xclang",
       "-target-sdk-version=12.0", "-w", "-Wno-register", "-Wno-return-type", "-Wno-c++11-narrowing",
       "-Wno-reserved-user-defined-literal", "-ferror-limit=5", "-fno-color-diagnostics",
       "-fno-crash-diagnostics", "-ffp-contract=off", file_macro, "-isystem",
       clang_prelude_directory(), "-include", "upsweep-prelude.h", "-MMD", "-MT", "x", "-MF",
       "/dev/fd/3", NULL);
-  if (setup->directory)
-    g_strv_builder_add_many(arguments, "-iquote", setup->directory, NULL);
-  for (GStrv directory = setup->include_directories; directory && *directory; directory++)
+  if (setup->source.directory)
+    g_strv_builder_add_many(arguments, "-iquote", setup->source.directory, NULL);
+  for (GStrv directory = setup->source.include_directories; directory && *directory; directory++)
     g_strv_builder_add_many(arguments, "-I", *directory, NULL);
   g_strv_builder_addv(arguments, (const char **)options);
   g_strv_builder_add_many(arguments, "-o", "-", "-", NULL);
@@ -88,14 +88,14 @@ static void report_failure(GSubprocess *process, const Setup *setup, GBytes *mes
   if (!g_subprocess_get_if_exited(process) || !strstr(valid, "error: ") ||
       strstr(valid, "out of memory")) {
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
-                "clang gave up on %s; a compile may take %d s and 2 GB.", setup->file,
+                "clang gave up on %s; a compile may take %d s and 2 GB.", setup->source.file,
                 CLANG_MAX_SECONDS);
     return;
   }
   g_autoptr(GRegex) tally = g_regex_new("\\n\\d+ errors? generated.*\\n?$", 0, 0, NULL);
   g_autofree char *trimmed = g_regex_replace_literal(tally, valid, -1, 0, "", 0, NULL);
   g_autoptr(GString) text = g_string_new(trimmed);
-  g_string_replace(text, CLANG_MAIN_FILE, setup->file, 0);
+  g_string_replace(text, CLANG_MAIN_FILE, setup->source.file, 0);
   g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE, text->str);
 }
 

@@ -2,14 +2,14 @@
 #include "compile/program.h"
 
 #include "base/error.h"
+#include "base/text-file.h"
 #include "compile/analyse.h"
 #include "compile/bitcode.h"
 #include "compile/clang.h"
 #include "compile/import.h"
 #include "guess/templates.h"
-#include "source/launch-text.h"
 #include "runtime/runtime.h"
-#include "base/text-file.h"
+#include "source/launch-text.h"
 
 #include <string.h>
 
@@ -99,7 +99,7 @@ static void adopt_launched(Program *program, unsigned first, const char *source)
  * is launched, and that is refused then. */
 static void import_siblings(Program *program, const Setup *setup)
 {
-  g_autofree char *own = g_path_get_basename(setup->file);
+  g_autofree char *own = g_path_get_basename(setup->source.file);
   for (unsigned i = 0, count = program->headers->len; i < count; i++) {
     const char *header = g_ptr_array_index(program->headers, i);
     g_autofree char *declarations = text_file_read(header, SETUP_MAX_SOURCE_BYTES, NULL);
@@ -115,12 +115,12 @@ static void import_siblings(Program *program, const Setup *setup)
       continue;
     g_autofree char *inclusion = g_strdup_printf("#include \"%s\"", path);
     Setup sibling = *setup;
-    sibling.source = inclusion;
+    sibling.source.text = inclusion;
     unsigned first = program->kernels->len;
     g_autoptr(GBytes) bitcode =
         clang_compile(&sibling, device_options, NULL, program->headers, NULL);
-    if (bitcode && import_bitcode(program, bitcode, setup->file, NULL))
-      adopt_launched(program, first, setup->source);
+    if (bitcode && import_bitcode(program, bitcode, setup->source.file, NULL))
+      adopt_launched(program, first, setup->source.text);
   }
 }
 
@@ -135,7 +135,7 @@ static Program *compile(const Setup *setup, char *const *instances, unsigned cou
   g_autoptr(Program) program = program_new();
   g_autoptr(GBytes) bitcode =
       clang_compile(setup, device_options, epilogue->str, program->headers, error);
-  if (!bitcode || !import_bitcode(program, bitcode, setup->file, error))
+  if (!bitcode || !import_bitcode(program, bitcode, setup->source.file, error))
     return NULL;
   import_siblings(program, setup);
   for (unsigned i = 0; i < program->kernels->len; i++) {
@@ -148,8 +148,8 @@ static Program *compile(const Setup *setup, char *const *instances, unsigned cou
 
 Program *program_compile(const Setup *setup, GError **error)
 {
-  bool is_instance = setup->entry && strchr(setup->entry, '<');
-  g_autoptr(Program) program = compile(setup, &setup->entry, is_instance, error);
+  bool is_instance = setup->entry.name && strchr(setup->entry.name, '<');
+  g_autoptr(Program) program = compile(setup, &setup->entry.name, is_instance, error);
   if (!program || is_instance)
     return g_steal_pointer(&program);
 
@@ -162,7 +162,7 @@ Program *program_compile(const Setup *setup, GError **error)
   if (!instances->len)
     return g_steal_pointer(&program);
   /* A guess that doesn't compile takes nothing from the likeliest, or from the plain kernels. */
-  bool is_needed = setup->entry || !program->kernels->len;
+  bool is_needed = setup->entry.name || !program->kernels->len;
   char *const *names = (char *const *)instances->pdata;
   Program *guessed = instances->len > 1 ? compile(setup, names, instances->len, NULL) : NULL;
   if (!guessed)

@@ -62,7 +62,7 @@ static const Kernel *likeliest_scan(const Program *program, const Setup *setup)
 
 const Kernel *bare_kernel_choose(const Program *program, const Setup *setup, GError **error)
 {
-  g_autofree char *wanted = setup->entry ? compact_name(setup->entry) : NULL;
+  g_autofree char *wanted = setup->entry.name ? compact_name(setup->entry.name) : NULL;
   const Kernel *chosen = NULL;
   unsigned matches = 0;
   for (unsigned i = 0; i < program->kernels->len; i++) {
@@ -81,14 +81,14 @@ const Kernel *bare_kernel_choose(const Program *program, const Setup *setup, GEr
   g_autofree char *names = bare_kernel_names(program);
   if (!program->kernels->len)
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "%s has no __global__ function to run.",
-                setup->file);
+                setup->source.file);
   else if (matches)
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                "%s has several kernels. Choose one with --entry: %s.", setup->file, names);
+                "%s has several kernels. Choose one with --entry: %s.", setup->source.file, names);
   else
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP,
-                "%s has no kernel named %s. Choose one with --entry: %s.", setup->file,
-                setup->entry, names);
+                "%s has no kernel named %s. Choose one with --entry: %s.", setup->source.file,
+                setup->entry.name, names);
   return NULL;
 }
 
@@ -106,7 +106,7 @@ static bool add_input(Builder *builder, uint64_t address, ScalarType type, int64
 {
   const BareKernel *bare = builder->bare;
   int64_t count = MIN(bare->n, length);
-  g_autoptr(GArray) values = input_values(bare->setup->input, type, count, error);
+  g_autoptr(GArray) values = input_values(bare->setup->data.input, type, count, error);
   if (!values)
     return false;
   size_t size = type_size(type);
@@ -156,7 +156,7 @@ static bool add_buffer(Builder *builder, int index, int64_t length, GError **err
   if (is_output && builder->bare->padded_n > builder->bare->n)
     call.size = MIN(length, builder->bare->n) * type_size(type);
   /* The total of a tile that our launch leaves part empty is nobody's result. */
-  if (is_output || (parameter->is_written && builder->bare->setup->block))
+  if (is_output || (parameter->is_written && builder->bare->setup->launch.block))
     g_array_append_val(builder->reads, call);
   return true;
 }

@@ -4,9 +4,9 @@
  * other operand. The trail ends at a value that is a fair partial sum, but not the one needed. */
 #include "explain/blame.h"
 
-#include "judge/result.h"
 #include "explain/formula.h"
 #include "explain/words.h"
+#include "judge/result.h"
 
 #include <inttypes.h>
 
@@ -207,7 +207,7 @@ void astray_find(const Detail *detail, Wanted *wanted, Trace *texts, Astray *ast
       trail.store = event;
   }
   wanted->address = 0;
-  if (!trail.store || trace->run.detail_truncated)
+  if (!trail.store || trace->view.is_truncated)
     return;
 
   const Event *culprit = follow(&trail);

@@ -2,13 +2,13 @@
 #include "explain/report.h"
 
 #include "base/error.h"
-#include "record/handoffs.h"
-#include "judge/verdict.h"
 #include "explain/blame.h"
 #include "explain/describe.h"
-#include "source/grid-origin.h"
+#include "judge/verdict.h"
 #include "record/detail.h"
+#include "record/handoffs.h"
 #include "setup/host-setup.h"
+#include "source/grid-origin.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ enum { MAX_EXPLAINING_REPLAYS = 4, MAX_ASTRAY_HOPS = 4 };
 typedef struct {
   const Inquiry *inquiry;
   Execution *execution;
-  Verdict verdict;
+  Assessment verdict;
   Trace *trace;
   Detail *detail; /* of the block on view; nullable */
   Astray astray;
@@ -145,7 +145,7 @@ static void name_grid_origin(Conclusion *conclusion, int32_t launch)
     call++;
   unsigned line = call->line;
   g_autofree char *origin =
-      grid_origin_find(inquiry->host_setup->source, call->kernel->name, &line);
+      grid_origin_find(inquiry->host_setup->source.text, call->kernel->name, &line);
   if (!origin)
     return;
   Astray *astray = &conclusion->astray;
@@ -292,13 +292,13 @@ static void write_trace(Conclusion *conclusion, const GPtrArray *faults, bool ha
   }
   verdict_write(&conclusion->verdict, execution,
                 conclusion->inquiry->request.record != RECORD_OUTCOME, trace);
-  trace->run.expect_guessed =
-      conclusion->inquiry->expect == EXPECT_GUESS && trace->run.expect != EXPECT_NONE;
+  trace->verdict.expect_guessed =
+      conclusion->inquiry->expect == EXPECT_GUESS && trace->verdict.expect != EXPECT_NONE;
   g_autofree char *printed =
       g_utf8_make_valid(execution->printed->str, (gssize)execution->printed->len);
   g_array_append_vals(trace->printed, printed, strlen(printed));
 
-  trace->run.banks = execution->platform.model->banks;
+  trace->view.banks = execution->platform.model->banks;
   if (conclusion->inquiry->request.record == RECORD_DETAIL)
     handoffs_write(execution->handoffs, trace);
 

@@ -8,8 +8,9 @@
 
 static bool find_sizes(const Setup *setup, BareKernel *bare, GError **error)
 {
-  bare->n = bare->padded_n = setup->n;
-  if (setup->pad && !expression_evaluate(setup->pad, setup->n, &bare->padded_n, error))
+  bare->n = bare->padded_n = setup->data.n;
+  if (setup->entry.pad &&
+      !expression_evaluate(setup->entry.pad, setup->data.n, &bare->padded_n, error))
     return false;
   if (bare->n >= 1 && bare->padded_n >= bare->n && bare->padded_n <= SETUP_MAX_N)
     return true;
@@ -115,7 +116,7 @@ static bool run_host_code(const Bench *bench, Target target, const Setup *setup,
                 "Only main or a kernel can run as written, and %s is neither.", entry->name);
     return false;
   }
-  BareKernel sizes = {.n = setup->n, .padded_n = setup->n};
+  BareKernel sizes = {.n = setup->data.n, .padded_n = setup->data.n};
   if (!host_entry_is_main(entry) && !find_sizes(setup, &sizes, error))
     return false;
   trace->run.n = sizes.n;
@@ -143,7 +144,7 @@ static bool run_kernel(const Bench *bench, const Kernel *kernel, const Setup *se
 {
   const Platform *platform = &bench->platform;
   const HostCode *host = bench->compiled->host;
-  if (host && !host->module && (!setup->entry || g_str_equal(setup->entry, "main"))) {
+  if (host && !host->module && (!setup->entry.name || g_str_equal(setup->entry.name, "main"))) {
     g_propagate_error(error, g_error_copy(host->error));
     return false;
   }
@@ -154,13 +155,13 @@ static bool run_kernel(const Bench *bench, const Kernel *kernel, const Setup *se
   if (request.record == RECORD_AS_WRITTEN)
     return as_written_run(setup, calls, trace, error);
   Inquiry inquiry = {
-      .platform = *platform, .calls = calls, .request = request, .expect = setup->expect};
+      .platform = *platform, .calls = calls, .request = request, .expect = setup->data.expect};
   Plan plan = inquiry_plan(request);
   Execution *execution = execution_run(platform, &plan, calls, error);
   if (!execution || !inquiry_conclude(&inquiry, execution, trace, error))
     return false;
 
-  if (!setup->block)
+  if (!setup->launch.block)
     trace_qualify_first_error(trace, "The block size, %s, is our guess: set it if yours differs.",
                               trace->run.block);
   return true;
@@ -170,7 +171,7 @@ Attempt attempt_run(const Bench *bench, Target target, const Setup *setup, Reque
 {
   Attempt attempt = {.trace = trace_new()};
   Trace *trace = attempt.trace;
-  trace->run.file = trace_keep(trace, setup->file);
+  trace->run.file = trace_keep(trace, setup->source.file);
   trace->run.device = bench->platform.device->kind;
   trace->run.device_name = trace_keep(trace, bench->platform.device->name);
   trace->run.notes = trace_keep(trace, bench->compiled->notes);
@@ -178,7 +179,7 @@ Attempt attempt_run(const Bench *bench, Target target, const Setup *setup, Reque
   bool has_run = target.host
                      ? run_host_code(bench, target, setup, request, &attempt)
                      : run_kernel(bench, target.kernel, setup, request, trace, &attempt.error);
-  if (has_run && !setup->entry && request.record != RECORD_AS_WRITTEN)
+  if (has_run && !setup->entry.name && request.record != RECORD_AS_WRITTEN)
     note_other_scans(bench->compiled, trace);
   if (has_run)
     return attempt;

@@ -2,9 +2,9 @@
 #include "guess/compiled.h"
 
 #include "compile/clang.h"
-#include "guess/salvage.h"
 #include "guess/launch.h"
 #include "guess/plans.h"
+#include "guess/salvage.h"
 
 #include <glib/gstdio.h>
 
@@ -95,8 +95,8 @@ static Compiled *compile(const Setup *setup, GError **error)
     return NULL;
   if (host && salvage.notes) {
     Setup rest = *setup;
-    rest.source = salvage.source;
-    rest.include_directories = salvage.include_directories;
+    rest.source.text = salvage.source;
+    rest.source.include_directories = salvage.include_directories;
     host_code_free(host);
     host = host_code_compile(&rest);
   }
@@ -114,11 +114,11 @@ static Compiled *compile(const Setup *setup, GError **error)
 Compiled *shelf_find(Shelf *shelf, const Setup *setup, GError **error)
 {
   g_autoptr(GString) key = g_string_new(NULL);
-  add_list_to_key(key, (char *[]){setup->file, setup->source, NULL});
-  add_to_key(key, setup->directory);
-  add_to_key(key, setup->entry);
-  add_list_to_key(key, setup->include_directories);
-  add_list_to_key(key, setup->defines);
+  add_list_to_key(key, (char *[]){setup->source.file, setup->source.text, NULL});
+  add_to_key(key, setup->source.directory);
+  add_to_key(key, setup->entry.name);
+  add_list_to_key(key, setup->source.include_directories);
+  add_list_to_key(key, setup->source.defines);
   for (GList *link = shelf->compiled.head; link; link = link->next) {
     Compiled *compiled = link->data;
     g_autofree char *stamps = stamp_headers(compiled, INT64_MAX);
@@ -147,14 +147,14 @@ const LaunchShape *compiled_shape(Compiled *compiled, Device *cpu, const GpuMode
 {
   const Setup *setup = bare->setup;
   g_autoptr(GString) key = g_string_new(model->id);
-  bool is_fixed = setup->block && !strchr(setup->block, 'n');
-  g_string_append_printf(key, " %d %" G_GINT64_FORMAT " ", setup->expect,
+  bool is_fixed = setup->launch.block && !strchr(setup->launch.block, 'n');
+  g_string_append_printf(key, " %d %" G_GINT64_FORMAT " ", setup->data.expect,
                          is_fixed ? bare->padded_n : g_bit_storage(bare->padded_n - 1));
   add_to_key(key, bare->kernel->symbol);
-  add_to_key(key, setup->grid);
-  add_to_key(key, setup->block);
-  add_to_key(key, setup->shared);
-  add_list_to_key(key, setup->arguments);
+  add_to_key(key, setup->launch.grid);
+  add_to_key(key, setup->launch.block);
+  add_to_key(key, setup->launch.shared);
+  add_list_to_key(key, setup->entry.arguments);
   if (g_strcmp0(compiled->shape_key, key->str) == 0)
     return &compiled->shape;
 

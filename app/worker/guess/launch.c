@@ -47,7 +47,7 @@ static void try_shape(Search *search, const char *grid, const char *block, const
   g_autoptr(Execution) execution =
       calls ? execution_run(search->platform, &(Plan){.view = VIEW_NOTHING}, calls, &search->error)
             : NULL;
-  int64_t penalty = execution ? penalty_of(execution, search->bare.setup->expect) : INT64_MAX;
+  int64_t penalty = execution ? penalty_of(execution, search->bare.setup->data.expect) : INT64_MAX;
   const Fault *fatal = execution ? execution->faults->fatal : NULL;
   search->is_done = !execution || penalty == 0 || (fatal && fatal->kind == FINDING_NO_PROGRESS);
   if (penalty >= search->best_penalty) {
@@ -64,9 +64,9 @@ static void try_shared_sizes(Search *search, const char *grid, const char *block
 {
   const Setup *setup = search->bare.setup;
   const Kernel *kernel = search->bare.kernel;
-  grid = setup->grid ? setup->grid : grid;
-  if (setup->shared || !kernel->dynamic_name) {
-    try_shape(search, grid, block, setup->shared ? setup->shared : "0");
+  grid = setup->launch.grid ? setup->launch.grid : grid;
+  if (setup->launch.shared || !kernel->dynamic_name) {
+    try_shape(search, grid, block, setup->launch.shared ? setup->launch.shared : "0");
     return;
   }
   for (int buffers = 1; buffers <= 2; buffers++) {
@@ -142,10 +142,11 @@ bool shape_guess(const Platform *platform, const BareKernel *bare, LaunchShape *
                  GError **error)
 {
   const Setup *setup = bare->setup;
-  if (setup->block && (setup->grid || !tells_blocks_apart(bare)) &&
-      (setup->shared || !bare->kernel->dynamic_name)) {
-    *shape = (LaunchShape){g_strdup(setup->grid ? setup->grid : "1"), g_strdup(setup->block),
-                           g_strdup(setup->shared ? setup->shared : "0")};
+  if (setup->launch.block && (setup->launch.grid || !tells_blocks_apart(bare)) &&
+      (setup->launch.shared || !bare->kernel->dynamic_name)) {
+    *shape = (LaunchShape){g_strdup(setup->launch.grid ? setup->launch.grid : "1"),
+                           g_strdup(setup->launch.block),
+                           g_strdup(setup->launch.shared ? setup->launch.shared : "0")};
     return true;
   }
   Search search = {.platform = platform,
@@ -156,18 +157,18 @@ bool shape_guess(const Platform *platform, const BareKernel *bare, LaunchShape *
   int64_t trial = CLAMP((int64_t)1 << g_bit_storage(bare->padded_n - 1), SMALLEST_TRIAL,
                         search.uses_block_index ? LARGEST_TRIAL : MAX_BLOCK_THREADS);
   /* A fixed block size goes with the user's own n, and with no other. */
-  bool is_fixed = setup->block && !strchr(setup->block, 'n');
+  bool is_fixed = setup->launch.block && !strchr(setup->launch.block, 'n');
   search.bare.n = search.bare.padded_n =
       is_fixed && bare->padded_n <= LARGEST_TRIAL ? bare->padded_n : trial;
 
   g_auto(LaunchShape) written = {0};
-  if (!setup->block && written_launch_find(setup->source, bare->kernel->name, &written))
-    try_shape(&search, setup->grid ? setup->grid : written.grid, written.block,
-              setup->shared ? setup->shared : written.shared);
-  if (setup->block) {
+  if (!setup->launch.block && written_launch_find(setup->source.text, bare->kernel->name, &written))
+    try_shape(&search, setup->launch.grid ? setup->launch.grid : written.grid, written.block,
+              setup->launch.shared ? setup->launch.shared : written.shared);
+  if (setup->launch.block) {
     if (!search.uses_block_index || !is_fixed)
-      try_shared_sizes(&search, "1", setup->block, "n");
-    try_tiles(&search, setup->block);
+      try_shared_sizes(&search, "1", setup->launch.block, "n");
+    try_tiles(&search, setup->launch.block);
   } else if (!reads_special(bare, SPECIAL_THREAD_INDEX)) {
     try_tiles(&search, "1");
   } else {

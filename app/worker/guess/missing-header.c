@@ -10,11 +10,11 @@ enum { MAX_FOLDERS_UP = 3 };
 static void add_include_directory(Setup *setup, const char *folder)
 {
   g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-  if (setup->include_directories)
-    g_strv_builder_addv(folders, (const char **)setup->include_directories);
+  if (setup->source.include_directories)
+    g_strv_builder_addv(folders, (const char **)setup->source.include_directories);
   g_strv_builder_add(folders, folder);
-  g_strfreev(setup->include_directories);
-  setup->include_directories = g_strv_builder_end(folders);
+  g_strfreev(setup->source.include_directories);
+  setup->source.include_directories = g_strv_builder_end(folders);
 }
 
 static bool holds(const char *folder, const char *name, GFileTest test)
@@ -83,7 +83,7 @@ Supplied stand_in_supply(Setup *setup, const char *header, GString *note)
     return SUPPLIED_NOT;
   g_autofree char *ours = our_header_for(header);
   g_autofree char *nearby =
-      setup->directory && !ours ? find_nearby(setup->directory, header) : NULL;
+      setup->source.directory && !ours ? find_nearby(setup->source.directory, header) : NULL;
   if (nearby) {
     add_include_directory(setup, nearby);
     g_string_append_printf(note, "the header %s is taken from %s", header, nearby);

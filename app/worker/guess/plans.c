@@ -21,11 +21,11 @@ Setup detour_apply(const Detour *detour, const Setup *setup)
 {
   Setup changed = *setup;
   if (detour->program_arguments)
-    changed.program_arguments = detour->program_arguments;
+    changed.entry.program_arguments = detour->program_arguments;
   if (detour->pad)
-    changed.pad = detour->pad;
+    changed.entry.pad = detour->pad;
   if (detour->arguments)
-    changed.arguments = detour->arguments;
+    changed.entry.arguments = detour->arguments;
   return changed;
 }
 
@@ -180,7 +180,7 @@ static void add_rivals(GPtrArray *detours, const Setup *setup, GArray *rivals)
     add(detours, target,
         g_strdup_printf(target.host ? "%s is called instead" : "the kernel %s is run alone",
                         target_name(target)));
-    if (!setup->arguments)
+    if (!setup->entry.arguments)
       add_numbers(detours, setup, target, target.host ? "n" : "1", PROOF_CLEAN);
   }
   g_array_unref(rivals);
@@ -191,13 +191,13 @@ GPtrArray *detours_list(const Compiled *compiled, const Setup *setup, Target fir
 {
   GPtrArray *detours = g_ptr_array_new_with_free_func((GDestroyNotify)detour_free);
   bool is_main = target_is_main(first);
-  if (is_main && setup->program_arguments)
+  if (is_main && setup->entry.program_arguments)
     return detours;
   if (is_main && first.host->reads_arguments && trace)
     add_arguments(detours, first);
-  if (!is_main && !trace && !setup->arguments && (first.host || first.kernel))
+  if (!is_main && !trace && !setup->entry.arguments && (first.host || first.kernel))
     add_usual_numbers(detours, setup, first);
-  bool may_pad = !is_main && !setup->pad && !setup->arguments && trace;
+  bool may_pad = !is_main && !setup->entry.pad && !setup->entry.arguments && trace;
   int64_t length = may_pad ? detour_fixed_length(setup, first, trace) : 0;
   if (length) {
     add_padding(detours, first, length, true);
@@ -205,11 +205,11 @@ GPtrArray *detours_list(const Compiled *compiled, const Setup *setup, Target fir
   }
 
   /* Another function that takes n as it is beats padding, and padding beats a lone kernel. */
-  if (!setup->entry)
+  if (!setup->entry.name)
     add_rivals(detours, setup, other_functions(compiled, first));
   if (may_pad && first.host)
     add_usual_paddings(detours, first);
-  if (!setup->entry)
+  if (!setup->entry.name)
     add_rivals(detours, setup, other_kernels(compiled, first));
   return detours;
 }

@@ -20,7 +20,7 @@ static const char *value_for(const char *argument, const Parameter *parameter)
 const char *roles_given_value(const Setup *setup, const Parameter *parameter)
 {
   const char *given = NULL;
-  for (GStrv argument = setup->arguments; argument && *argument; argument++) {
+  for (GStrv argument = setup->entry.arguments; argument && *argument; argument++) {
     const char *value = value_for(*argument, parameter);
     given = value && !is_role(value) ? value : given;
   }
@@ -29,7 +29,7 @@ const char *roles_given_value(const Setup *setup, const Parameter *parameter)
 
 bool roles_fit(const GArray *parameters, const Setup *setup)
 {
-  for (GStrv argument = setup->arguments; argument && *argument; argument++) {
+  for (GStrv argument = setup->entry.arguments; argument && *argument; argument++) {
     unsigned i = 0;
     while (i < parameters->len && !value_for(*argument, &g_array_index(parameters, Parameter, i)))
       i++;
@@ -110,7 +110,7 @@ bool roles_usual_value(const Parameter *parameter, int64_t *value)
 
 static bool take_given_roles(const Kernel *kernel, const Setup *setup, Roles *roles, GError **error)
 {
-  for (GStrv argument = setup->arguments; argument && *argument; argument++) {
+  for (GStrv argument = setup->entry.arguments; argument && *argument; argument++) {
     const char *value = NULL;
     int index = NONE;
     while (!value && ++index < (int)kernel->parameters->len)

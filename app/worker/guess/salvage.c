@@ -3,10 +3,10 @@
 
 #include "base/error.h"
 
+#include "guess/missing-header.h"
 #include "source/dialect.h"
 #include "source/launch-text.h"
 #include "source/outline.h"
-#include "guess/missing-header.h"
 
 #include <string.h>
 
@@ -46,7 +46,7 @@ static bool replace_missing_header(Attempt *attempt, const char *header, unsigne
 
 static bool leave_out_include(Attempt *attempt, unsigned line, const char *reason)
 {
-  char *start = attempt->setup->source;
+  char *start = attempt->setup->source.text;
   for (unsigned at = 1; at < line && start; at++)
     start = strchr(start, '\n') ? strchr(start, '\n') + 1 : NULL;
   g_autofree char *text = start ? g_strndup(start, strcspn(start, "\n")) : NULL;
@@ -66,13 +66,13 @@ static bool leave_out_declaration(Attempt *attempt, unsigned line, const char *r
 {
   Setup *setup = attempt->setup;
   Span span;
-  if (!outline_find(setup->source, line, &span))
+  if (!outline_find(setup->source.text, line, &span))
     return false;
-  g_autofree char *name = outline_name(setup->source, span);
+  g_autofree char *name = outline_name(setup->source.text, span);
   bool is_kernel =
-      g_strstr_len(setup->source + span.start, (gssize)(span.end - span.start), "__global__");
-  bool is_entry =
-      setup->entry ? g_str_equal(name, setup->entry) : is_kernel || g_str_equal(name, "main");
+      g_strstr_len(setup->source.text + span.start, (gssize)(span.end - span.start), "__global__");
+  bool is_entry = setup->entry.name ? g_str_equal(name, setup->entry.name)
+                                    : is_kernel || g_str_equal(name, "main");
   if (is_entry && !attempt->needed)
     attempt->needed = g_error_copy(failure);
   attempt->is_excused |= stand_in_is_to_blame(reason);
@@ -82,8 +82,8 @@ static bool leave_out_declaration(Attempt *attempt, unsigned line, const char *r
   bool is_spare = launch_text_find(attempt->original, NULL, &any) &&
                   !launch_text_find(attempt->original, name, &own);
   attempt->has_lost_scan |=
-      is_entry && (setup->entry || (is_kernel && program_name_score(name) > 0 && !is_spare));
-  outline_blank(setup->source, span);
+      is_entry && (setup->entry.name || (is_kernel && program_name_score(name) > 0 && !is_spare));
+  outline_blank(setup->source.text, span);
   g_string_append_printf(attempt->notes, "Line %u: %s is left out: %s.\n", line, name, reason);
   return true;
 }
@@ -91,7 +91,7 @@ static bool leave_out_declaration(Attempt *attempt, unsigned line, const char *r
 /* What the text itself doesn't show may be in a header. */
 static bool switch_to_cxx20(Attempt *attempt, const char *reason)
 {
-  char **source = &attempt->setup->source;
+  char **source = &attempt->setup->source.text;
   if (g_str_has_suffix(*source, DIALECT_ASK_FOR_CXX20) ||
       !g_regex_match_simple("'(concept|requires|consteval)'|'auto' not allowed in function|"
                             "'(span|bit_\\w+|ranges|source_location)' in namespace 'std'",
@@ -106,7 +106,7 @@ static bool switch_to_cxx20(Attempt *attempt, const char *reason)
 /* Returns whether anything was changed. */
 static bool cut_down(Attempt *attempt, const GError *failure)
 {
-  g_autofree char *file = g_regex_escape_string(attempt->setup->file, -1);
+  g_autofree char *file = g_regex_escape_string(attempt->setup->source.file, -1);
   g_autofree char *in_main = g_strdup_printf("^(?:In file included from )?%s:(\\d+):", file);
   g_autofree char *line_text = first_group(in_main, failure->message, 1);
   unsigned line = line_text ? strtoul(line_text, NULL, 10) : 0;
@@ -134,15 +134,16 @@ static bool cut_down(Attempt *attempt, const GError *failure)
 static bool refuse_absent_kernel(const Setup *setup, GError **error)
 {
   g_auto(LaunchText) launch = {0};
-  if (strstr(setup->source, "#include \"") || !launch_text_find(setup->source, NULL, &launch))
+  if (strstr(setup->source.text, "#include \"") ||
+      !launch_text_find(setup->source.text, NULL, &launch))
     return false;
   g_autofree char *declared = g_strdup_printf("\\b%s\\s*\\(", launch.kernel);
-  if (g_regex_match_simple(declared, setup->source, G_REGEX_RAW, 0))
+  if (g_regex_match_simple(declared, setup->source.text, G_REGEX_RAW, 0))
     return false;
   g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE,
               "%s:%u:1: error: this launches the kernel %s, which isn't in the text. Add its "
               "__global__ function too.",
-              setup->file, launch.line, launch.kernel);
+              setup->source.file, launch.line, launch.kernel);
   return true;
 }
 
@@ -196,7 +197,8 @@ bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error)
   if (first && (refuse_absent_kernel(setup, error) || refuse_nested_launch(first, error)))
     return false;
 
-  Attempt attempt = {.setup = copy, .original = setup->source, .notes = notes, .missing = missing};
+  Attempt attempt = {
+      .setup = copy, .original = setup->source.text, .notes = notes, .missing = missing};
   g_autoptr(GError) failure = first ? g_error_copy(first) : NULL;
   for (int tries = 0; failure && tries < MAX_ATTEMPTS &&
                       g_error_matches(failure, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE);
@@ -209,8 +211,8 @@ bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error)
   }
   bool is_good = !first || is_good_enough(&attempt, program);
   if (is_good)
-    *salvage = (Salvage){g_steal_pointer(&program), g_steal_pointer(&copy->source),
-                         g_steal_pointer(&copy->include_directories),
+    *salvage = (Salvage){g_steal_pointer(&program), g_steal_pointer(&copy->source.text),
+                         g_steal_pointer(&copy->source.include_directories),
                          first ? g_strdup(g_strchomp(notes->str)) : NULL,
                          missing->len ? NULL : g_steal_pointer(&attempt.needed)};
   else

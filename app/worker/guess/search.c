@@ -19,7 +19,7 @@ static Target first_choice(const Compiled *compiled, const Setup *setup)
       compiled->host ? host_code_choose(compiled->host, setup, compiled->program) : NULL;
   return (Target){.host = host,
                   .kernel = host ? NULL : bare_kernel_choose(compiled->program, setup, NULL),
-                  .is_hurried = host && host_entry_is_main(host) && !setup->entry &&
+                  .is_hurried = host && host_entry_is_main(host) && !setup->entry.name &&
                                 !example_is_unedited(setup)};
 }
 
@@ -61,7 +61,7 @@ static char *obstacle_in_main(const Search *search, const Attempt *attempt)
 {
   const Trace *trace = attempt->trace;
   const Setback *setback = &attempt->setback;
-  if (trace->run.result != RESULT_UNCHECKED)
+  if (trace->verdict.result != RESULT_UNCHECKED)
     return NULL;
   if (setback->cut_short && !(has_error(trace) && has_run_a_block(trace)))
     return g_strdup_printf("main is cut short (%s)", setback->cut_short);
@@ -80,7 +80,7 @@ static char *obstacle_in_main(const Search *search, const Attempt *attempt)
 static bool is_about_entry(const Search *search, const GError *error)
 {
   if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))
-    return !target_is_main(search->first) && !search->setup->arguments;
+    return !target_is_main(search->first) && !search->setup->entry.arguments;
   if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT))
     return target_is_main(search->first);
   /* A wrapper lacks a function. A kernel that can't be run is the answer, since it may be the scan.
@@ -105,11 +105,11 @@ static char *find_obstacle(const Search *search, const Attempt *attempt)
   }
   if (target_is_main(first))
     return obstacle_in_main(search, attempt);
-  if (!search->setup->block && detour_fixed_length(search->setup, first, trace))
+  if (!search->setup->launch.block && detour_fixed_length(search->setup, first, trace))
     return g_strdup_printf("%s takes no length, and reaches past n", name);
   if (first.host && !has_run_a_block(trace))
     return g_strdup_printf("%s runs no kernel at this size", name);
-  if (first.host && trace->run.result == RESULT_UNCHECKED && !has_error(trace))
+  if (first.host && trace->verdict.result == RESULT_UNCHECKED && !has_error(trace))
     return g_strdup_printf("%s gives no scan of its input", name);
   return NULL;
 }
@@ -118,9 +118,9 @@ static char *find_obstacle(const Search *search, const Attempt *attempt)
 static Attempt try_out(const Search *search, const Detour *detour)
 {
   Setup trial = detour_apply(detour, search->setup);
-  trial.n = SETUP_DEFAULT_N;
-  trial.input = trial.grid = trial.block = trial.shared = NULL;
-  trial.overrides = NULL;
+  trial.data.n = SETUP_DEFAULT_N;
+  trial.data.input = trial.launch.grid = trial.launch.block = trial.launch.shared = NULL;
+  trial.launch.overrides = NULL;
   Bench bench = *search->bench;
   bench.platform.device = bench.cpu;
   bench.platform.codes = bench.compiled->codes[DEVICE_CPU];
@@ -131,8 +131,10 @@ static Attempt try_out(const Search *search, const Detour *detour)
 static bool is_like_a_trial(const Search *search)
 {
   const Setup *setup = search->setup;
-  return (target_is_main(search->first) || (setup->n == SETUP_DEFAULT_N && !setup->input)) &&
-         !setup->grid && !setup->block && !setup->shared && !setup->overrides;
+  return (target_is_main(search->first) ||
+          (setup->data.n == SETUP_DEFAULT_N && !setup->data.input)) &&
+         !setup->launch.grid && !setup->launch.block && !setup->launch.shared &&
+         !setup->launch.overrides;
 }
 
 static bool leads_to_scan(const Search *search, const Detour *detour)
@@ -143,15 +145,15 @@ static bool leads_to_scan(const Search *search, const Detour *detour)
     return false;
   /* An argument that is not the size may be its logarithm, which n must not be let loose on. */
   bool takes_n = detour->program_arguments && strchr(detour->program_arguments, '{');
-  if (takes_n && trace->run.output_length && trace->run.output_length != SETUP_DEFAULT_N)
+  if (takes_n && trace->verdict.output_length && trace->verdict.output_length != SETUP_DEFAULT_N)
     return false;
   /* That would be our buffer's fault. */
   if (!target_is_main(detour->target) && !detour->pad &&
       detour_fixed_length(search->setup, detour->target, trace))
     return false;
   if (detour->proof == PROOF_CLEAN)
-    return trace->run.result == RESULT_RIGHT && !has_error(trace);
-  return trace->run.result != RESULT_UNCHECKED ||
+    return trace->verdict.result == RESULT_RIGHT && !has_error(trace);
+  return trace->verdict.result != RESULT_UNCHECKED ||
          (detour->proof == PROOF_FAULT && has_error(trace));
 }
 
@@ -197,7 +199,7 @@ static Attempt find_way(const Search *search, Request request)
   const Setup *setup = search->setup;
   Compiled *compiled = search->bench->compiled;
   /* The way around a main is remembered, since finding that it leads nowhere can take long. */
-  bool is_remembered = target_is_main(search->first) && !setup->program_arguments;
+  bool is_remembered = target_is_main(search->first) && !setup->entry.program_arguments;
   if (is_remembered && compiled->detour)
     return take_detour(search, compiled->detour, request);
 
@@ -224,10 +226,10 @@ Trace *entry_search_run(const Bench *bench, const Setup *setup, Request request,
   Attempt attempt =
       find_way(&(Search){bench, setup, first_choice(bench->compiled, setup)}, request);
   /* If what is left of a file is no scan, then what was left out of it is the answer. */
-  const GError *loss = setup->entry ? NULL : bench->compiled->loss;
+  const GError *loss = setup->entry.name ? NULL : bench->compiled->loss;
   if (loss &&
       (!attempt.trace ||
-       (attempt.trace->run.result == RESULT_UNCHECKED && !has_error(attempt.trace))) &&
+       (attempt.trace->verdict.result == RESULT_UNCHECKED && !has_error(attempt.trace))) &&
       (!attempt.error || g_error_matches(attempt.error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))) {
     attempt_clear(&attempt);
     attempt.error = g_error_copy(loss);

@@ -44,7 +44,8 @@ static bool has_kernel_for(const Setup *setup, const Program *program)
 {
   for (unsigned i = 0; i < program->kernels->len; i++) {
     const char *name = ((Kernel *)program->kernels->pdata[i])->name;
-    if (setup->entry ? g_str_has_prefix(name, setup->entry) : program_name_score(name) > 0)
+    if (setup->entry.name ? g_str_has_prefix(name, setup->entry.name)
+                          : program_name_score(name) > 0)
       return true;
   }
   return false;
@@ -64,21 +65,21 @@ GPtrArray *instances_choose(const Setup *setup, const Program *program, GError *
       "template\\s*<([^<>]+)>[^;{}()]*__global__(?:[^;{}()]|__launch_bounds__\\s*\\([^)]*\\))*?"
       "\\b(?!__launch_bounds__)(\\w+)\\s*\\(",
       0, 0, NULL);
-  g_autofree char *code = outline_without_comments(setup->source);
+  g_autofree char *code = outline_without_comments(setup->source.text);
   g_autoptr(GError) unclear = NULL;
   g_autoptr(GMatchInfo) match = NULL;
   for (g_regex_match(heading, code, 0, &match); g_match_info_matches(match);
        g_match_info_next(match, NULL)) {
     g_autofree char *list = g_match_info_fetch(match, 1);
     g_autofree char *name = g_match_info_fetch(match, 2);
-    bool is_wanted = setup->entry ? g_str_equal(setup->entry, name)
-                                  : !program->kernels->len || program_name_score(name) > 0;
+    bool is_wanted = setup->entry.name ? g_str_equal(setup->entry.name, name)
+                                       : !program->kernels->len || program_name_score(name) > 0;
     char *instance = is_wanted ? with_arguments(name, list, unclear ? NULL : &unclear) : NULL;
     if (instance)
       g_ptr_array_add(instances, instance);
   }
   g_ptr_array_sort(instances, compare_names);
-  if (unclear && !instances->len && (setup->entry || !program->kernels->len))
+  if (unclear && !instances->len && (setup->entry.name || !program->kernels->len))
     g_propagate_error(error, g_steal_pointer(&unclear));
   return instances;
 }

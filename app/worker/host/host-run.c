@@ -19,7 +19,7 @@ static void write_launch_on_view(const Session *session, Request request)
   Trace *trace = session->trace;
   Run *run = &trace->run;
   run->grid = run->block = run->shared = "";
-  int32_t number = run->view_launch == NONE ? MAX(request.launch, 0) : run->view_launch;
+  int32_t number = trace->view.launch == NONE ? MAX(request.launch, 0) : trace->view.launch;
   if ((unsigned)number >= trace->launches->len)
     return;
   const Launch *launch = trace_launch(trace, number);
@@ -36,7 +36,8 @@ static void write_notes(const Session *session, const HostJob *job, bool is_fed)
 {
   Trace *trace = session->trace;
   const Setup *setup = job->setup;
-  if (!session->wrapper && !is_fed && (setup->input || setup->pad || setup->arguments))
+  if (!session->wrapper && !is_fed &&
+      (setup->data.input || setup->entry.pad || setup->entry.arguments))
     trace_add_note(trace, "main makes its own input, so the input, padding and kernel arguments "
                           "that are set have no effect.");
   for (unsigned i = 0; i < job->entry->notes->len; i++)
@@ -59,18 +60,18 @@ static bool conclude(Session *session, const HostJob *job, bool is_fed, GError *
   Trace *trace = session->trace;
   int64_t length = session->execution->input.length;
   /* What a program reads first is not always its size. */
-  trace->run.n_is_fixed |= is_fed && !host_setup_uses_n(job->setup) && length != job->setup->n;
+  trace->run.n_is_fixed |= is_fed && !host_setup_uses_n(job->setup) && length != job->setup->data.n;
   if (trace->run.n_is_fixed)
     trace->run.n = trace->run.padded_n = length;
   Inquiry inquiry = {.platform = *job->platform,
                      .calls = session->calls,
                      .host_setup = job->setup,
                      .request = job->request,
-                     .expect = job->setup->expect};
+                     .expect = job->setup->data.expect};
   if (!inquiry_conclude(&inquiry, g_steal_pointer(&session->execution), trace, error))
     return false;
   if (!trace->launches->len)
-    trace->run.verdict = "Nothing was launched.";
+    trace->verdict.sentence = "Nothing was launched.";
   process_write_trace(session->process, trace);
   merge_into_trace(session);
   write_launch_on_view(session, job->request);
@@ -81,12 +82,12 @@ static bool conclude(Session *session, const HostJob *job, bool is_fed, GError *
 /* n, and then the values. Their type is not known yet, so they are whole numbers if they can be. */
 static char *standard_input(const Setup *setup, GError **error)
 {
-  g_autoptr(GArray) values = input_values(setup->input, TYPE_I64, setup->n, NULL);
+  g_autoptr(GArray) values = input_values(setup->data.input, TYPE_I64, setup->data.n, NULL);
   ScalarType type = values ? TYPE_I64 : TYPE_F64;
-  if (!values && !(values = input_values(setup->input, type, setup->n, error)))
+  if (!values && !(values = input_values(setup->data.input, type, setup->data.n, error)))
     return NULL;
   GString *text = g_string_new(NULL);
-  g_string_printf(text, "%" PRId64 "\n", setup->n);
+  g_string_printf(text, "%" PRId64 "\n", setup->data.n);
   for (unsigned i = 0; i < values->len; i++) {
     uint64_t bits = g_array_index(values, uint64_t, i);
     char real[G_ASCII_DTOSTR_BUF_SIZE];
@@ -120,13 +121,13 @@ bool host_run(const HostJob *given, Trace *trace, Setback *setback, GError **err
 {
   bool is_main = host_entry_is_main(given->entry);
   Setup setup = *given->setup;
-  if (is_main && given->code->takes_size && !setup.program_arguments)
-    setup.program_arguments = "{n}";
+  if (is_main && given->code->takes_size && !setup.entry.program_arguments)
+    setup.entry.program_arguments = "{n}";
   HostJob job = *given;
   job.setup = &setup;
 
   g_auto(GStrv) arguments = host_setup_arguments(&setup, error);
-  Spawn spawn = {.arguments = arguments, .directory = setup.directory};
+  Spawn spawn = {.arguments = arguments, .directory = setup.source.directory};
   if (!arguments || !sandbox_decide(&setup, &spawn, error))
     return false;
   g_autoptr(Wrapper) wrapper = is_main ? NULL : wrapper_new(job.entry, &setup, error);

@@ -70,7 +70,7 @@ static Fault *find_misplacing_store(const Execution *execution, const Judgement 
 }
 
 /* A race is only known after the fact, so a replay follows what the racing accesses touch. */
-static bool find_cause(const Inquiry *inquiry, Execution *execution, Verdict *verdict,
+static bool find_cause(const Inquiry *inquiry, Execution *execution, Assessment *verdict,
                        GError **error)
 {
   Faults *faults = execution->faults;
@@ -114,8 +114,8 @@ static bool is_all_flags(const Values *input)
   return true;
 }
 
-static bool try_random_input(const Inquiry *inquiry, const Execution *execution, Verdict *verdict,
-                             GError **error)
+static bool try_random_input(const Inquiry *inquiry, const Execution *execution,
+                             Assessment *verdict, GError **error)
 {
   Plan plan = {.view = VIEW_NOTHING, .randomize_input = true};
   g_autoptr(Execution) replay = execution_run(&inquiry->platform, &plan, inquiry->calls, error);
@@ -132,9 +132,10 @@ static bool try_random_input(const Inquiry *inquiry, const Execution *execution,
   return true;
 }
 
-bool verdict_reach(const Inquiry *inquiry, Execution *execution, Verdict *verdict, GError **error)
+bool verdict_reach(const Inquiry *inquiry, Execution *execution, Assessment *verdict,
+                   GError **error)
 {
-  *verdict = (Verdict){.judgement = inquiry_judge(execution, inquiry->expect)};
+  *verdict = (Assessment){.judgement = inquiry_judge(execution, inquiry->expect)};
   if (verdict->judgement.result == RESULT_RIGHT) {
     bool follows_ranges = verdict->judgement.ranges_are_exact && !execution->steered;
     verdict->is_proved = follows_ranges && !has_error(execution, UINT32_MAX);
@@ -146,7 +147,7 @@ bool verdict_reach(const Inquiry *inquiry, Execution *execution, Verdict *verdic
          find_cause(inquiry, execution, verdict, error);
 }
 
-static const char *sentence(const Verdict *verdict, const Execution *execution, Trace *trace)
+static const char *sentence(const Assessment *verdict, const Execution *execution, Trace *trace)
 {
   const Judgement *judgement = &verdict->judgement;
   if (judgement->result == RESULT_UNCHECKED)
@@ -169,22 +170,22 @@ static const char *sentence(const Verdict *verdict, const Execution *execution, 
                                          : "the sums could not be followed");
 }
 
-void verdict_write(const Verdict *verdict, const Execution *execution, bool with_outputs,
+void verdict_write(const Assessment *verdict, const Execution *execution, bool with_outputs,
                    Trace *trace)
 {
   const Judgement *judgement = &verdict->judgement;
-  Run *run = &trace->run;
-  run->result = judgement->result;
-  run->expect = judgement->expect;
-  run->proved = verdict->is_proved;
-  run->verdict = sentence(verdict, execution, trace);
-  run->output_type = execution->output.length ? execution->output.type : TYPE_I32;
+  trace->verdict.result = judgement->result;
+  trace->verdict.expect = judgement->expect;
+  trace->verdict.proved = verdict->is_proved;
+  trace->verdict.sentence = sentence(verdict, execution, trace);
+  trace->verdict.output_type = execution->output.length ? execution->output.type : TYPE_I32;
   bool ran = execution->launches->len && !g_array_index(execution->launches, Launch, 0).refused;
-  run->output_length = ran || execution->launches->len > 1 ? execution->output.length : 0;
+  trace->verdict.output_length = ran || execution->launches->len > 1 ? execution->output.length : 0;
 
   Evidence evidence = inquiry_evidence(execution);
   Reference reference = reference_start(&evidence, judgement->expect);
-  for (int64_t i = 0; with_outputs && i < MIN(run->output_length, TRACE_MAX_ARRAY_CELLS); i++) {
+  for (int64_t i = 0; with_outputs && i < MIN(trace->verdict.output_length, TRACE_MAX_ARRAY_CELLS);
+       i++) {
     Output output = {.cell = evidence.output[i]};
     if (i < judgement->length)
       output.wrong = !reference_next(&reference, &output.expected);

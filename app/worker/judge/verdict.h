@@ -9,10 +9,11 @@ typedef struct {
   bool passed_random;  /* not proved, but right on a seeded random input too */
   bool failed_random;  /* right on the user's input only; the judgement is of the random one */
   Fault *cause;        /* the fault that every wrong output follows from; nullable */
-} Verdict;
+} Assessment;
 
-bool verdict_reach(const Inquiry *inquiry, Execution *execution, Verdict *verdict, GError **error);
+bool verdict_reach(const Inquiry *inquiry, Execution *execution, Assessment *verdict,
+                   GError **error);
 
 /* Sets the run's result and verdict, and with `with_outputs` the outputs. */
-void verdict_write(const Verdict *verdict, const Execution *execution, bool with_outputs,
+void verdict_write(const Assessment *verdict, const Execution *execution, bool with_outputs,
                    Trace *trace);

@@ -289,11 +289,11 @@ Detail *detail_new(Trace *trace, const Recording *recording)
   Detail *detail = g_new(Detail, 1);
   *detail = (Detail){trace, recording, g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                      g_array_new(FALSE, FALSE, sizeof(Site))};
-  trace->run.view_launch = recording->view.launch;
-  trace->run.view_block = recording->view.block;
-  trace->run.view_launches = MAX(recording->view.joined, 1);
-  trace->run.view_threads = (int32_t)recording->thread_count;
-  trace->run.detail_truncated = recording->is_truncated;
+  trace->view.launch = recording->view.launch;
+  trace->view.block = recording->view.block;
+  trace->view.launches = MAX(recording->view.joined, 1);
+  trace->view.threads = (int32_t)recording->thread_count;
+  trace->view.is_truncated = recording->is_truncated;
   add_arrays(detail);
 
   g_auto(Steps) steps = steps_divide(recording);

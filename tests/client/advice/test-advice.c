@@ -7,17 +7,17 @@ static Worker *worker;
 static Setup *open_example(const char *name, int64_t n)
 {
   Setup *setup = example_open(name, NULL);
-  setup->n = n;
-  setup->device = DEVICE_CPU;
+  setup->data.n = n;
+  setup->hardware.device = DEVICE_CPU;
   return setup;
 }
 
 static void edit(Setup *setup, const char *from, const char *to)
 {
-  GString *source = g_string_new(setup->source);
+  GString *source = g_string_new(setup->source.text);
   g_assert_cmpuint(g_string_replace(source, from, to, 1), ==, 1);
-  g_free(setup->source);
-  setup->source = g_string_free(source, FALSE);
+  g_free(setup->source.text);
+  setup->source.text = g_string_free(source, FALSE);
 }
 
 static Trace *run(const Setup *setup)
@@ -40,8 +40,8 @@ static void assert_advice(const Setup *setup, const char *expected)
     if (suggestion->kind != SUGGESTION_FIX)
       continue;
     g_autoptr(Trace) rerun = run(suggestion->setup);
-    g_assert_cmpint(suggestion->setup->n, ==, setup->n);
-    g_assert_cmpstr(suggestion->setup->input, ==, setup->input);
+    g_assert_cmpint(suggestion->setup->data.n, ==, setup->data.n);
+    g_assert_cmpstr(suggestion->setup->data.input, ==, setup->data.input);
     g_assert_cmpuint(trace_count_findings(rerun, SEVERITY_ERROR), ==, suggestion->remaining);
     if (suggestion->remaining)
       g_string_append_printf(labels, " (%u left)", suggestion->remaining);
@@ -66,7 +66,7 @@ static void test_sizes(void)
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(Setup) setup = open_example("blelloch", cases[i].n);
-    setup_set(&setup->input, "random:3");
+    setup_set(&setup->data.input, "random:3");
     assert_advice(setup, cases[i].advice);
   }
 }
@@ -74,23 +74,23 @@ static void test_sizes(void)
 static void test_block(void)
 {
   g_autoptr(Setup) setup = open_example("blelloch", 8);
-  setup_set(&setup->block, "n");
+  setup_set(&setup->launch.block, "n");
   assert_advice(setup, "Set block to n / 2; " SIBLING);
 }
 
 static void test_shared(void)
 {
   g_autoptr(Setup) setup = open_example("hillis-steele", 8);
-  setup_set(&setup->shared, "0");
+  setup_set(&setup->launch.shared, "0");
   assert_advice(setup, "Set shared to 2 * n * sizeof(int) = 64 bytes");
 }
 
 static void test_numbers_typed_for_one_size(void)
 {
   g_autoptr(Setup) setup = open_example("blelloch", 6);
-  setup_set(&setup->corrected, NULL);
-  setup_set(&setup->block, "3");
-  setup_set(&setup->shared, "24");
+  setup_set(&setup->gallery.corrected, NULL);
+  setup_set(&setup->launch.block, "3");
+  setup_set(&setup->launch.shared, "24");
   assert_advice(setup, "Pad to 8 with zeros, and set block to n / 2 and shared to "
                        "n * sizeof(int) = 32 bytes");
 }
@@ -106,7 +106,7 @@ static void test_fix_uncovers_a_second_fault(void)
 {
   g_autoptr(Setup) setup = open_example("hillis-steele", 8);
   edit(setup, "in[t];\n  __syncthreads();\n", "in[t];\n");
-  setup_set(&setup->shared, "0");
+  setup_set(&setup->launch.shared, "0");
   assert_advice(setup, "Set shared to 2 * n * sizeof(int) = 64 bytes (1 left)");
 }
 

@@ -1,7 +1,7 @@
 /* Sweeps: the pattern in words, and real runs. */
 #include "advice/sweep.h"
-#include "support/expect.h"
 #include "setup/example.h"
+#include "support/expect.h"
 
 /* `outcomes` has a character for each n from 1: y passed, ? unchecked, and . a fault. */
 static void assert_pattern(const char *outcomes, const char *expected)
@@ -68,7 +68,7 @@ static void test_cancelling(void)
 static void test_compile_error_stops_it(void)
 {
   g_autoptr(Setup) setup = example_open("blelloch", NULL);
-  setup_set(&setup->source, "__global__ void k(int *out) { out[0] = missing; }");
+  setup_set(&setup->source.text, "__global__ void k(int *out) { out[0] = missing; }");
   g_autoptr(GError) error = NULL;
   int reported = 0;
   g_assert_null(sweep_run(setup, 1, 2048, count_size, &reported, NULL, &error));

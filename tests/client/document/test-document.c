@@ -1,7 +1,7 @@
 /* Saving a source, noticing another editor, drafts, and what the window remembers. */
-#include "support/expect.h"
 #include "document/draft.h"
 #include "document/history.h"
+#include "support/expect.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -118,7 +118,8 @@ static void test_outside_change(void)
 
 static void test_drafts(void)
 {
-  Setup typed = {.file = "a.cu", .source = "unsaved", .n = 6, .host = HOST_UNSANDBOXED};
+  Setup typed = {
+      .source.file = "a.cu", .source.text = "unsaved", .data.n = 6, .permission = HOST_UNSANDBOXED};
   g_autoptr(Setup) setup = NULL;
   g_autofree char *path = NULL;
   Draft *draft = draft_new();
@@ -127,8 +128,8 @@ static void test_drafts(void)
   draft_free(draft);
 
   draft = draft_find_abandoned(&setup, &path);
-  g_assert_cmpstr(setup->source, ==, "unsaved");
-  g_assert_cmpint(setup->host, ==, HOST_FORBIDDEN);
+  g_assert_cmpstr(setup->source.text, ==, "unsaved");
+  g_assert_cmpint(setup->permission, ==, HOST_FORBIDDEN);
   g_assert_cmpstr(path, ==, "/caf\xe9/a.cu");
   draft_discard(draft);
   draft_free(draft);
@@ -154,17 +155,17 @@ static void test_last_setup(void)
   g_autofree char *path = make_file("a.cu", BYTES("old"));
   g_autoptr(Setup) setup = setup_open(path, NULL);
   g_autoptr(Document) document = document_new(setup);
-  setup->n = 6;
-  setup->host = HOST_SANDBOXED;
-  setup->device = DEVICE_CUDA;
+  setup->data.n = 6;
+  setup->permission = HOST_SANDBOXED;
+  setup->hardware.device = DEVICE_CUDA;
   history_set_setup(setup, document);
 
   g_free(make_file("a.cu", BYTES("new")));
   g_autoptr(Setup) restored = history_setup();
-  g_assert_cmpstr(restored->source, ==, "new");
-  g_assert_cmpint(restored->n, ==, 6);
-  g_assert_cmpint(restored->host, ==, HOST_FORBIDDEN);
-  g_assert_cmpint(restored->device, ==, DEVICE_AUTO);
+  g_assert_cmpstr(restored->source.text, ==, "new");
+  g_assert_cmpint(restored->data.n, ==, 6);
+  g_assert_cmpint(restored->permission, ==, HOST_FORBIDDEN);
+  g_assert_cmpint(restored->hardware.device, ==, DEVICE_AUTO);
   g_assert_no_errno(unlink(path));
   g_assert_null(history_setup());
 }

@@ -1,8 +1,8 @@
 /* Saving to a disk that is really full, or really read-only: a small tmpfs that only we can see. */
-#include "support/expect.h"
 #include "document/draft.h"
 #include "document/history.h"
 #include "setup/saved-setup.h"
+#include "support/expect.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -64,19 +64,19 @@ static void try_saver(Saver *save)
   g_autofree char *old = g_build_filename(folder, "old", NULL);
   g_autofree char *new = g_build_filename(folder, "new", NULL);
   g_autofree char *large = g_strnfill(DISK_BYTES, 'x');
-  Setup setup = {.file = "a.cu", .source = "kept", .n = 8};
+  Setup setup = {.source.file = "a.cu", .source.text = "kept", .data.n = 8};
   g_assert_true(save(old, &setup, NULL));
 
-  setup.source = large;
+  setup.source.text = large;
   assert_refused(save, old, &setup, "No space left on device");
   assert_refused(save, new, &setup, "No space left on device");
-  setup.source = "small";
+  setup.source.text = "small";
   g_assert_no_errno(mount(NULL, folder, NULL, MS_REMOUNT | MS_RDONLY, NULL));
   assert_refused(save, old, &setup, "Read-only file system");
   assert_refused(save, new, &setup, "Read-only file system");
 
   g_autoptr(Setup) opened = setup_open(old, NULL);
-  g_assert_cmpstr(opened->source, ==, "kept");
+  g_assert_cmpstr(opened->source.text, ==, "kept");
   g_assert_cmpint(count_files(folder), ==, 1);
   g_assert_no_errno(umount(folder));
 }
@@ -84,8 +84,8 @@ static void try_saver(Saver *save)
 static bool save_document(const char *path, const Setup *setup, GError **error)
 {
   g_autoptr(Document) document = document_new_unsaved(NULL);
-  bool saved = document_save(document, path, setup->source, error);
-  g_assert_cmpstr(document->saved, ==, saved ? setup->source : "");
+  bool saved = document_save(document, path, setup->source.text, error);
+  g_assert_cmpstr(document->saved, ==, saved ? setup->source.text : "");
   return saved;
 }
 
@@ -107,15 +107,17 @@ static void test_the_last_draft_survives(void)
   g_autofree char *large = g_strnfill(DISK_BYTES, 'x');
   g_autoptr(GError) error = NULL;
   Draft *draft = draft_new();
-  g_assert_true(draft_write(draft, &(Setup){.file = "a.cu", .source = "kept"}, NULL, NULL));
-  g_assert_false(draft_write(draft, &(Setup){.file = "a.cu", .source = large}, NULL, &error));
+  g_assert_true(
+      draft_write(draft, &(Setup){.source.file = "a.cu", .source.text = "kept"}, NULL, NULL));
+  g_assert_false(
+      draft_write(draft, &(Setup){.source.file = "a.cu", .source.text = large}, NULL, &error));
   assert_error_says(error, UPSWEEP_ERROR_SETUP, "drafts: No space left on device.");
   g_assert_cmpint(count_files(folder), ==, 2);
   draft_free(draft);
 
   g_autoptr(Setup) setup = NULL;
   draft_free(draft_find_abandoned(&setup, &(char *){NULL}));
-  g_assert_cmpstr(setup->source, ==, "kept");
+  g_assert_cmpstr(setup->source.text, ==, "kept");
   g_assert_no_errno(umount(folder));
 }
 

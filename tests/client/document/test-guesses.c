@@ -1,13 +1,13 @@
 /* The lines of the form of guesses. */
-#include "support/expect.h"
 #include "document/guesses.h"
+#include "support/expect.h"
 
 static void test_arguments(void)
 {
   g_autoptr(Setup) setup = setup_new();
   g_assert_true(guesses_set_argument(setup, "out", "n", NULL));
   g_assert_true(guesses_set_argument(setup, "out", " output; min(n, 4) ", NULL));
-  g_assert_cmpstrv(setup->arguments, ((const char *[]){"out=output", "out=min(n, 4)", NULL}));
+  g_assert_cmpstrv(setup->entry.arguments, ((const char *[]){"out=output", "out=min(n, 4)", NULL}));
 
   g_autoptr(GError) asks = g_error_new(UPSWEEP_ERROR, 0, "give --arg stride=VALUE.");
   g_autoptr(GArray) guesses = guesses_list_arguments(setup, "in = input, out = zeros", asks);
@@ -22,7 +22,7 @@ static void test_arguments(void)
   g_assert_false(guesses_set_argument(setup, "out", "result", &error));
   assert_error_says(error, UPSWEEP_ERROR_SETUP, "out takes input, output, inout");
   g_assert_true(guesses_set_argument(setup, "out", "", NULL));
-  g_assert_null(setup->arguments[0]);
+  g_assert_null(setup->entry.arguments[0]);
 }
 
 static void test_words(void)

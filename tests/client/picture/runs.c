@@ -83,17 +83,17 @@ Setup *run_setup(RunSpec spec)
   g_autoptr(Setup) setup =
       setup_open(g_str_has_suffix(spec.source, ".cu") ? path : spec.source, &error);
   g_assert_no_error(error);
-  setup->n = spec.n;
-  setup->host = HOST_UNSANDBOXED;
-  setup->device = DEVICE_CPU;
-  override(&setup->grid, spec.grid);
-  override(&setup->block, spec.block);
-  override(&setup->shared, spec.shared);
-  override(&setup->entry, spec.entry);
-  override(&setup->input, spec.input);
+  setup->data.n = spec.n;
+  setup->permission = HOST_UNSANDBOXED;
+  setup->hardware.device = DEVICE_CPU;
+  override(&setup->launch.grid, spec.grid);
+  override(&setup->launch.block, spec.block);
+  override(&setup->launch.shared, spec.shared);
+  override(&setup->entry.name, spec.entry);
+  override(&setup->data.input, spec.input);
   if (spec.define)
-    setup->defines = g_strsplit(spec.define, ";", -1);
-  override(&setup->gpu_model, spec.gpu_model);
+    setup->source.defines = g_strsplit(spec.define, ";", -1);
+  override(&setup->hardware.gpu_model, spec.gpu_model);
   return g_steal_pointer(&setup);
 }
 

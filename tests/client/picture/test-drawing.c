@@ -167,7 +167,7 @@ static void test_questions_and_turns(void)
 static void test_bars_are_to_scale(void)
 {
   g_autoptr(Trace) trace = trace_new();
-  trace->run.view_launch = NONE;
+  trace->view.launch = NONE;
   Finding finding = {.kind = FINDING_ALLOCATION_FAILED, .severity = SEVERITY_ERROR, .step = NONE};
   HostCall call = {.name = "cudaMalloc",
                    .text = "",

@@ -1,7 +1,7 @@
 /* Host code runs only when the setup allows it, as the window relies on. */
 #include "base/error.h"
-#include "setup/example.h"
 #include "runs/worker.h"
+#include "setup/example.h"
 
 static Trace *run(const Setup *setup, GError **error)
 {
@@ -12,15 +12,15 @@ static Trace *run(const Setup *setup, GError **error)
 static Setup *edited_example(void)
 {
   Setup *setup = example_open("bug-no-shared-fixed", NULL);
-  g_autofree char *source = g_strconcat(setup->source, "\n", NULL);
-  setup_set(&setup->source, source);
+  g_autofree char *source = g_strconcat(setup->source.text, "\n", NULL);
+  setup_set(&setup->source.text, source);
   return setup;
 }
 
 static void test_example_needs_none(void)
 {
   g_autoptr(Setup) setup = example_open("bug-no-shared-fixed", NULL);
-  g_assert_cmpint(setup->host, ==, HOST_FORBIDDEN);
+  g_assert_cmpint(setup->permission, ==, HOST_FORBIDDEN);
   g_autoptr(GError) error = NULL;
   g_autoptr(Trace) trace = run(setup, &error);
   g_assert_no_error(error);
@@ -41,18 +41,18 @@ static void test_edited_example_needs_it(void)
   g_assert_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_PERMISSION);
   g_assert_true(g_str_has_suffix(error->message, "\nKernels: runningSum"));
 
-  setup->host = HOST_UNSANDBOXED;
+  setup->permission = HOST_UNSANDBOXED;
   g_autoptr(Trace) allowed = run(setup, NULL);
-  g_assert_cmpint(allowed->run.result, ==, RESULT_RIGHT);
+  g_assert_cmpint(allowed->verdict.result, ==, RESULT_RIGHT);
 }
 
 static void test_kernel_alone_needs_none(void)
 {
   g_autoptr(Setup) setup = edited_example();
-  setup_set(&setup->entry, "runningSum");
+  setup_set(&setup->entry.name, "runningSum");
   g_autoptr(Trace) trace = run(setup, NULL);
-  g_assert_cmpint(trace->run.result, ==, RESULT_RIGHT);
-  g_assert_cmpint(trace->run.ending, ==, ENDING_NONE);
+  g_assert_cmpint(trace->verdict.result, ==, RESULT_RIGHT);
+  g_assert_cmpint(trace->exit.ending, ==, ENDING_NONE);
 }
 
 int main(int argc, char **argv)

@@ -1,8 +1,8 @@
 /* A worker that dies or is cancelled costs at most one run. */
+#include "runs/worker.h"
+#include "setup/example.h"
 #include "support/child.h"
 #include "support/expect.h"
-#include "setup/example.h"
-#include "runs/worker.h"
 
 #include <signal.h>
 #include <sys/wait.h>
@@ -11,7 +11,7 @@
 static Trace *run_example(Worker *worker, GCancellable *cancellable, GError **error)
 {
   g_autoptr(Setup) setup = example_open("blelloch", NULL);
-  setup->device = DEVICE_CPU;
+  setup->hardware.device = DEVICE_CPU;
   return worker_run(worker, setup, (Request){RECORD_DETAIL, NONE, 0}, cancellable, error);
 }
 
@@ -20,7 +20,7 @@ static void assert_works(Worker *worker)
   g_autoptr(GError) error = NULL;
   g_autoptr(Trace) trace = run_example(worker, NULL, &error);
   g_assert_no_error(error);
-  g_assert_cmpint(trace->run.result, ==, RESULT_RIGHT);
+  g_assert_cmpint(trace->verdict.result, ==, RESULT_RIGHT);
 }
 
 static void test_one_process_serves_many_runs(void)

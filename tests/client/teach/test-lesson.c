@@ -22,11 +22,11 @@ static void test_pages_inherit_the_setup(void)
   const Page *second = lesson_page(lesson, 1);
   g_assert_cmpint(lesson_page(lesson, 0)->step, ==, LESSON_LAST_STEP);
   g_assert_cmpint(second->step, ==, 0);
-  g_assert_cmpint(second->setup->n, ==, 4);
-  g_assert_cmpstr(second->setup->block, ==, "n");
-  g_assert_nonnull(strstr(second->setup->source, "    // __syncthreads();\n    int right"));
-  g_assert_cmpint(lesson_page(lesson, 2)->setup->n, ==, 8);
-  g_assert_null(strstr(lesson_page(lesson, 2)->setup->source, "// __sync"));
+  g_assert_cmpint(second->setup->data.n, ==, 4);
+  g_assert_cmpstr(second->setup->launch.block, ==, "n");
+  g_assert_nonnull(strstr(second->setup->source.text, "    // __syncthreads();\n    int right"));
+  g_assert_cmpint(lesson_page(lesson, 2)->setup->data.n, ==, 8);
+  g_assert_null(strstr(lesson_page(lesson, 2)->setup->source.text, "// __sync"));
 }
 
 static void test_text_as_people_type_it(void)

@@ -14,7 +14,8 @@
 
 bool host_code_may_exist(const Setup *setup)
 {
-  return g_regex_match_simple("\\bmain\\s*\\(|<\\s*<\\s*<|cudaLaunchKernel", setup->source, 0, 0);
+  return g_regex_match_simple("\\bmain\\s*\\(|<\\s*<\\s*<|cudaLaunchKernel", setup->source.text, 0,
+                              0);
 }
 
 static void entry_free(void *data)
@@ -206,7 +207,7 @@ HostCode *host_code_compile(const Setup *setup)
   g_autoptr(GBytes) bitcode = clang_compile(setup, options, NULL, code->headers, &code->error);
   if (!bitcode)
     return code;
-  code->module = bitcode_read(code->context, bitcode, setup->file);
+  code->module = bitcode_read(code->context, bitcode, setup->source.file);
   if (code->module)
     survey(code);
   else
@@ -259,7 +260,7 @@ HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Prog
   int best_score = 0;
   for (unsigned i = 0; i < code->entries->len; i++) {
     HostEntry *entry = g_ptr_array_index(code->entries, i);
-    if (setup->entry ? is_named(entry->name, setup->entry) : host_entry_is_main(entry))
+    if (setup->entry.name ? is_named(entry->name, setup->entry.name) : host_entry_is_main(entry))
       return entry;
     if (!host_entry_takes_array(entry))
       continue;
@@ -271,6 +272,6 @@ HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Prog
     }
   }
   /* A launch of the user's own is meant for the only kernel. */
-  bool is_for_kernel = setup->block && program->kernels->len == 1;
-  return setup->entry || is_for_kernel ? NULL : best;
+  bool is_for_kernel = setup->launch.block && program->kernels->len == 1;
+  return setup->entry.name || is_for_kernel ? NULL : best;
 }

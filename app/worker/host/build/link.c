@@ -3,12 +3,12 @@
 #include "host/build/host-code.h"
 
 #include "base/error.h"
+#include "base/text-file.h"
 #include "compile/cache.h"
 #include "compile/clang.h"
+#include "host/build/build-directory.h"
 #include "host/build/instrument.h"
 #include "host/build/siblings.h"
-#include "host/build/build-directory.h"
-#include "base/text-file.h"
 
 #include <llvm-c/BitWriter.h>
 #include <string.h>
@@ -37,12 +37,12 @@ static bool add_module(Linker *linker, LLVMModuleRef module, GError **error)
 static bool add_sibling(Linker *linker, const Setup *setup, const char *path, GError **error)
 {
   g_autoptr(Setup) sibling = setup_copy(setup);
-  g_free(sibling->source);
-  sibling->source = text_file_read(path, SETUP_MAX_SOURCE_BYTES, error);
-  g_free(sibling->directory);
-  sibling->directory = g_path_get_dirname(path);
-  setup_set(&sibling->file, path);
-  if (!sibling->source)
+  g_free(sibling->source.text);
+  sibling->source.text = text_file_read(path, SETUP_MAX_SOURCE_BYTES, error);
+  g_free(sibling->source.directory);
+  sibling->source.directory = g_path_get_dirname(path);
+  setup_set(&sibling->source.file, path);
+  if (!sibling->source.text)
     return false;
   g_autoptr(HostCode) code = host_code_compile(sibling);
   if (code->error) {
@@ -56,8 +56,8 @@ static bool add_sibling(Linker *linker, const Setup *setup, const char *path, GE
 /* Takes `path`, which is nullable, unless it is in the program already. */
 static bool offer_sibling(Linker *linker, HostCode *code, const Setup *setup, const char *path)
 {
-  g_autofree char *own_name = g_path_get_basename(setup->file);
-  g_autofree char *own = g_canonicalize_filename(own_name, setup->directory);
+  g_autofree char *own_name = g_path_get_basename(setup->source.file);
+  g_autofree char *own = g_canonicalize_filename(own_name, setup->source.directory);
   bool is_watched = false;
   for (unsigned i = 0; path && i < code->headers->len; i++) {
     g_autofree char *known = g_canonicalize_filename(code->headers->pdata[i], NULL);
@@ -77,7 +77,7 @@ static bool offer_sibling(Linker *linker, HostCode *code, const Setup *setup, co
 static void add_sources_of_headers(Linker *linker, HostCode *code, const Setup *setup)
 {
   for (unsigned i = 0; i < code->included_count; i++) {
-    g_autofree char *path = sibling_for_header(code->headers->pdata[i], setup->directory);
+    g_autofree char *path = sibling_for_header(code->headers->pdata[i], setup->source.directory);
     offer_sibling(linker, code, setup, path);
   }
 }
@@ -85,7 +85,7 @@ static void add_sources_of_headers(Linker *linker, HostCode *code, const Setup *
 static void add_sources_defining(Linker *linker, HostCode *code, const Setup *setup, GStrv missing)
 {
   for (; *missing; missing++) {
-    g_autofree char *path = sibling_defining(*missing, setup->directory);
+    g_autofree char *path = sibling_defining(*missing, setup->source.directory);
     if (offer_sibling(linker, code, setup, path))
       g_ptr_array_add(linker->entry->notes,
                       g_strdup_printf("%s is taken from %s.", *missing, strrchr(path, '/') + 1));
@@ -144,8 +144,8 @@ static void link_in(Linker *linker, HostCode *code, LLVMModuleRef module, const 
   g_autofree char *names = g_strjoinv(", ", missing);
   g_clear_error(&entry->error);
   g_set_error(&entry->error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
-              "%s uses %s, which neither it nor one source file beside it defines.", setup->file,
-              names);
+              "%s uses %s, which neither it nor one source file beside it defines.",
+              setup->source.file, names);
 }
 
 static LLVMValueRef twin_in(LLVMModuleRef clone, LLVMValueRef function)

@@ -168,7 +168,7 @@ CudaError api_launch(Session *session, const uint64_t *values)
     g_set_error(&session->error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
                 "%s:%u: This launches a kernel that is neither in this file, nor in the .cu file "
                 "of a header that declares it. #include its source.",
-                session->setup->file, session->line);
+                session->setup->source.file, session->line);
     return CUDA_OK;
   }
   if (call.kernel->refusal) {

@@ -82,7 +82,7 @@ static void look_for_unread_output(Session *session, Buffer *buffer)
   evidence.output = cells;
   evidence.output_type = buffer->type;
   evidence.output_length = length;
-  if (result_judge(&evidence, session->setup->expect).result != RESULT_RIGHT)
+  if (result_judge(&evidence, session->setup->data.expect).result != RESULT_RIGHT)
     return;
   session_perform(session,
                   (Call){.kind = CALL_READ,

@@ -64,8 +64,8 @@ void session_perform(Session *session, Call call, void *read_into)
   session->copied_bytes += call.bytes ? g_bytes_get_size(call.bytes) : 0;
   if (!session->error && session->copied_bytes > (uint64_t)SESSION_MAX_COPIED_GIB << 30)
     g_set_error(&session->error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
-                "%s:%u: A program may copy %d GiB to the device in all.", session->setup->file,
-                session->line, SESSION_MAX_COPIED_GIB);
+                "%s:%u: A program may copy %d GiB to the device in all.",
+                session->setup->source.file, session->line, SESSION_MAX_COPIED_GIB);
   if (!session->error)
     execution_call(session->execution, &call, read_into, &session->error);
 }
@@ -215,7 +215,7 @@ static bool check_start(Session *session, GError **error)
   if (!process_next_call(session->process, &(WireMessage){0})) {
     g_autofree char *said = g_utf8_make_valid(session->process->printed->str, -1);
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
-                "%s could not start; it may use %d GiB of memory. %s", session->setup->file,
+                "%s could not start; it may use %d GiB of memory. %s", session->setup->source.file,
                 SANDBOX_MEMORY_GIB, g_strchomp(said));
     return false;
   }

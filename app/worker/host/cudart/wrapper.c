@@ -63,11 +63,11 @@ void wrapper_free(Wrapper *wrapper)
 
 static GBytes *make_contents(Session *session, ScalarType type, int64_t length, bool is_input)
 {
-  int64_t count = is_input ? MIN(session->setup->n, length) : 0;
+  int64_t count = is_input ? MIN(session->setup->data.n, length) : 0;
   size_t size = type_size(type);
   uint8_t *bytes = g_malloc0((length * size) + sizeof(uint64_t));
   g_autoptr(GArray) values =
-      count ? input_values(session->setup->input, type, count, &session->error) : NULL;
+      count ? input_values(session->setup->data.input, type, count, &session->error) : NULL;
   for (int64_t i = 0; values && i < count; i++)
     memcpy(bytes + (i * size), &g_array_index(values, uint64_t, i), sizeof(uint64_t));
   return g_bytes_new_take(bytes, length * size);
@@ -92,7 +92,8 @@ static const char *provide_array(Session *session, int index, int64_t length)
     argument->address = buffer->address;
     if (is_input || !is_output)
       buffer_write(session, buffer->address, g_steal_pointer(&contents));
-    buffer->filled.size = is_input ? MIN(size, session->setup->n * type_size(buffer->type)) : 0;
+    buffer->filled.size =
+        is_input ? MIN(size, session->setup->data.n * type_size(buffer->type)) : 0;
   }
   static const char *const roles[2][2] = {{"zeros", "output"}, {"input", "input and output"}};
   return trace_printf(session->trace, "%s on the %s", roles[is_input][is_output],
@@ -175,10 +176,10 @@ static bool is_last_read(const Session *session, ScalarType type, const uint8_t 
 /* What counts is what the caller gets, even if the host has worked on it since the last copy. */
 static const Buffer *take_from_host(Session *session, const Parameter *parameter, uint64_t address)
 {
-  uint64_t size = session->setup->n * type_size(parameter->type);
+  uint64_t size = session->setup->data.n * type_size(parameter->type);
   g_autofree uint8_t *bytes = g_malloc0(size + 1);
   if (!process_fetch(session->process, address, bytes, size) ||
-      is_last_read(session, parameter->type, bytes, session->setup->n))
+      is_last_read(session, parameter->type, bytes, session->setup->data.n))
     return NULL;
   Buffer *buffer = buffer_add(session, BUFFER_DEVICE, size, parameter->name);
   buffer->is_provided = buffer->is_typed = true;
@@ -203,7 +204,7 @@ CudaError api_leave(Session *session, G_GNUC_UNUSED const uint64_t *values)
   session->output = NULL;
   session->output_is_final = false;
   buffer_read(session, buffer->address,
-              MIN(buffer->size, session->setup->n * type_size(buffer->type)), NULL);
+              MIN(buffer->size, session->setup->data.n * type_size(buffer->type)), NULL);
   return CUDA_OK;
 }
 

@@ -47,9 +47,10 @@ static GStrv nvcc_command(const char *nvcc, const Workshop *workshop, const Setu
   g_strv_builder_add_many(
       command, "-Xlinker",
       "--wrap=main,--wrap=__cudaPushCallConfiguration" PROBE_WATCHED(WRAP_OPTION), NULL);
-  add_folder(command, workshop, setup->directory, 0);
-  for (unsigned i = 0; setup->include_directories && setup->include_directories[i]; i++)
-    add_folder(command, workshop, setup->include_directories[i], i + 1);
+  add_folder(command, workshop, setup->source.directory, 0);
+  for (unsigned i = 0; setup->source.include_directories && setup->source.include_directories[i];
+       i++)
+    add_folder(command, workshop, setup->source.include_directories[i], i + 1);
   return g_strv_builder_end(command);
 }
 
@@ -77,8 +78,8 @@ static int build(const Setup *setup, const GArray *calls, GError **error)
     return -1;
   g_autoptr(GString) source = g_string_new(calls ? "#define main upsweep_unused_main\n" : "");
   clang_append_defines(setup, source);
-  g_autofree char *file = g_strescape(setup->file, NULL);
-  g_string_append_printf(source, "#line 1 \"%s\"\n%s\n\n#undef main\n", file, setup->source);
+  g_autofree char *file = g_strescape(setup->source.file, NULL);
+  g_string_append_printf(source, "#line 1 \"%s\"\n%s\n\n#undef main\n", file, setup->source.text);
   if ((calls && !made_main_write(calls, workshop, source, error)) ||
       !workshop_put(workshop, "source.cu", source->str, source->len, error) ||
       !workshop_put_resource(workshop, "probe.o", error))
@@ -99,7 +100,7 @@ static uint64_t override_number(const Setup *setup, const uint64_t *values)
   const char *text =
       host_setup_override(setup, (int32_t)(values[0] % INT32_MAX), FIELD_GRID + (which / 3));
   Dim3 size;
-  if (!text || !expression_evaluate_dim3(text, setup->n, &size, NULL))
+  if (!text || !expression_evaluate_dim3(text, setup->data.n, &size, NULL))
     return values[2];
   return (int64_t[]){size.x, size.y, size.z}[which % 3];
 }
@@ -120,7 +121,8 @@ static void listen_to(Process *process, const Setup *setup, Trace *trace)
     if (g_str_equal(call.name, PROBE_LAUNCH)) {
       answer = override_number(setup, call.values);
     } else if (!g_str_equal(call.name, PROBE_OUTPUT)) {
-      trace->run.cuda_said = trace->run.cuda_said ? trace->run.cuda_said : say_error(trace, &call);
+      trace->exit.cuda_said =
+          trace->exit.cuda_said ? trace->exit.cuda_said : say_error(trace, &call);
     } else if (trace->outputs->len < MADE_MAIN_MAX_OUTPUTS) {
       Output output = {.cell = {call.values[0], summary_make(SUMMARY_UNKNOWN, 0, 0)}};
       g_array_append_val(trace->outputs, output);
@@ -159,16 +161,17 @@ static void conclude(const Process *process, const GArray *calls, Trace *trace)
 {
   Run *run = &trace->run;
   process_write_trace(process, trace);
-  if (!run->cuda_said)
-    run->cuda_said = "CUDA reported no error.";
+  if (!trace->exit.cuda_said)
+    trace->exit.cuda_said = "CUDA reported no error.";
   if (process->ending != ENDING_EXITED)
-    run->cuda_said = trace_printf(trace, "%s The program %s.", run->cuda_said,
-                                  process->ending == ENDING_CRASHED ? "crashed" : "did not finish");
-  run->verdict = "";
-  run->output_length = trace->outputs->len;
+    trace->exit.cuda_said =
+        trace_printf(trace, "%s The program %s.", trace->exit.cuda_said,
+                     process->ending == ENDING_CRASHED ? "crashed" : "did not finish");
+  trace->verdict.sentence = "";
+  trace->verdict.output_length = trace->outputs->len;
   for (unsigned i = 0; calls && i < calls->len; i++)
     if (g_array_index(calls, Call, i).is_output)
-      run->output_type = g_array_index(calls, Call, i).type;
+      trace->verdict.output_type = g_array_index(calls, Call, i).type;
   if (!calls) {
     run->entry = "main";
     run->entry_kind = ENTRY_MAIN;
@@ -179,7 +182,7 @@ static void conclude(const Process *process, const GArray *calls, Trace *trace)
 bool as_written_run(const Setup *setup, const GArray *calls, Trace *trace, GError **error)
 {
   g_auto(GStrv) arguments = host_setup_arguments(setup, error);
-  Spawn spawn = {.arguments = arguments, .directory = setup->directory, .uses_gpu = true};
+  Spawn spawn = {.arguments = arguments, .directory = setup->source.directory, .uses_gpu = true};
   if (!arguments || !sandbox_decide(setup, &spawn, error))
     return false;
   spawn.executable = build(setup, calls, error);
@@ -187,7 +190,8 @@ bool as_written_run(const Setup *setup, const GArray *calls, Trace *trace, GErro
     return false;
   g_autoptr(Process) process = process_start(&spawn, error);
   close(spawn.executable);
-  bool has_overrides = !calls && (setup->grid || setup->block || setup->shared || setup->overrides);
+  bool has_overrides = !calls && (setup->launch.grid || setup->launch.block ||
+                                  setup->launch.shared || setup->launch.overrides);
   if (!process || !greet(process, &spawn, has_overrides, trace, error))
     return false;
   listen_to(process, setup, trace);

@@ -252,8 +252,8 @@ void process_retire(Process *process, uint64_t address, uint64_t size)
 
 void process_write_trace(const Process *process, Trace *trace)
 {
-  trace->run.ending = process->ending;
-  trace->run.exit_code = process->exit_code;
+  trace->exit.ending = process->ending;
+  trace->exit.code = process->exit_code;
   g_autofree char *printed =
       g_utf8_make_valid(process->printed->str, (gssize)process->printed->len);
   g_array_set_size(trace->printed, 0);

@@ -155,11 +155,11 @@ bool sandbox_decide(const Setup *setup, Spawn *spawn, GError **error)
 {
   static bool has_worked[2];
   bool is_ours = example_is_unedited(setup);
-  if (setup->host == HOST_UNSANDBOXED)
+  if (setup->permission == HOST_UNSANDBOXED)
     return true;
-  if (setup->host == HOST_FORBIDDEN && !is_ours) {
+  if (setup->permission == HOST_FORBIDDEN && !is_ours) {
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_PERMISSION,
-                "%s has host code, which runs only if you allow it.", setup->file);
+                "%s has host code, which runs only if you allow it.", setup->source.file);
     return false;
   }
   bool *works = &has_worked[spawn->uses_gpu];
