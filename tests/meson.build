@@ -11,6 +11,7 @@ python_tests = {}
 support_dep = declare_dependency(include_directories: include_directories('.'))
 
 subdir('common')
+subdir('worker/unit')
 subdir('worker/engine')
 subdir('worker/host')
 subdir('worker/cuda')

@@ -283,7 +283,7 @@ static void follow_run(UpsweepWindow *window)
     g_action_group_change_action_state(G_ACTION_GROUP(window), "sizes",
                                        g_variant_new_boolean(FALSE));
   g_simple_action_set_enabled(actions_find(window, "sizes"),
-                              sized && !model_pace(window_model(window)).hides_ahead);
+                              sized && !model_playback(window_model(window)).hides_ahead);
   g_simple_action_set_enabled(actions_find(window, "larger"), sized);
   g_simple_action_set_enabled(actions_find(window, "smaller"),
                               sized && model_setup(window_model(window))->data.n > 1);

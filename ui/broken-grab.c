@@ -26,8 +26,8 @@ static bool is_repeated_end(Watch *watch, GdkEvent *event)
   }
 }
 
-/* Keeps a repeated end from GTK. Only a hook runs before GTK's own handler, and a hook may not stop
- * the signal. */
+/* Stops GTK from ending the same grab twice. Only a hook runs before GTK's own handler, and a hook
+ * may not stop the signal. */
 static gboolean before_event(GSignalInvocationHint *hint, G_GNUC_UNUSED guint count,
                              const GValue *values, gpointer data)
 {

@@ -14,7 +14,7 @@ static void refresh(UpsweepWindow *window)
 {
   Model *model = window_model(window);
   const Trace *trace = model_trace(model);
-  bool may_tell = trace && !model_pace(model).hides_ahead;
+  bool may_tell = trace && !model_playback(model).hides_ahead;
   bool has_blocks = may_tell && overview_is_useful(trace);
   g_autoptr(GVariant) wanted = g_action_group_get_action_state(G_ACTION_GROUP(window), "blocks");
   gtk_widget_set_visible(g_object_get_data(G_OBJECT(window), "block-panel"),

@@ -21,7 +21,7 @@ typedef struct {
   int status;
 } Start;
 
-/* Nothing in the window could mend these, so they end as they do on the command line. */
+/* Nothing in the window could fix these, so they end as they do on the command line. */
 static void on_first_run(Model *model, Start *start)
 {
   g_signal_handlers_disconnect_by_func(model, on_first_run, start);

@@ -11,6 +11,7 @@
 #include "model/setup-form.h"
 #include "program-actions.h"
 #include "setup/gpu-model.h"
+#include "story/run-words.h"
 #include "study-actions.h"
 #include "teaching/teach.h"
 #include "widgets/busy-sign.h"
@@ -70,7 +71,7 @@ G_DEFINE_FINAL_TYPE(UpsweepWindow, window, ADW_TYPE_APPLICATION_WINDOW)
 static char *dim3_argument(Dim3 size)
 {
   g_autofree char *text = dim3_text(size, ", ");
-  return strchr(text, ',') ? g_strdup_printf("dim3(%s)", text) : g_steal_pointer(&text);
+  return size.y != 1 || size.z != 1 ? g_strdup_printf("dim3(%s)", text) : g_steal_pointer(&text);
 }
 
 static char *launch_text(Model *model)
@@ -116,7 +117,8 @@ static void refresh_run(UpsweepWindow *self)
   const Setup *setup = model_setup(self->model);
   const Trace *trace = model_trace(self->model);
   refresh_title(self);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), trace ? trace->run.arguments : NULL);
+  g_autofree char *arguments = trace ? run_describe_arguments(trace) : NULL;
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), arguments);
   gtk_menu_button_set_label(self->device,
                             device_labels[trace ? trace->run.device : setup->hardware.device]);
   style_set_accessible_name(self->device, gtk_menu_button_get_label(self->device));
@@ -338,7 +340,7 @@ static void forget_toast(UpsweepWindow *self)
   self->toast = NULL;
 }
 
-/* It takes the place of the last one: in a queue it would tell of something long past. */
+/* It replaces the previous one, since a queued message would be out of date when it is shown. */
 void window_toast(UpsweepWindow *self, const char *text)
 {
   if (self->toast)

@@ -2,6 +2,7 @@
 #include "check-report.h"
 
 #include "json.h"
+#include "story/run-words.h"
 
 enum { OUTPUTS_REPORTED = 4096 };
 
@@ -99,7 +100,7 @@ static void add_particulars(JsonObject *report, const Trace *trace)
   report_set_text(report, "verdict", trace->verdict.sentence);
   report_set_text(report, "entry", run->entry);
   JsonArray *notes = json_array_new();
-  g_auto(GStrv) lines = g_strsplit(run->notes ? run->notes : "", "\n", -1);
+  g_auto(GStrv) lines = run_describe_notes(trace);
   for (GStrv line = lines; *line; line++)
     json_array_add_string_element(notes, *line);
   json_object_set_array_member(report, "notes", notes);

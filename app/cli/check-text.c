@@ -2,6 +2,7 @@
 #include "check-report.h"
 
 #include "cli.h"
+#include "story/run-words.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -121,14 +122,15 @@ static void print_summary(const Trace *trace)
     print_note("entry: ", run->entry);
   if (trace->exit.code)
     printf("  exit code: %d\n", trace->exit.code);
-  print_note("arguments: ", run->arguments);
+  g_autofree char *arguments = run_describe_arguments(trace);
+  print_note("arguments: ", arguments);
   print_note("device: ", run->device_name);
   print_output(trace);
   if (trace->verdict.result != RESULT_UNCHECKED)
     printf("  expected: an %s scan%s\n", expect_name(trace->verdict.expect),
            trace->verdict.expect_guessed ? " (a guess; --expect sets it)" : "");
   print_note("", trace->verdict.sentence);
-  g_auto(GStrv) notes = g_strsplit(run->notes ? run->notes : "", "\n", -1);
+  g_auto(GStrv) notes = run_describe_notes(trace);
   for (GStrv note = notes; *note; note++)
     print_note("note: ", *note);
 }

@@ -5,6 +5,7 @@
 #include "check-report.h"
 #include "deadline.h"
 #include "options.h"
+#include "refusal.h"
 #include "runs/pool.h"
 
 #include <stdio.h>
@@ -19,7 +20,7 @@ typedef struct {
   GPtrArray *suggestions;
   Trace *as_written; /* nullable */
   char *outcome;     /* all that is kept once it has been reported */
-} Job;
+} FileCheck;
 
 typedef struct {
   const Options *options;
@@ -28,7 +29,7 @@ typedef struct {
   int time_limit; /* seconds for each file; 0 for none */
 
   GMutex lock; /* for the rest, and for printing */
-  Job *jobs;
+  FileCheck *jobs;
   unsigned count, reported;
   Status status;
 } Check;
@@ -50,11 +51,15 @@ static void refuse_idle_run(const Trace *trace, GError **error)
                   trace->exit.code);
   if (*g_strchomp(printed))
     g_string_append_printf(text, "\nIt printed:\n%s", printed);
-  if (run->entry_kind == ENTRY_MAIN && !*run->arguments)
+  if (run->entry_kind == ENTRY_MAIN && !*run->program_arguments)
     g_string_append(text, "\nIf it wants arguments, put them after --.");
-  if (run->kernels)
+  g_autoptr(GString) kernels = g_string_new(NULL);
+  for (unsigned i = 0; i < trace->entries->len; i++)
+    if (trace_entry(trace, i)->kind == ENTRY_KERNEL)
+      cli_list_entry(kernels, trace_entry(trace, i)->name);
+  if (kernels->len)
     g_string_append_printf(text, "\nTo run a kernel alone, name it with --entry: %s.",
-                           run->kernels);
+                           kernels->str);
   error_refuse(error, "%s", text->str);
 }
 
@@ -82,7 +87,7 @@ static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
   return g_steal_pointer(&trace);
 }
 
-static void run_as_written(Worker *worker, Setup *setup, GCancellable *expired, Job *job)
+static void run_as_written(Worker *worker, Setup *setup, GCancellable *expired, FileCheck *job)
 {
   if (job->trace->run.n_is_fixed) /* for overrides that use n */
     setup->data.n = job->trace->run.n;
@@ -92,15 +97,15 @@ static void run_as_written(Worker *worker, Setup *setup, GCancellable *expired, 
     g_clear_pointer(&job->trace, trace_unref);
 }
 
-static Status report(const Check *check, Job *job)
+static Status report(const Check *check, FileCheck *job)
 {
   g_autoptr(Trace) trace = g_steal_pointer(&job->trace);
   g_autoptr(GError) error = g_steal_pointer(&job->error);
   g_autoptr(GPtrArray) suggestions = g_steal_pointer(&job->suggestions);
   g_autoptr(Trace) as_written = g_steal_pointer(&job->as_written);
   if (!trace) {
-    job->outcome =
-        g_strdup_printf("could not run: %.*s", (int)strcspn(error->message, "\n"), error->message);
+    g_autofree char *text = cli_describe_error(error);
+    job->outcome = g_strdup_printf("could not run: %.*s", (int)strcspn(text, "\n"), text);
     return cli_fail_as(check->json, error);
   }
   job->outcome = describe_outcome(trace);
@@ -113,7 +118,7 @@ static Status report(const Check *check, Job *job)
 static bool check_file(Worker *worker, unsigned index, void *data)
 {
   Check *check = data;
-  Job job = {.done = true};
+  FileCheck job = {.done = true};
   g_autoptr(Setup) setup = options_open(check->options, check->options->files[index], &job.error);
   g_autoptr(Deadline) deadline = deadline_new(check->time_limit);
   job.trace = setup ? run_setup(check, worker, setup, deadline->expired, &job.error) : NULL;
@@ -137,7 +142,7 @@ static bool check_file(Worker *worker, unsigned index, void *data)
 
 static Status check_files(Check *check)
 {
-  check->jobs = g_new0(Job, check->count);
+  check->jobs = g_new0(FileCheck, check->count);
   g_mutex_init(&check->lock);
   worker_pool_run(check->count, check_file, check);
   g_mutex_clear(&check->lock);

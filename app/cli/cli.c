@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "json.h"
+#include "refusal.h"
 
 #include <stdio.h>
 
@@ -10,9 +11,10 @@ int cli_fail(const GError *error)
 {
   /* clang's messages already start with a file and a line. */
   bool has_place = g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE);
+  g_autofree char *text = cli_describe_error(error);
   fflush(stdout);
-  fprintf(stderr, "%s%s%s", has_place ? "" : "upsweep: ", error->message,
-          g_str_has_suffix(error->message, "\n") ? "" : "\n");
+  fprintf(stderr, "%s%s%s", has_place ? "" : "upsweep: ", text,
+          g_str_has_suffix(text, "\n") ? "" : "\n");
   return STATUS_NOT_RUN;
 }
 
@@ -21,7 +23,8 @@ int cli_fail_as(bool json, const GError *error)
   if (!json)
     return cli_fail(error);
   g_autoptr(JsonObject) report = report_new();
-  report_set_text(report, "error", error->message);
+  g_autofree char *text = cli_describe_error(error);
+  report_set_text(report, "error", text);
   report_print(report);
   return STATUS_NOT_RUN;
 }

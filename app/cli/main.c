@@ -67,7 +67,7 @@ static int open_window(Setup *setup, G_GNUC_UNUSED const char *file, G_GNUC_UNUS
 #else
   g_autoptr(GError) error = NULL;
   error_refuse(&error, "This build has no window; try `upsweep check %s`.",
-               setup->directory ? setup->file : EXAMPLE_DEFAULT);
+               setup->source.directory ? setup->source.file : EXAMPLE_DEFAULT);
   setup_free(setup);
   return cli_fail(error);
 #endif
@@ -103,7 +103,7 @@ static int window_command(char **arguments)
     setup = setup_open(EXAMPLE_DEFAULT, NULL);
   if (!setup)
     return cli_fail(error);
-  if (setup->permission == HOST_SANDBOXED) /* opening a file is no leave to run it */
+  if (setup->permission == HOST_SANDBOXED) /* opening a file is no permission to run it */
     setup->permission = HOST_FORBIDDEN;
   return open_window(setup, file, !arguments[always_open ? 2 : 1], error);
 }

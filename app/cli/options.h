@@ -28,8 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
 /* Looks for a flag before parsing. A program's own arguments don't count. */
 bool options_have(char **arguments, const char *option);
 
-/* Opens a file or an example, and applies the options to it. Naming it to a command is leave to run
- * its host code. */
+/* Opens a file or an example, and applies the options to it. Naming it to a command is permission
+ * to run its host code. */
 Setup *options_open(const Options *options, const char *file, GError **error);
 
 /* The same, for a command that takes exactly one. */

@@ -6,30 +6,30 @@
 #include "picture/cost-chart.h"
 #include "picture/overview.h"
 
-typedef enum { VIEW_TREE, VIEW_BANKS, VIEW_OVERVIEW, VIEW_COST, VIEW_COUNT } View;
+typedef enum { VIEW_TREE, VIEW_BANKS, VIEW_OVERVIEW, VIEW_COST, VIEW_COUNT } RenderView;
 
 /* As they were typed. */
 typedef struct {
-  char *path, *step, *view, *launch, *block, *rival;
+  char *path, *step, *view, *launch, *block, *other_scan;
   gboolean sums, dark;
   gboolean kinds[EXPORT_ANSWER_KEY + 1];
-} Typed;
+} RenderOptions;
 
-static void clear_typed(Typed *typed)
+static void clear_typed(RenderOptions *typed)
 {
   char *texts[] = {typed->path,   typed->step,  typed->view,
-                   typed->launch, typed->block, typed->rival};
+                   typed->launch, typed->block, typed->other_scan};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, clear_typed)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RenderOptions, clear_typed)
 
 typedef struct {
-  View view;
+  RenderView view;
   ExportKind kind;
   ExportOptions how;
   Request request;
-} Job;
+} RenderJob;
 
 /* Gives the distance from `least`, or NONE for no text. */
 static bool parse_number(const char *option, const char *text, int least, int32_t *offset,
@@ -54,7 +54,7 @@ static bool choose_kind(const gboolean *asked, ExportKind *chosen, GError **erro
   return true;
 }
 
-static bool choose_view(const char *text, View *view, GError **error)
+static bool choose_view(const char *text, RenderView *view, GError **error)
 {
   static const char *const names[VIEW_COUNT] = {"tree", "banks", "overview", "cost"};
   for (*view = VIEW_TREE; *view < VIEW_COUNT; ++*view)
@@ -63,9 +63,9 @@ static bool choose_view(const char *text, View *view, GError **error)
   return error_refuse(error, "--view takes tree, banks, overview or cost, not \"%s\".", text);
 }
 
-static bool check_together(const Typed *typed, const Job *job, GError **error)
+static bool check_together(const RenderOptions *typed, const RenderJob *job, GError **error)
 {
-  if (typed->rival && job->view != VIEW_COST)
+  if (typed->other_scan && job->view != VIEW_COST)
     return error_refuse(error, "--compare goes with --view cost.");
   if (typed->sums && (job->view == VIEW_BANKS || job->view == VIEW_COST))
     return error_refuse(error, "--sums goes with the tree or the overview.");
@@ -78,7 +78,7 @@ static bool check_together(const Typed *typed, const Job *job, GError **error)
   return picture_check_path(typed->path, error);
 }
 
-static bool plan(const Typed *typed, Job *job, GError **error)
+static bool plan(const RenderOptions *typed, RenderJob *job, GError **error)
 {
   int32_t launch = NONE;
   int32_t block = NONE;
@@ -110,21 +110,21 @@ static bool check_request(const Trace *trace, Request request, GError **error)
   return true;
 }
 
-/* A rival keeps its own launch: only the size, the input and the permissions are shared. */
-static bool render_cost(const Setup *setup, const Typed *typed, GError **error)
+/* The other scan keeps its own launch: only the size, the input and the permissions are shared. */
+static bool render_cost(const Setup *setup, const RenderOptions *typed, GError **error)
 {
-  g_autoptr(Setup) rival = typed->rival ? setup_open(typed->rival, error) : NULL;
-  if (typed->rival && !rival)
+  g_autoptr(Setup) other_scan = typed->other_scan ? setup_open(typed->other_scan, error) : NULL;
+  if (typed->other_scan && !other_scan)
     return false;
-  if (rival)
-    rival->permission = setup->permission;
-  g_autoptr(Study) study = study_run(setup, rival, NULL, error);
+  if (other_scan)
+    other_scan->permission = setup->permission;
+  g_autoptr(Study) study = study_run(setup, other_scan, NULL, error);
   return study && cost_chart_export(study, typed->dark, typed->path, error);
 }
 
-static bool render(const Options *options, const Typed *typed, GError **error)
+static bool render(const Options *options, const RenderOptions *typed, GError **error)
 {
-  Job job = {0};
+  RenderJob job = {0};
   g_autoptr(Setup) setup = options_open_only(options, error);
   if (!setup || !plan(typed, &job, error))
     return false;
@@ -142,13 +142,13 @@ static bool render(const Options *options, const Typed *typed, GError **error)
 
 int render_command(char **arguments)
 {
-  g_auto(Typed) typed = {0};
+  g_auto(RenderOptions) typed = {0};
   const GOptionEntry own[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&typed.path,
        "Save it here: .svg, .png, .pdf or .html", "OUT"},
       {"view", 0, 0, G_OPTION_ARG_STRING, (void *)&typed.view,
        "What to draw: tree, banks, overview or cost", "VIEW"},
-      {"compare", 0, 0, G_OPTION_ARG_FILENAME, (void *)&typed.rival,
+      {"compare", 0, 0, G_OPTION_ARG_FILENAME, (void *)&typed.other_scan,
        "With --view cost, put this scan beside it", "FILE|EXAMPLE"},
       {"launch", 0, 0, G_OPTION_ARG_STRING, (void *)&typed.launch,
        "Draw this launch, counted from 1", "K"},

@@ -41,7 +41,8 @@ static bool fared_alike(const SweepSize *a, const SweepSize *b)
   return a->outcome == b->outcome && a->kinds == b->kinds;
 }
 
-/* Prints one line for the sizes that fared as `first` did, unless an earlier size has. */
+/* Prints one line for all sizes with the same outcome as `first`, unless that line is printed
+ * already. */
 static void print_group(const GArray *sizes, const SweepSize *first)
 {
   g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(int64_t));

@@ -1,12 +1,12 @@
 # What both programs link. It needs only GLib.
 common_sources = files(
   'base/error.c', 'base/file.c', 'base/text-file.c',
-  'protocol/protocol.c',
+  'protocol/error-codec.c', 'protocol/protocol.c',
   'setup/example.c', 'setup/expression.c', 'setup/gpu-model.c', 'setup/host-setup.c',
   'setup/input.c', 'setup/number-list.c', 'setup/saved-setup.c', 'setup/setup-text.c',
   'setup/setup.c', 'setup/typography.c',
   'trace/codec-schema.c', 'trace/codec-validate.c', 'trace/codec.c', 'trace/finding.c',
-  'trace/trace.c', 'trace/value.c',
+  'trace/note.c', 'trace/trace.c', 'trace/value.c',
 )
 subdir('setup')
 

@@ -1,9 +1,9 @@
 /* upsweep-worker: answers each request on its socket with a run of the engine. */
 #include "engine/progress.h"
-#include "service.h"
-#include "versions.h"
-#include "setup/typography.h"
 #include "protocol/protocol.h"
+#include "service.h"
+#include "setup/typography.h"
+#include "versions.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +23,7 @@ static void *die_with_parent(G_GNUC_UNUSED void *unused)
   return NULL;
 }
 
-static bool serve_request(Engine *engine, GIOStream *stream)
+static bool serve_request(Service *service, GIOStream *stream)
 {
   Request request;
   g_autoptr(Setup) setup = protocol_receive_request(stream, &request, NULL);
@@ -31,8 +31,9 @@ static bool serve_request(Engine *engine, GIOStream *stream)
     return false;
   progress_listen(protocol_send_progress, stream);
   g_autoptr(GError) failure = NULL;
-  g_autoptr(Trace) trace =
-      typography_check(setup, &failure) ? engine_run(engine, setup, request, &failure) : NULL;
+  g_autoptr(Trace) trace = typography_check(&setup->source, &failure)
+                               ? service_run(service, setup, request, &failure)
+                               : NULL;
   return protocol_send_reply(stream, trace, failure, NULL);
 }
 
@@ -57,8 +58,8 @@ int main(int argc, char **argv)
   setpgid(0, 0);
   g_thread_unref(g_thread_new("parent", die_with_parent, NULL));
 
-  g_autoptr(Engine) engine = engine_new();
-  while (serve_request(engine, G_IO_STREAM(connection)))
+  g_autoptr(Service) service = service_new();
+  while (serve_request(service, G_IO_STREAM(connection)))
     continue;
   return 0;
 }

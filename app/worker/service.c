@@ -3,52 +3,57 @@
 
 #include "guess/search.h"
 
-struct Engine {
+struct Service {
   Device *devices[DEVICE_CUDA + 1];
   GError *cuda_error;
-  Shelf shelf;
+  CompiledCache sources;
 };
 
-Engine *engine_new(void)
+Service *service_new(void)
 {
-  Engine *engine = g_new0(Engine, 1);
-  engine->devices[DEVICE_CPU] = device_open_cpu();
-  engine->shelf.devices = engine->devices;
-  return engine;
+  Service *service = g_new0(Service, 1);
+  service->devices[DEVICE_CPU] = device_open_cpu();
+  service->sources.devices = service->devices;
+  return service;
 }
 
-void engine_free(Engine *engine)
+void service_free(Service *service)
 {
-  shelf_clear(&engine->shelf);
-  device_free(engine->devices[DEVICE_CPU]);
-  g_clear_pointer(&engine->devices[DEVICE_CUDA], device_free);
-  g_clear_error(&engine->cuda_error);
-  g_free(engine);
+  compiled_cache_clear(&service->sources);
+  device_free(service->devices[DEVICE_CPU]);
+  g_clear_pointer(&service->devices[DEVICE_CUDA], device_free);
+  g_clear_error(&service->cuda_error);
+  g_free(service);
 }
 
 /* `auto` is the CPU here: it answers before CUDA has even started. The window asks for both. */
-static Device *open_device(Engine *engine, DeviceChoice choice, GError **error)
+static Device *open_device(Service *service, DeviceChoice choice, GError **error)
 {
   if (choice != DEVICE_CUDA)
-    return engine->devices[DEVICE_CPU];
-  if (!engine->devices[DEVICE_CUDA] && !engine->cuda_error)
-    engine->devices[DEVICE_CUDA] = device_open_cuda(&engine->cuda_error);
-  if (engine->cuda_error)
-    g_propagate_error(error, g_error_copy(engine->cuda_error));
-  return engine->devices[DEVICE_CUDA];
+    return service->devices[DEVICE_CPU];
+  if (!service->devices[DEVICE_CUDA] && !service->cuda_error)
+    service->devices[DEVICE_CUDA] = device_open_cuda(&service->cuda_error);
+  if (service->cuda_error)
+    g_propagate_error(error, g_error_copy(service->cuda_error));
+  return service->devices[DEVICE_CUDA];
 }
 
-Trace *engine_run(Engine *engine, const Setup *setup, Request request, GError **error)
+Trace *service_run(Service *service, const Setup *setup, Request request, GError **error)
 {
   const GpuModel *model = gpu_model_find(setup->hardware.gpu_model, error);
   DeviceChoice choice = request.record == RECORD_AS_WRITTEN ? DEVICE_CPU : setup->hardware.device;
-  Device *device = model ? open_device(engine, choice, error) : NULL;
-  Compiled *compiled = device ? shelf_find(&engine->shelf, setup, error) : NULL;
+  Device *device = model ? open_device(service, choice, error) : NULL;
+  Compiled *compiled =
+      device ? compiled_cache_find(&service->sources, &setup->source, setup->entry.name, error)
+             : NULL;
   if (!compiled)
     return NULL;
 
-  Bench bench = {{device, compiled->program, model, compiled->codes[device->kind]},
-                 engine->devices[DEVICE_CPU],
-                 compiled};
-  return entry_search_run(&bench, setup, request, error);
+  RunContext context = {
+      .setup = setup,
+      .compiled = compiled,
+      .platform = {device, compiled->program, model, compiled->codes[device->kind]},
+      .cpu = {service->devices[DEVICE_CPU], compiled->program, model, compiled->codes[DEVICE_CPU]},
+  };
+  return search_plans(&context, request, error);
 }

@@ -5,11 +5,11 @@
 #include "protocol/request.h"
 #include "setup/setup.h"
 
-typedef struct Engine Engine;
+typedef struct Service Service;
 
-Engine *engine_new(void);
-void engine_free(Engine *engine);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
+Service *service_new(void);
+void service_free(Service *service);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Service, service_free)
 
 /* A faulty kernel gives a trace with findings. NULL means that it could not be run at all. */
-Trace *engine_run(Engine *engine, const Setup *setup, Request request, GError **error);
+Trace *service_run(Service *service, const Setup *setup, Request request, GError **error);

@@ -1,7 +1,8 @@
 # The worker looks for these beside itself, in the build folder as in an install.
 prelude_headers = files(
-  'upsweep-cub.h', 'upsweep-libcu.h', 'upsweep-math.h', 'upsweep-prelude.h', 'upsweep-runtime.h',
-  'upsweep-runtime-types.h', 'upsweep-threads.h', 'upsweep-thrust.h', 'upsweep-vectors.h',
+  'upsweep-codes.h', 'upsweep-cub.h', 'upsweep-libcu.h', 'upsweep-math.h', 'upsweep-prelude.h',
+  'upsweep-runtime.h', 'upsweep-runtime-types.h',
+  'upsweep-threads.h', 'upsweep-thrust.h', 'upsweep-vectors.h',
   'cooperative_groups.h', 'curand.h', 'cutil.h', 'cutil_inline.h', 'helper_cuda.h',
   'helper_functions.h', 'helper_math.h', 'omp.h', 'wb.h',
 )

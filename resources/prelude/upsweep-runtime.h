@@ -1,5 +1,5 @@
 /* The CUDA runtime, as host code sees it. A function that matters sends its name and arguments to
- * the worker (app/host/api.c has the list); the rest are answered here. */
+ * the worker (host/cudart/api.c has the list); the rest are answered here. */
 #pragma once
 
 #include "upsweep-runtime-types.h"
@@ -163,7 +163,7 @@ inline cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, siz
   return error;
 }
 
-/* Facts in app/host/api-device.c. */
+/* Facts in app/worker/host/cudart/api-device.c. */
 struct __upsweep_facts {
   char name[256];
   int64_t major, minor, threads, block[3], grid[3], shared, shared_opt_in, memory, processors,

@@ -2,6 +2,8 @@
  * __upsweep functions are Collective in compile/program.h and Atomic in runtime/runtime.h. */
 #pragma once
 
+#include "upsweep-codes.h"
+
 extern "C" {
 __device__ int __upsweep_barrier(int vote);
 __device__ void __upsweep_fence(int reaches_other_blocks);
@@ -64,7 +66,7 @@ __UPSWEEP_PRIMITIVES(d, double)
 
 __UPSWEEP_DEVICE unsigned __ballot_sync(unsigned mask, int vote)
 {
-  return __upsweep_collective_u(4, mask, vote, 0, 32);
+  return __upsweep_collective_u(__UPSWEEP_COLLECTIVE_BALLOT, mask, vote, 0, 32);
 }
 __UPSWEEP_DEVICE int __any_sync(unsigned mask, int vote)
 {
@@ -72,15 +74,15 @@ __UPSWEEP_DEVICE int __any_sync(unsigned mask, int vote)
 }
 __UPSWEEP_DEVICE int __all_sync(unsigned mask, int vote)
 {
-  return __upsweep_collective_i(5, mask, vote, 0, 32);
+  return __upsweep_collective_i(__UPSWEEP_COLLECTIVE_ALL, mask, vote, 0, 32);
 }
 __UPSWEEP_DEVICE void __syncwarp(unsigned mask = 0xffffffff)
 {
-  __upsweep_collective_i(6, mask, 0, 0, 32);
+  __upsweep_collective_i(__UPSWEEP_COLLECTIVE_SYNC, mask, 0, 0, 32);
 }
 __UPSWEEP_DEVICE unsigned __activemask()
 {
-  return __upsweep_collective_u(7, 0, 0, 0, 32);
+  return __upsweep_collective_u(__UPSWEEP_COLLECTIVE_ACTIVE_MASK, 0, 0, 0, 32);
 }
 
 /* The spellings from before CUDA 9 act on whichever lanes arrive together. */
@@ -107,10 +109,10 @@ __UPSWEEP_DEVICE int __all(int vote)
     return name##_sync(__activemask(), value, lane, width);                                        \
   }
 #define __UPSWEEP_SHUFFLES(tag, T)                                                                 \
-  __UPSWEEP_SHUFFLE(__shfl, 0, tag, T)                                                             \
-  __UPSWEEP_SHUFFLE(__shfl_up, 1, tag, T)                                                          \
-  __UPSWEEP_SHUFFLE(__shfl_down, 2, tag, T)                                                        \
-  __UPSWEEP_SHUFFLE(__shfl_xor, 3, tag, T)
+  __UPSWEEP_SHUFFLE(__shfl, __UPSWEEP_COLLECTIVE_SHUFFLE, tag, T)                                  \
+  __UPSWEEP_SHUFFLE(__shfl_up, __UPSWEEP_COLLECTIVE_SHUFFLE_UP, tag, T)                            \
+  __UPSWEEP_SHUFFLE(__shfl_down, __UPSWEEP_COLLECTIVE_SHUFFLE_DOWN, tag, T)                        \
+  __UPSWEEP_SHUFFLE(__shfl_xor, __UPSWEEP_COLLECTIVE_SHUFFLE_XOR, tag, T)
 __UPSWEEP_SHUFFLES(i, int)
 __UPSWEEP_SHUFFLES(u, unsigned)
 __UPSWEEP_SHUFFLES(l, long)
@@ -146,27 +148,27 @@ __UPSWEEP_REDUCTION(xor, unsigned, all ^ next)
     return __upsweep_atomic_##tag(kind, address, value, 0);                                        \
   }
 #define __UPSWEEP_INTEGER_ATOMICS(tag, T, minimum, maximum)                                        \
-  __UPSWEEP_ATOMIC(atomicAdd, 0, tag, T)                                                           \
-  __UPSWEEP_ATOMIC(atomicExch, 2, tag, T)                                                          \
+  __UPSWEEP_ATOMIC(atomicAdd, __UPSWEEP_ATOMIC_ADD, tag, T)                                        \
+  __UPSWEEP_ATOMIC(atomicExch, __UPSWEEP_ATOMIC_EXCHANGE, tag, T)                                  \
   __UPSWEEP_ATOMIC(atomicMin, minimum, tag, T)                                                     \
   __UPSWEEP_ATOMIC(atomicMax, maximum, tag, T)                                                     \
-  __UPSWEEP_ATOMIC(atomicAnd, 7, tag, T)                                                           \
-  __UPSWEEP_ATOMIC(atomicOr, 8, tag, T)                                                            \
-  __UPSWEEP_ATOMIC(atomicXor, 9, tag, T)                                                           \
+  __UPSWEEP_ATOMIC(atomicAnd, __UPSWEEP_ATOMIC_AND, tag, T)                                        \
+  __UPSWEEP_ATOMIC(atomicOr, __UPSWEEP_ATOMIC_OR, tag, T)                                          \
+  __UPSWEEP_ATOMIC(atomicXor, __UPSWEEP_ATOMIC_XOR, tag, T)                                        \
   __UPSWEEP_DEVICE T atomicSub(T *address, T value)                                                \
   {                                                                                                \
     return atomicAdd(address, -value);                                                             \
   }                                                                                                \
   __UPSWEEP_DEVICE T atomicCAS(T *address, T compare, T value)                                     \
   {                                                                                                \
-    return __upsweep_atomic_##tag(12, address, value, compare);                                    \
+    return __upsweep_atomic_##tag(__UPSWEEP_ATOMIC_COMPARE_SWAP, address, value, compare);         \
   }
-__UPSWEEP_INTEGER_ATOMICS(i, int, 3, 4)
-__UPSWEEP_INTEGER_ATOMICS(u, unsigned, 5, 6)
-__UPSWEEP_INTEGER_ATOMICS(ll, long long, 3, 4)
-__UPSWEEP_INTEGER_ATOMICS(ull, unsigned long long, 5, 6)
-__UPSWEEP_ATOMIC(atomicAdd, 1, f, float)
-__UPSWEEP_ATOMIC(atomicAdd, 1, d, double)
-__UPSWEEP_ATOMIC(atomicExch, 2, f, float)
-__UPSWEEP_ATOMIC(atomicInc, 10, u, unsigned)
-__UPSWEEP_ATOMIC(atomicDec, 11, u, unsigned)
+__UPSWEEP_INTEGER_ATOMICS(i, int, __UPSWEEP_ATOMIC_MIN_SIGNED, __UPSWEEP_ATOMIC_MAX_SIGNED)
+__UPSWEEP_INTEGER_ATOMICS(u, unsigned, __UPSWEEP_ATOMIC_MIN, __UPSWEEP_ATOMIC_MAX)
+__UPSWEEP_INTEGER_ATOMICS(ll, long long, __UPSWEEP_ATOMIC_MIN_SIGNED, __UPSWEEP_ATOMIC_MAX_SIGNED)
+__UPSWEEP_INTEGER_ATOMICS(ull, unsigned long long, __UPSWEEP_ATOMIC_MIN, __UPSWEEP_ATOMIC_MAX)
+__UPSWEEP_ATOMIC(atomicAdd, __UPSWEEP_ATOMIC_ADD_FLOAT, f, float)
+__UPSWEEP_ATOMIC(atomicAdd, __UPSWEEP_ATOMIC_ADD_FLOAT, d, double)
+__UPSWEEP_ATOMIC(atomicExch, __UPSWEEP_ATOMIC_EXCHANGE, f, float)
+__UPSWEEP_ATOMIC(atomicInc, __UPSWEEP_ATOMIC_INCREMENT, u, unsigned)
+__UPSWEEP_ATOMIC(atomicDec, __UPSWEEP_ATOMIC_DECREMENT, u, unsigned)

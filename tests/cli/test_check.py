@@ -2,6 +2,7 @@
 import itertools
 import json
 
+import examples
 import pytest
 
 LAUNCH = ["--block", "n/2", "--shared", "n*sizeof(int)"]
@@ -146,13 +147,13 @@ def test_trace_is_complete_and_repeatable(cli):
     assert [output["cell.value"] for output in trace["outputs"]] == EXCLUSIVE
 
 
-def test_every_listed_example_passes(cli):
+def test_every_listed_example_does_what_its_file_says(cli):
     names = [line.split()[0] for line in cli.run("examples", status=0)[0].splitlines()]
-    assert {"blelloch", "blelloch-padded", "hillis-steele"} <= set(names)
-    names = [name for name in names if not name.startswith("bug-")]  # tests/worker/host has those
-    out, _ = cli.run("check", *names, "--json", status=0)
-    reports = [json.loads(line) for line in out.splitlines()]
-    assert [report["file"] for report in reports if not report["proved"]] == ["compact.cu"]
+    assert sorted(names) == sorted(examples.EXAMPLES)
+    for name, report in zip(names, cli.reports(names)):
+        kinds = [finding["kind"] for finding in report["findings"]]
+        assert kinds == examples.findings(name), name
+        assert kinds or report["proved"] == examples.is_proved(name, report["n"]), name
 
 
 def test_a_count_of_one_is_singular(cli):

@@ -2,6 +2,7 @@
 
 A command is a line of a fenced block that starts with `upsweep`, `build/upsweep` or `scripts/run`.
 After a `$ `, the lines below it are its output, in which a line of `…` stands for any lines.
+It must exit with 0, unless its comment starts `# exits with 1`.
 """
 import os
 import re
@@ -50,7 +51,8 @@ def test_commands_run_as_shown(cli, commands):
             r" (check|sweep|render|examples|--)", arguments)
         if needs_more and done.returncode == 2 and re.search(EXCUSES, done.stderr):
             continue
-        assert (done.stderr, done.returncode in (0, 1)) == ("", True), arguments
+        stated = re.search(r"# exits with (\d)", arguments)
+        assert (done.stderr, done.returncode) == ("", int(stated[1]) if stated else 0), arguments
         if prompt and shown:
             pattern = re.escape(shown).replace("…\\\n", "(?:.*\n)+")
             assert re.fullmatch(pattern, done.stdout), f"{arguments}\n{done.stdout}"

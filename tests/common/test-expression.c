@@ -1,6 +1,6 @@
 /* Size expressions agree with C, and bad ones say what is wrong. */
-#include "support/expect.h"
 #include "setup/expression.h"
+#include "support/expect.h"
 
 static int64_t evaluate(const char *text, int64_t n)
 {

@@ -1,6 +1,6 @@
 /* Lists give the same numbers however they were written, or else say where the doubt is. */
-#include "support/expect.h"
 #include "setup/input.h"
+#include "support/expect.h"
 
 static void assert_reads(const char *text, ScalarType type, int64_t n, const char *expected)
 {

@@ -17,7 +17,7 @@ static void test_version_1(void)
   const char *sample = g_test_get_filename(G_TEST_DIST, "tests/common/version-1.upsweep", NULL);
   g_autoptr(Setup) setup = setup_open(sample, NULL);
   g_assert_cmpstr(setup->source.file, ==, "homework.cu");
-  g_assert_true(g_str_has_suffix(setup->source.directory, "/tests/client/document"));
+  g_assert_true(g_str_has_suffix(setup->source.directory, "/tests/common"));
   g_assert_cmpstr(setup->entry.name, ==, "scan");
   g_assert_cmpint(setup->data.n, ==, 6);
   g_assert_cmpstr(setup->entry.pad, ==, "pow2(n)");

@@ -42,7 +42,7 @@ static void test_message(void)
 {
   Setup setup = {.source.file = "a.cu", .source.text = "int n;\n/* é */ puts(“a”);\n\n\u00a0n++;"};
   g_autoptr(GError) error = NULL;
-  g_assert_false(typography_check(&setup, &error));
+  g_assert_false(typography_check(&setup.source, &error));
   assert_error_says(error, UPSWEEP_ERROR_COMPILE,
                     "a.cu:2:14: error: U+201C is a curly quote, where C needs \"\n"
                     "a.cu:4:1: error: U+00A0 is a non-breaking or wide space\n2 lines have");

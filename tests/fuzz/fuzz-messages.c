@@ -3,10 +3,10 @@
 #include "fuzz.h"
 #include "messages.h"
 
+#include "counts/cost.h"
 #include "picture/overview.h"
 #include "picture/thumbnail.h"
 #include "teach/question.h"
-#include "story/cost.h"
 
 enum { WIDTH = 640, HEIGHT = 400 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "setup/setup-text.h"
 #include "base/text-file.h"
+#include "setup/setup-text.h"
 
 #include <stdint.h>
 

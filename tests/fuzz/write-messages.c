@@ -2,8 +2,8 @@
  * repository, because their bytes change whenever a trace gets a field. */
 #include "messages.h"
 
-#include "client/picture/runs.h"
 #include "base/error.h"
+#include "client/picture/runs.h"
 
 enum { MAX_N = 32 };
 

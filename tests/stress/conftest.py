@@ -35,7 +35,7 @@ def reap():
     return False
 
 
-class Bench:
+class Workspace:
     """Its folder has a faulty kernel.cu, a correct program.cu, and an endless.cu."""
 
     children_of = staticmethod(children_of)
@@ -81,10 +81,10 @@ class Bench:
 
 
 @pytest.fixture
-def bench(upsweep_path, tmp_path):
+def workspace(upsweep_path, tmp_path):
     # Orphans become our children, so none can go unseen.
     assert ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0
-    yield Bench(upsweep_path.resolve(), tmp_path)
+    yield Workspace(upsweep_path.resolve(), tmp_path)
     while not reap():
         for child in children_of(os.getpid()):
             os.kill(child, signal.SIGKILL)

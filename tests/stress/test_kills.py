@@ -29,7 +29,7 @@ BLOWS = {
 }
 
 
-def strike(bench, process, blow, delay):
+def strike(workspace, process, blow, delay):
     """Returns whether the blow fell on a run that was still going."""
     with suppress(subprocess.TimeoutExpired):
         process.wait(delay)
@@ -37,7 +37,7 @@ def strike(bench, process, blow, delay):
     for_workers, for_upsweep = BLOWS[blow]
     workers = []
     while for_workers and not workers and process.poll() is None:
-        workers = bench.children_of(process.pid)
+        workers = workspace.children_of(process.pid)
     for worker in workers:
         with suppress(ProcessLookupError):
             os.kill(worker, for_workers)
@@ -56,9 +56,9 @@ def check_ending(ending, blow, usual_status):
     assert status >= 0 and "CRITICAL" not in err, ending
 
 
-def timed(bench, command):
+def timed(workspace, command):
     start = time.monotonic()
-    return bench.run(*command), time.monotonic() - start
+    return workspace.run(*command), time.monotonic() - start
 
 
 @pytest.fixture(autouse=True)
@@ -69,28 +69,28 @@ def interruptible():
 
 @pytest.mark.parametrize("cache", ["cold", "warm"])
 @pytest.mark.parametrize("name", [*COMMANDS, "endless"])
-def test_random_kills(bench, name, cache):
+def test_random_kills(workspace, name, cache):
     chance = random.Random(name + cache)
     command = COMMANDS.get(name, COMMANDS["program"])
-    usual, seconds = timed(bench, command)
+    usual, seconds = timed(workspace, command)
     assert usual[0] == (1 if name == "kernel" else 0), usual
     if cache == "warm":
-        seconds = timed(bench, command)[1]
+        seconds = timed(workspace, command)[1]
 
     if name == "endless":
-        stopped = bench.run(*ENDLESS, wrapper=["env", "UPSWEEP_HOST_SECONDS=1"])
+        stopped = workspace.run(*ENDLESS, wrapper=["env", "UPSWEEP_HOST_SECONDS=1"])
         assert "no-progress" in stopped[1], stopped
 
     fallen = 0
     while fallen < KILLS / 8:
         if cache == "cold":
-            shutil.rmtree(bench.cache / "upsweep")
+            shutil.rmtree(workspace.cache / "upsweep")
         blow = list(BLOWS)[fallen % len(BLOWS)]
         # An endless program is given time to start.
         delay = chance.uniform(0, seconds * (1.5 if name == "endless" else 1))
-        process = bench.start(*(ENDLESS if name == "endless" else command))
-        fallen += strike(bench, process, blow, delay)
-        check_ending(bench.finish(process), blow, usual[0])
-        bench.assert_nothing_is_left()
-        assert bench.run(*command) == usual, f"the next run differs after '{blow}' at {delay} s"
+        process = workspace.start(*(ENDLESS if name == "endless" else command))
+        fallen += strike(workspace, process, blow, delay)
+        check_ending(workspace.finish(process), blow, usual[0])
+        workspace.assert_nothing_is_left()
+        assert workspace.run(*command) == usual, f"the next run differs after '{blow}' at {delay} s"
     print(f"{name}, {cache} cache: {fallen} kills within {seconds:.2f} s", file=sys.stderr)

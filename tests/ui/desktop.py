@@ -105,11 +105,13 @@ class Window:
         return subprocess.run(["xdotool", *map(str, arguments)], env=self.environment, check=check,
                               stdout=subprocess.PIPE, text=True, timeout=PATIENCE_S).stdout
 
+    def find_windows(self, title):
+        return self.xdotool("search", "--all", "--onlyvisible", "--pid", self.process.pid,
+                            "--name", title, check=False).split()
+
     def focus(self, title):
         """Gives the keyboard to the program's window of that title; nothing else would."""
-        found = self.wait(lambda: self.xdotool(
-            "search", "--all", "--onlyvisible", "--pid", self.process.pid, "--name", title,
-            check=False).split(), f"a window called {title}")
+        found = self.wait(lambda: self.find_windows(title), f"a window called {title}")
         self.xdotool("windowfocus", "--sync", found[0])
         return found[0]
 

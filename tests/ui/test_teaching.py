@@ -1,10 +1,9 @@
 """Present, Predict, a teacher's own lesson, exports, and the window without mouse or sight."""
 import re
 import subprocess
-import time
 
 import pytest
-from accessible import descendants, role_of
+from accessible import descendants, retrying, role_of
 from editing import copy
 
 
@@ -17,8 +16,14 @@ def choose_file(window, title, path):
     window.focus(title)
     copy(window, str(path))  # typing would race with the chooser's own completion
     window.keys("ctrl+l", "ctrl+a", "ctrl+v")
-    time.sleep(0.7)  # the chooser ignores Enter until it has looked the folder up
-    window.keys("Return")
+
+    # The chooser ignores its button until it has looked the folder up.
+    def is_accepted():
+        for node in window.nodes():
+            if re.fullmatch("_?(Open|Save|Export)", node.name) and role_of(node) == "push button":
+                node.queryAction().doAction(0)
+        return not window.find_windows(title)
+    window.wait(retrying(is_accepted), f"{path} to be chosen")
 
 
 def everything_said(window):
@@ -197,10 +202,11 @@ def test_the_desktops_settings(open_window, tmp_path, plain):
             return sum(event[0] == "frame" for event in window.events[since:])
 
         if plain:
-            time.sleep(1)
-            assert frames() < 8
+            window.keys("space")  # playing on shows that the time of a flight has passed
+            window.shows("Step 4 of 9")
+            assert frames() < 20
         else:
-            window.wait(lambda: frames() >= 8, "the values to move")
+            window.wait(lambda: frames() >= 20, "the values to move")
         window.screenshot(tmp_path / "screen.png")
         colours = subprocess.run(
             ["convert", tmp_path / "screen.png", "-depth", "8", "-format", "%c", "histogram:info:"],

@@ -70,7 +70,6 @@ class WatchedWindow(contextlib.AbstractContextManager):
     def catch_up(self):
         """Waits until its main loop has come to all the input so far."""
         has_answered = self.x11.ping(self.id)
-        time.sleep(0.01)
         self.wait(has_answered, "the main loop to answer")
 
     def give_run_time(self, seconds=1):
@@ -104,6 +103,5 @@ class WatchedWindow(contextlib.AbstractContextManager):
                 else:
                     self.x11.ask_to_close(surface.id)
             self.catch_up()
-            time.sleep(0.3)
         self.wait(step_back, "it to quit")
         self.check_nothing_is_left()

@@ -2,6 +2,7 @@
 #include "editor/editor.h"
 
 #include "actions.h"
+#include "base/error.h"
 #include "editor/pasting.h"
 #include "editor/saving.h"
 #include "editor/search-bar.h"
@@ -214,26 +215,29 @@ static void adopt_next_setup(Editor *editor)
   editor_adopt(editor, setup, document_new(setup));
 }
 
-static void guard_opening(Setup *setup, gpointer data)
+static void guard_opening(Setup *setup, bool is_suggestion, gpointer data)
 {
   Editor *editor = data;
+  if (is_suggestion && !editor->document->path && !editor->was_typed_in) {
+    model_try(editor->model, setup);
+    return;
+  }
   setup_free(editor->next_setup);
   editor->next_setup = setup;
   saving_confirm(editor, adopt_next_setup);
 }
 
-/* "Line 3: use of undeclared identifier 'x'", from the first error among clang's lines. */
-static char *first_problem(const char *file, const char *message)
+/* "Line 3: use of undeclared identifier 'x'". */
+static char *first_problem(const char *file, const GError *error)
 {
-  g_autofree char *valid = g_utf8_make_valid(message, -1);
-  g_autofree char *name = g_regex_escape_string(file, -1);
-  g_autofree char *pattern = g_strdup_printf("^%s:(\\d+):(?:\\d+:)? (?:fatal )?(?:error: )?", name);
-  g_autoptr(GRegex) place = g_regex_new(pattern, 0, 0, NULL);
-  const char *line = strstr(valid, "error: ") ? strstr(valid, "error: ") : valid;
-  while (line > valid && line[-1] != '\n')
-    line--;
-  g_autofree char *text =
-      g_regex_replace(place, line, (gssize)strcspn(line, "\n"), 0, "Line \\1: ", 0, NULL);
+  const Diagnostic *first = error_first_diagnostic(error);
+  g_autofree char *text = NULL;
+  if (!first)
+    text = error_cause(error);
+  else if (g_str_equal(first->file, file))
+    text = g_strdup_printf("Line %u: %s", first->line, first->text);
+  else
+    text = g_strdup_printf("%s, line %u: %s", first->file, first->line, first->text);
   return g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), MAX_PROBLEM_CHARS));
 }
 
@@ -244,7 +248,7 @@ static void on_run_changed(UpsweepWindow *window)
   gtk_widget_set_visible(editor_part(editor, "problem_bar"), model_is_outdated(editor->model));
   if (!model_is_outdated(editor->model))
     return;
-  g_autofree char *problem = first_problem(setup->source.file, model_error(editor->model)->message);
+  g_autofree char *problem = first_problem(setup->source.file, model_error(editor->model));
   g_autofree char *repaired = typography_repair(setup->source.text);
   gtk_label_set_text(editor_part(editor, "problem"), problem);
   gtk_widget_set_visible(editor_part(editor, "repair"), repaired != NULL);

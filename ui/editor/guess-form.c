@@ -59,10 +59,8 @@ static void fill_entry(GuessForm *self, const Trace *trace)
 
 static void fill_arguments(GuessForm *self, const Trace *trace)
 {
-  g_autoptr(GArray) guesses = guesses_list_arguments(
-      model_setup(self->model),
-      trace && trace->run.entry_kind != ENTRY_MAIN ? trace->run.arguments : NULL,
-      model_error(self->model));
+  g_autoptr(GArray) guesses =
+      guesses_list_arguments(model_setup(self->model), trace, model_error(self->model));
   gtk_widget_grab_focus(GTK_WIDGET(self->entry)); /* it may be in a field that is about to go */
   for (; self->fields->len > 0; g_ptr_array_remove_index(self->fields, 0))
     gtk_grid_remove_row(self->arguments, 0);

@@ -214,7 +214,7 @@ void saving_confirm(Editor *editor, EditorStep *then)
   adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
 }
 
-/* A save that the user asks for leads nowhere, whatever an earlier, cancelled one was for. */
+/* A save that the user asks for has no follow-up action, even if an earlier, cancelled one had. */
 static Editor *begin_saving(gpointer window)
 {
   editor_of(window)->after_saving = NULL;

@@ -140,7 +140,7 @@ void watching_install(Editor *editor)
   };
   g_action_map_add_action_entries(G_ACTION_MAP(editor->window), entries, G_N_ELEMENTS(entries),
                                   editor->window);
-  /* A network folder tells a monitor nothing. */
+  /* A file monitor gets no events from a network folder. */
   g_signal_connect_swapped(editor->window, "notify::is-active", G_CALLBACK(look_soon), editor);
   offer_abandoned(editor);
 }

@@ -18,7 +18,7 @@ void model_emit_view_changed(Model *self)
   g_signal_emit(self, signals[VIEW_CHANGED], 0);
 }
 
-static int arrival_step(Model *self)
+static int arcompared_step(Model *self)
 {
   const Trace *trace = model_trace(self);
   int last = model_step_count(self) - 1;
@@ -26,7 +26,7 @@ static int arrival_step(Model *self)
     return NONE;
   if (self->kept_step != NONE)
     return MIN(self->kept_step, last);
-  if (self->pace.hides_ahead && self->arrival != ARRIVE_SAME_STEP)
+  if (self->playback.hides_ahead && self->arrival != ARRIVE_SAME_STEP)
     return 0;
   if (self->arrival == ARRIVE_FINDING && self->wanted_finding < trace->findings->len &&
       trace_finding(trace, self->wanted_finding)->step != NONE)
@@ -42,35 +42,21 @@ static int arrival_step(Model *self)
   return self->arrival == ARRIVE_START ? 0 : last;
 }
 
-/* The "a, b, c." that ends the error for a file with several kernels, or NULL. */
-static const char *entries_in_error(const GError *error)
-{
-  static const char lead_in[] = "--entry: ";
-  if (!error || !g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))
-    return NULL;
-  const char *list = strstr(error->message, lead_in);
-  return list && g_str_has_suffix(list, ".") ? list + strlen(lead_in) : NULL;
-}
-
-/* The "a, b, c" that ends the question about host code, or NULL. */
-static const char *kernels_in_error(const GError *error)
-{
-  static const char lead_in[] = "\nKernels: ";
-  const char *list = error ? g_strrstr(error->message, lead_in) : NULL;
-  return list ? list + strlen(lead_in) : NULL;
-}
-
+/* A source that no longer compiles keeps the entries that it had. */
 static void note_entries(Model *self)
 {
-  const char *list = entries_in_error(self->error);
-  if (self->story) {
-    setup_set(&self->entries, story_trace(self->story)->run.entries);
-    setup_set(&self->kernels, story_trace(self->story)->run.kernels);
-  } else if (model_needs_permission(self)) {
-    setup_set(&self->kernels, kernels_in_error(self->error));
-  } else if (list) {
-    g_free(self->entries);
-    self->entries = g_strndup(list, strlen(list) - 1);
+  const Trace *trace = model_trace(self);
+  const Refusal *refusal = error_refusal(self->error);
+  unsigned count = trace ? trace->entries->len : refusal->choices->len;
+  if (count == 0)
+    return;
+  g_ptr_array_set_size(self->entries, 0);
+  g_ptr_array_set_size(self->kernels, 0);
+  for (unsigned i = 0; i < count; i++) {
+    const char *name = trace ? trace_entry(trace, i)->name : refusal_choice(refusal, i)->name;
+    g_ptr_array_add(self->entries, g_strdup(name));
+    if (trace ? trace_entry(trace, i)->kind == ENTRY_KERNEL : refusal_choice(refusal, i)->is_kernel)
+      g_ptr_array_add(self->kernels, g_strdup(name));
   }
 }
 
@@ -80,7 +66,8 @@ static bool is_about_text(const GError *error)
          g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED);
 }
 
-/* An edit that doesn't compile keeps the last story. One with no steps keeps the place for later.
+/* After an edit that doesn't compile, the last story stays. After one whose run has no steps, the
+ * step is remembered for the next run.
  */
 static void replace_story(Model *self, Story *story, const GError *error)
 {
@@ -104,9 +91,9 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
   note_entries(self);
 
   self->call = self->request.launch == NONE ? stepless_call_of_finding(model_trace(self), 0) : NONE;
-  self->step = arrival_step(self);
+  self->step = arcompared_step(self);
   self->kept_step = self->step == NONE ? self->kept_step : NONE;
-  if (self->pace.hides_ahead && self->step != NONE)
+  if (self->playback.hides_ahead && self->step != NONE)
     self->call = NONE;
   if (self->step == NONE)
     g_clear_handle_id(&self->play_timer, g_source_remove);
@@ -133,7 +120,7 @@ void model_request_run(Model *self, Arrival arrival)
   g_signal_emit(self, signals[STATUS_CHANGED], 0);
 }
 
-/* A setup as text, without what leaves the steps as they are. */
+/* A setup as text, without the fields that don't change the steps. */
 static char *launch_text(const Setup *setup)
 {
   g_autoptr(Setup) launch = setup_copy(setup);
@@ -176,8 +163,8 @@ static void model_finalize(GObject *object)
 {
   Model *self = UPSWEEP_MODEL(object);
   setup_free(self->setup);
-  g_free(self->entries);
-  g_free(self->kernels);
+  g_ptr_array_unref(self->entries);
+  g_ptr_array_unref(self->kernels);
   g_ptr_array_unref(self->undo);
   g_clear_pointer(&self->story, story_unref);
   g_clear_error(&self->error);
@@ -199,8 +186,10 @@ static void model_init(Model *self)
 {
   self->runner = runner_new((RunnerListener){on_run_finished, on_gpu_refused}, self);
   self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)setup_free);
+  self->entries = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  self->kernels = g_ptr_array_new_null_terminated(1, g_free, TRUE);
   self->opening_view = first_faulty_block;
-  self->pace.speed = 1;
+  self->playback.speed = 1;
   self->held_step = NONE;
   self->step = NONE;
   self->call = NONE;
@@ -233,9 +222,17 @@ void model_guard_opening(Model *self, OpenGuard *guard, gpointer data)
 void model_open(Model *self, Setup *setup)
 {
   if (self->guard)
-    self->guard(setup, self->guard_data);
+    self->guard(setup, false, self->guard_data);
   else
     model_start(self, setup);
+}
+
+void model_suggest(Model *self, Setup *setup)
+{
+  if (self->guard)
+    self->guard(setup, true, self->guard_data);
+  else
+    model_try(self, setup);
 }
 
 void model_start(Model *self, Setup *setup)
@@ -244,8 +241,8 @@ void model_start(Model *self, Setup *setup)
   self->kept_step = setup->bookmark.step > 0 ? (int)MIN(setup->bookmark.step - 1, G_MAXINT) : NONE;
   setup->bookmark.step = 0;
   g_ptr_array_set_size(self->undo, 0);
-  g_clear_pointer(&self->entries, g_free);
-  g_clear_pointer(&self->kernels, g_free);
+  g_ptr_array_set_size(self->entries, 0);
+  g_ptr_array_set_size(self->kernels, 0);
   model_set_thread(self, NONE);
   replace_setup(self, setup, ARRIVE_START, self->opening_view);
 }
@@ -318,17 +315,17 @@ const GError *model_error(Model *self)
 
 GStrv model_entries(Model *self)
 {
-  return g_strsplit(self->entries ? self->entries : "", ", ", -1);
+  return g_strdupv((GStrv)self->entries->pdata);
 }
 
 GStrv model_kernels(Model *self)
 {
-  return g_strsplit(self->kernels ? self->kernels : "", ", ", -1);
+  return g_strdupv((GStrv)self->kernels->pdata);
 }
 
 bool model_needs_entry(Model *self)
 {
-  return !self->setup->entry.name && entries_in_error(self->error);
+  return !self->setup->entry.name && error_refusal(self->error)->reason == REFUSAL_SEVERAL_KERNELS;
 }
 
 bool model_takes_n(Model *self)

@@ -30,6 +30,8 @@ void model_change(Model *self, Setup *setup); /* the user's own edit */
 void model_try(Model *self, Setup *setup);    /* one of our suggestions, which can be undone */
 void model_change_launch(Model *self, Setup *setup, int32_t launch); /* and stays on that launch */
 void model_open_at(Model *self, Setup *setup, Request view);         /* on a launch and block */
+/* Another source that we suggest: as model_try(), but the guard decides if the user has typed. */
+void model_suggest(Model *self, Setup *setup);
 void model_edit(Model *self, Setup *setup); /* of the source: keeps the step and the block */
 void model_set_n(Model *self, int64_t n);
 const Setup *model_undo_target(Model *self); /* or NULL */
@@ -37,11 +39,11 @@ void model_undo(Model *self);
 
 /* With a guard, model_open() only hands it the setup. It calls model_start() when, and if, the
  * source on show may go. */
-typedef void OpenGuard(Setup *setup, gpointer data);
+typedef void OpenGuard(Setup *setup, bool is_suggestion, gpointer data);
 void model_guard_opening(Model *self, OpenGuard *guard, gpointer data);
 void model_start(Model *self, Setup *setup);
 
-/* The run. While the model is busy these still tell of the one before. */
+/* The run. While the model is busy these still describe the one before. */
 
 Story *model_story(Model *self);       /* NULL before the first run, and after most errors */
 const Trace *model_trace(Model *self); /* likewise */
@@ -74,13 +76,14 @@ void model_show_finding(Model *self, unsigned index); /* its block and step, or 
 /* How the run unfolds, for teaching. */
 
 typedef struct {
-  bool hides_ahead; /* nothing tells of a fault before its step, and a new run opens on the first */
-  bool by_thread;   /* a step is played one thread at a time */
-  double speed;     /* of playing; 1 is normal */
-} Pace;
+  bool
+      hides_ahead; /* nothing describes a fault before its step, and a new run opens on the first */
+  bool by_thread;  /* a step is played one thread at a time */
+  double speed;    /* of playing; 1 is normal */
+} Playback;
 
-Pace model_pace(Model *self);
-void model_set_pace(Model *self, Pace pace);
+Playback model_playback(Model *self);
+void model_set_playback(Model *self, Playback playback);
 void model_advance(Model *self, int way); /* by a step or a thread: 1 forward, -1 back */
 
 /* Goes to the step, and allows none after it until it is called with NONE or a new run arrives. A
@@ -88,8 +91,8 @@ void model_advance(Model *self, int way); /* by a step or a thread: 1 forward, -
 void model_hold(Model *self, int step, bool veiled);
 bool model_is_veiled(Model *self); /* the current step is */
 
-/* Whether widgets may tell of a step's faults yet. */
-bool model_may_tell(Model *self, int step);
+/* Whether widgets may describe a step's faults yet. */
+bool model_may_reveal(Model *self, int step);
 
 /* A program's calls. One is singled out from a click on it until the next change of step. */
 

@@ -28,10 +28,10 @@ struct _Model {
 
   Story *story;
   GError *error;
-  char *entries, *kernels; /* "a, b, c"; kept while one of them fails to run */
+  GPtrArray *entries, *kernels; /* their names, and then NULL */
   int step, thread, call;
   guint play_timer;
-  Pace pace;
+  Playback playback;
   int held_step;
   bool is_veiled;
 };

@@ -47,7 +47,7 @@ LaunchField setup_form_part(FormField field)
 char *setup_form_text(const Setup *setup, int32_t launch, FormField field)
 {
   if (launch != NONE && setup_form_part(field) != FIELD_NONE)
-    return g_strdup(host_setup_override(setup, launch, setup_form_part(field)));
+    return g_strdup(launch_override(&setup->launch, launch, setup_form_part(field)));
   switch (field) {
   case FORM_N:
     return g_strdup_printf("%" PRId64, setup->data.n);
@@ -165,7 +165,7 @@ bool setup_form_apply(Setup *setup, int32_t launch, FormField field, const char 
                                             [FORM_PAD] = &setup->entry.pad};
   bool is_override = launch != NONE && setup_form_part(field) != FIELD_NONE;
   if (is_override)
-    host_setup_set_override(setup, launch, setup_form_part(field), text);
+    launch_set_override(&setup->launch, launch, setup_form_part(field), text);
   if (!is_override || !text)
     setup_set(members[field], text);
   return true;

@@ -28,7 +28,7 @@ void model_set_step(Model *self, int step)
   if (step == self->step && !self->play_timer && self->call == NONE)
     return;
   g_clear_handle_id(&self->play_timer, g_source_remove);
-  if (self->pace.by_thread && step != self->step)
+  if (self->playback.by_thread && step != self->step)
     self->thread = NONE;
   self->step = step;
   self->call = NONE;
@@ -54,7 +54,7 @@ void model_set_thread(Model *self, int thread)
  * step counts as done. */
 static bool take_turn(Model *self, int way)
 {
-  bool in_turns = self->pace.by_thread && !model_is_veiled(self);
+  bool in_turns = self->playback.by_thread && !model_is_veiled(self);
   int thread = in_turns && (self->thread != NONE || way < 0)
                    ? story_next_worker(self->story, self->step, self->thread, way)
                    : NONE;
@@ -64,7 +64,7 @@ static bool take_turn(Model *self, int way)
     self->step += way;
     thread = story_next_worker(self->story, self->step, NONE, way);
   }
-  self->thread = self->pace.by_thread ? thread : self->thread;
+  self->thread = self->playback.by_thread ? thread : self->thread;
   self->call = NONE;
   return true;
 }
@@ -72,7 +72,7 @@ static bool take_turn(Model *self, int way)
 static bool is_at_end(Model *self)
 {
   return self->step == last_allowed_step(self) &&
-         !(self->pace.by_thread && self->thread != NONE && !model_is_veiled(self) &&
+         !(self->playback.by_thread && self->thread != NONE && !model_is_veiled(self) &&
            story_next_worker(self->story, self->step, self->thread, 1) != NONE);
 }
 
@@ -92,7 +92,7 @@ static void keep_playing(Model *self)
   self->play_timer =
       is_at_end(self)
           ? 0
-          : g_timeout_add_once((guint)(PLAY_INTERVAL_MS / self->pace.speed), play_turn, self);
+          : g_timeout_add_once((guint)(PLAY_INTERVAL_MS / self->playback.speed), play_turn, self);
 }
 
 static void play_turn(gpointer data)
@@ -116,7 +116,7 @@ void model_set_playing(Model *self, bool playing)
   if (playing) {
     if (is_at_end(self)) {
       self->step = 0;
-      self->thread = self->pace.by_thread ? NONE : self->thread;
+      self->thread = self->playback.by_thread ? NONE : self->thread;
     } else {
       take_turn(self, 1);
     }
@@ -126,14 +126,14 @@ void model_set_playing(Model *self, bool playing)
   model_emit_view_changed(self);
 }
 
-Pace model_pace(Model *self)
+Playback model_playback(Model *self)
 {
-  return self->pace;
+  return self->playback;
 }
 
-void model_set_pace(Model *self, Pace pace)
+void model_set_playback(Model *self, Playback playback)
 {
-  self->pace = pace;
+  self->playback = playback;
   model_emit_view_changed(self);
 }
 
@@ -151,12 +151,12 @@ bool model_is_veiled(Model *self)
   return self->is_veiled && self->step != NONE && self->step == self->held_step;
 }
 
-bool model_may_tell(Model *self, int step)
+bool model_may_reveal(Model *self, int step)
 {
-  if (!self->pace.hides_ahead || self->step == NONE)
+  if (!self->playback.hides_ahead || self->step == NONE)
     return true;
   if (step != self->step)
     return step < self->step;
-  return !model_is_veiled(self) && !(self->pace.by_thread && self->thread != NONE &&
+  return !model_is_veiled(self) && !(self->playback.by_thread && self->thread != NONE &&
                                      self->thread < story_first_faulty_thread(self->story, step));
 }

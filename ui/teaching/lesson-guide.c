@@ -67,7 +67,7 @@ static void say_summary(LessonGuide *self)
                                .forward = has_sequel(self) ? "Next lesson" : "Finish"});
 }
 
-/* The device and the leave to run host code are the user's, and no part of a page. */
+/* The device and the permission to run host code are the user's, and no part of a page. */
 static bool has_setup(Model *model, const Setup *setup)
 {
   g_autoptr(Setup) alike = setup_copy(setup);

@@ -64,7 +64,7 @@ static void refresh_headline(PresentBar *self)
   const Finding *latest = NULL;
   for (unsigned i = 0; trace && i < trace->findings->len; i++) {
     const Finding *finding = trace_finding(trace, i);
-    if (model_may_tell(self->model, due_step(finding, last)) &&
+    if (model_may_reveal(self->model, due_step(finding, last)) &&
         (!latest || (due_step(finding, last) > due_step(latest, last) &&
                      finding->severity >= latest->severity)))
       latest = finding;
@@ -74,7 +74,7 @@ static void refresh_headline(PresentBar *self)
   if (latest) {
     text = latest->title;
     css_class = latest->severity == SEVERITY_ERROR ? "fault-title" : "warning-title";
-  } else if (trace && trace->verdict.sentence && model_may_tell(self->model, last)) {
+  } else if (trace && trace->verdict.sentence && model_may_reveal(self->model, last)) {
     text = trace->verdict.sentence;
     css_class = trace->verdict.result == RESULT_RIGHT ? "right-title" : css_class;
   }

@@ -16,7 +16,7 @@ struct _QuestionView {
   TreeView *tree;
   Question *question; /* or NULL */
   bool is_open;
-  Outcome outcome;
+  AnswerOutcome outcome;
   GtkWidget *entries[QUESTION_MAX_BLANKS];
 
   GtkLabel *prompt, *verdict, *reasons;
@@ -196,13 +196,14 @@ static void say(QuestionView *self, const char *verdict, const char *css_class, 
   style_set_optional_label(self->reasons, reasons && *reasons ? reasons : NULL);
 }
 
-static void conclude(QuestionView *self, Outcome outcome, const char *reasons)
+static void conclude(QuestionView *self, AnswerOutcome outcome, const char *reasons)
 {
   static const char *const verdicts[] = {"The answer", "✗ Not quite", "✓ Right"};
   static const char *const classes[] = {"heading", "fault-title", "right-title"};
   self->outcome = outcome;
   say(self, verdicts[outcome], classes[outcome], reasons);
-  /* It counts as open until the model has arrived, so that no one takes that for a new step. */
+  /* The question stays open until the model is on its step, so that observers don't take that move
+   * for a new step. */
   model_hold(self->model, NONE, false);
   model_set_step(self->model, self->question->answer_step);
   set_open(self, false);
@@ -215,7 +216,7 @@ static void check_fault(QuestionView *self)
   guint choice = gtk_drop_down_get_selected(self->steps);
   int guess = choice >= CHOICE_FIRST_STEP ? (int)choice - CHOICE_FIRST_STEP : NONE;
   g_autofree char *reasons = fault_explain(story, guess);
-  Outcome outcome = guess == fault_first_step(story) ? OUTCOME_RIGHT : OUTCOME_WRONG;
+  AnswerOutcome outcome = guess == fault_first_step(story) ? OUTCOME_RIGHT : OUTCOME_WRONG;
   conclude(self, choice == CHOICE_UNMADE ? OUTCOME_SHOWN : outcome, reasons);
 }
 
@@ -288,7 +289,7 @@ void question_view_check(QuestionView *self)
     check_blanks(self);
 }
 
-Outcome question_view_outcome(QuestionView *self)
+AnswerOutcome question_view_outcome(QuestionView *self)
 {
   return self->outcome;
 }

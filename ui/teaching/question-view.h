@@ -18,5 +18,5 @@ bool question_view_is_open(QuestionView *self);
 /* With nothing filled in, this shows the answer. Text that is no number keeps the question open. */
 void question_view_check(QuestionView *self);
 
-typedef enum { OUTCOME_SHOWN, OUTCOME_WRONG, OUTCOME_RIGHT } Outcome;
-Outcome question_view_outcome(QuestionView *self);
+typedef enum { OUTCOME_SHOWN, OUTCOME_WRONG, OUTCOME_RIGHT } AnswerOutcome;
+AnswerOutcome question_view_outcome(QuestionView *self);

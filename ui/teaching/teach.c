@@ -87,8 +87,8 @@ static void arrange(gpointer window)
   g_simple_action_set_enabled(actions_find(window, "show-source"), is_teaching);
   g_simple_action_set_enabled(actions_find(window, "larger-text"), is_presenting);
   g_simple_action_set_enabled(actions_find(window, "smaller-text"), is_presenting);
-  model_set_pace(window_model(window),
-                 (Pace){is_teaching, is_on(window, "by-thread"), chosen_speed(window)});
+  model_set_playback(window_model(window),
+                     (Playback){is_teaching, is_on(window, "by-thread"), chosen_speed(window)});
 }
 
 static void set_option(ACTION_PARAMETERS)

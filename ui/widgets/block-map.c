@@ -1,4 +1,4 @@
-/* Holds an overview for the widget's width; ui/draw lays it out and draws it. */
+/* Holds an overview for the widget's width; picture/overview.h lays it out and draws it. */
 #include "widgets/block-map.h"
 
 #include "picture/overview.h"

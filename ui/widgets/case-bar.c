@@ -16,7 +16,7 @@ static void refresh(CaseBar *self)
 {
   const Setup *setup = model_setup(self->model);
   gtk_widget_set_visible(GTK_WIDGET(self),
-                         setup->gallery.story && !model_pace(self->model).hides_ahead);
+                         setup->gallery.story && !model_playback(self->model).hides_ahead);
   gtk_label_set_text(self->story, setup->gallery.story ? setup->gallery.story : "");
   gtk_widget_set_visible(self->corrected,
                          setup->gallery.corrected && example_find(setup->gallery.corrected));
@@ -28,10 +28,7 @@ static void open_corrected(CaseBar *self)
   if (!setup)
     return;
   setup->hardware.device = model_setup(self->model)->hardware.device;
-  if (example_is_unedited(model_setup(self->model)))
-    model_try(self->model, setup);
-  else
-    model_open(self->model, setup); /* which asks about the user's edits */
+  model_suggest(self->model, setup);
 }
 
 static void case_bar_class_init(CaseBarClass *class)

@@ -1,4 +1,5 @@
-/* An example's story, and the way to its corrected version. Hidden if it would spoil a question. */
+/* An example's story, and the way to its corrected version. Hidden if it would give away an answer.
+ */
 #pragma once
 
 #include "model/model.h"

@@ -1,4 +1,4 @@
-/* Runs a study in the background for each choice of rival; ui/draw draws it. */
+/* Runs a study in the background for each choice of a scan to compare with; picture/ draws it. */
 #include "widgets/cost-dialog.h"
 
 #include "advice/study.h"
@@ -13,13 +13,13 @@ enum { CHART_WIDTH = 880 };
 
 struct _CostDialog {
   AdwWindow parent_instance;
-  GtkDropDown *rival;
-  GtkStringList *rival_titles;
+  GtkDropDown *other_scan;
+  GtkStringList *other_titles;
   GtkLabel *note;
   GtkDrawingArea *chart;
-  GPtrArray *rivals; /* Example, by row of the drop-down; NULL for none */
+  GPtrArray *other_scans; /* Example, by row of the drop-down; NULL for none */
   Setup *setup;
-  Lane *lane;
+  JobQueue *queue;
   Study *study;
   Painter *painter;
 };
@@ -27,7 +27,7 @@ struct _CostDialog {
 G_DEFINE_FINAL_TYPE(CostDialog, cost_dialog, ADW_TYPE_WINDOW)
 
 typedef struct {
-  Setup *setup, *rival;
+  Setup *setup, *other_scan;
   Study *study;
 } StudyJob;
 
@@ -35,7 +35,7 @@ static void study_job_free(gpointer data)
 {
   StudyJob *job = data;
   setup_free(job->setup);
-  setup_free(job->rival);
+  setup_free(job->other_scan);
   g_clear_pointer(&job->study, study_free);
   g_free(job);
 }
@@ -44,7 +44,7 @@ static bool study_job_work(gpointer data, G_GNUC_UNUSED Worker *worker, GCancell
                            GError **error)
 {
   StudyJob *job = data;
-  job->study = study_run(job->setup, job->rival, cancellable, error);
+  job->study = study_run(job->setup, job->other_scan, cancellable, error);
   return job->study != NULL;
 }
 
@@ -78,14 +78,15 @@ static void on_study_done(gpointer data, const GError *error, gpointer user_data
 static void start_study(CostDialog *self)
 {
   static const JobKind kind = {study_job_work, on_study_done, study_job_free};
-  if (!self->lane)
+  if (!self->queue)
     return;
-  const Example *rival = g_ptr_array_index(self->rivals, gtk_drop_down_get_selected(self->rival));
+  const Example *other_scan =
+      g_ptr_array_index(self->other_scans, gtk_drop_down_get_selected(self->other_scan));
   StudyJob *job = g_new0(StudyJob, 1);
   job->setup = setup_copy(self->setup);
-  job->rival = rival ? example_open(rival->name, NULL) : NULL;
+  job->other_scan = other_scan ? example_open(other_scan->name, NULL) : NULL;
   gtk_label_set_text(self->note, "Running at each power of two…");
-  lane_submit(self->lane, &kind, job);
+  job_queue_submit(self->queue, &kind, job);
 }
 
 static void draw_chart(G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int width,
@@ -96,12 +97,12 @@ static void draw_chart(G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int widt
     cost_chart_draw(self->painter, cr, self->study, style_palette(), width);
 }
 
-/* The cases of failed launches, and their corrections, are no rivals. */
-static void list_rivals(CostDialog *self)
+/* The cases of failed launches, and their corrections, are not offered. */
+static void list_other_scans(CostDialog *self)
 {
   g_autoptr(GHashTable) corrections = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_ptr_array_add(self->rivals, NULL);
-  gtk_string_list_append(self->rival_titles, "Nothing");
+  g_ptr_array_add(self->other_scans, NULL);
+  gtk_string_list_append(self->other_titles, "Nothing");
   for (unsigned i = 0; example_at(i); i++) {
     g_autoptr(Setup) example = example_open(example_at(i)->name, NULL);
     if (example && example->gallery.story && example->gallery.corrected)
@@ -110,14 +111,14 @@ static void list_rivals(CostDialog *self)
         g_hash_table_contains(corrections, example_at(i)->name) ||
         g_str_equal(example->source.text, self->setup->source.text))
       continue;
-    g_ptr_array_add(self->rivals, (gpointer)example_at(i));
-    gtk_string_list_append(self->rival_titles, example_at(i)->title);
+    g_ptr_array_add(self->other_scans, (gpointer)example_at(i));
+    gtk_string_list_append(self->other_titles, example_at(i)->title);
   }
 }
 
 static void cost_dialog_dispose(GObject *object)
 {
-  g_clear_pointer(&UPSWEEP_COST_DIALOG(object)->lane, lane_free);
+  g_clear_pointer(&UPSWEEP_COST_DIALOG(object)->queue, job_queue_free);
   G_OBJECT_CLASS(cost_dialog_parent_class)->dispose(object);
 }
 
@@ -125,7 +126,7 @@ static void cost_dialog_finalize(GObject *object)
 {
   CostDialog *self = UPSWEEP_COST_DIALOG(object);
   g_clear_pointer(&self->study, study_free);
-  g_ptr_array_unref(self->rivals);
+  g_ptr_array_unref(self->other_scans);
   setup_free(self->setup);
   painter_free(self->painter);
   G_OBJECT_CLASS(cost_dialog_parent_class)->finalize(object);
@@ -137,8 +138,8 @@ static void cost_dialog_class_init(CostDialogClass *class)
   G_OBJECT_CLASS(class)->finalize = cost_dialog_finalize;
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/cost-dialog.ui");
-  gtk_widget_class_bind_template_child(widget_class, CostDialog, rival);
-  gtk_widget_class_bind_template_child(widget_class, CostDialog, rival_titles);
+  gtk_widget_class_bind_template_child(widget_class, CostDialog, other_scan);
+  gtk_widget_class_bind_template_child(widget_class, CostDialog, other_titles);
   gtk_widget_class_bind_template_child(widget_class, CostDialog, note);
   gtk_widget_class_bind_template_child(widget_class, CostDialog, chart);
   gtk_widget_class_bind_template_callback(widget_class, start_study);
@@ -148,7 +149,7 @@ static void cost_dialog_class_init(CostDialogClass *class)
 static void cost_dialog_init(CostDialog *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  self->rivals = g_ptr_array_new();
+  self->other_scans = g_ptr_array_new();
   self->painter = painter_new();
   gtk_drawing_area_set_content_width(self->chart, CHART_WIDTH);
   gtk_drawing_area_set_draw_func(self->chart, draw_chart, self, NULL);
@@ -159,8 +160,8 @@ void cost_dialog_present(GtkWindow *parent, const Setup *setup)
 {
   CostDialog *self = g_object_new(UPSWEEP_TYPE_COST_DIALOG, "transient-for", parent, NULL);
   self->setup = setup_copy(setup);
-  list_rivals(self);
-  self->lane = lane_new(self);
+  list_other_scans(self);
+  self->queue = job_queue_new(self);
   start_study(self);
   gtk_window_present(GTK_WINDOW(self));
 }

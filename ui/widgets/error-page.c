@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "setup/typography.h"
+#include "story/refusal-words.h"
 #include "widgets/style.h"
 #include "widgets/wrap-box.h"
 
@@ -89,7 +90,7 @@ static void ask_for_permission(ErrorPage *self, const GError *error)
   offer_kernels(self);
 }
 
-static void tell_of_no_launch(ErrorPage *self, const Trace *trace)
+static void show_no_launch(ErrorPage *self, const Trace *trace)
 {
   bool wants_arguments =
       trace->run.entry_kind == ENTRY_MAIN && !model_setup(self->model)->entry.program_arguments;
@@ -115,9 +116,10 @@ static bool was_too_much(const GError *error)
          g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT);
 }
 
-static void tell_of_error(ErrorPage *self, const GError *error)
+static void show_error(ErrorPage *self, const GError *error)
 {
-  g_autofree char *valid = g_utf8_make_valid(error->message, -1);
+  g_autofree char *text = refusal_describe(error);
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
   g_autofree char *message =
       g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), MAX_MESSAGE_CHARS));
   set_words(self, title_for(error), g_strchomp(message));
@@ -134,15 +136,6 @@ static void tell_of_error(ErrorPage *self, const GError *error)
   if (was_too_much(error) && setup->permission != HOST_FORBIDDEN &&
       (!setup->entry.name || g_str_equal(setup->entry.name, "main")))
     offer_kernels(self);
-}
-
-/* The name of a kernel that the source launches and lacks, if that is the error. */
-static char *missing_kernel(const GError *error)
-{
-  g_autoptr(GRegex) words =
-      g_regex_new("launches the kernel (\\w+), which isn't in the text", G_REGEX_RAW, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  return g_regex_match(words, error->message, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
 static void ask_for_kernel(ErrorPage *self, const char *name)
@@ -175,17 +168,17 @@ static void refresh(ErrorPage *self)
                   g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE));
   if (!error_page_is_needed(self->model))
     return;
-  g_autofree char *kernel = error ? missing_kernel(error) : NULL;
+  const Refusal *refusal = error_refusal(error);
   if (!error)
-    tell_of_no_launch(self, model_trace(self->model));
-  else if (kernel)
-    ask_for_kernel(self, kernel);
+    show_no_launch(self, model_trace(self->model));
+  else if (refusal->reason == REFUSAL_MISSING_KERNEL)
+    ask_for_kernel(self, refusal->subject);
   else if (model_needs_entry(self->model))
     ask_for_entry(self);
   else if (model_needs_permission(self->model))
     ask_for_permission(self, error);
   else
-    tell_of_error(self, error);
+    show_error(self, error);
 }
 
 static void error_page_class_init(ErrorPageClass *class)

@@ -2,6 +2,7 @@
 #include "widgets/findings-pane.h"
 
 #include "advice/advice.h"
+#include "story/run-words.h"
 #include "widgets/fitted-frame.h"
 #include "widgets/offers.h"
 #include "widgets/style.h"
@@ -150,9 +151,9 @@ static void refresh_printed(FindingsPane *self, const Trace *trace)
 }
 
 /* The first few notes leave room for the findings; the tooltip has them all. */
-static void refresh_notes(FindingsPane *self, const char *notes)
+static void refresh_notes(FindingsPane *self, const Trace *trace)
 {
-  g_auto(GStrv) lines = g_strsplit(notes ? notes : "", "\n", -1);
+  g_auto(GStrv) lines = run_describe_notes(trace);
   unsigned count = g_strv_length(lines);
   g_autoptr(GString) text = g_string_new(NULL);
   for (unsigned i = 0; i < MIN(count, MOST_NOTES); i++)
@@ -161,7 +162,8 @@ static void refresh_notes(FindingsPane *self, const char *notes)
     g_string_append_printf(text, "\n… and %u more", count - MOST_NOTES);
   gtk_label_set_lines(self->notes, NOTE_LINES / CLAMP((int)count, 1, MOST_NOTES)); /* for each */
   style_set_optional_label(self->notes, count > 0 ? text->str : NULL);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->notes), notes);
+  g_autofree char *all = g_strjoinv("\n", lines);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->notes), count > 0 ? all : NULL);
 }
 
 static void refresh(FindingsPane *self)
@@ -172,7 +174,7 @@ static void refresh(FindingsPane *self)
     return;
   bool has_cards = trace->findings->len > 0;
   refresh_printed(self, trace);
-  refresh_notes(self, trace->run.notes);
+  refresh_notes(self, trace);
   refresh_cards(self, trace);
   refresh_verdict(self);
   gtk_widget_set_visible(self->cards_frame, has_cards);

@@ -15,7 +15,7 @@ struct _Gallery {
   GPtrArray *thumbnails;  /* GtkDrawingArea, by example; each holds its "pixels" */
   unsigned drawn;         /* how many of them have been tried */
   const Palette *palette; /* that they were drawn with */
-  Lane *lane;
+  JobQueue *queue;
 };
 
 G_DEFINE_FINAL_TYPE(Gallery, gallery, GTK_TYPE_POPOVER)
@@ -72,7 +72,7 @@ static void on_thumbnail_done(gpointer data, G_GNUC_UNUSED const GError *error, 
 
 static void stop_drawing(Gallery *self)
 {
-  g_clear_pointer(&self->lane, lane_free);
+  g_clear_pointer(&self->queue, job_queue_free);
 }
 
 static void draw_next(Gallery *self)
@@ -84,9 +84,9 @@ static void draw_next(Gallery *self)
   }
   ThumbnailJob *job = g_new0(ThumbnailJob, 1);
   *job = (ThumbnailJob){.example = example_at(self->drawn), .palette = self->palette};
-  if (!self->lane)
-    self->lane = lane_new(self);
-  lane_submit(self->lane, &kind, job);
+  if (!self->queue)
+    self->queue = job_queue_new(self);
+  job_queue_submit(self->queue, &kind, job);
 }
 
 static void paint_thumbnail(GtkDrawingArea *area, cairo_t *cr, G_GNUC_UNUSED int width,

@@ -67,7 +67,7 @@ static const char *guess_for(const Trace *trace, FormField field)
   return used[field];
 }
 
-/* For the empty field. A main that follows n even so has been given it by a guess. */
+/* The placeholder for an empty field. If main follows n even so, its arguments were guessed. */
 static const char *arguments_hint(const Trace *trace)
 {
   return trace && !trace->run.n_is_fixed ? "guessed; {n} stands for n" : "none; {n} stands for n";
@@ -222,7 +222,7 @@ static void on_commit(LaunchBar *self, BarField *field)
   self->committing = NULL;
 }
 
-/* Hands the arrow keys back to the tree, unless there is a typo to mend. */
+/* Hands the arrow keys back to the tree, unless there is a typo to fix. */
 static void on_entered(LaunchBar *self, BarField *field)
 {
   FormField id = field_id(self, field);

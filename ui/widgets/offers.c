@@ -19,9 +19,9 @@ struct _Offers {
   GtkWidget *all_sizes;
   GtkLabel *note;
   guint delay_timer;
-  Lane *search;
+  JobQueue *search;
   bool searched;          /* for the present setup, or about to */
-  bool has_errors;        /* the run that is searched from; a clean one is searched in silence */
+  bool has_errors;        /* the run that advice is sought for; no spinner shows if it is clean */
   GPtrArray *suggestions; /* Suggestion */
 };
 
@@ -124,7 +124,7 @@ static void on_search_done(gpointer data, const GError *error, gpointer user_dat
 {
   SearchJob *job = data;
   Offers *self = user_data;
-  g_clear_pointer(&self->search, lane_free);
+  g_clear_pointer(&self->search, job_queue_free);
   if (error) {
     style_set_optional_label(self->note, self->has_errors ? error->message : NULL);
     return;
@@ -152,14 +152,14 @@ static void start_search(gpointer data)
   SearchJob *job = g_new0(SearchJob, 1);
   job->setup = setup_copy(model_setup(self->model));
   job->story = story_ref(model_story(self->model));
-  self->search = lane_new(self);
-  lane_submit(self->search, &kind, job);
+  self->search = job_queue_new(self);
+  job_queue_submit(self->search, &kind, job);
 }
 
 static void stop_search(Offers *self)
 {
   g_clear_handle_id(&self->delay_timer, g_source_remove);
-  g_clear_pointer(&self->search, lane_free);
+  g_clear_pointer(&self->search, job_queue_free);
 }
 
 static void on_setup_changed(Offers *self)

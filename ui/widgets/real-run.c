@@ -9,7 +9,7 @@ struct _RealRun {
   GtkBox parent_instance;
   Model *model;
   GtkLabel *heading, *report;
-  Lane *lane; /* while it runs */
+  JobQueue *queue; /* while it runs */
 };
 
 G_DEFINE_FINAL_TYPE(RealRun, real_run, GTK_TYPE_BOX)
@@ -67,7 +67,7 @@ static void on_done(gpointer data, const GError *error, gpointer user_data)
 {
   const RealJob *job = data;
   RealRun *self = user_data;
-  g_clear_pointer(&self->lane, lane_free);
+  g_clear_pointer(&self->queue, job_queue_free);
   if (error) {
     show(self, "It could not be run as written", error->message);
     return;
@@ -79,13 +79,13 @@ static void on_done(gpointer data, const GError *error, gpointer user_data)
 
 static void dismiss(RealRun *self)
 {
-  g_clear_pointer(&self->lane, lane_free);
+  g_clear_pointer(&self->queue, job_queue_free);
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
 }
 
 static void real_run_dispose(GObject *object)
 {
-  g_clear_pointer(&UPSWEEP_REAL_RUN(object)->lane, lane_free);
+  g_clear_pointer(&UPSWEEP_REAL_RUN(object)->queue, job_queue_free);
   G_OBJECT_CLASS(real_run_parent_class)->dispose(object);
 }
 
@@ -118,7 +118,7 @@ void real_run_start(RealRun *self)
   job->setup = setup_copy(model_setup(self->model));
   if (!model_takes_n(self->model) && model_trace(self->model)->run.n > 0)
     job->setup->data.n = model_trace(self->model)->run.n; /* for overrides that use n */
-  self->lane = lane_new(self);
-  lane_submit(self->lane, &kind, job);
+  self->queue = job_queue_new(self);
+  job_queue_submit(self->queue, &kind, job);
   show(self, "As written, on the GPU", "Building with nvcc, and running…");
 }

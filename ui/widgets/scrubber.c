@@ -19,7 +19,7 @@ G_DEFINE_FINAL_TYPE(Scrubber, scrubber, GTK_TYPE_SCALE)
 static bool looks_faulty(Scrubber *self, int step)
 {
   return story_step_name(model_story(self->model), step)->faulty &&
-         model_may_tell(self->model, step);
+         model_may_reveal(self->model, step);
 }
 
 static Color step_color(Scrubber *self, int step)

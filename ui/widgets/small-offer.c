@@ -13,9 +13,9 @@ struct _SmallOffer {
   Model *model;
   GtkWidget *button;
   GtkLabel *label;
-  Lane *search;  /* while it lasts */
-  bool searched; /* for the present setup */
-  Setup *found;  /* or NULL */
+  JobQueue *search; /* while it lasts */
+  bool searched;    /* for the present setup */
+  Setup *found;     /* or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(SmallOffer, small_offer, GTK_TYPE_BOX)
@@ -46,7 +46,7 @@ static void on_search_done(gpointer data, G_GNUC_UNUSED const GError *error, gpo
 {
   SmallJob *job = data;
   SmallOffer *self = user_data;
-  g_clear_pointer(&self->search, lane_free);
+  g_clear_pointer(&self->search, job_queue_free);
   self->found = g_steal_pointer(&job->found);
   gtk_widget_set_visible(GTK_WIDGET(self), self->found != NULL);
   if (!self->found)
@@ -60,7 +60,7 @@ static void on_search_done(gpointer data, G_GNUC_UNUSED const GError *error, gpo
 
 static void forget(SmallOffer *self)
 {
-  g_clear_pointer(&self->search, lane_free);
+  g_clear_pointer(&self->search, job_queue_free);
   g_clear_pointer(&self->found, setup_free);
   self->searched = false;
 }
@@ -79,7 +79,7 @@ static void on_run_changed(SmallOffer *self)
   const Setup *setup = model_setup(self->model);
   if (self->searched || model_is_outdated(self->model))
     return;
-  /* An example with a story is about its own size. */
+  /* A case example's fault depends on its size, so it gets no smaller run. */
   if (!trace || setup->gallery.story || !small_run_is_wanted(trace)) {
     gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
     return;
@@ -88,8 +88,8 @@ static void on_run_changed(SmallOffer *self)
   job->setup = setup_copy(setup);
   job->story = story_ref(model_story(self->model));
   self->searched = true;
-  self->search = lane_new(self);
-  lane_submit(self->search, &kind, job);
+  self->search = job_queue_new(self);
+  job_queue_submit(self->search, &kind, job);
 }
 
 static void accept_offer(SmallOffer *self)

@@ -1,6 +1,7 @@
 /* Marks lines of a GtkSourceView. Each mark has a ground, and a fault has a sign in the gutter. */
 #include "widgets/source-pane.h"
 
+#include "base/error.h"
 #include "base/text-file.h"
 #include "widgets/source-scheme.h"
 #include "widgets/style.h"
@@ -106,25 +107,23 @@ static void keep_in_view(SourcePane *self, uint32_t line)
   scroll_when_laid_out(self);
 }
 
-/* Marks each "file:line: ..." of an error that is about the source on screen. */
+/* Marks each error and warning that is about the source on screen. */
 static void mark_error(SourcePane *self, const GError *error)
 {
-  g_autofree char *prefix = g_strconcat(model_setup(self->model)->source.file, ":", NULL);
-  g_auto(GStrv) messages = g_strsplit(error->message, "\n", -1);
+  const Refusal *refusal = error_refusal(error);
+  /* clang may find something missing just past the end. */
+  uint32_t last_line = gtk_text_buffer_get_line_count(GTK_TEXT_BUFFER(self->buffer));
   unsigned marked = 0;
-  for (char **message = messages; *message && marked < MAX_MARKED_MESSAGES; message++) {
-    if (!g_str_has_prefix(*message, prefix))
+  for (unsigned i = 0; i < refusal->diagnostics->len && marked < MAX_MARKED_MESSAGES; i++) {
+    const Diagnostic *diagnostic = refusal_diagnostic(refusal, i);
+    bool is_warning = diagnostic->kind == DIAGNOSTIC_WARNING;
+    uint32_t line = MIN(diagnostic->line, last_line);
+    if (line == 0 || !(is_warning || diagnostic_is_error(diagnostic)) ||
+        !g_str_equal(diagnostic->file, model_setup(self->model)->source.file))
       continue;
-    char *rest = NULL;
-    uint32_t line = g_ascii_strtoull(*message + strlen(prefix), &rest, 10);
-    rest += strspn(rest, ":0123456789 ");
-    /* clang may find something missing just past the end. */
-    line = MIN(line, (uint32_t)gtk_text_buffer_get_line_count(GTK_TEXT_BUFFER(self->buffer)));
-    if (line == 0 || g_str_has_prefix(rest, "note:"))
-      continue;
-    mark_line(self,
-              (StepLine){line, g_str_has_prefix(rest, "warning:") ? LINE_WARNING : LINE_FAULT},
-              rest);
+    g_autofree char *text =
+        g_strconcat(is_warning ? "warning: " : "error: ", diagnostic->text, NULL);
+    mark_line(self, (StepLine){line, is_warning ? LINE_WARNING : LINE_FAULT}, text);
     if (marked++ == 0)
       keep_in_view(self, line);
   }
@@ -149,9 +148,9 @@ static void mark_step(SourcePane *self, int step)
   uint32_t last_ran = 0;
   for (unsigned i = 0; i < lines->len; i++) {
     StepLine line = g_array_index(lines, StepLine, i);
-    if (!model_may_tell(self->model, step))
+    if (!model_may_reveal(self->model, step))
       line.role = LINE_RAN;
-    bool is_secret = line.role == LINE_RAN && model_pace(self->model).hides_ahead;
+    bool is_secret = line.role == LINE_RAN && model_playback(self->model).hides_ahead;
     mark_line(self, line, is_secret ? NULL : finding_on_line(story_trace(story), line.line));
     if (line.role == LINE_FAULT && fault == 0)
       fault = line.line;

@@ -1,4 +1,4 @@
-/* Until the user chooses a thread, this shows the one that the step's sentence tells of. */
+/* Until the user chooses a thread, this shows the one that the step's sentence describes. */
 #include "widgets/thread-bar.h"
 
 #include "widgets/style.h"

@@ -150,7 +150,7 @@ static void refresh_calls(Timeline *self)
 
 static void refresh_view(Timeline *self)
 {
-  bool hides_faults = !model_may_tell(self->model, model_step_count(self->model) - 1);
+  bool hides_faults = !model_may_reveal(self->model, model_step_count(self->model) - 1);
   if (hides_faults != self->hides_faults) {
     self->hides_faults = hides_faults;
     refresh_calls(self);

@@ -51,7 +51,7 @@ static void refresh_status(Transport *self)
     if (trace->view.is_truncated)
       add_clause(line, "too long to draw in full, but all of it was checked");
   }
-  gtk_widget_set_visible(GTK_WIDGET(self->status), !model_pace(self->model).hides_ahead);
+  gtk_widget_set_visible(GTK_WIDGET(self->status), !model_playback(self->model).hides_ahead);
   gtk_label_set_text(self->status, line->str);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->status), line->str);
 }

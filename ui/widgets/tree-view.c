@@ -18,7 +18,7 @@ struct _TreeView {
   Scene scene;
   AdwAnimation *animation;
   double digit_height;
-  int untold_steps;
+  int hidden_steps;
   GArray *answers;  /* Answer, with texts of their own */
   int64_t zoomed_n; /* the size for which the zoom was chosen */
 };
@@ -60,8 +60,8 @@ static void reveal_step(TreeView *self)
 static int count_untold_steps(Model *model)
 {
   int step = model_step(model);
-  return model_pace(model).hides_ahead
-             ? model_step_count(model) - step - model_may_tell(model, step)
+  return model_playback(model).hides_ahead
+             ? model_step_count(model) - step - model_may_reveal(model, step)
              : 0;
 }
 
@@ -70,9 +70,9 @@ static Layout *replace_layout(TreeView *self)
 {
   Layout *old = g_steal_pointer(&self->layout);
   Story *story = model_story(self->model);
-  self->untold_steps = count_untold_steps(self->model);
+  self->hidden_steps = count_untold_steps(self->model);
   if (story && self->options.width > 0 && self->options.height > 0)
-    self->layout = layout_new_hiding(story, self->options, self->digit_height, self->untold_steps);
+    self->layout = layout_new_hiding(story, self->options, self->digit_height, self->hidden_steps);
   self->scene.hover = (Hit){0};
   gtk_widget_queue_draw(GTK_WIDGET(self));
   return old;
@@ -114,12 +114,12 @@ static void on_view_changed(TreeView *self)
   g_autofree char *sentence =
       step == NONE || asks ? g_strdup("") : story_sentence(model_story(self->model), step, thread);
   style_set_accessible_description(self, sentence);
-  if (count_untold_steps(self->model) != self->untold_steps) {
+  if (count_untold_steps(self->model) != self->hidden_steps) {
     G_GNUC_UNUSED g_autoptr(Layout) old = replace_layout(self);
     tree_view_scroll_to(self, tree_view_scroll(self));
   }
-  self->scene.hides_ahead = model_pace(self->model).hides_ahead;
-  self->scene.one_at_a_time = model_pace(self->model).by_thread && thread != NONE;
+  self->scene.hides_ahead = model_playback(self->model).hides_ahead;
+  self->scene.one_at_a_time = model_playback(self->model).by_thread && thread != NONE;
   gtk_widget_queue_draw(GTK_WIDGET(self));
   if (step == self->scene.step && thread == self->scene.thread && asks == self->scene.asks)
     return;
@@ -133,7 +133,7 @@ static void on_view_changed(TreeView *self)
   self->scene.thread = thread;
   adw_animation_skip(self->animation);
   adw_timed_animation_set_duration(ADW_TIMED_ANIMATION(self->animation),
-                                   (guint)(STEP_ANIMATION_MS / model_pace(self->model).speed));
+                                   (guint)(STEP_ANIMATION_MS / model_playback(self->model).speed));
   if (one_forward)
     adw_animation_play(self->animation); /* skips itself if animations are turned off */
   reveal_step(self);
@@ -337,7 +337,7 @@ Hit tree_view_hit(TreeView *self, Point point)
 
 char *tree_view_describe(TreeView *self, const Hit *hit)
 {
-  if (hit->step != NONE && !model_may_tell(self->model, hit->step))
+  if (hit->step != NONE && !model_may_reveal(self->model, hit->step))
     return NULL;
   return self->layout ? layout_describe(self->layout, hit, self->scene.step) : NULL;
 }

@@ -1,9 +1,9 @@
 /* The picture on screen: zooms, pans, follows the step, and answers the pointer. It belongs in a
- * GtkScrolledWindow. All drawing is left to ui/draw. */
+ * GtkScrolledWindow. All drawing is left to app/client/picture. */
 #pragma once
 
-#include "picture/picture.h"
 #include "model/model.h"
+#include "picture/picture.h"
 
 #include <gtk/gtk.h>
 

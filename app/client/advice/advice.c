@@ -15,10 +15,10 @@ G_STATIC_ASSERT(BARRIER_RUNS + LAUNCH_RUNS + SIBLING_RUNS + WORKING_SIZE_RUNS +
                     READABLE_SIZE_RUNS ==
                 ADVICE_MAX_RUNS);
 
-/* Its few runs are long: this is enough for one of a million elements. */
+/* The search for a failing size makes few runs, but long ones: up to a million elements. */
 enum { FAILING_SIZE_RUNS = 300 };
 
-static void search_sibling(Search *search)
+static void search_sibling(AdviceSearch *search)
 {
   const Setup *setup = search->setup;
   g_autoptr(Setup) sibling =
@@ -47,7 +47,7 @@ static int compare_suggestions(const void *a, const void *b)
   return (int)first->remaining - (int)second->remaining;
 }
 
-static void search_with(Search *search, void (*find)(Search *), int runs)
+static void search_with(AdviceSearch *search, void (*find)(AdviceSearch *), int runs)
 {
   search->runs_left = runs;
   find(search);
@@ -58,7 +58,7 @@ bool advice_is_wanted(const Setup *setup, const Trace *trace)
   const Run *run = &trace->run;
   return trace_count_findings(trace, SEVERITY_ERROR) > 0 ||
          (trace->verdict.result == RESULT_RIGHT && run->entry_kind != ENTRY_KERNEL &&
-          !run->n_is_fixed && setup->data.n == SETUP_DEFAULT_N && !example_is_unedited(setup));
+          !run->n_is_fixed && setup->data.n == SETUP_DEFAULT_N);
 }
 
 GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
@@ -66,7 +66,7 @@ GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
 {
   g_autoptr(GPtrArray) suggestions =
       g_ptr_array_new_with_free_func((GDestroyNotify)suggestion_free);
-  Search search = {worker, cancellable, setup, trace, .suggestions = suggestions};
+  AdviceSearch search = {worker, cancellable, setup, trace, .suggestions = suggestions};
   if (trace->exit.ending == ENDING_STOPPED) /* each try would take as long */
     return g_steal_pointer(&suggestions);
   search_with(&search, search_barriers, BARRIER_RUNS);

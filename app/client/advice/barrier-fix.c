@@ -48,7 +48,7 @@ static char *insert_barrier(GStrv lines, uint32_t line)
   return g_string_free(source, FALSE);
 }
 
-static Suggestion *try_barrier(Search *search, GStrv lines, uint32_t line)
+static Suggestion *try_barrier(AdviceSearch *search, GStrv lines, uint32_t line)
 {
   g_autoptr(Setup) candidate = setup_copy(search->setup);
   g_free(candidate->source.text);
@@ -77,7 +77,7 @@ static GPtrArray *list_places(GStrv lines, const Finding *race)
   return places;
 }
 
-static void mend_race(Search *search, GStrv lines, unsigned index)
+static void mend_race(AdviceSearch *search, GStrv lines, unsigned index)
 {
   g_autoptr(GPtrArray) places = list_places(lines, trace_finding(search->trace, index));
   for (unsigned i = 0; i < places->len && search->runs_left > 0; i++) {
@@ -92,7 +92,7 @@ static void mend_race(Search *search, GStrv lines, unsigned index)
   }
 }
 
-static bool has_fix(const Search *search, unsigned finding)
+static bool has_fix(const AdviceSearch *search, unsigned finding)
 {
   for (unsigned i = 0; i < search->suggestions->len; i++)
     if (suggestion_removes(search->suggestions->pdata[i], finding))
@@ -100,7 +100,7 @@ static bool has_fix(const Search *search, unsigned finding)
   return false;
 }
 
-void search_barriers(Search *search)
+void search_barriers(AdviceSearch *search)
 {
   const Trace *trace = search->trace;
   for (unsigned i = 0; i < trace->findings->len; i++) {

@@ -7,11 +7,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-typedef enum { KNOB_PAD, KNOB_GRID, KNOB_BLOCK, KNOB_SHARED, KNOB_COUNT } Knob;
+typedef enum { SETTING_PAD, SETTING_GRID, SETTING_BLOCK, SETTING_SHARED, SETTING_COUNT } Setting;
 
-/* Which expression each knob is set to. Choice 0 is what the user's run had. */
+/* Which expression each setting is set to. Choice 0 is what the user's run had. */
 typedef struct {
-  unsigned of[KNOB_COUNT];
+  unsigned of[SETTING_COUNT];
 } Choice;
 
 /* What a choice comes to. */
@@ -19,84 +19,85 @@ typedef struct {
   int64_t n;
   Dim3 grid, block;
   int64_t shared_bytes;
-} Shape;
+} LaunchChange;
 
 typedef struct {
-  Search *search;
+  AdviceSearch *search;
   const GpuModel *model;
-  GPtrArray *expressions[KNOB_COUNT];
-  GArray *tried; /* Shape */
+  GPtrArray *expressions[SETTING_COUNT];
+  GArray *tried; /* LaunchChange */
   Suggestion *best;
 } Launches;
 
-G_GNUC_PRINTF(3, 4) static void offer(Launches *launches, Knob knob, const char *format, ...)
+G_GNUC_PRINTF(3, 4) static void offer(Launches *launches, Setting setting, const char *format, ...)
 {
   va_list arguments;
   va_start(arguments, format);
-  g_ptr_array_add(launches->expressions[knob], g_strdup_vprintf(format, arguments));
+  g_ptr_array_add(launches->expressions[setting], g_strdup_vprintf(format, arguments));
   va_end(arguments);
 }
 
 static void offer_shared_sizes(Launches *launches, const Trace *trace)
 {
   const char *type = type_name(trace->verdict.output_type);
-  offer(launches, KNOB_SHARED, "n * sizeof(%s)", type);
-  offer(launches, KNOB_SHARED, "2 * n * sizeof(%s)", type);
+  offer(launches, SETTING_SHARED, "n * sizeof(%s)", type);
+  offer(launches, SETTING_SHARED, "2 * n * sizeof(%s)", type);
   for (unsigned i = 0; i < trace->findings->len; i++) {
     const Finding *finding = trace_finding(trace, i);
     if (finding->kind == FINDING_OUT_OF_BOUNDS && finding->has_indices && finding->index_min >= 0 &&
         finding->index_max < launches->model->max_shared_bytes)
-      offer(launches, KNOB_SHARED, "%" PRId64 " * sizeof(%s)", finding->index_max + 1, type);
+      offer(launches, SETTING_SHARED, "%" PRId64 " * sizeof(%s)", finding->index_max + 1, type);
   }
 }
 
 static void offer_expressions(Launches *launches, const Trace *trace, const Launch *launch)
 {
   const Setup *setup = launches->search->setup;
-  offer(launches, KNOB_PAD, "%s", setup->entry.pad ? setup->entry.pad : "n");
-  offer(launches, KNOB_GRID, "%s", trace->run.grid);
-  offer(launches, KNOB_BLOCK, "%s", trace->run.block);
-  offer(launches, KNOB_SHARED, "%s", trace->run.shared);
+  offer(launches, SETTING_PAD, "%s", setup->entry.pad ? setup->entry.pad : "n");
+  offer(launches, SETTING_GRID, "%s", trace->run.grid);
+  offer(launches, SETTING_BLOCK, "%s", trace->run.block);
+  offer(launches, SETTING_SHARED, "%s", trace->run.shared);
 
-  offer(launches, KNOB_PAD, "%s", setup->data.n < 2 ? "max(pow2(n), 2)" : "pow2(n)");
-  offer(launches, KNOB_GRID, "1");
-  offer(launches, KNOB_BLOCK, "n / 2");
-  offer(launches, KNOB_BLOCK, "n");
-  offer(launches, KNOB_BLOCK, "(n + 1) / 2");
+  offer(launches, SETTING_PAD, "%s", setup->data.n < 2 ? "max(pow2(n), 2)" : "pow2(n)");
+  offer(launches, SETTING_GRID, "1");
+  offer(launches, SETTING_BLOCK, "n / 2");
+  offer(launches, SETTING_BLOCK, "n");
+  offer(launches, SETTING_BLOCK, "(n + 1) / 2");
   offer_shared_sizes(launches, trace);
 
   /* Tiles of one or two elements a thread, when the block's size doesn't follow n. */
   int64_t threads = dim3_volume(launch->block);
-  if (launch->refused || strchr(trace->run.block, 'n'))
+  if (launch->refused || expression_uses_n(trace->run.block))
     return;
   for (int64_t tile = threads; tile <= 2 * threads; tile += threads) {
-    offer(launches, KNOB_GRID, "(n + %" PRId64 ") / %" PRId64, tile - 1, tile);
-    offer(launches, KNOB_PAD, "(n + %" PRId64 ") / %" PRId64 " * %" PRId64, tile - 1, tile, tile);
+    offer(launches, SETTING_GRID, "(n + %" PRId64 ") / %" PRId64, tile - 1, tile);
+    offer(launches, SETTING_PAD, "(n + %" PRId64 ") / %" PRId64 " * %" PRId64, tile - 1, tile,
+          tile);
   }
 }
 
-static const char *chosen(const Launches *launches, Choice choice, Knob knob)
+static const char *chosen(const Launches *launches, Choice choice, Setting setting)
 {
-  return launches->expressions[knob]->pdata[choice.of[knob]];
+  return launches->expressions[setting]->pdata[choice.of[setting]];
 }
 
-static bool evaluate(const Launches *launches, Choice choice, Shape *shape)
+static bool evaluate(const Launches *launches, Choice choice, LaunchChange *shape)
 {
-  return expression_evaluate(chosen(launches, choice, KNOB_PAD), launches->search->setup->data.n,
+  return expression_evaluate(chosen(launches, choice, SETTING_PAD), launches->search->setup->data.n,
                              &shape->n, NULL) &&
-         expression_evaluate_dim3(chosen(launches, choice, KNOB_GRID), shape->n, &shape->grid,
+         expression_evaluate_dim3(chosen(launches, choice, SETTING_GRID), shape->n, &shape->grid,
                                   NULL) &&
-         expression_evaluate_dim3(chosen(launches, choice, KNOB_BLOCK), shape->n, &shape->block,
+         expression_evaluate_dim3(chosen(launches, choice, SETTING_BLOCK), shape->n, &shape->block,
                                   NULL) &&
-         expression_evaluate(chosen(launches, choice, KNOB_SHARED), shape->n, &shape->shared_bytes,
-                             NULL);
+         expression_evaluate(chosen(launches, choice, SETTING_SHARED), shape->n,
+                             &shape->shared_bytes, NULL);
 }
 
 /* A shape is worth one run, if the GPU would take it. */
-static bool claim(Launches *launches, const Shape *shape)
+static bool claim(Launches *launches, const LaunchChange *shape)
 {
   for (unsigned i = 0; i < launches->tried->len; i++)
-    if (memcmp(&g_array_index(launches->tried, Shape, i), shape, sizeof *shape) == 0)
+    if (memcmp(&g_array_index(launches->tried, LaunchChange, i), shape, sizeof *shape) == 0)
       return false;
   g_array_append_vals(launches->tried, shape, 1);
   g_autofree char *reason = NULL;
@@ -104,37 +105,37 @@ static bool claim(Launches *launches, const Shape *shape)
                            &reason) == FIELD_NONE;
 }
 
-static char *describe(const Launches *launches, Choice choice, const Shape *shape)
+static char *describe(const Launches *launches, Choice choice, const LaunchChange *shape)
 {
-  static const char *const names[KNOB_COUNT] = {NULL, "grid", "block", "shared"};
+  static const char *const names[SETTING_COUNT] = {NULL, "grid", "block", "shared"};
   GString *label = g_string_new(NULL);
-  if (choice.of[KNOB_PAD])
+  if (choice.of[SETTING_PAD])
     g_string_printf(label, "Pad to %" PRId64 " with zeros", shape->n);
   const char *joint = label->len ? ", and set " : "Set ";
-  for (Knob knob = KNOB_GRID; knob < KNOB_COUNT; knob++)
-    if (choice.of[knob]) {
-      g_string_append_printf(label, "%s%s to %s", joint, names[knob],
-                             chosen(launches, choice, knob));
+  for (Setting setting = SETTING_GRID; setting < SETTING_COUNT; setting++)
+    if (choice.of[setting]) {
+      g_string_append_printf(label, "%s%s to %s", joint, names[setting],
+                             chosen(launches, choice, setting));
       joint = " and ";
     }
-  if (choice.of[KNOB_SHARED])
+  if (choice.of[SETTING_SHARED])
     g_string_append_printf(label, " = %" PRId64 " bytes", shape->shared_bytes);
   return g_string_free(label, FALSE);
 }
 
 static void try_choice(Launches *launches, Choice choice)
 {
-  Shape shape;
+  LaunchChange shape;
   if (!evaluate(launches, choice, &shape) || !claim(launches, &shape))
     return;
   g_autoptr(Setup) candidate = setup_copy(launches->search->setup);
   char **fields[] = {&candidate->entry.pad, &candidate->launch.grid, &candidate->launch.block,
                      &candidate->launch.shared};
-  for (Knob knob = 0; knob < KNOB_COUNT; knob++)
-    if (knob != KNOB_PAD || choice.of[knob])
-      setup_set(fields[knob], chosen(launches, choice, knob));
+  for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+    if (setting != SETTING_PAD || choice.of[setting])
+      setup_set(fields[setting], chosen(launches, choice, setting));
 
-  Change change = {.may_do_less = choice.of[KNOB_GRID] || choice.of[KNOB_BLOCK]};
+  Change change = {.may_do_less = choice.of[SETTING_GRID] || choice.of[SETTING_BLOCK]};
   g_autoptr(Suggestion) fix = search_try_fix(launches->search, candidate, change);
   if (!fix || (launches->best && launches->best->remaining <= fix->remaining))
     return;
@@ -146,10 +147,10 @@ static void try_choice(Launches *launches, Choice choice)
 /* Counts like an odometer, with the shared size turning fastest. False after the last. */
 static bool advance(const Launches *launches, Choice *choice)
 {
-  for (int knob = KNOB_COUNT - 1; knob >= 0; knob--) {
-    if (++choice->of[knob] < launches->expressions[knob]->len)
+  for (int setting = SETTING_COUNT - 1; setting >= 0; setting--) {
+    if (++choice->of[setting] < launches->expressions[setting]->len)
       return true;
-    choice->of[knob] = 0;
+    choice->of[setting] = 0;
   }
   return false;
 }
@@ -157,8 +158,8 @@ static bool advance(const Launches *launches, Choice *choice)
 static int count_changes(Choice choice)
 {
   int changes = 0;
-  for (Knob knob = 0; knob < KNOB_COUNT; knob++)
-    changes += choice.of[knob] != 0;
+  for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+    changes += choice.of[setting] != 0;
   return changes;
 }
 
@@ -167,28 +168,28 @@ static bool is_done(const Launches *launches)
   return launches->search->runs_left <= 0 || (launches->best && launches->best->remaining == 0);
 }
 
-void search_launches(Search *search)
+void search_launches(AdviceSearch *search)
 {
   Launches launches = {.search = search,
                        .model = gpu_model_find(search->setup->hardware.gpu_model, NULL)};
   if (!launches.model || search->trace->launches->len != 1)
     return;
-  launches.tried = g_array_new(FALSE, FALSE, sizeof(Shape));
-  for (Knob knob = 0; knob < KNOB_COUNT; knob++)
-    launches.expressions[knob] = g_ptr_array_new_with_free_func(g_free);
+  launches.tried = g_array_new(FALSE, FALSE, sizeof(LaunchChange));
+  for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+    launches.expressions[setting] = g_ptr_array_new_with_free_func(g_free);
   offer_expressions(&launches, search->trace, trace_launch(search->trace, 0));
 
-  Shape original;
+  LaunchChange original;
   if (evaluate(&launches, (Choice){0}, &original))
     claim(&launches, &original);
-  for (int changes = 1; changes <= KNOB_COUNT; changes++)
+  for (int changes = 1; changes <= SETTING_COUNT; changes++)
     for (Choice choice = {0}; !is_done(&launches) && advance(&launches, &choice);)
       if (count_changes(choice) == changes)
         try_choice(&launches, choice);
 
   if (launches.best)
     g_ptr_array_add(search->suggestions, launches.best);
-  for (Knob knob = 0; knob < KNOB_COUNT; knob++)
-    g_ptr_array_unref(launches.expressions[knob]);
+  for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+    g_ptr_array_unref(launches.expressions[setting]);
   g_array_unref(launches.tried);
 }

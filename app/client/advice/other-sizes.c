@@ -5,16 +5,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Under the least there is no tree to speak of; up to READABLE_N every number fits on screen. */
+/* Below LEAST_TREE_N there is hardly a tree; up to READABLE_N every number fits on screen. */
 enum { LEAST_TREE_N = 4, READABLE_N = 16, MOST_SHRUNK_N = 33 };
 
 typedef bool (*Test)(const Trace *original, const Trace *rerun);
 
-static bool try_size(Search *search, int64_t n, SuggestionKind kind, Test test)
+static bool try_size(AdviceSearch *search, int64_t n, SuggestionKind kind, Test test)
 {
   g_autoptr(Setup) candidate = setup_copy(search->setup);
   candidate->data.n = n;
-  if (kind == SUGGESTION_BREAK) /* it is known to be a scan, however unlike one it then looks */
+  if (kind == SUGGESTION_BREAK) /* judge it as this scan, even if its output then looks like none */
     candidate->data.expect = search->trace->verdict.expect;
   g_autoptr(Trace) rerun = search_run(search, candidate);
   if (!rerun || !test(search->trace, rerun))
@@ -42,7 +42,7 @@ static int compare_distance(const void *a, const void *b, void *origin)
   return (int)(llabs(first) == llabs(second) ? second - first : llabs(first) - llabs(second));
 }
 
-void search_working_size(Search *search)
+void search_working_size(AdviceSearch *search)
 {
   int64_t n = search->setup->data.n;
   int64_t below = INT64_C(1) << (g_bit_storage(MAX(n - 1, 1)) - 1);
@@ -62,7 +62,7 @@ static bool fails_alike(const Trace *original, const Trace *rerun)
          findings_match(trace_finding(original, 0), trace_finding(rerun, 0), (Change){0});
 }
 
-void search_readable_size(Search *search)
+void search_readable_size(AdviceSearch *search)
 {
   int64_t n = search->setup->data.n;
   if (n <= READABLE_N || trace_finding(search->trace, 0)->kind == FINDING_INVALID_LAUNCH)
@@ -73,14 +73,15 @@ void search_readable_size(Search *search)
       return;
 }
 
-/* An assert is the author saying which sizes are meant, and a stop is one of our caps. */
+/* An assert says that the size is not supported, and a stop is one of our limits: neither is a
+ * fault. */
 static bool fails(G_GNUC_UNUSED const Trace *original, const Trace *rerun)
 {
   return trace_count_findings(rerun, SEVERITY_ERROR) > 0 &&
          trace_finding(rerun, 0)->kind != FINDING_ASSERT && rerun->exit.ending != ENDING_STOPPED;
 }
 
-void search_failing_size(Search *search)
+void search_failing_size(AdviceSearch *search)
 {
   /* No power of two; several warps; whole blocks; a last block that is not; an index squared that
    * overflows; and more totals than one block can scan. */

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 typedef struct {
-  Search *search;
+  AdviceSearch *search;
   uint32_t line;
   Suggestion *best;
 } Overrides;
@@ -20,7 +20,7 @@ static void override_line(const Overrides *overrides, Setup *candidate, LaunchFi
   for (unsigned i = 0; i < trace->calls->len; i++) {
     const HostCall *call = trace_call(trace, i);
     if (call->launch != NONE && call->line == overrides->line)
-      host_setup_set_override(candidate, call->launch, field, expression);
+      launch_set_override(&candidate->launch, call->launch, field, expression);
   }
 }
 
@@ -48,8 +48,8 @@ static void try_override(Overrides *overrides, LaunchField field, int64_t value,
   overrides->best = g_steal_pointer(&fix);
 }
 
-/* A finding counts in cells, of a size that it doesn't give. After a fatal fault, the launches that
- * would have followed are not known, so the second round overrides them all. */
+/* A finding's indices are in cells, and it doesn't say how large a cell is. After a fatal fault,
+ * the launches that would have followed are not known, so the second round overrides them all. */
 static void try_shared_sizes(Overrides *overrides, const Finding *finding, const Launch *launch)
 {
   enum { LARGEST_CELL = 8, MOST_CELLS = 1 << 18 };
@@ -79,7 +79,7 @@ static void try_shapes(Overrides *overrides, const Launch *launch)
   }
 }
 
-void search_overrides(Search *search)
+void search_overrides(AdviceSearch *search)
 {
   const Finding *finding = trace_finding(search->trace, 0);
   const HostCall *call = trace_call_of_finding(search->trace, 0);

@@ -48,21 +48,22 @@ static int64_t cost_of(const Trace *trace)
   return cost;
 }
 
-Trace *search_run(Search *search, const Setup *candidate)
+Trace *search_run(AdviceSearch *search, const Setup *candidate)
 {
   if (search->runs_left <= 0)
     return NULL;
   g_autoptr(Setup) on_cpu = setup_copy(candidate);
   on_cpu->hardware.device = DEVICE_CPU;
-  /* An edited source would otherwise go through a main that has already led nowhere. */
+  /* If main led to no scan, name the entry, or each edited source would try main again. */
   const Run *run = &search->trace->run;
-  if (!on_cpu->entry.name && run->entry_kind != ENTRY_MAIN &&
-      g_str_has_prefix(run->entries, "main,"))
+  const Trace *trace_before = search->trace;
+  bool has_main = trace_before->entries->len && trace_entry(trace_before, 0)->kind == ENTRY_MAIN;
+  if (!on_cpu->entry.name && run->entry_kind != ENTRY_MAIN && has_main)
     on_cpu->entry.name = g_strndup(run->entry, strcspn(run->entry, "<"));
   Request request = {.record = RECORD_OUTCOME, .launch = NONE};
   Trace *trace = worker_run(search->worker, on_cpu, request, search->cancellable, NULL);
   search->runs_left -= trace ? cost_of(trace) : 1;
-  if (trace && !trace->launches->len) /* a program that gave up has mended nothing */
+  if (trace && !trace->launches->len) /* a program that gave up has fixed nothing */
     g_clear_pointer(&trace, trace_unref);
   return trace;
 }
@@ -82,7 +83,7 @@ bool findings_match(const Finding *before, const Finding *after, Change change)
 {
   if (before->kind != after->kind)
     return false;
-  /* A run has one result, wherever it went astray. */
+  /* A run has one result, wherever it first went wrong. */
   return before->kind == FINDING_WRONG_RESULT ||
          (g_strcmp0(before->array, after->array) == 0 &&
           share_a_line(before, after, change.inserted_line));
@@ -109,7 +110,7 @@ static bool may_hide(const Trace *trace, const Finding *cause, const Finding *hi
 
 static bool is_new(const Trace *trace, const Suggestion *fix, const Finding *after, Change change)
 {
-  if (after->kind == FINDING_LEAK) /* only a program that gets to its end has any */
+  if (after->kind == FINDING_LEAK) /* a leak is only found once the program gets to its end */
     return false;
   for (unsigned i = 0; i < trace->findings->len; i++) {
     const Finding *before = trace_finding(trace, i);
@@ -124,11 +125,11 @@ static bool result_is_acceptable(const Trace *trace, const Trace *rerun, Change 
 {
   if (change.may_do_less)
     return rerun->verdict.result == RESULT_RIGHT;
-  /* A result that can no longer be judged has not been mended. */
+  /* A result that can no longer be judged has not been fixed. */
   return rerun->verdict.result != RESULT_UNCHECKED || trace->verdict.result == RESULT_UNCHECKED;
 }
 
-Suggestion *search_try_fix(Search *search, const Setup *candidate, Change change)
+Suggestion *search_try_fix(AdviceSearch *search, const Setup *candidate, Change change)
 {
   const Trace *trace = search->trace;
   g_autoptr(Trace) rerun = search_run(search, candidate);

@@ -10,7 +10,7 @@ typedef struct {
   const Trace *trace; /* and its run */
   int64_t runs_left;
   GPtrArray *suggestions;
-} Search;
+} AdviceSearch;
 
 /* How a candidate differs from the user's setup, as far as judging it goes. */
 typedef struct {
@@ -19,11 +19,11 @@ typedef struct {
 } Change;
 
 /* NULL when the candidate could not be run, the budget is spent, or the search is cancelled. */
-Trace *search_run(Search *search, const Setup *candidate);
+Trace *search_run(AdviceSearch *search, const Setup *candidate);
 
 /* Runs a candidate. Returns it as a fix, yet to be labelled, if it removes a finding and adds none
  * but those which that finding was hiding. */
-Suggestion *search_try_fix(Search *search, const Setup *candidate, Change change);
+Suggestion *search_try_fix(AdviceSearch *search, const Setup *candidate, Change change);
 
 /* Whether two runs' findings are one fault. `after` is from the run with the change. */
 bool findings_match(const Finding *before, const Finding *after, Change change);
@@ -33,9 +33,9 @@ void suggestion_free(Suggestion *suggestion);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suggestion, suggestion_free)
 
 /* Each adds what it finds to search->suggestions. */
-void search_barriers(Search *search);
-void search_launches(Search *search);
-void search_overrides(Search *search); /* in its place, for host code */
-void search_working_size(Search *search);
-void search_readable_size(Search *search);
-void search_failing_size(Search *search);
+void search_barriers(AdviceSearch *search);
+void search_launches(AdviceSearch *search);
+void search_overrides(AdviceSearch *search); /* in its place, for host code */
+void search_working_size(AdviceSearch *search);
+void search_readable_size(AdviceSearch *search);
+void search_failing_size(AdviceSearch *search);

@@ -4,7 +4,7 @@
 
 enum { LEAST_N = 8, READABLE_N = 32, MOST_FUNCTIONS = 3, MOST_ENTRIES = 6 };
 
-/* What a small run has going for it, added up. */
+/* The merits of a small run, which are added up. */
 enum { DRAWS = 1, FITS = 2, AGREES = 4, PERFECT = DRAWS + FITS + AGREES };
 
 bool small_run_is_wanted(const Trace *trace)
@@ -24,12 +24,12 @@ static void add_entry(GPtrArray *entries, const char *name)
 static GPtrArray *list_entries(const Setup *setup, const Trace *trace)
 {
   GPtrArray *entries = g_ptr_array_new_with_free_func(g_free);
-  g_auto(GStrv) all = g_strsplit(trace->run.entries, ", ", -1);
-  g_auto(GStrv) kernels = g_strsplit(trace->run.kernels ? trace->run.kernels : "", ", ", -1);
-  for (char **name = all; *name && entries->len < MOST_FUNCTIONS; name++)
-    if (setup->permission != HOST_UNSANDBOXED && !g_str_equal(*name, trace->run.entry) &&
-        !g_strv_contains((const char *const *)kernels, *name))
-      add_entry(entries, *name);
+  for (unsigned i = 0; i < trace->entries->len && entries->len < MOST_FUNCTIONS; i++) {
+    const EntryPoint *entry = trace_entry(trace, i);
+    if (setup->permission != HOST_UNSANDBOXED && entry->kind != ENTRY_KERNEL &&
+        !g_str_equal(entry->name, trace->run.entry))
+      add_entry(entries, entry->name);
+  }
   if (trace->view.launch != NONE)
     add_entry(entries, trace_launch(trace, trace->view.launch)->kernel);
   for (unsigned i = 0; i < trace->launches->len; i++)

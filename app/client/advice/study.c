@@ -31,16 +31,17 @@ static bool add_scan(Study *study, Worker *worker, Setup *setup, GCancellable *c
   return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }
 
-Study *study_run(const Setup *setup, const Setup *rival, GCancellable *cancellable, GError **error)
+Study *study_run(const Setup *setup, const Setup *other_scan, GCancellable *cancellable,
+                 GError **error)
 {
   g_autoptr(Worker) worker = worker_new();
   g_autoptr(Study) study = g_new0(Study, 1);
   g_autoptr(Setup) first = setup_copy(setup);
   if (!add_scan(study, worker, first, cancellable, error))
     return NULL;
-  if (!rival)
+  if (!other_scan)
     return g_steal_pointer(&study);
-  g_autoptr(Setup) second = setup_copy(rival);
+  g_autoptr(Setup) second = setup_copy(other_scan);
   second->data.n = MAX(story_trace(study->scans[0].story)->run.n, 1);
   setup_set(&second->data.input, setup->data.input);
   setup_set(&second->hardware.gpu_model, setup->hardware.gpu_model);

@@ -55,7 +55,7 @@ static SweepSize judge(int64_t n, const Trace *trace)
   return size;
 }
 
-static bool spoils_every_size(const GError *error)
+static bool fails_at_every_size(const GError *error)
 {
   return error->domain != UPSWEEP_ERROR || error->code == UPSWEEP_ERROR_COMPILE ||
          error->code == UPSWEEP_ERROR_UNSUPPORTED || error->code == UPSWEEP_ERROR_TOOL ||
@@ -92,7 +92,7 @@ static bool run_size(Worker *worker, unsigned job, void *data)
     sweep->any_ran = true;
   } else {
     *size = (SweepSize){setup->data.n, OUTCOME_NOT_RUN, .error = g_intern_string(error->message)};
-    sweep->stopped = ignores_n || spoils_every_size(error);
+    sweep->stopped = ignores_n || fails_at_every_size(error);
     if (sweep->stopped || !sweep->error) {
       g_clear_error(&sweep->error);
       sweep->error = g_steal_pointer(&error);

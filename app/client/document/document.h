@@ -2,8 +2,8 @@
  * it held when it was last read or written. The text being edited is the caller's. */
 #pragma once
 
-#include "setup/setup.h"
 #include "base/text-file.h"
+#include "setup/setup.h"
 
 typedef struct {
   char *path; /* NULL for an example, pasted text, or the source in a saved setup */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "setup/expression.h"
+#include "story/run-words.h"
 
 #include <string.h>
 
@@ -24,15 +25,14 @@ static ArgumentGuess *guess_named(GArray *guesses, const char *text, size_t leng
   return &g_array_index(guesses, ArgumentGuess, guesses->len - 1);
 }
 
-GArray *guesses_list_arguments(const Setup *setup, const char *used, const GError *error)
+GArray *guesses_list_arguments(const Setup *setup, const Trace *trace, const GError *error)
 {
   GArray *guesses = g_array_new(FALSE, FALSE, sizeof(ArgumentGuess));
   g_array_set_clear_func(guesses, clear_guess);
-  g_auto(GStrv) pairs = g_regex_split_simple(", (?=\\w+ = )", used ? used : "", 0, 0);
-  for (char **pair = pairs; *pair; pair++) {
-    const char *sign = strstr(*pair, " = ");
-    if (sign)
-      setup_set(&guess_named(guesses, *pair, sign - *pair)->used, sign + strlen(" = "));
+  for (unsigned i = 0; trace && i < trace->arguments->len; i++) {
+    const char *name = trace_argument(trace, i)->name;
+    g_autofree char *used = run_describe_argument(trace, i);
+    setup_set(&guess_named(guesses, name, strlen(name))->used, used);
   }
   for (GStrv argument = setup->entry.arguments; argument && *argument; argument++) {
     size_t length = strcspn(*argument, "=");
@@ -41,9 +41,9 @@ GArray *guesses_list_arguments(const Setup *setup, const char *used, const GErro
     g_autofree char *before = guess->given;
     guess->given = before ? g_strconcat(before, "; ", value, NULL) : g_strdup(value);
   }
-  g_auto(GStrv) asked = g_regex_split_simple("--arg (\\w+)=", error ? error->message : "", 0, 0);
-  if (g_strv_length(asked) > 1)
-    guess_named(guesses, asked[1], strlen(asked[1]));
+  const Refusal *refusal = error_refusal(error);
+  if (refusal->reason == REFUSAL_NEEDS_ARGUMENT)
+    guess_named(guesses, refusal->subject, strlen(refusal->subject));
   return guesses;
 }
 

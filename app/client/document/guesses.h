@@ -10,9 +10,9 @@ typedef struct {
   char *given; /* the setup's own word: "output; n + 1"; NULL if it is left to be guessed */
 } ArgumentGuess;
 
-/* An ArgumentGuess for each argument that is named by `used` (Run.arguments), by the setup, or by
- * an error that asks for one. `used` and `error` may be NULL. */
-GArray *guesses_list_arguments(const Setup *setup, const char *used, const GError *error);
+/* An ArgumentGuess for each argument that is named by the trace, by the setup, or by
+ * an error that asks for one. `trace` and `error` may be NULL. */
+GArray *guesses_list_arguments(const Setup *setup, const Trace *trace, const GError *error);
 
 /* `given` is a role, an expression in n, both with ";" between them, or empty. */
 bool guesses_set_argument(Setup *setup, const char *name, const char *given, GError **error);

@@ -6,8 +6,8 @@
 
 static int bank_at(const Frame *frame, const Row *row, int32_t column)
 {
-  const Lane *lane = story_lane(frame->story, row->lane);
-  return story_bank(frame->story, lane->array, lane->first + column);
+  const Track *track = diagram_track(frame->diagram, row->track);
+  return story_bank(frame->story, track->array, track->first + column);
 }
 
 /* The colours go once round the wheel. Every other one is paler, so that neighbours differ. */
@@ -41,7 +41,7 @@ void draw_bank_cell(const Frame *frame, const Row *row, int32_t column, Box box,
 
 void draw_bank_strip(const Frame *frame, int32_t index, Box strip)
 {
-  const Row *row = story_row(frame->story, index);
+  const Row *row = diagram_row(frame->diagram, index);
   paint_fill(frame->cr, strip, color_mix(frame->palette->band, frame->palette->outline, 0.35));
   double drawn_to = -INFINITY;
   for (guint i = row_first_touch(row, frame->first_column); i < row->touches->len; i++) {
@@ -65,7 +65,7 @@ void draw_conflict(const Frame *frame, int32_t row)
 {
   const Layout *layout = frame->layout;
   const Palette *palette = frame->palette;
-  int ways = story_bank_conflict(frame->story, story_row(frame->story, row)->step);
+  int ways = story_bank_conflict(frame->story, diagram_row(frame->diagram, row)->step);
   Point at = {layout->threads_x + 10, row_middle(layout, row)};
   TextStyle style = {12, ways > 1 ? palette->text : palette->dim_text, ALIGN_LEFT, ways > 1, 0};
   if (ways > 1) {

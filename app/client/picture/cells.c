@@ -39,7 +39,7 @@ Phrase cell_label(const Frame *frame, const Row *row, int32_t column)
 {
   Cell cell;
   ScalarType type = TYPE_I32;
-  if (!row_cell(frame->story, row, column, &cell, &type))
+  if (!row_cell(frame->diagram, row, column, &cell, &type))
     return (Phrase){""};
   return phrase_label(type, cell, frame->layout->labels == LABELS_SUMS);
 }
@@ -68,13 +68,13 @@ static void draw_bad_cell(const Frame *frame, Box box, const Touch *touch)
 static void draw_blank(const Frame *frame, const Row *row, int32_t column, Box box, bool is_written)
 {
   const Palette *palette = frame->palette;
-  const Lane *lane = story_lane(frame->story, row->lane);
+  const Track *track = diagram_track(frame->diagram, row->track);
   draw_cell_box(frame, box, palette->ground,
                 is_written ? phase_hue(frame, row->step).ink : palette->outline,
                 is_written ? 1.6 : 1);
   for (int i = 0; i < frame->scene->answer_count; i++) {
     const Answer *answer = &frame->scene->answers[i];
-    if (answer->array != lane->array || answer->index != lane->first + column)
+    if (answer->array != track->array || answer->index != track->first + column)
       continue;
     Point corner = {box.x + box.width - 2, box.y + 1};
     draw_label(frame, answer->text, box, palette->text, true);
@@ -87,9 +87,9 @@ static void draw_blank(const Frame *frame, const Row *row, int32_t column, Box b
 
 static int writing_thread(const Frame *frame, const Row *row, int32_t column)
 {
-  const Lane *lane = story_lane(frame->story, row->lane);
+  const Track *track = diagram_track(frame->diagram, row->track);
   int32_t writer =
-      story_cell_writer(frame->story, (CellAt){row->step, lane->array, lane->first + column});
+      story_cell_writer(frame->story, (CellAt){row->step, track->array, track->first + column});
   return trace_event(frame->story->trace, writer)->thread;
 }
 
@@ -102,18 +102,18 @@ bool cell_is_waiting(const Frame *frame, const Row *row, const Touch *touch)
 
 static bool only_reads(const Frame *frame, const Row *row)
 {
-  return story_chapter(frame->story, row->step)->writes.count == 0;
+  return story_step_facts(frame->story, row->step)->writes.count == 0;
 }
 
 static void draw_cell(const Frame *frame, int32_t index, int32_t column, const Touch *touch)
 {
   const Palette *palette = frame->palette;
-  Row row = *story_row(frame->story, index);
+  Row row = *diagram_row(frame->diagram, index);
   Box box = geometry_cell(frame->layout, index, column);
   uint32_t flags = touch ? touch->flags : 0;
   Hue hue = phase_hue(frame, row.step);
-  const Lane *lane = story_lane(frame->story, row.lane);
-  if (story_is_gap(frame->story, lane->array, lane->first + column)) {
+  const Track *track = diagram_track(frame->diagram, row.track);
+  if (story_is_gap(frame->story, track->array, track->first + column)) {
     draw_text(frame, "gap", box_middle(box),
               (TextStyle){11, palette->dim_text, ALIGN_MIDDLE, false, frame->layout->pitch});
     return;
@@ -160,7 +160,7 @@ static void draw_cell(const Frame *frame, int32_t index, int32_t column, const T
 static void find_ghosts(const Frame *frame, int32_t index, int32_t *first, int32_t *last)
 {
   const Zone *zone = visible_zone(frame, index, SIDE_RIGHT);
-  int64_t start = story_lane(frame->story, story_row(frame->story, index)->lane)->first;
+  int64_t start = diagram_track(frame->diagram, diagram_row(frame->diagram, index)->track)->first;
   bool is_in_place = zone && !geometry_zone_is_folded(frame->layout, index, SIDE_RIGHT);
   *first = is_in_place ? (int32_t)(zone->low - start) : 0;
   *last = is_in_place ? (int32_t)(zone->high - start) : -1;
@@ -168,9 +168,9 @@ static void find_ghosts(const Frame *frame, int32_t index, int32_t *first, int32
 
 static void draw_boxes(const Frame *frame, int32_t index)
 {
-  const Row *row = story_row(frame->story, index);
+  const Row *row = diagram_row(frame->diagram, index);
   const Palette *palette = frame->palette;
-  int32_t count = story_lane(frame->story, row->lane)->count;
+  int32_t count = diagram_track(frame->diagram, row->track)->count;
   int32_t first_ghost = 0;
   int32_t last_ghost = 0;
   find_ghosts(frame, index, &first_ghost, &last_ghost);
@@ -195,7 +195,7 @@ static void draw_boxes(const Frame *frame, int32_t index)
 static void path_touches(const Frame *frame, int32_t index, bool (*wanted)(const Touch *),
                          double least_width)
 {
-  const Row *row = story_row(frame->story, index);
+  const Row *row = diagram_row(frame->diagram, index);
   Box run = {0};
   for (guint i = row_first_touch(row, frame->first_column); i < row->touches->len; i++) {
     const Touch *touch = &g_array_index(row->touches, Touch, i);
@@ -230,8 +230,8 @@ static void draw_strip(const Frame *frame, int32_t index)
 {
   const Layout *layout = frame->layout;
   const Palette *palette = frame->palette;
-  const Row *row = story_row(frame->story, index);
-  int32_t end = MIN(story_lane(frame->story, row->lane)->count, frame->last_column + 1);
+  const Row *row = diagram_row(frame->diagram, index);
+  int32_t end = MIN(diagram_track(frame->diagram, row->track)->count, frame->last_column + 1);
   Box strip = {round(layout->columns_x + (frame->first_column * layout->pitch)),
                layout->rows[index].y, round(MAX(0, end - frame->first_column) * layout->pitch),
                layout->rows[index].height};
@@ -286,8 +286,8 @@ static Phrase count_wrong_outputs(const Story *story)
 {
   int count = 0;
   int wrong = 0;
-  for (; story_judged_output(story, count); count++)
-    wrong += story_judged_output(story, count)->wrong;
+  for (; diagram_judged_output(diagram_of(story), count); count++)
+    wrong += diagram_judged_output(diagram_of(story), count)->wrong;
   return phrase_printf("%s of the %s shown %s", wrong ? phrase_index(wrong).text : "none",
                        phrase_count(count, "output").text, wrong == 1 ? "differs" : "differ");
 }
@@ -296,10 +296,11 @@ void draw_expected_values(const Frame *frame)
 {
   const Layout *layout = frame->layout;
   const Story *story = frame->story;
-  if (story->judged_row == NONE || shows_banks(frame))
+  if (diagram_of(story)->judged_row == NONE || shows_banks(frame))
     return;
   if (layout->font_size == 0) {
-    bool is_judged = is_revealed(frame, story_row(story, story->judged_row)->step);
+    bool is_judged =
+        is_revealed(frame, diagram_row(diagram_of(story), diagram_of(story)->judged_row)->step);
     draw_text(frame,
               is_judged ? count_wrong_outputs(story).text
                         : "too many to show; zoom in to read them",
@@ -309,13 +310,13 @@ void draw_expected_values(const Frame *frame)
   }
   for (int32_t column = frame->first_column; column <= frame->last_column; column++) {
     Cell cell;
-    if (!story_expected(story, column, &cell))
+    if (!diagram_expected(diagram_of(story), column, &cell))
       continue;
-    Box box = geometry_cell(layout, story->judged_row, column);
+    Box box = geometry_cell(layout, diagram_of(story)->judged_row, column);
     box.y = layout->expected_y - (box.height / 2);
     Phrase label =
         phrase_label(story->trace->verdict.output_type, cell, layout->labels == LABELS_SUMS);
-    if (!may_give_away(frame, story_row(story, story->judged_row)->step))
+    if (!may_give_away(frame, diagram_row(diagram_of(story), diagram_of(story)->judged_row)->step))
       paint_fill(frame->cr, (Box){box.x, round(box.y + box.height - 4), box.width, 1},
                  frame->palette->outline);
     else

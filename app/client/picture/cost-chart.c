@@ -94,7 +94,7 @@ static void draw_table(const Frame *frame, const Study *study, double width)
     draw_counts(frame, study, scan, box);
 }
 
-/* n runs along in doublings, and the measure rises evenly. */
+/* The n axis is logarithmic, and the other is linear. */
 typedef struct {
   Box area;
   Measure measure;
@@ -198,10 +198,10 @@ static double tree_scale(const Study *study, double width)
 static Layout *lay_out_tree(const Study *study, int scan, double width)
 {
   Story *story = study->scans[scan].story;
-  if (story->rows->len > MAX_TREE_ROWS)
+  if (diagram_of(story)->rows->len > MAX_TREE_ROWS)
     return NULL;
   LayoutOptions options = {.width = width / study->count / tree_scale(study, width),
-                           .height = MAX(TREE_HEIGHT, 44.0 * story->rows->len),
+                           .height = MAX(TREE_HEIGHT, 44.0 * diagram_of(story)->rows->len),
                            .zoom = ZOOM_FIT};
   return layout_new(story, options);
 }

@@ -2,8 +2,8 @@
  * by side. It has no controls. Lengths are in logical pixels; it reads well from 560 wide. */
 #pragma once
 
+#include "counts/cost.h"
 #include "picture/picture.h"
-#include "story/cost.h"
 
 double cost_chart_height(const Study *study, double width);
 void cost_chart_draw(Painter *painter, cairo_t *cr, const Study *study, const Palette *palette,

@@ -21,7 +21,7 @@ typedef struct {
 /* Whether a column of a row stands in the folded zone at its right end. */
 static bool is_folded_away(const Layout *layout, int32_t row, int32_t column)
 {
-  return column == COLUMN_RIGHT_ZONE || (column >= lane_in_row(layout, row)->count &&
+  return column == COLUMN_RIGHT_ZONE || (column >= track_in_row(layout, row)->count &&
                                          (!geometry_zone(layout, row, SIDE_RIGHT) ||
                                           geometry_zone_is_folded(layout, row, SIDE_RIGHT)));
 }
@@ -53,7 +53,7 @@ static Route find_route(const Layout *layout, int32_t row, const Edge *edge)
       .start = {from_x + lean, from_y},
       .end = {to_x - lean, box->y - 0.5},
       .join = {to_x, box->join_y},
-      .joins = edge->operation >= OP_COMBINE && layout->join_radius > 0,
+      .joins = operation_computes(edge->operation) && layout->join_radius > 0,
   };
   route.origin = route.start;
   if (layout->font_size > 0 && edge->from_row < row - 1) {
@@ -167,7 +167,7 @@ static bool is_thinned_out(const Frame *frame, const Row *row, guint i, double *
 void draw_edges(const Frame *frame, int32_t row)
 {
   const Layout *layout = frame->layout;
-  const Row *shown = story_row(frame->story, row);
+  const Row *shown = diagram_row(frame->diagram, row);
   bool is_strip = layout->font_size == 0;
   double last_x = -INFINITY;
   for (guint i = 0; i < shown->edges->len; i++) {
@@ -188,7 +188,7 @@ void draw_edges(const Frame *frame, int32_t row)
   int32_t joined = NONE;
   for (guint i = 0; !is_strip && i < shown->edges->len; i++) {
     const Edge *edge = &g_array_index(shown->edges, Edge, i);
-    if (edge->operation < OP_COMBINE || edge->to_column == joined ||
+    if (!operation_computes(edge->operation) || edge->to_column == joined ||
         !ends_on_a_cell(layout, row, edge) || is_waiting(frame, shown->step, edge->thread) ||
         edge->to_column < frame->first_column || edge->to_column > frame->last_column)
       continue;
@@ -217,7 +217,7 @@ static void draw_token(const Frame *frame, int step, Phrase label, Point at)
 void draw_values_in_flight(const Frame *frame, int32_t row)
 {
   const Layout *layout = frame->layout;
-  const Row *shown = story_row(frame->story, row);
+  const Row *shown = diagram_row(frame->diagram, row);
   double progress = MAX(0, frame->scene->progress);
   for (guint i = 0; layout->font_size > 0 && i < shown->edges->len; i++) {
     const Edge *edge = &g_array_index(shown->edges, Edge, i);
@@ -234,7 +234,7 @@ void draw_values_in_flight(const Frame *frame, int32_t row)
       at = between(route.start, route.join, progress / JOIN_TIME);
     } else if (route.joins) {
       at = between(route.join, target, (progress - JOIN_TIME) / (1 - JOIN_TIME));
-      row_cell(frame->story, shown, edge->to_column, &cell, &type);
+      row_cell(frame->diagram, shown, edge->to_column, &cell, &type);
     }
     draw_token(frame, shown->step, phrase_label(type, cell, layout->labels == LABELS_SUMS), at);
   }

@@ -62,7 +62,7 @@ void draw_zone(const Frame *frame, int32_t row, Side side)
   if (!geometry_zone_is_folded(layout, row, side))
     return;
   /* The words go under the index, unless a badge is there. The legend has them too. */
-  Slice panel = story_row(frame->story, row)->panel;
+  Slice panel = diagram_row(frame->diagram, row)->panel;
   Point at = {box_middle(box).x, box.y + RULER_HEIGHT + 9};
   for (int32_t i = (int32_t)panel.first; i < (int32_t)slice_end(panel); i++) {
     if (layout->rows[i].y > at.y + 60)
@@ -78,7 +78,7 @@ void draw_zone(const Frame *frame, int32_t row, Side side)
 
 void draw_badge(const Frame *frame, int32_t row, Side side)
 {
-  const Spill *spill = &story_row(frame->story, row)->spills[side];
+  const Spill *spill = &diagram_row(frame->diagram, row)->spills[side];
   Color red = frame->palette->fault.ink;
   Box box = geometry_badge(frame->layout, row, side);
   draw_cell_box(frame, box, red, red, 1);
@@ -125,7 +125,7 @@ void draw_marked_cell(const Frame *frame, Box box, int32_t finding)
 
 void draw_cell_marks(const Frame *frame, int32_t row)
 {
-  const Row *shown = story_row(frame->story, row);
+  const Row *shown = diagram_row(frame->diagram, row);
   double spacing = frame->layout->font_size > 0 ? 0 : 4 * SYMBOL_RADIUS;
   double next_cross = -INFINITY;
   double next_mark = -INFINITY;
@@ -167,7 +167,7 @@ static void draw_note(const Frame *frame, const Mark *mark, double y)
 
 void draw_notes(const Frame *frame, int32_t row)
 {
-  Slice marks = story_chapter(frame->story, story_row(frame->story, row)->step)->marks;
+  Slice marks = story_step_facts(frame->story, diagram_row(frame->diagram, row)->step)->marks;
   double y = frame->layout->rows[row].notes_y;
   for (uint32_t i = marks.first; i < slice_end(marks); i++) {
     if (story_mark(frame->story, i)->label) {

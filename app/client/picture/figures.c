@@ -123,7 +123,7 @@ static void draw_plot(const Frame *frame, const IndexPlot *plot, double top)
 
 void draw_figures(const Frame *frame)
 {
-  const IndexPlot *plot = frame->story->plot;
+  const IndexPlot *plot = frame->diagram->plot;
   if (frame->scroll.y >= frame->layout->figures_height)
     return;
   const HostCall *call = geometry_short_call(frame->story->trace);

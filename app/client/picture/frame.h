@@ -12,6 +12,7 @@ typedef struct {
   Painter *painter;
   const Layout *layout;
   const Story *story;
+  const Diagram *diagram;
   const Trace *trace;
   const Scene *scene;
   const Palette *palette;

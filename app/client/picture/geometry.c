@@ -15,12 +15,12 @@ double geometry_row_end(const Layout *layout, int32_t row)
 {
   if (has_tail(layout, row))
     return layout->columns_x + (layout->columns * layout->pitch) + layout->tail_width;
-  return layout->columns_x + (lane_in_row(layout, row)->count * layout->pitch);
+  return layout->columns_x + (track_in_row(layout, row)->count * layout->pitch);
 }
 
 int geometry_first_spill(const Layout *layout, int32_t row, Side side)
 {
-  const Row *first = story_row(layout->story, story_row(layout->story, row)->panel.first);
+  const Row *first = diagram_row(layout->diagram, diagram_row(layout->diagram, row)->panel.first);
   while (!first->spills[side].threads)
     first++;
   return first->step;
@@ -28,22 +28,24 @@ int geometry_first_spill(const Layout *layout, int32_t row, Side side)
 
 const Zone *geometry_zone(const Layout *layout, int32_t row, Side side)
 {
-  const Row *shown = story_row(layout->story, row);
-  if (!shown->panel_spills[side] || geometry_first_spill(layout, row, side) >= layout->told_steps)
+  const Row *shown = diagram_row(layout->diagram, row);
+  if (!shown->panel_spills[side] ||
+      geometry_first_spill(layout, row, side) >= layout->revealed_steps)
     return NULL;
-  return &story_view(layout->story, story_lane(layout->story, shown->lane)->array)->zones[side];
+  return &story_view(layout->story, diagram_track(layout->diagram, shown->track)->array)
+              ->zones[side];
 }
 
 bool geometry_zone_is_folded(const Layout *layout, int32_t row, Side side)
 {
   const Zone *zone = geometry_zone(layout, row, side);
-  return zone->folded || zone->high - lane_in_row(layout, row)->first >= layout->columns;
+  return zone->folded || zone->high - track_in_row(layout, row)->first >= layout->columns;
 }
 
 Box geometry_zone_box(const Layout *layout, int32_t row, Side side)
 {
-  const Row *shown = story_row(layout->story, row);
-  const Lane *lane = story_lane(layout->story, shown->lane);
+  const Row *shown = diagram_row(layout->diagram, row);
+  const Track *track = diagram_track(layout->diagram, shown->track);
   const Zone *zone = geometry_zone(layout, row, side);
   double top = layout->rows[shown->panel.first].ruler_y - (RULER_HEIGHT / 2);
   double height = layout->rows[slice_end(shown->panel) - 1].bottom - 1 - top;
@@ -52,14 +54,14 @@ Box geometry_zone_box(const Layout *layout, int32_t row, Side side)
     return (Box){layout->gutter + ZONE_GAP, top, folded_width, height};
   if (geometry_zone_is_folded(layout, row, side))
     return (Box){geometry_row_end(layout, row) + ZONE_GAP, top, folded_width, height};
-  return (Box){layout->columns_x + ((double)(zone->low - lane->first) * layout->pitch), top,
+  return (Box){layout->columns_x + ((double)(zone->low - track->first) * layout->pitch), top,
                (double)(zone->high - zone->low + 1) * layout->pitch, height};
 }
 
 bool geometry_has_badge(const Layout *layout, int32_t row, Side side)
 {
-  const Row *shown = story_row(layout->story, row);
-  if (!shown->spills[side].threads || shown->step >= layout->told_steps)
+  const Row *shown = diagram_row(layout->diagram, row);
+  if (!shown->spills[side].threads || shown->step >= layout->revealed_steps)
     return false;
   return geometry_zone_is_folded(layout, row, side) || layout->font_size == 0;
 }
@@ -93,7 +95,7 @@ Box geometry_thread(const Layout *layout, int32_t row, int thread)
 int32_t geometry_row_at(const Layout *layout, double y)
 {
   int32_t low = 0;
-  int32_t high = (int32_t)layout->story->rows->len - 1;
+  int32_t high = (int32_t)layout->diagram->rows->len - 1;
   while (low < high) {
     int32_t middle = low + ((high - low) / 2);
     if (layout->rows[middle].bottom <= y)
@@ -115,7 +117,7 @@ int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y)
   int32_t row = geometry_row_at(layout, scroll_y + RULER_HEIGHT);
   const RowBox *box = &layout->rows[row];
   double ruler_top = box->ruler_y - (RULER_HEIGHT / 2);
-  if (!story_row(layout->story, row)->has_ruler || ruler_top < scroll_y)
+  if (!diagram_row(layout->diagram, row)->has_ruler || ruler_top < scroll_y)
     return row;
   if (row == 0)
     return NONE;

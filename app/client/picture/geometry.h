@@ -7,8 +7,8 @@
  * The tail is one box for all the columns past the data, when those are most of them. */
 #pragma once
 
+#include "picture/diagram.h"
 #include "picture/layout.h"
-#include "story/model.h"
 
 #define MARGIN 12.0
 #define RULER_HEIGHT 20.0
@@ -38,8 +38,9 @@ typedef struct {
 
 struct Layout {
   Story *story;
+  const Diagram *diagram;
   Labels labels;
-  int told_steps; /* how many have room for their faults */
+  int revealed_steps; /* how many have room for their faults */
   double scale, zoom, least_zoom;
   double view_width, view_height;
   double width, height; /* of the content */
@@ -65,7 +66,7 @@ struct Layout {
 
 static inline bool has_tree(const Layout *layout)
 {
-  return layout->rows && !layout->story->is_astray;
+  return layout->rows && !layout->story->followed_bad_pointer;
 }
 
 static inline double column_middle(const Layout *layout, int32_t column)
@@ -75,14 +76,14 @@ static inline double column_middle(const Layout *layout, int32_t column)
   return layout->columns_x + ((column + 0.5) * layout->pitch);
 }
 
-static inline const Lane *lane_in_row(const Layout *layout, int32_t row)
+static inline const Track *track_in_row(const Layout *layout, int32_t row)
 {
-  return story_lane(layout->story, story_row(layout->story, row)->lane);
+  return diagram_track(layout->diagram, diagram_row(layout->diagram, row)->track);
 }
 
 static inline bool has_tail(const Layout *layout, int32_t row)
 {
-  return lane_in_row(layout, row)->count > layout->columns;
+  return track_in_row(layout, row)->count > layout->columns;
 }
 
 static inline double row_middle(const Layout *layout, int32_t row)

@@ -17,8 +17,8 @@ static bool has_badge(const Layout *layout, int32_t row)
 
 static bool has_fault(const Layout *layout, int32_t index)
 {
-  const Row *row = story_row(layout->story, index);
-  for (guint i = 0; row->step < layout->told_steps && i < row->touches->len; i++) {
+  const Row *row = diagram_row(layout->diagram, index);
+  for (guint i = 0; row->step < layout->revealed_steps && i < row->touches->len; i++) {
     const Touch *touch = &g_array_index(row->touches, Touch, i);
     if (touch_is_bad(touch) || touch->finding != NONE)
       return true;
@@ -28,8 +28,9 @@ static bool has_fault(const Layout *layout, int32_t index)
 
 void heights_find_quiet_rows(Layout *layout)
 {
-  for (int32_t row = 0; layout->tail_width > 0 && row < (int32_t)layout->story->rows->len; row++)
-    layout->rows[row].is_quiet = story_row(layout->story, row)->is_quiet && !has_fault(layout, row);
+  for (int32_t row = 0; layout->tail_width > 0 && row < (int32_t)layout->diagram->rows->len; row++)
+    layout->rows[row].is_quiet =
+        diagram_row(layout->diagram, row)->is_quiet && !has_fault(layout, row);
 }
 
 static double quiet_height(const Layout *layout)
@@ -41,20 +42,21 @@ static double quiet_height(const Layout *layout)
 
 static int count_notes(const Story *story, const Row *row)
 {
-  Slice marks = story_chapter(story, row->step)->marks;
+  Slice marks = story_step_facts(story, row->step)->marks;
   int count = 0;
   for (uint32_t i = marks.first; row->has_title && i < slice_end(marks); i++)
     count += story_mark(story, i)->label != NULL;
   return count;
 }
 
-/* A sweep whose accesses all miss has no edges, which must not show before its time. */
+/* A sweep whose accesses are all out of bounds has no edges. It gets their room anyway, so as not
+ * to give the fault away. */
 static bool needs_room_for_edges(const Layout *layout, const Row *row)
 {
   const StepName *name = story_step_name(layout->story, row->step);
   if (row->edges->len > 0) /* none is drawn into the tail */
     return g_array_index(row->edges, Edge, 0).to_column < layout->columns;
-  return row->step >= layout->told_steps && row->has_title &&
+  return row->step >= layout->revealed_steps && row->has_title &&
          (name->phase == PHASE_UP_SWEEP || name->phase == PHASE_DOWN_SWEEP);
 }
 
@@ -67,20 +69,20 @@ typedef struct {
 static double place_row(Layout *layout, int32_t index, double y, Gaps gaps)
 {
   const Story *story = layout->story;
-  const Row *row = story_row(story, index);
+  const Row *row = diagram_row(diagram_of(story), index);
   RowBox *box = &layout->rows[index];
   bool is_strip = layout->font_size == 0;
   double skirt = floor(gaps.plain / 2); /* a row's share of the gap below it */
   double gap =
       (!box->is_quiet && needs_room_for_edges(layout, row) ? gaps.edges : gaps.plain) - skirt;
   box->top = box->notes_y = y;
-  y += row->step < layout->told_steps ? count_notes(story, row) * NOTE_HEIGHT : 0;
+  y += row->step < layout->revealed_steps ? count_notes(story, row) * NOTE_HEIGHT : 0;
   box->join_y = y + ((gap - skirt) / 2) - 1.5;
   box->height = layout->cell_height;
   if (box->is_quiet && !is_strip) {
     box->height = quiet_height(layout);
     gap = box[-1].is_quiet ? 2 : gap;
-    skirt = index + 1 < (int32_t)story->rows->len && box[1].is_quiet ? 1 : skirt;
+    skirt = index + 1 < (int32_t)diagram_of(story)->rows->len && box[1].is_quiet ? 1 : skirt;
   }
   if (row->has_ruler) {
     y += index == 0 ? 0 : gap - (row->edges->len && !is_strip ? 6 : 0);
@@ -105,7 +107,7 @@ double heights_place_rows(Layout *layout, double ease)
   Gaps gaps = {floor(is_strip ? mix(8, 14, ease) : mix(8, 18, ease)),
                floor(is_strip ? mix(9, 32, ease) : mix(26, 45, ease))};
   double y = layout->figures_height + floor(mix(3, 12, ease));
-  for (int32_t row = 0; row < (int32_t)layout->story->rows->len; row++)
+  for (int32_t row = 0; row < (int32_t)layout->diagram->rows->len; row++)
     y = place_row(layout, row, y, gaps);
   layout->expected_y = y + (EXPECTED_HEIGHT / 2) + 1;
   return y + EXPECTED_HEIGHT + floor(mix(0, 10, ease)) + LEGEND_HEIGHT;

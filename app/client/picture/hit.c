@@ -21,7 +21,7 @@ static bool contains(Box box, Point point)
 
 static Box step_box(const Layout *layout, int step)
 {
-  Slice rows = story_chapter(layout->story, step)->rows;
+  Slice rows = layout->diagram->step_rows[step];
   double top = layout->rows[rows.first].top;
   return (Box){0, top, layout->width, layout->rows[slice_end(rows) - 1].bottom - top};
 }
@@ -48,7 +48,7 @@ static bool find_fault(const Layout *layout, int32_t row, Box *box)
       return true;
     }
   }
-  GArray *touches = story_row(layout->story, row)->touches;
+  GArray *touches = diagram_row(layout->diagram, row)->touches;
   for (guint i = 0; i < touches->len; i++) {
     const Touch *touch = &g_array_index(touches, Touch, i);
     if (touch->bad_reads || touch->bad_writes || touch->finding != NONE) {
@@ -63,14 +63,14 @@ static bool find_fault(const Layout *layout, int32_t row, Box *box)
 static bool find_work(const Layout *layout, int step, int thread, double scroll_x, Box *box)
 {
   const Story *story = layout->story;
-  const Chapter *chapter = story_chapter(story, step);
+  const StepFacts *facts = story_step_facts(story, step);
   bool found = false;
-  for (uint32_t i = chapter->writes.first; i < slice_end(chapter->writes); i++) {
+  for (uint32_t i = facts->writes.first; i < slice_end(facts->writes); i++) {
     const Place *place = &story_write(story, i)->place;
     int32_t column = column_of(story, place->array, place->index);
     if (column < 0 || (thread != NONE && trace_event(story->trace, place->event)->thread != thread))
       continue;
-    Box cell = geometry_cell(layout, (int32_t)chapter->rows.first, column);
+    Box cell = geometry_cell(layout, (int32_t)layout->diagram->step_rows[step].first, column);
     if (cell.x - scroll_x >= layout->gutter && cell.x + cell.width - scroll_x <= layout->threads_x)
       return false;
     if (!found)
@@ -85,10 +85,10 @@ Point layout_reveal(const Layout *layout, Point scroll, int step, int thread)
   if (step < 0 || step >= story_step_count(layout->story))
     return (Point){0, 0};
   Point at = to_units(layout, scroll);
-  Slice rows = story_chapter(layout->story, step)->rows;
+  Slice rows = layout->diagram->step_rows[step];
   Box box = step_box(layout, step);
-  double end = slice_end(rows) == layout->story->rows->len ? layout->height - LEGEND_HEIGHT
-                                                           : box.y + box.height + 4;
+  double end = slice_end(rows) == layout->diagram->rows->len ? layout->height - LEGEND_HEIGHT
+                                                             : box.y + box.height + 4;
   double start = rows.first > 0 ? layout->rows[rows.first - 1].y - 6 : 0;
   double room = layout->view_height - LEGEND_HEIGHT;
   at.y = bring_into_view(at.y, MAX(start, MIN(box.y, end - room + RULER_HEIGHT)), end, RULER_HEIGHT,
@@ -130,7 +130,7 @@ static bool hit_thread(const Layout *layout, int32_t row, Point point, Hit *hit,
   if (layout->labels == LABELS_BANKS)
     return false;
   int count = layout->dots ? layout->dots : story->thread_count;
-  for (int thread = 0; story_row(story, row)->has_title && thread < count; thread++) {
+  for (int thread = 0; diagram_row(diagram_of(story), row)->has_title && thread < count; thread++) {
     *box = geometry_thread(layout, row, thread);
     Box target = layout->dots_per_line ? box_grow(*box, 0.5)
                                        : (Box){box->x, box->y - 4, box->width, box->height + 8};
@@ -146,13 +146,13 @@ static bool hit_thread(const Layout *layout, int32_t row, Point point, Hit *hit,
 /* The row of the panel, nearest to this one, that has bad accesses on this side. */
 static const Row *nearest_spill(const Story *story, int32_t row, Side side)
 {
-  Slice panel = story_row(story, row)->panel;
+  Slice panel = diagram_row(diagram_of(story), row)->panel;
   int32_t best = NONE;
   for (int32_t i = (int32_t)panel.first; i < (int32_t)slice_end(panel); i++)
-    if (story_row(story, i)->spills[side].threads &&
+    if (diagram_row(diagram_of(story), i)->spills[side].threads &&
         (best == NONE || ABS(i - row) < ABS(best - row)))
       best = i;
-  return story_row(story, best);
+  return diagram_row(diagram_of(story), best);
 }
 
 static bool hit_zone(const Layout *layout, int32_t row, Point point, Hit *hit, Box *box)
@@ -164,7 +164,7 @@ static bool hit_zone(const Layout *layout, int32_t row, Point point, Hit *hit, B
     *box = geometry_badge(layout, row, side);
     hit->kind = HIT_FAULT;
     hit->step = spilling->step;
-    hit->array = story_lane(layout->story, spilling->lane)->array;
+    hit->array = diagram_track(layout->diagram, spilling->track)->array;
     hit->index = spilling->spills[side].low;
     return true;
   }
@@ -174,9 +174,9 @@ static bool hit_zone(const Layout *layout, int32_t row, Point point, Hit *hit, B
 static Hit cell_hit(const Layout *layout, int32_t row, int32_t column)
 {
   const Story *story = layout->story;
-  const Row *shown = story_row(story, row);
-  const Lane *lane = story_lane(story, shown->lane);
-  CellAt at = {shown->step - shown->is_before, lane->array, lane->first + column};
+  const Row *shown = diagram_row(diagram_of(story), row);
+  const Track *track = diagram_track(diagram_of(story), shown->track);
+  CellAt at = {shown->step - shown->is_before, track->array, track->first + column};
   int32_t writer = story_cell_writer(story, at);
   return (Hit){HIT_CELL,
                shown->step,
@@ -190,17 +190,17 @@ static Hit cell_hit(const Layout *layout, int32_t row, int32_t column)
 static bool hit_cell(const Layout *layout, int32_t row, Point point, Hit *hit, Box *box)
 {
   const Story *story = layout->story;
-  const Row *shown = story_row(story, row);
-  const Lane *lane = story_lane(story, shown->lane);
+  const Row *shown = diagram_row(diagram_of(story), row);
+  const Track *track = diagram_track(diagram_of(story), shown->track);
   int32_t column = geometry_column_at(layout, point.x);
-  if (column < 0 || column >= lane->count)
+  if (column < 0 || column >= track->count)
     return false;
   *box = geometry_cell(layout, row, column);
   if (!contains(box_grow(*box, 1), point))
     return false;
   if (column == layout->columns)
     hit->row = row;
-  else if (lane->kind != LANE_RESULT)
+  else if (track->kind != TRACK_RESULT)
     *hit = cell_hit(layout, row, column);
   return true;
 }
@@ -226,7 +226,7 @@ Hit layout_hit(const Layout *layout, Point scroll, Point point)
   if (at.y < layout->rows[row].top || at.y >= layout->rows[row].bottom)
     return hit;
   hit.kind = HIT_STEP;
-  hit.step = story_row(layout->story, row)->step;
+  hit.step = diagram_row(layout->diagram, row)->step;
   Box box;
   bool found = seen.x >= layout->threads_x
                    ? hit_thread(layout, row, at, &hit, &box)
@@ -240,15 +240,15 @@ Hit layout_hit(const Layout *layout, Point scroll, Point point)
 
 static bool has_cells(const Layout *layout, int32_t row)
 {
-  return lane_in_row(layout, row)->kind != LANE_RESULT && lane_in_row(layout, row)->count > 0;
+  return track_in_row(layout, row)->kind != TRACK_RESULT && track_in_row(layout, row)->count > 0;
 }
 
 GArray *layout_written_cells(const Layout *layout, int step)
 {
   GArray *cells = g_array_new(FALSE, FALSE, sizeof(Hit));
-  Slice rows = story_chapter(layout->story, step)->rows;
+  Slice rows = layout->diagram->step_rows[step];
   for (int32_t row = (int32_t)rows.first; row < (int32_t)slice_end(rows); row++) {
-    GArray *touches = story_row(layout->story, row)->touches;
+    GArray *touches = diagram_row(layout->diagram, row)->touches;
     for (guint i = 0; i < touches->len; i++) {
       const Touch *touch = &g_array_index(touches, Touch, i);
       if (!(touch->flags & TOUCH_WRITTEN) || touch->column >= layout->columns)
@@ -262,13 +262,13 @@ GArray *layout_written_cells(const Layout *layout, int step)
 
 static Hit first_focus(const Layout *layout, int step)
 {
-  int32_t count = (int32_t)layout->story->rows->len;
+  int32_t count = (int32_t)layout->diagram->rows->len;
   int32_t start = 0;
   if (step >= 0 && step < story_step_count(layout->story)) {
     g_autoptr(GArray) cells = layout_written_cells(layout, step);
     if (cells->len > 0)
       return g_array_index(cells, Hit, 0);
-    start = (int32_t)story_chapter(layout->story, step)->rows.first;
+    start = (int32_t)layout->diagram->step_rows[step].first;
   }
   for (int32_t i = 0; i < count; i++)
     if (has_cells(layout, (start + i) % count))
@@ -278,12 +278,12 @@ static Hit first_focus(const Layout *layout, int step)
 
 Hit layout_move_focus(const Layout *layout, const Hit *from, int step, int rows, int columns)
 {
-  int32_t count = (int32_t)layout->story->rows->len;
+  int32_t count = (int32_t)layout->diagram->rows->len;
   if (from->kind != HIT_CELL || from->row < 0 || from->row >= count ||
       !has_cells(layout, from->row))
     return first_focus(layout, step);
   int32_t row = from->row;
-  int64_t column = from->index - lane_in_row(layout, row)->first + columns;
+  int64_t column = from->index - track_in_row(layout, row)->first + columns;
   int way = COMPARE(rows, 0);
   for (int32_t next = row + way; rows != 0 && next >= 0 && next < count; next += way) {
     if (has_cells(layout, next)) {
@@ -291,7 +291,7 @@ Hit layout_move_focus(const Layout *layout, const Hit *from, int step, int rows,
       rows -= way;
     }
   }
-  int32_t last = MIN(lane_in_row(layout, row)->count, layout->columns) - 1;
+  int32_t last = MIN(track_in_row(layout, row)->count, layout->columns) - 1;
   return cell_hit(layout, row, (int32_t)CLAMP(column, 0, last));
 }
 
@@ -299,7 +299,7 @@ Point layout_reveal_cell(const Layout *layout, Point scroll, const Hit *cell)
 {
   if (cell->kind != HIT_CELL)
     return scroll;
-  int32_t column = (int32_t)(cell->index - lane_in_row(layout, cell->row)->first);
+  int32_t column = (int32_t)(cell->index - track_in_row(layout, cell->row)->first);
   Box box = box_grow(geometry_cell(layout, cell->row, column), MARGIN);
   Point at = to_units(layout, scroll);
   at.x = bring_into_view(at.x, box.x, box.x + box.width, layout->gutter, layout->threads_x);

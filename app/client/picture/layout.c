@@ -35,7 +35,7 @@ static int label_length(const Layout *layout)
 {
   if (layout->labels == LABELS_BANKS)
     return 2;
-  return MAX(2, layout->story->widest_label[layout->labels == LABELS_SUMS]);
+  return MAX(2, layout->diagram->widest_label[layout->labels == LABELS_SUMS]);
 }
 
 /* The width of the widest label in a font of size 1. A sum's two dots are narrow. */
@@ -65,20 +65,20 @@ static double readable_pitch(const Layout *layout)
   return least_pitch(layout, is_full_size(layout) ? layout->digit_size : SMALL_FONT);
 }
 
-/* Columns that only a fault needs are left out until it is told. */
+/* Columns that only a fault needs are left out until its step is shown. */
 static void count_columns(Layout *layout, int32_t most)
 {
   int64_t wanted = 1;
   layout->tail_width = 0;
-  for (int32_t row = 0; row < (int32_t)layout->story->rows->len; row++) {
-    const Lane *lane = lane_in_row(layout, row);
-    const Zone *zone = story_row(layout->story, row)->panel.first == (uint32_t)row
+  for (int32_t row = 0; row < (int32_t)layout->diagram->rows->len; row++) {
+    const Track *track = track_in_row(layout, row);
+    const Zone *zone = diagram_row(layout->diagram, row)->panel.first == (uint32_t)row
                            ? geometry_zone(layout, row, SIDE_RIGHT)
                            : NULL;
-    wanted = MAX(wanted, lane->count);
+    wanted = MAX(wanted, track->count);
     if (zone && !zone->folded)
-      wanted = MAX(wanted, zone->high - lane->first + 1);
-    if (lane->count > most)
+      wanted = MAX(wanted, zone->high - track->first + 1);
+    if (track->count > most)
       layout->tail_width = TAIL_WIDTH;
   }
   layout->columns = (int32_t)MIN(wanted, most);
@@ -87,10 +87,10 @@ static void count_columns(Layout *layout, int32_t most)
 static void measure_zones(Layout *layout)
 {
   layout->zone_widths[SIDE_LEFT] = layout->zone_widths[SIDE_RIGHT] = 0;
-  for (int32_t row = 0; row < (int32_t)layout->story->rows->len; row++) {
+  for (int32_t row = 0; row < (int32_t)layout->diagram->rows->len; row++) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
       const Zone *zone =
-          story_row(layout->story, row)->has_ruler ? geometry_zone(layout, row, side) : NULL;
+          diagram_row(layout->diagram, row)->has_ruler ? geometry_zone(layout, row, side) : NULL;
       if (!zone || !geometry_zone_is_folded(layout, row, side))
         continue;
       double width = text_width(phrase_range(zone->low, zone->high).text, 14) + 24;
@@ -103,15 +103,15 @@ static double wanted_gutter(const Layout *layout, bool one_line)
 {
   const Story *story = layout->story;
   double width = 0;
-  for (guint i = 0; i < story->rows->len; i++) {
-    const Row *row = story_row(story, i);
+  for (guint i = 0; i < diagram_of(story)->rows->len; i++) {
+    const Row *row = diagram_row(diagram_of(story), i);
     const StepName *name = story_step_name(story, row->step);
-    const Lane *lane = story_lane(story, row->lane);
+    const Track *track = diagram_track(diagram_of(story), row->track);
     double title = text_width(name->title, 14) + (row->tag ? text_width(row->tag, SMALL_SIZE) : 0);
     double subtitle = text_width(name->subtitle, SMALL_SIZE);
     width = MAX(width, one_line ? (0.9 * title) + subtitle : MAX(title + 6, subtitle));
-    if (row->has_ruler && lane->kind == LANE_ARRAY) {
-      const Array *array = trace_array(story->trace, lane->array);
+    if (row->has_ruler && track->kind == TRACK_ARRAY) {
+      const Array *array = trace_array(story->trace, track->array);
       width = MAX(width, text_width(array->name, 14) + 12 +
                              text_width(phrase_array_kind(array).text, 10.5));
     }
@@ -276,32 +276,33 @@ Layout *layout_new(Story *story, LayoutOptions options)
 }
 
 Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_height,
-                          int untold_steps)
+                          int hidden_steps)
 {
   Layout *layout = g_new0(Layout, 1);
   *layout = (Layout){.story = story_ref(story),
+                     .diagram = diagram_of(story),
                      .labels = options.labels,
-                     .told_steps = story_step_count(story) - untold_steps,
+                     .revealed_steps = story_step_count(story) - hidden_steps,
                      .digit_size = DIGIT_SIZE,
                      .scale = 1,
                      .zoom = 1,
                      .least_zoom = 1};
-  layout->figures_height =
-      (geometry_short_call(story->trace) ? BARS_HEIGHT : 0) + (story->plot ? PLOT_HEIGHT : 0);
-  if (story->rows->len == 0) {
+  layout->figures_height = (geometry_short_call(story->trace) ? BARS_HEIGHT : 0) +
+                           (diagram_of(story)->plot ? PLOT_HEIGHT : 0);
+  if (diagram_of(story)->rows->len == 0) {
     layout->width = layout->view_width = options.width > 0 ? options.width : EXPORT_LEAST_WIDTH;
     double least = layout->figures_height + 80;
     layout->view_height = options.height > 0 ? options.height : least;
     layout->height = MAX(layout->view_height, least);
     return layout;
   }
-  layout->rows = g_new0(RowBox, story->rows->len);
+  layout->rows = g_new0(RowBox, diagram_of(story)->rows->len);
   layout->view_width = options.width;
-  count_columns(layout, story->column_count);
+  count_columns(layout, diagram_of(story)->column_count);
   measure_zones(layout);
   double fitted_zoom = options.width > 0 ? fit_columns(layout) / natural_pitch(layout) : 1;
   if (options.zoom == ZOOM_AUTO && options.labels != LABELS_BANKS) {
-    count_columns(layout, story_head_columns(story));
+    count_columns(layout, diagram_head_columns(diagram_of(story)));
     measure_zones(layout);
   }
   heights_find_quiet_rows(layout);

@@ -39,9 +39,9 @@ Layout *layout_new(Story *story, LayoutOptions options); /* keeps a reference */
 
 /* For a class. With ZOOM_AUTO, the short numbers of up to 16 columns are at least `digit_height`
  * pixels high, and the rows close up before the picture scrolls. The faults of the last
- * `untold_steps` steps get no room, which would be a hint. Either may be 0. */
+ * `hidden_steps` steps get no room, which would be a hint. Either may be 0. */
 Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_height,
-                          int untold_steps);
+                          int hidden_steps);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
@@ -61,7 +61,7 @@ typedef enum {
   HIT_STEP,     /* anywhere else in a step's box; on a tail, it has that row */
   HIT_CELL,     /* step, array, index; array is NONE for a value held in a thread's register */
   HIT_THREAD,   /* step, thread */
-  HIT_FAULT,    /* an out-of-bounds column: array, index, and the step that it tells of */
+  HIT_FAULT,    /* an out-of-bounds column: array, index, and the step that it describes */
   HIT_EXPECTED, /* the "expected, exclusive" link */
 } HitKind;
 

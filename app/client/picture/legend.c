@@ -22,7 +22,7 @@ typedef struct {
   const char *text;
   FindingKind kind;
   Color color;
-} Entry;
+} LegendEntry;
 
 enum { MAX_ENTRIES = FINDING_KIND_COUNT + 9 };
 
@@ -31,8 +31,8 @@ static const char *explain_zones(const Frame *frame)
 {
   const Layout *layout = frame->layout;
   const char *text = NULL;
-  for (int32_t i = 0; i < (int32_t)frame->story->rows->len; i++) {
-    const Row *row = story_row(frame->story, i);
+  for (int32_t i = 0; i < (int32_t)frame->diagram->rows->len; i++) {
+    const Row *row = diagram_row(frame->diagram, i);
     for (Side side = 0; side < SIDE_COUNT && may_give_away(frame, row->step); side++) {
       if (!row->spills[side].threads)
         continue;
@@ -53,54 +53,56 @@ static uint32_t kinds_on_show(const Frame *frame)
   return kinds;
 }
 
-static int list_entries(const Frame *frame, Entry *entries)
+static int list_entries(const Frame *frame, LegendEntry *entries)
 {
   const Story *story = frame->story;
   const Palette *palette = frame->palette;
   int count = 0;
   if (frame->layout->font_size > 0)
-    entries[count++] = (Entry){.sample = SAMPLE_SUM, .text = "sum"};
+    entries[count++] = (LegendEntry){.sample = SAMPLE_SUM, .text = "sum"};
   if (frame->layout->font_size > 0 && story->has_combines)
-    entries[count++] = (Entry){.sample = SAMPLE_COMBINE, .text = "other operation"};
-  entries[count++] = (Entry){.sample = SAMPLE_COPY, .text = "copy"};
+    entries[count++] = (LegendEntry){.sample = SAMPLE_COMBINE, .text = "other operation"};
+  entries[count++] = (LegendEntry){.sample = SAMPLE_COPY, .text = "copy"};
   const char *written = "written in this step";
   if (shows_banks(frame))
     written =
         frame->layout->font_size > 0 ? "the number is the cell’s bank" : "each bank has a colour";
   entries[count++] =
-      (Entry){.sample = shows_banks(frame) ? SAMPLE_BANKS : SAMPLE_WRITTEN, .text = written};
+      (LegendEntry){.sample = shows_banks(frame) ? SAMPLE_BANKS : SAMPLE_WRITTEN, .text = written};
   if (shows_banks(frame) && story_bank_conflict(story, NONE) > 1)
-    entries[count++] = (Entry){.sample = SAMPLE_CONFLICT, .text = "one warp, one bank, at once"};
-  if (frame->layout->labels == LABELS_SUMS && frame->layout->font_size > 0 && story->has_unknowns)
-    entries[count++] = (Entry){.sample = SAMPLE_UNKNOWN, .text = "not a sum of inputs"};
+    entries[count++] =
+        (LegendEntry){.sample = SAMPLE_CONFLICT, .text = "one warp, one bank, at once"};
+  if (frame->layout->labels == LABELS_SUMS && frame->layout->font_size > 0 &&
+      diagram_of(story)->has_unknowns)
+    entries[count++] = (LegendEntry){.sample = SAMPLE_UNKNOWN, .text = "not a sum of inputs"};
   if (frame->layout->tail_width > 0)
-    entries[count++] = (Entry){.sample = SAMPLE_TAIL, .text = "cells past the data"};
+    entries[count++] = (LegendEntry){.sample = SAMPLE_TAIL, .text = "cells past the data"};
   const char *zone_text = explain_zones(frame);
   if (zone_text)
-    entries[count++] = (Entry){.sample = SAMPLE_ZONE, .text = zone_text};
+    entries[count++] = (LegendEntry){.sample = SAMPLE_ZONE, .text = zone_text};
   uint32_t kinds = kinds_on_show(frame) & ~(1U << FINDING_WRONG_RESULT); /* its note says it all */
   for (int32_t i = 0; i < (int32_t)story->trace->findings->len; i++) {
     FindingKind kind = trace_finding(story->trace, i)->kind;
     if (kinds & 1U << kind)
       entries[count++] =
-          (Entry){SAMPLE_SYMBOL, symbol_meaning(kind), kind, finding_hue(frame, i).ink};
+          (LegendEntry){SAMPLE_SYMBOL, symbol_meaning(kind), kind, finding_hue(frame, i).ink};
     kinds &= ~(1U << kind);
   }
-  if (story->judged_row != NONE && story->trace->verdict.result == RESULT_WRONG &&
+  if (diagram_of(story)->judged_row != NONE && story->trace->verdict.result == RESULT_WRONG &&
       may_give_away(frame, story_step_count(story) - 1))
-    entries[count++] = (Entry){SAMPLE_SYMBOL, symbol_meaning(SYMBOL_WRONG_OUTPUT),
-                               SYMBOL_WRONG_OUTPUT, palette->fault.ink};
+    entries[count++] = (LegendEntry){SAMPLE_SYMBOL, symbol_meaning(SYMBOL_WRONG_OUTPUT),
+                                     SYMBOL_WRONG_OUTPUT, palette->fault.ink};
   return count;
 }
 
-static double sample_width(const Entry *entry)
+static double sample_width(const LegendEntry *entry)
 {
   bool is_round = entry->sample == SAMPLE_SUM || entry->sample == SAMPLE_COMBINE ||
                   entry->sample == SAMPLE_SYMBOL;
   return is_round ? 15 : SAMPLE_WIDTH;
 }
 
-static void draw_sample(const Frame *frame, const Entry *entry, Point at)
+static void draw_sample(const Frame *frame, const LegendEntry *entry, Point at)
 {
   Hue grey = frame->palette->phases[PHASE_LOAD];
   Box box = {at.x, at.y - 7, sample_width(entry), 14};
@@ -151,7 +153,7 @@ static void draw_sample(const Frame *frame, const Entry *entry, Point at)
 void draw_legend(const Frame *frame)
 {
   const Layout *layout = frame->layout;
-  Entry entries[MAX_ENTRIES];
+  LegendEntry entries[MAX_ENTRIES];
   int count = list_entries(frame, entries);
   TextStyle style = {.size = 12, .color = frame->palette->dim_text};
   double top = layout->view_height - LEGEND_HEIGHT;
@@ -159,7 +161,7 @@ void draw_legend(const Frame *frame)
              frame->palette->ground);
   int first = count;
   for (double room = layout->view_width - MARGIN + ENTRY_GAP; first > 0; first--) {
-    const Entry *entry = &entries[first - 1];
+    const LegendEntry *entry = &entries[first - 1];
     room -=
         sample_width(entry) + 5 + painter_measure(frame->painter, entry->text, style) + ENTRY_GAP;
     if (room < 0)

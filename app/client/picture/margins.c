@@ -14,7 +14,7 @@ static void draw_word(const Frame *frame, const char *text, Point *at, TextStyle
 
 void draw_row_name(const Frame *frame, int32_t row)
 {
-  const Row *shown = story_row(frame->story, row);
+  const Row *shown = diagram_row(frame->diagram, row);
   const StepName *name = story_step_name(frame->story, shown->step);
   bool is_filled = is_filled_in(frame, shown->step);
   bool is_slim = frame->layout->font_size == 0 || frame->layout->rows[row].is_quiet;
@@ -29,7 +29,7 @@ void draw_row_name(const Frame *frame, int32_t row)
   TextStyle tag = {11, dim, ALIGN_LEFT, false, 0};
   Point at = {MARGIN, row_middle(frame->layout, row)};
   if (!shown->has_title) {
-    int32_t array = story_lane(frame->story, shown->lane)->array;
+    int32_t array = diagram_track(frame->diagram, shown->track)->array;
     small.color = dim;
     if (!shown->has_ruler)
       draw_word(frame, shown->tag, &at, small);
@@ -68,7 +68,7 @@ static FindingKind span_kind(const Frame *frame, const ThreadSpan *span)
 static void draw_dot(const Frame *frame, int32_t row, int thread)
 {
   cairo_t *cr = frame->cr;
-  int step = story_row(frame->story, row)->step;
+  int step = diagram_row(frame->diagram, row)->step;
   const ThreadSpan *span =
       is_waiting(frame, step, thread) ? NULL : story_find_span(frame->story, step, thread);
   Box box = geometry_thread(frame->layout, row, thread);
@@ -93,11 +93,11 @@ static void draw_bar(const Frame *frame, int32_t row)
 {
   const Layout *layout = frame->layout;
   const Story *story = frame->story;
-  int step = story_row(story, row)->step;
+  int step = diagram_row(diagram_of(story), row)->step;
   Box first = geometry_thread(layout, row, 0);
   Box bar = {first.x, first.y, first.width * story->thread_count, first.height};
   paint_fill(frame->cr, bar, phase_hue(frame, step).tint);
-  Slice spans = story_chapter(story, step)->spans;
+  Slice spans = story_step_facts(story, step)->spans;
   for (int faulty = 0; faulty < 2; faulty++) { /* faults on top */
     for (uint32_t i = spans.first; i < slice_end(spans); i++) {
       const ThreadSpan *span = story_span(story, i);
@@ -121,8 +121,8 @@ static void draw_bar(const Frame *frame, int32_t row)
 static void draw_shared_symbol(const Frame *frame, int32_t row, int first)
 {
   const Layout *layout = frame->layout;
-  int step = story_row(frame->story, row)->step;
-  Slice spans = story_chapter(frame->story, step)->spans;
+  int step = diagram_row(frame->diagram, row)->step;
+  Slice spans = story_step_facts(frame->story, step)->spans;
   for (uint32_t i = spans.first; i < slice_end(spans); i++) {
     const ThreadSpan *span = story_span(frame->story, i);
     if (span->finding == NONE || span->last < first || is_waiting(frame, step, span->first))

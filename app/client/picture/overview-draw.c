@@ -13,19 +13,19 @@ typedef struct {
   BlockAt lit; /* whose look-back stands out */
   int32_t launch;
   const Band *band;
-} View;
+} OverviewFrame;
 
-static Box block_box(const View *view, int32_t launch, int64_t block)
+static Box block_box(const OverviewFrame *view, int32_t launch, int64_t block)
 {
   return overview_block_box(view->overview, (BlockAt){launch, block});
 }
 
-static Traffic traffic(const View *view, int32_t launch, int64_t block)
+static Traffic traffic(const OverviewFrame *view, int32_t launch, int64_t block)
 {
   return traffic_of_block(view->frame.trace, (BlockAt){launch, block});
 }
 
-static void draw_arrow(const View *view, Point from, Point to, Color color)
+static void draw_arrow(const OverviewFrame *view, Point from, Point to, Color color)
 {
   path_line(view->frame.cr, from, to);
   paint_stroke(view->frame.cr, color, 1.3);
@@ -43,7 +43,7 @@ static Point foot_of(Box box)
   return (Point){box_middle(box).x, box.y + box.height};
 }
 
-static void draw_side_label(const View *view, const char *text, Box beside)
+static void draw_side_label(const OverviewFrame *view, const char *text, Box beside)
 {
   const Frame *frame = &view->frame;
   Point at = {beside.x - 10, box_middle(beside).y};
@@ -53,7 +53,7 @@ static void draw_side_label(const View *view, const char *text, Box beside)
   draw_text(frame, text, at, style);
 }
 
-static void draw_title(const View *view)
+static void draw_title(const OverviewFrame *view)
 {
   const Launch *launch = trace_launch(view->frame.trace, view->launch);
   const Palette *palette = view->frame.palette;
@@ -73,7 +73,7 @@ static void draw_title(const View *view)
                           view->overview->width - view->overview->gutter - MARGIN});
 }
 
-static void draw_fault_symbol(const View *view, int32_t finding, Point at)
+static void draw_fault_symbol(const OverviewFrame *view, int32_t finding, Point at)
 {
   draw_symbol(&view->frame, trace_finding(view->frame.trace, finding)->kind, at, 7,
               finding_hue(&view->frame, finding).ink);
@@ -81,7 +81,7 @@ static void draw_fault_symbol(const View *view, int32_t finding, Point at)
 
 /* Blocks that have the fault are coloured, and those that may are pale. The first and the last
  * have its symbol. */
-static void draw_strip_fault(const View *view, const BlockRun *strip, int32_t index)
+static void draw_strip_fault(const OverviewFrame *view, const BlockRun *strip, int32_t index)
 {
   const Finding *finding = trace_finding(view->frame.trace, index);
   Color ink = finding_hue(&view->frame, index).ink;
@@ -100,7 +100,7 @@ static void draw_strip_fault(const View *view, const BlockRun *strip, int32_t in
 }
 
 /* A strip, and the lens that opens a part of it onto what is below. */
-static void draw_strip(const View *view, const BlockRun *strip, const BlockRun *below)
+static void draw_strip(const OverviewFrame *view, const BlockRun *strip, const BlockRun *below)
 {
   cairo_t *cr = view->frame.cr;
   const Palette *palette = view->frame.palette;
@@ -135,7 +135,7 @@ static void draw_strip(const View *view, const BlockRun *strip, const BlockRun *
 }
 
 /* From the blocks of the launch before that wrote what this row read. */
-static void draw_feeds(const View *view, const Handoff *read)
+static void draw_feeds(const OverviewFrame *view, const Handoff *read)
 {
   const BlockRun *above = &view->band[-1].close_up;
   Box to = overview_sum_box(view->overview, read);
@@ -158,7 +158,7 @@ static void draw_feeds(const View *view, const Handoff *read)
   }
 }
 
-static void draw_arc(const View *view, const Handoff *row, bool is_lit)
+static void draw_arc(const OverviewFrame *view, const Handoff *row, bool is_lit)
 {
   cairo_t *cr = view->frame.cr;
   const Palette *palette = view->frame.palette;
@@ -182,7 +182,7 @@ static void draw_arc(const View *view, const Handoff *row, bool is_lit)
   cairo_fill(cr);
 }
 
-static void draw_links(const View *view, int64_t block)
+static void draw_links(const OverviewFrame *view, int64_t block)
 {
   Traffic own = traffic(view, view->launch, block);
   for (guint i = 0; i < own.count; i++) {
@@ -194,7 +194,7 @@ static void draw_links(const View *view, int64_t block)
   }
 }
 
-static bool is_read_by_lit(const View *view, const Handoff *write)
+static bool is_read_by_lit(const OverviewFrame *view, const Handoff *write)
 {
   Traffic own = traffic_of_block(view->frame.trace, view->lit);
   for (guint i = 0; view->lit.launch == write->launch && i < own.count; i++)
@@ -203,7 +203,7 @@ static bool is_read_by_lit(const View *view, const Handoff *write)
   return false;
 }
 
-static void draw_sum(const View *view, const Handoff *row)
+static void draw_sum(const OverviewFrame *view, const Handoff *row)
 {
   const Palette *palette = view->frame.palette;
   Box box = overview_sum_box(view->overview, row);
@@ -222,7 +222,7 @@ static void draw_sum(const View *view, const Handoff *row)
             box_middle(box), (TextStyle){14, palette->text, ALIGN_MIDDLE, true, box.width - 8});
 }
 
-static Phrase block_caption(const View *view, int64_t block, Traffic own)
+static Phrase block_caption(const OverviewFrame *view, int64_t block, Traffic own)
 {
   Phrase predecessors = traffic_name_predecessors(own, view->band->counts_flags);
   const Handoff *tile = traffic_tile(own);
@@ -240,7 +240,7 @@ static Phrase block_caption(const View *view, int64_t block, Traffic own)
              : phrase_printf("[%s]", range.text);
 }
 
-static void draw_block(const View *view, int64_t block)
+static void draw_block(const OverviewFrame *view, int64_t block)
 {
   const Frame *frame = &view->frame;
   const Palette *palette = frame->palette;
@@ -271,7 +271,7 @@ static void draw_block(const View *view, int64_t block)
   }
 }
 
-static void draw_sum_names(const View *view, const SumRows *sums, const char *verb)
+static void draw_sum_names(const OverviewFrame *view, const SumRows *sums, const char *verb)
 {
   const BlockRun *shown = &view->band->close_up;
   for (int i = 0; i < sums->count; i++) {
@@ -295,7 +295,7 @@ static Phrase name_blocks(const Finding *finding)
                        phrase_index(finding->blocks.last).text);
 }
 
-static void draw_faults(const View *view)
+static void draw_faults(const OverviewFrame *view)
 {
   for (int i = 0; i < view->band->fault_count; i++) {
     int32_t index = view->band->faults[i];
@@ -311,7 +311,7 @@ static void draw_faults(const View *view)
   }
 }
 
-static void draw_band(const View *view)
+static void draw_band(const OverviewFrame *view)
 {
   const Band *band = view->band;
   if (view->launch > 0)
@@ -346,12 +346,12 @@ void overview_draw(Painter *painter, cairo_t *cr, const Overview *overview, cons
                    Labels labels, BlockAt hover)
 {
   const Trace *trace = overview->trace;
-  View view = {.frame = {.cr = cr, .painter = painter, .trace = trace, .palette = palette},
-               .overview = overview,
-               .labels = labels,
-               .hover = hover,
-               .lit =
-                   hover.launch == NONE ? (BlockAt){trace->view.launch, trace->view.block} : hover};
+  OverviewFrame view = {
+      .frame = {.cr = cr, .painter = painter, .trace = trace, .palette = palette},
+      .overview = overview,
+      .labels = labels,
+      .hover = hover,
+      .lit = hover.launch == NONE ? (BlockAt){trace->view.launch, trace->view.block} : hover};
   double left = 0;
   double top = 0;
   double right = 0;

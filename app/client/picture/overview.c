@@ -162,7 +162,8 @@ Box overview_sum_box(const Overview *overview, const Handoff *row)
   return (Box){0};
 }
 
-/* A fault that the next strip already shows no longer pulls, or it would hide its neighbours. */
+/* A click snaps to a nearby fault, unless the next strip already shows it: or its neighbours could
+ * never be chosen. */
 static BlockAt hit_run(const Trace *trace, int32_t launch, const BlockRun *run,
                        const BlockRun *next, double x)
 {

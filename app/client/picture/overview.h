@@ -5,8 +5,8 @@
  * changes. Lengths are in logical pixels, from its top left corner. */
 #pragma once
 
+#include "counts/traffic.h"
 #include "picture/picture.h"
-#include "story/traffic.h"
 
 typedef struct Overview Overview;
 

@@ -13,7 +13,7 @@ static const char *why_empty(const Story *story)
     return "There is no tree: CUDA would refuse this launch, so no thread ran.";
   if (viewed == NONE)
     return "There is no tree: no block was recorded.";
-  if (story->is_astray)
+  if (story->followed_bad_pointer)
     return "There is no tree: the kernel followed a bad pointer, and reached no array.";
   return "There is no tree: this block neither read nor wrote memory.";
 }
@@ -38,8 +38,9 @@ static void find_view(Frame *frame)
   frame->first_row = geometry_row_at(layout, frame->seen.y - MARGIN);
   int32_t below = geometry_row_at(layout, frame->seen.y + frame->seen.height);
   /* Edges may come from a row in view to any row of the next step. */
-  int next_step = MIN(story_row(frame->story, below)->step + 1, story_step_count(frame->story) - 1);
-  frame->last_row = (int32_t)slice_end(story_chapter(frame->story, next_step)->rows) - 1;
+  int next_step =
+      MIN(diagram_row(frame->diagram, below)->step + 1, story_step_count(frame->story) - 1);
+  frame->last_row = (int32_t)slice_end(frame->diagram->step_rows[next_step]) - 1;
   frame->first_column = MAX(0, geometry_column_at(layout, frame->seen.x));
   frame->last_column =
       MIN(layout->columns - 1, geometry_column_at(layout, frame->seen.x + frame->seen.width));
@@ -50,7 +51,7 @@ static void draw_band(const Frame *frame)
   if (frame->scene->step < 0 || frame->scene->step >= story_step_count(frame->story))
     return;
   const Layout *layout = frame->layout;
-  Slice rows = story_chapter(frame->story, frame->scene->step)->rows;
+  Slice rows = frame->diagram->step_rows[frame->scene->step];
   const RowBox *first = &layout->rows[rows.first];
   double top = rows.first == 0 ? first->ruler_y + (RULER_HEIGHT / 2) - 1 : first->top + 1;
   paint_fill(frame->cr,
@@ -64,7 +65,7 @@ static void enter_content(const Frame *frame)
 {
   const Layout *layout = frame->layout;
   double scale = layout->scale;
-  /* Symbols hang over a little, which only a margin that hides something need forbid. */
+  /* Symbols may overlap a margin a little, unless cells have been scrolled under it. */
   double slack = layout->width > layout->view_width ? 0 : 8;
   cairo_save(frame->cr);
   cairo_rectangle(frame->cr, round((layout->gutter - slack) * scale) / scale, 0,
@@ -76,7 +77,7 @@ static void enter_content(const Frame *frame)
 
 static void draw_backs(const Frame *frame, int32_t row)
 {
-  const Row *shown = story_row(frame->story, row);
+  const Row *shown = diagram_row(frame->diagram, row);
   for (Side side = 0; side < SIDE_COUNT; side++)
     if (visible_zone(frame, row, side) &&
         (row == frame->first_row || shown->panel.first == (uint32_t)row))
@@ -88,13 +89,13 @@ static void draw_backs(const Frame *frame, int32_t row)
 
 static void draw_indices(const Frame *frame, int32_t row)
 {
-  if (story_row(frame->story, row)->has_ruler)
+  if (diagram_row(frame->diagram, row)->has_ruler)
     draw_ruler_indices(frame, row, frame->layout->rows[row].ruler_y, false);
 }
 
 static void draw_fronts(const Frame *frame, int32_t row)
 {
-  int step = story_row(frame->story, row)->step;
+  int step = diagram_row(frame->diagram, row)->step;
   if (!is_revealed(frame, step))
     return;
   if (shows_faults(frame, step))
@@ -110,10 +111,10 @@ static void draw_ring(const Frame *frame, const Hit *cell, double gap)
 {
   if (cell->kind != HIT_CELL || cell->row < frame->first_row || cell->row > frame->last_row)
     return;
-  const Lane *lane = story_lane(frame->story, story_row(frame->story, cell->row)->lane);
-  if (cell->index < lane->first || cell->index >= lane->first + lane->count)
+  const Track *track = diagram_track(frame->diagram, diagram_row(frame->diagram, cell->row)->track);
+  if (cell->index < track->first || cell->index >= track->first + track->count)
     return;
-  Box box = geometry_cell(frame->layout, cell->row, (int32_t)(cell->index - lane->first));
+  Box box = geometry_cell(frame->layout, cell->row, (int32_t)(cell->index - track->first));
   path_rounded(frame->cr, box_grow(box, gap), 5 + gap);
   paint_stroke(frame->cr, frame->palette->text, 2);
 }
@@ -138,7 +139,7 @@ static void draw_margins(const Frame *frame)
   cairo_save(frame->cr);
   cairo_translate(frame->cr, 0, -frame->scroll.y);
   for (int32_t row = frame->first_row; row <= frame->last_row; row++) {
-    const Row *shown = story_row(frame->story, row);
+    const Row *shown = diagram_row(frame->diagram, row);
     draw_row_name(frame, row);
     if (shown->has_ruler)
       draw_ruler_name(frame, row, frame->layout->rows[row].ruler_y, row == 0);
@@ -171,6 +172,7 @@ void picture_draw(Painter *painter, cairo_t *cr, const Layout *layout, const Sce
   Frame frame = {.cr = cr,
                  .painter = painter,
                  .layout = layout,
+                 .diagram = layout->diagram,
                  .story = layout->story,
                  .trace = layout->story->trace,
                  .scene = scene,

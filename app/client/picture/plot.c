@@ -1,6 +1,5 @@
 /* Plots thread against index for the first local array that has a bad index. */
-#include "story/model.h"
-#include "story/phrase.h"
+#include "picture/diagram.h"
 
 static const Event *find_bad_local(const Trace *trace)
 {
@@ -10,21 +9,21 @@ static const Event *find_bad_local(const Trace *trace)
   return NULL;
 }
 
-void plot_build(Story *story)
+void plot_build(Diagram *diagram)
 {
-  const Trace *trace = story->trace;
+  const Trace *trace = diagram->story->trace;
   const Event *first = find_bad_local(trace);
   if (!first)
     return;
-  const Zone *zones = story_view(story, first->array)->zones;
-  IndexPlot *plot = story->plot = g_new0(IndexPlot, 1);
+  const Zone *zones = story_view(diagram->story, first->array)->zones;
+  IndexPlot *plot = diagram->plot = g_new0(IndexPlot, 1);
   plot->array = first->array;
   plot->step = first->step;
   plot->low = zones[SIDE_LEFT].exists ? zones[SIDE_LEFT].low : 0;
   plot->high = zones[SIDE_RIGHT].exists ? zones[SIDE_RIGHT].high
                                         : trace_array(trace, first->array)->length - 1;
   int64_t span = plot->high - plot->low + 1;
-  plot->columns = MIN(story->thread_count, PLOT_COLUMNS);
+  plot->columns = MIN(diagram->story->thread_count, PLOT_COLUMNS);
   plot->lines = (int)MIN(span, PLOT_LINES);
   g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(int));
   for (guint i = 0; i < trace->events->len; i++) {
@@ -32,8 +31,8 @@ void plot_build(Story *story)
     if (!event_is_bad(event) || event->array != plot->array)
       continue;
     int64_t line = (event->index - plot->low) * plot->lines / span;
-    plot->points[event->thread * plot->columns / story->thread_count][line] = true;
+    plot->points[event->thread * plot->columns / diagram->story->thread_count][line] = true;
     g_array_append_vals(threads, &(int){event->thread}, 1);
   }
-  plot->bad_threads = story_printf(story, "%s", phrase_threads(threads, NULL).text);
+  plot->bad_threads = diagram_keep(diagram, phrase_threads(threads, NULL).text);
 }

@@ -29,7 +29,7 @@ static void draw_zone_indices(const Frame *frame, int32_t row, Side side, double
                    style);
     return;
   }
-  int64_t first = story_lane(frame->story, story_row(frame->story, row)->lane)->first;
+  int64_t first = diagram_track(frame->diagram, diagram_row(frame->diagram, row)->track)->first;
   int32_t interval = choose_interval(frame, zone->high);
   style.size = INDEX_SIZE;
   for (int32_t column = frame->first_column; column <= frame->last_column; column++) {
@@ -44,20 +44,21 @@ static bool repeats_indices(const Story *story, int32_t row)
 {
   if (row == 0)
     return false;
-  const Lane *lane = story_lane(story, story_row(story, row)->lane);
-  const Lane *above =
-      story_lane(story, story_row(story, story_row(story, row - 1)->ruler_row)->lane);
-  return lane_ruler_start(story, lane) == lane_ruler_start(story, above) &&
-         lane->count <= above->count;
+  const Track *track = diagram_track(diagram_of(story), diagram_row(diagram_of(story), row)->track);
+  const Track *above = diagram_track(
+      diagram_of(story),
+      diagram_row(diagram_of(story), diagram_row(diagram_of(story), row - 1)->ruler_row)->track);
+  return track_ruler_start(story, track) == track_ruler_start(story, above) &&
+         track->count <= above->count;
 }
 
 void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinned)
 {
   const Layout *layout = frame->layout;
-  const Row *shown = story_row(frame->story, row);
-  const Lane *lane = story_lane(frame->story, shown->lane);
-  int64_t start = lane_ruler_start(frame->story, lane);
-  int32_t interval = choose_interval(frame, start + MIN(lane->count, layout->columns) - 1);
+  const Row *shown = diagram_row(frame->diagram, row);
+  const Track *track = diagram_track(frame->diagram, shown->track);
+  int64_t start = track_ruler_start(frame->story, track);
+  int32_t interval = choose_interval(frame, start + MIN(track->count, layout->columns) - 1);
   bool is_strip = layout->font_size == 0;
   /* Arrows come down the middle of a column, so the indices stand aside for them. */
   bool stands_aside = !is_pinned && shown->edges->len > 0 && !is_strip;
@@ -65,12 +66,12 @@ void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinne
                      stands_aside || layout->pitch < 8 ? ALIGN_LEFT : ALIGN_MIDDLE, false, 0};
   int32_t last = stands_aside && repeats_indices(frame->story, row)
                      ? NONE
-                     : MIN(frame->last_column, lane->count - 1);
+                     : MIN(frame->last_column, track->count - 1);
   for (int32_t column = frame->first_column / interval * interval; column <= last;
        column += interval) {
     Point at = {column_middle(layout, column) + (stands_aside ? 4 : 0), y + (stands_aside ? 5 : 0)};
     Phrase text = phrase_index(start + column);
-    double end = layout->columns_x + (MIN(lane->count, layout->columns) * layout->pitch);
+    double end = layout->columns_x + (MIN(track->count, layout->columns) * layout->pitch);
     double width = is_strip ? painter_measure(frame->painter, text.text, style) : 0;
     if (column > 0 && is_strip && at.x + width > end + 4)
       continue;
@@ -81,7 +82,7 @@ void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinne
     draw_text(frame, text.text, at, style);
   }
   if (has_tail(layout, row))
-    draw_text(frame, phrase_range(start + layout->columns, start + lane->count - 1).text,
+    draw_text(frame, phrase_range(start + layout->columns, start + track->count - 1).text,
               (Point){column_middle(layout, layout->columns), y},
               (TextStyle){INDEX_SIZE, style.color, ALIGN_MIDDLE, false, layout->tail_width - 4});
   for (Side side = 0; side < SIDE_COUNT; side++)
@@ -103,11 +104,11 @@ static Phrase threads_heading(const Frame *frame)
 void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first)
 {
   const Layout *layout = frame->layout;
-  const Lane *lane = story_lane(frame->story, story_row(frame->story, row)->lane);
-  Phrase name = phrase_printf("%s", lane->kind == LANE_RESULT ? "output" : "registers");
-  Phrase kind = phrase_printf("%s", lane->kind == LANE_RESULT ? "after the run" : "by thread");
-  if (lane->kind == LANE_ARRAY) {
-    const Array *array = trace_array(frame->story->trace, lane->array);
+  const Track *track = diagram_track(frame->diagram, diagram_row(frame->diagram, row)->track);
+  Phrase name = phrase_printf("%s", track->kind == TRACK_RESULT ? "output" : "registers");
+  Phrase kind = phrase_printf("%s", track->kind == TRACK_RESULT ? "after the run" : "by thread");
+  if (track->kind == TRACK_ARRAY) {
+    const Array *array = trace_array(frame->story->trace, track->array);
     name = phrase_printf("%s[]", array->name);
     kind = phrase_array_kind(array);
   }

@@ -6,12 +6,12 @@ typedef struct {
   int32_t written_column;
   int32_t finding; /* the first that marks one of its cells, or NONE */
   bool is_bad;
-} Tally;
+} TailCounts;
 
-static Tally tally_tail(const Frame *frame, const Row *row)
+static TailCounts tally_tail(const Frame *frame, const Row *row)
 {
-  Tally tally = {.finding = NONE};
-  guint end = row_first_touch(row, story_lane(frame->story, row->lane)->count);
+  TailCounts tally = {.finding = NONE};
+  guint end = row_first_touch(row, diagram_track(frame->diagram, row->track)->count);
   for (guint i = row_first_touch(row, frame->layout->columns); i < end; i++) {
     const Touch *touch = &g_array_index(row->touches, Touch, i);
     if ((touch->flags & TOUCH_WRITTEN) && !cell_is_waiting(frame, row, touch)) {
@@ -25,26 +25,27 @@ static Tally tally_tail(const Frame *frame, const Row *row)
 }
 
 /* A lone write is often the root's, so its value is worth showing. */
-static Phrase tail_label(const Frame *frame, const Row *row, Tally tally)
+static Phrase tail_label(const Frame *frame, const Row *row, TailCounts tally)
 {
   if (tally.writes != 1)
     return tally.writes ? phrase_count(tally.writes, "write") : (Phrase){"…"};
-  const Lane *lane = story_lane(frame->story, row->lane);
+  const Track *track = diagram_track(frame->diagram, row->track);
   return phrase_printf(
-      "[%s] = %s", phrase_index(lane_ruler_start(frame->story, lane) + tally.written_column).text,
+      "[%s] = %s", phrase_index(track_ruler_start(frame->story, track) + tally.written_column).text,
       cell_label(frame, row, tally.written_column).text);
 }
 
 void draw_tail(const Frame *frame, int32_t index)
 {
   const Palette *palette = frame->palette;
-  const Row *row = story_row(frame->story, index);
+  const Row *row = diagram_row(frame->diagram, index);
   Box box = geometry_cell(frame->layout, index, frame->layout->columns);
   if (!is_filled_in(frame, row->step)) {
     draw_placeholder(frame, box, palette->outline);
     return;
   }
-  Tally tally = is_revealed(frame, row->step) ? tally_tail(frame, row) : (Tally){.finding = NONE};
+  TailCounts tally =
+      is_revealed(frame, row->step) ? tally_tail(frame, row) : (TailCounts){.finding = NONE};
   bool tells_faults = shows_faults(frame, row->step);
   Hue hue = tally.writes ? phase_hue(frame, row->step) : (Hue){palette->outline, palette->ground};
   if (tally.is_bad && tells_faults)

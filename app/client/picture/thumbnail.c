@@ -1,8 +1,8 @@
 /* Draws a thumbnail: a run of several blocks as its blocks, and any other as its tree. */
 #include "picture/thumbnail.h"
 
+#include "counts/traffic.h"
 #include "picture/frame.h"
-#include "story/traffic.h"
 
 enum { MAX_ROWS = 24, MAX_COLUMNS = 32, MAX_LAUNCHES = 5, MAX_BLOCKS = 6 };
 
@@ -21,7 +21,7 @@ static Point grid_point(const Grid *grid, double column, double row)
 static void draw_row(cairo_t *cr, const Story *story, const Palette *palette, const Grid *grid,
                      int32_t index)
 {
-  const Row *row = story_row(story, index);
+  const Row *row = diagram_row(diagram_of(story), index);
   Color ink = palette_step_hue(palette, story_step_name(story, row->step)).ink;
   double radius =
       MIN(grid->box.width / MIN(grid->columns, MAX_COLUMNS), grid->box.height / grid->rows) * 0.3;
@@ -95,9 +95,9 @@ void thumbnail_draw(cairo_t *cr, const Story *story, const Palette *palette, Box
   cairo_save(cr);
   cairo_rectangle(cr, box.x, box.y, box.width, box.height);
   cairo_clip(cr);
-  Grid grid = {box, story->column_count, MIN(story->rows->len, MAX_ROWS)};
+  Grid grid = {box, diagram_of(story)->column_count, MIN(diagram_of(story)->rows->len, MAX_ROWS)};
   bool has_error = trace_count_findings(trace, SEVERITY_ERROR) > 0;
-  if (story->rows->len == 0 ? !has_error : has_grid(trace) && trace->view.launches <= 1)
+  if (diagram_of(story)->rows->len == 0 ? !has_error : has_grid(trace) && trace->view.launches <= 1)
     draw_blocks(cr, trace, palette, box);
   else
     for (int32_t row = 0; row < (int32_t)grid.rows; row++)
@@ -105,8 +105,8 @@ void thumbnail_draw(cairo_t *cr, const Story *story, const Palette *palette, Box
   if (has_error) {
     Point corner = {box.x + box.width - 7, box.y + 7};
     draw_symbol(&(Frame){.cr = cr, .palette = palette}, trace_finding(trace, 0)->kind,
-                story->rows->len ? corner : box_middle(box), story->rows->len ? 6 : 11,
-                palette->fault.ink);
+                diagram_of(story)->rows->len ? corner : box_middle(box),
+                diagram_of(story)->rows->len ? 6 : 11, palette->fault.ink);
   }
   cairo_restore(cr);
 }

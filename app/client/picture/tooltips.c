@@ -4,12 +4,12 @@
 
 static char *describe_fault(const Story *story, const Hit *hit)
 {
-  Slice rows = story_chapter(story, hit->step)->rows;
+  Slice rows = diagram_of(story)->step_rows[hit->step];
   const Array *array = trace_array(story->trace, hit->array);
   for (uint32_t i = rows.first; i < slice_end(rows); i++) {
-    const Row *row = story_row(story, i);
+    const Row *row = diagram_row(diagram_of(story), i);
     const Spill *spill = &row->spills[hit->index < 0 ? SIDE_LEFT : SIDE_RIGHT];
-    if (spill->threads && story_lane(story, row->lane)->array == hit->array)
+    if (spill->threads && diagram_track(diagram_of(story), row->track)->array == hit->array)
       return g_strdup_printf("%s is out of bounds: %s and %s by %s in step %d. %s",
                              phrase_cells(array, spill->low, spill->high).text,
                              phrase_count(spill->reads, "read").text,
@@ -21,8 +21,8 @@ static char *describe_fault(const Story *story, const Hit *hit)
 
 static char *describe_cell(const Story *story, const Hit *hit, Labels labels)
 {
-  const Row *row = story_row(story, hit->row);
-  int32_t column = (int32_t)(hit->index - story_lane(story, row->lane)->first);
+  const Row *row = diagram_row(diagram_of(story), hit->row);
+  int32_t column = (int32_t)(hit->index - diagram_track(diagram_of(story), row->track)->first);
   g_autofree char *history =
       story_cell_history(story, (CellAt){row->step - row->is_before, hit->array, hit->index});
   GString *text = g_string_new(history);
@@ -31,7 +31,8 @@ static char *describe_cell(const Story *story, const Hit *hit, Labels labels)
     g_string_append_printf(text, " It is in bank %d.", bank);
   const Touch *touch = row_find_touch(row, column);
   Cell expected;
-  if (touch && (touch->flags & TOUCH_WRONG) && story_expected(story, column, &expected))
+  if (touch && (touch->flags & TOUCH_WRONG) &&
+      diagram_expected(diagram_of(story), column, &expected))
     g_string_append_printf(text, " It should be %s.",
                            phrase_value(story->trace->verdict.output_type, expected.value).text);
   if (touch && touch->finding != NONE && trace_finding(story->trace, touch->finding)->title)
@@ -41,11 +42,11 @@ static char *describe_cell(const Story *story, const Hit *hit, Labels labels)
 
 static char *describe_tail(const Layout *layout, int32_t row)
 {
-  const Lane *lane = lane_in_row(layout, row);
-  int64_t start = lane_ruler_start(layout->story, lane);
+  const Track *track = track_in_row(layout, row);
+  int64_t start = track_ruler_start(layout->story, track);
   return g_strdup_printf(
       "Cells %s lie past the data, so they are folded. Zoom to see each of them.",
-      phrase_range(start + layout->columns, start + lane->count - 1).text);
+      phrase_range(start + layout->columns, start + track->count - 1).text);
 }
 
 char *layout_describe(const Layout *layout, const Hit *hit, int current_step)

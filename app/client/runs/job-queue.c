@@ -9,12 +9,12 @@ enum { PATIENCE_MS = 600 };
 typedef struct {
   const JobKind *kind;
   gpointer data;
-} Job;
+} QueuedJob;
 
-struct Lane {
+struct JobQueue {
   Worker *worker;
   gpointer user_data;
-  Job running, waiting;
+  QueuedJob running, waiting;
   GCancellable *cancellable; /* of the running job */
   guint patience_timer;      /* 0 once the running job has taken long */
   GMutex progress_lock;
@@ -22,34 +22,34 @@ struct Lane {
   bool closed; /* freed by its owner while a job was running */
 };
 
-static void job_clear(Job *job)
+static void job_clear(QueuedJob *job)
 {
   if (job->kind)
     job->kind->free(job->data);
-  *job = (Job){0};
+  *job = (QueuedJob){0};
 }
 
 static void note_progress(Progress progress, void *data)
 {
-  Lane *lane = data;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lane->progress_lock);
-  lane->progress = progress;
+  JobQueue *queue = data;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&queue->progress_lock);
+  queue->progress = progress;
 }
 
-Progress lane_progress(Lane *lane)
+Progress job_queue_progress(JobQueue *queue)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lane->progress_lock);
-  return lane->progress;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&queue->progress_lock);
+  return queue->progress;
 }
 
-Lane *lane_new(gpointer user_data)
+JobQueue *job_queue_new(gpointer user_data)
 {
-  Lane *lane = g_new0(Lane, 1);
-  lane->worker = worker_new();
-  lane->user_data = user_data;
-  g_mutex_init(&lane->progress_lock);
-  worker_listen(lane->worker, note_progress, lane);
-  return lane;
+  JobQueue *queue = g_new0(JobQueue, 1);
+  queue->worker = worker_new();
+  queue->user_data = user_data;
+  g_mutex_init(&queue->progress_lock);
+  worker_listen(queue->worker, note_progress, queue);
+  return queue;
 }
 
 static void end_worker(GTask *task, G_GNUC_UNUSED gpointer source, gpointer worker,
@@ -59,28 +59,28 @@ static void end_worker(GTask *task, G_GNUC_UNUSED gpointer source, gpointer work
   g_task_return_boolean(task, TRUE);
 }
 
-void lane_free(Lane *lane)
+void job_queue_free(JobQueue *queue)
 {
-  job_clear(&lane->waiting);
-  g_clear_handle_id(&lane->patience_timer, g_source_remove);
-  if (lane->running.kind) {
-    lane->closed = true;
-    g_cancellable_cancel(lane->cancellable);
+  job_clear(&queue->waiting);
+  g_clear_handle_id(&queue->patience_timer, g_source_remove);
+  if (queue->running.kind) {
+    queue->closed = true;
+    g_cancellable_cancel(queue->cancellable);
     return;
   }
   g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
-  g_task_set_task_data(task, lane->worker, NULL);
+  g_task_set_task_data(task, queue->worker, NULL);
   background_run(task, end_worker);
-  g_mutex_clear(&lane->progress_lock);
-  g_free(lane);
+  g_mutex_clear(&queue->progress_lock);
+  g_free(queue);
 }
 
 static void work_in_thread(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
                            GCancellable *cancellable)
 {
-  const Lane *lane = data;
+  const JobQueue *queue = data;
   GError *error = NULL;
-  if (lane->running.kind->work(lane->running.data, lane->worker, cancellable, &error))
+  if (queue->running.kind->work(queue->running.data, queue->worker, cancellable, &error))
     g_task_return_boolean(task, TRUE);
   else
     g_task_return_error(task, error);
@@ -88,53 +88,53 @@ static void work_in_thread(GTask *task, G_GNUC_UNUSED gpointer source, gpointer 
 
 static void lose_patience(gpointer data)
 {
-  Lane *lane = data;
-  lane->patience_timer = 0;
-  if (lane->waiting.kind)
-    g_cancellable_cancel(lane->cancellable);
+  JobQueue *queue = data;
+  queue->patience_timer = 0;
+  if (queue->waiting.kind)
+    g_cancellable_cancel(queue->cancellable);
 }
 
-static void start_waiting_job(Lane *lane);
+static void start_waiting_job(JobQueue *queue);
 
 static void on_finished(G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpointer data)
 {
-  Lane *lane = data;
+  JobQueue *queue = data;
   g_autoptr(GError) error = NULL;
   g_task_propagate_boolean(G_TASK(result), &error);
 
-  Job finished = lane->running;
-  lane->running = (Job){0};
-  g_clear_object(&lane->cancellable);
-  g_clear_handle_id(&lane->patience_timer, g_source_remove);
+  QueuedJob finished = queue->running;
+  queue->running = (QueuedJob){0};
+  g_clear_object(&queue->cancellable);
+  g_clear_handle_id(&queue->patience_timer, g_source_remove);
 
-  if (lane->closed)
-    lane_free(lane);
-  else if (lane->waiting.kind)
-    start_waiting_job(lane);
+  if (queue->closed)
+    job_queue_free(queue);
+  else if (queue->waiting.kind)
+    start_waiting_job(queue);
   else
-    finished.kind->done(finished.data, error, lane->user_data);
+    finished.kind->done(finished.data, error, queue->user_data);
   job_clear(&finished);
 }
 
-static void start_waiting_job(Lane *lane)
+static void start_waiting_job(JobQueue *queue)
 {
-  note_progress((Progress){0}, lane);
-  lane->running = lane->waiting;
-  lane->waiting = (Job){0};
-  lane->cancellable = g_cancellable_new();
-  lane->patience_timer = g_timeout_add_once(PATIENCE_MS, lose_patience, lane);
+  note_progress((Progress){0}, queue);
+  queue->running = queue->waiting;
+  queue->waiting = (QueuedJob){0};
+  queue->cancellable = g_cancellable_new();
+  queue->patience_timer = g_timeout_add_once(PATIENCE_MS, lose_patience, queue);
 
-  g_autoptr(GTask) task = g_task_new(NULL, lane->cancellable, on_finished, lane);
-  g_task_set_task_data(task, lane, NULL);
+  g_autoptr(GTask) task = g_task_new(NULL, queue->cancellable, on_finished, queue);
+  g_task_set_task_data(task, queue, NULL);
   background_run(task, work_in_thread);
 }
 
-void lane_submit(Lane *lane, const JobKind *kind, gpointer job)
+void job_queue_submit(JobQueue *queue, const JobKind *kind, gpointer job)
 {
-  job_clear(&lane->waiting);
-  lane->waiting = (Job){kind, job};
-  if (!lane->running.kind)
-    start_waiting_job(lane);
-  else if (lane->patience_timer == 0)
-    g_cancellable_cancel(lane->cancellable);
+  job_clear(&queue->waiting);
+  queue->waiting = (QueuedJob){kind, job};
+  if (!queue->running.kind)
+    start_waiting_job(queue);
+  else if (queue->patience_timer == 0)
+    g_cancellable_cancel(queue->cancellable);
 }

@@ -1,14 +1,15 @@
-/* Sends requests down one lane, and tries the GPU in another. */
+/* Sends requests down one queue, and tries the GPU in another. */
 #include "runs/runner.h"
 
 #include "base/error.h"
+#include "picture/diagram.h"
 #include "runs/job-queue.h"
 
 struct Runner {
   RunnerListener listener;
   gpointer user_data;
-  Lane *lane;
-  Lane *gpu_trial; /* while it lasts */
+  JobQueue *queue;
+  JobQueue *gpu_trial; /* while it lasts */
   bool gpu_works;
   char *gpu_refusal;
   Setup *setup; /* of the newest request */
@@ -45,6 +46,7 @@ static bool run_job_work(gpointer data, Worker *worker, GCancellable *cancellabl
   if (!trace)
     return false;
   job->story = story_new(trace);
+  diagram_of(job->story); /* here, so that the main thread does not have to build it */
   return true;
 }
 
@@ -59,7 +61,7 @@ static void submit_newest(Runner *runner)
   DeviceChoice device = runner->setup->hardware.device;
   if (device == DEVICE_AUTO)
     device = runner->gpu_works ? DEVICE_CUDA : DEVICE_CPU;
-  lane_submit(runner->lane, &run_kind, run_job_new(runner, device));
+  job_queue_submit(runner->queue, &run_kind, run_job_new(runner, device));
 }
 
 static void give_up_gpu(Runner *runner, const GError *error)
@@ -73,15 +75,15 @@ static void give_up_gpu(Runner *runner, const GError *error)
 static void on_gpu_trial_done(G_GNUC_UNUSED gpointer data, const GError *error, gpointer user_data)
 {
   Runner *runner = user_data;
-  Lane *trial = g_steal_pointer(&runner->gpu_trial);
+  JobQueue *trial = g_steal_pointer(&runner->gpu_trial);
   if (error) {
-    lane_free(trial);
+    job_queue_free(trial);
     give_up_gpu(runner, error);
     return;
   }
   /* The trial's worker has the CUDA context, and can run on the CPU too: keep only that one. */
-  lane_free(runner->lane);
-  runner->lane = trial;
+  job_queue_free(runner->queue);
+  runner->queue = trial;
   runner->gpu_works = true;
   submit_newest(runner);
 }
@@ -90,8 +92,8 @@ static void try_gpu_once(Runner *runner)
 {
   if (runner->gpu_works || runner->gpu_refusal || runner->gpu_trial)
     return;
-  runner->gpu_trial = lane_new(runner);
-  lane_submit(runner->gpu_trial, &gpu_trial_kind, run_job_new(runner, DEVICE_CUDA));
+  runner->gpu_trial = job_queue_new(runner);
+  job_queue_submit(runner->gpu_trial, &gpu_trial_kind, run_job_new(runner, DEVICE_CUDA));
 }
 
 /* A driver that crashes takes the worker with it. */
@@ -126,14 +128,14 @@ Runner *runner_new(RunnerListener listener, gpointer user_data)
   Runner *runner = g_new0(Runner, 1);
   runner->listener = listener;
   runner->user_data = user_data;
-  runner->lane = lane_new(runner);
+  runner->queue = job_queue_new(runner);
   return runner;
 }
 
 void runner_free(Runner *runner)
 {
-  lane_free(runner->lane);
-  g_clear_pointer(&runner->gpu_trial, lane_free);
+  job_queue_free(runner->queue);
+  g_clear_pointer(&runner->gpu_trial, job_queue_free);
   g_clear_pointer(&runner->setup, setup_free);
   g_free(runner->gpu_refusal);
   g_free(runner);
@@ -149,14 +151,14 @@ void runner_request(Runner *runner, const Setup *setup, Request request)
 
 Progress runner_progress(Runner *runner)
 {
-  return lane_progress(runner->lane);
+  return job_queue_progress(runner->queue);
 }
 
 void runner_stop(Runner *runner)
 {
-  g_clear_pointer(&runner->gpu_trial, lane_free);
-  lane_free(runner->lane);
-  runner->lane = lane_new(runner);
+  g_clear_pointer(&runner->gpu_trial, job_queue_free);
+  job_queue_free(runner->queue);
+  runner->queue = job_queue_new(runner);
 }
 
 const char *runner_gpu_refusal(const Runner *runner)

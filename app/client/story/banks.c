@@ -1,8 +1,8 @@
 /* Finds each step's worst bank conflict. The k-th load (or store) that the threads of a warp make
  * of one array on one line is one instruction. It takes as many turns as there are distinct words
  * of it in one bank. A vector, such as an int4, is one access, by fewer threads at a time. */
-#include "story/model.h"
 #include "story/phrase.h"
+#include "story/story-tables.h"
 
 enum { WARP_SIZE = 32, WORD_BYTES = 4, MOST_VECTOR_BYTES = 16 };
 
@@ -134,7 +134,7 @@ void banks_build(Story *story)
     }
     for (guint i = 0; i < instructions->len; i++)
       keep_worst(trace, &g_array_index(instructions, Instruction, i),
-                 &story_chapter(story, step)->conflict);
+                 &story_step_facts(story, step)->conflict);
     g_hash_table_remove_all(turns);
     g_hash_table_remove_all(numbers);
     g_array_set_size(instructions, 0);
@@ -144,10 +144,10 @@ void banks_build(Story *story)
 int story_bank_conflict(const Story *story, int step)
 {
   if (step != NONE)
-    return story_chapter(story, step)->conflict.ways;
+    return story_step_facts(story, step)->conflict.ways;
   int worst = 0;
   for (int i = 0; i < story_step_count(story); i++)
-    worst = MAX(worst, story_chapter(story, i)->conflict.ways);
+    worst = MAX(worst, story_step_facts(story, i)->conflict.ways);
   return worst;
 }
 
@@ -169,7 +169,7 @@ char *story_bank_sentence(const Story *story, int step)
 {
   if (step == NONE)
     return describe_run(story);
-  const Conflict *conflict = &story_chapter(story, step)->conflict;
+  const Conflict *conflict = &story_step_facts(story, step)->conflict;
   if (conflict->ways == 0)
     return g_strdup("This step uses no shared memory.");
   if (conflict->ways == 1)

@@ -1,5 +1,5 @@
 /* Looks up what a cell or a register held after a step. */
-#include "story/model.h"
+#include "story/story-tables.h"
 
 int place_compare(const void *one, const void *other)
 {
@@ -15,7 +15,7 @@ static int compare_readbacks(const void *one, const void *other)
   return COMPARE(((const Readback *)one)->step, ((const Readback *)other)->step);
 }
 
-bool cells_is_sighting(const Story *story, const Event *event)
+bool cells_is_foreign_load(const Story *story, const Event *event)
 {
   const Trace *trace = story->trace;
   if (event->kind != EVENT_LOAD || event->array == NONE || event_is_bad(event) ||
@@ -35,10 +35,11 @@ void cells_index_stores(Story *story)
     const Event *event = trace_event(trace, i);
     if (event->kind == EVENT_STORE && event_is_memory(trace, event) && !event_is_bad(event))
       g_array_append_vals(story->stores, &(Place){(int32_t)i, event->array, event->index}, 1);
-    else if (cells_is_sighting(story, event))
-      g_array_append_vals(story->sightings, &(Place){(int32_t)i, event->array, event->index}, 1);
+    else if (cells_is_foreign_load(story, event))
+      g_array_append_vals(story->foreign_loads, &(Place){(int32_t)i, event->array, event->index},
+                          1);
   }
-  g_array_sort(story->sightings, place_compare);
+  g_array_sort(story->foreign_loads, place_compare);
   g_array_sort(story->stores, place_compare);
 
   g_array_set_size(story->views, trace->arrays->len);
@@ -84,10 +85,10 @@ int32_t story_cell_writer(const Story *story, CellAt at)
 }
 
 /* Another block's write has no step here, so it shows from just before the step that reads it. */
-static const Event *find_sighting(const Story *story, CellAt at, int32_t writer)
+static const Event *find_foreign_load(const Story *story, CellAt at, int32_t writer)
 {
   at.step = MIN(at.step + 1, story_step_count(story) - 1);
-  int32_t load = find_last(story, story->sightings, at);
+  int32_t load = find_last(story, story->foreign_loads, at);
   return load > writer ? trace_event(story->trace, load) : NULL;
 }
 
@@ -111,8 +112,8 @@ bool story_cell(const Story *story, CellAt at, Cell *cell)
   const Array *array = at.array == NONE ? NULL : trace_array(story->trace, at.array);
   bool is_kept =
       array && at.index >= array->kept_from && at.index - array->kept_from < array->kept_count;
-  const Event *sighting = find_sighting(story, at, writer);
-  store = sighting ? sighting : store;
+  const Event *foreign_load = find_foreign_load(story, at, writer);
+  store = foreign_load ? foreign_load : store;
   if (store)
     *cell = (Cell){store->value, store->summary};
   else if (is_kept)
@@ -120,69 +121,4 @@ bool story_cell(const Story *story, CellAt at, Cell *cell)
   if (is_kept)
     apply_readback(story, at, store ? store->step : NONE, cell);
   return store || is_kept;
-}
-
-bool row_cell(const Story *story, const Row *row, int32_t column, Cell *cell, ScalarType *type)
-{
-  const Lane *lane = story_lane(story, row->lane);
-  if (column < 0 || column >= lane->count)
-    return false;
-  CellAt at = {row->step - row->is_before, lane->array, lane->first + column};
-  if (lane->kind == LANE_RESULT) {
-    *cell = trace_output(story->trace, at.index)->cell;
-    *type = story->trace->verdict.output_type;
-    return true;
-  }
-  if (!story_cell(story, at, cell))
-    return false;
-  *type = lane->kind == LANE_ARRAY ? trace_array(story->trace, lane->array)->type
-                                   : trace_event(story->trace, story_cell_writer(story, at))->type;
-  return true;
-}
-
-static int compare_touch_columns(const void *one, const void *other)
-{
-  return COMPARE(((const Touch *)one)->column, ((const Touch *)other)->column);
-}
-
-guint row_first_touch(const Row *row, int32_t column)
-{
-  return count_before(row->touches, &(Touch){.column = column}, compare_touch_columns);
-}
-
-const Touch *row_find_touch(const Row *row, int32_t column)
-{
-  guint i = row_first_touch(row, column);
-  const Touch *touch = i < row->touches->len ? &g_array_index(row->touches, Touch, i) : NULL;
-  return touch && touch->column == column ? touch : NULL;
-}
-
-void row_merge_touches(Row *row)
-{
-  g_array_sort(row->touches, compare_touch_columns);
-  Touch *touches = (Touch *)(void *)row->touches->data;
-  guint count = 0;
-  for (guint i = 0; i < row->touches->len; i++) {
-    if (count == 0 || touches[count - 1].column != touches[i].column) {
-      touches[count++] = touches[i];
-      continue;
-    }
-    Touch *merged = &touches[count - 1];
-    merged->flags |= touches[i].flags;
-    merged->bad_reads += touches[i].bad_reads;
-    merged->bad_writes += touches[i].bad_writes;
-    if (merged->finding == NONE)
-      merged->finding = touches[i].finding;
-  }
-  g_array_set_size(row->touches, count);
-}
-
-const Output *story_judged_output(const Story *story, int32_t column)
-{
-  if (story->judged_row == NONE)
-    return NULL;
-  const Lane *lane = story_lane(story, story_row(story, story->judged_row)->lane);
-  if (column < 0 || column >= lane->count || lane->first + column >= story->trace->outputs->len)
-    return NULL;
-  return trace_output(story->trace, lane->first + column);
 }

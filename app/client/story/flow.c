@@ -1,6 +1,6 @@
 /* Works out what each step wrote and from what, by following the events' operands back to values
  * that the picture shows: cells of memory, and registers that carry a value into a later step. */
-#include "story/model.h"
+#include "story/story-tables.h"
 
 enum { MAX_VISITS = 64 }; /* events looked at for one write */
 
@@ -11,15 +11,15 @@ typedef struct {
   bool is_shuffled;
   bool is_data; /* it reaches a store or a shuffle, unlike an index or a condition */
   bool is_held; /* a register row shows it */
-} Fate;
+} ValueUse;
 
 typedef struct {
   Story *story;
   const Trace *trace;
   int step;
-  Fate *fates;     /* for each event */
+  ValueUse *uses;  /* for each event */
   int32_t *holds;  /* for each thread, the event that its register shows */
-  int32_t *chosen; /* for each thread, the same for the step in hand */
+  int32_t *chosen; /* for each thread, the same for the current step */
 } Flow;
 
 static void find_operands(Flow *flow)
@@ -27,7 +27,7 @@ static void find_operands(Flow *flow)
   for (guint i = 0; i < flow->trace->events->len; i++) {
     const Event *event = trace_event(flow->trace, i);
     int32_t first = event->kind == EVENT_LOAD ? NONE : event->operand[0];
-    flow->fates[i] = (Fate){{first, event->operand[1]}, .last_use = NONE, .stored_as = NONE};
+    flow->uses[i] = (ValueUse){{first, event->operand[1]}, .last_use = NONE, .stored_as = NONE};
   }
 }
 
@@ -35,12 +35,12 @@ static void find_uses(Flow *flow)
 {
   for (guint i = flow->trace->events->len; i-- > 0;) {
     const Event *event = trace_event(flow->trace, i);
-    const Fate *fate = &flow->fates[i];
-    bool is_data = fate->is_data || event->kind == EVENT_STORE || event->kind == EVENT_SHUFFLE;
+    const ValueUse *use = &flow->uses[i];
+    bool is_data = use->is_data || event->kind == EVENT_STORE || event->kind == EVENT_SHUFFLE;
     for (int k = 0; is_data && k < 2; k++) {
-      if (fate->operands[k] == NONE)
+      if (use->operands[k] == NONE)
         continue;
-      Fate *operand = &flow->fates[fate->operands[k]];
+      ValueUse *operand = &flow->uses[use->operands[k]];
       operand->last_use = MAX(operand->last_use, event->step);
       operand->is_shuffled |= event->kind == EVENT_SHUFFLE;
       operand->is_data = true;
@@ -66,17 +66,17 @@ static Operand source_in_cell(const Flow *flow, int32_t access)
 static bool find_source(const Flow *flow, int32_t value, Operand *source)
 {
   const Event *event = trace_event(flow->trace, value);
-  const Fate *fate = &flow->fates[value];
+  const ValueUse *use = &flow->uses[value];
   bool is_load = event->kind == EVENT_LOAD && event_is_memory(flow->trace, event);
   bool is_current = flow->holds[event->thread] == value;
   bool is_new = event->step == flow->step;
-  if (fate->is_held &&
-      (is_current || is_new || (is_load ? fate->is_shuffled : fate->stored_as == NONE)))
+  if (use->is_held &&
+      (is_current || is_new || (is_load ? use->is_shuffled : use->stored_as == NONE)))
     *source = (Operand){{value, NONE, event->thread}, is_new, !is_current && !is_new};
   else if (is_load)
     *source = source_in_cell(flow, value);
-  else if (fate->stored_as != NONE)
-    *source = source_in_cell(flow, fate->stored_as);
+  else if (use->stored_as != NONE)
+    *source = source_in_cell(flow, use->stored_as);
   else
     return false;
   return true;
@@ -110,8 +110,8 @@ static void add_write(Flow *flow, Place place, int32_t value)
     }
     note_operation(&write, trace_event(flow->trace, next));
     for (int k = 1; k >= 0; k--)
-      if (flow->fates[next].operands[k] != NONE)
-        pending[count++] = flow->fates[next].operands[k];
+      if (flow->uses[next].operands[k] != NONE)
+        pending[count++] = flow->uses[next].operands[k];
   }
   if (write.operation == OP_COMBINE && write.sources.count == 2) { /* x * x has one source */
     const Operand *pair = story_source(flow->story, write.sources.first);
@@ -138,7 +138,7 @@ static bool is_stored_in_step(const Flow *flow, int32_t value)
   return false;
 }
 
-/* How good a claim a value has to be the one that its thread's register shows. */
+/* Ranks a thread's values, of which the register row shows only the highest. */
 static int claim(const Flow *flow, int32_t value)
 {
   if (value == NONE)
@@ -146,7 +146,7 @@ static int claim(const Flow *flow, int32_t value)
   const Event *event = trace_event(flow->trace, value);
   if (event->kind == EVENT_ADD || event->kind == EVENT_COMBINE)
     return 3;
-  return flow->fates[value].is_shuffled ? 2 : 1;
+  return flow->uses[value].is_shuffled ? 2 : 1;
 }
 
 /* Chooses each thread's value that outlives the step. True if memory would not show them all. */
@@ -158,7 +158,7 @@ static bool choose_registers(Flow *flow)
     flow->chosen[trace_event(flow->trace, i)->thread] = NONE;
   for (int32_t i = (int32_t)events.first; i < (int32_t)slice_end(events); i++) {
     const Event *event = trace_event(flow->trace, i);
-    if (flow->fates[i].last_use <= flow->step)
+    if (flow->uses[i].last_use <= flow->step)
       continue;
     if (claim(flow, i) >= claim(flow, flow->chosen[event->thread]))
       flow->chosen[event->thread] = i;
@@ -181,11 +181,11 @@ static void add_step(Flow *flow)
       int32_t value = event->operand[0];
       add_write(flow, (Place){i, event->array, event->index}, value);
       if (value != NONE && !event_is_bad(event))
-        flow->fates[value].stored_as = i;
+        flow->uses[value].stored_as = i;
     } else if (has_registers && flow->chosen[event->thread] == i) {
       Place place = {i, NONE, event->thread};
       add_write(flow, place, i);
-      flow->fates[i].is_held = true;
+      flow->uses[i].is_held = true;
       g_array_append_val(story->held, place);
     }
   }
@@ -193,17 +193,18 @@ static void add_step(Flow *flow)
     const Place *place = &g_array_index(story->held, Place, i);
     flow->holds[place->index] = place->event;
   }
-  story_chapter(story, flow->step)->writes = (Slice){first_write, story->writes->len - first_write};
+  story_step_facts(story, flow->step)->writes =
+      (Slice){first_write, story->writes->len - first_write};
 }
 
 void flow_build(Story *story)
 {
-  g_autofree Fate *fates = g_new0(Fate, story->trace->events->len + 1);
+  g_autofree ValueUse *uses = g_new0(ValueUse, story->trace->events->len + 1);
   g_autofree int32_t *holds = g_new(int32_t, story->thread_count + 1);
   g_autofree int32_t *chosen = g_new0(int32_t, story->thread_count + 1);
   for (int thread = 0; thread < story->thread_count; thread++)
     holds[thread] = NONE;
-  Flow flow = {story, story->trace, 0, fates, holds, chosen};
+  Flow flow = {story, story->trace, 0, uses, holds, chosen};
   find_operands(&flow);
   find_uses(&flow);
   for (; flow.step < story_step_count(story); flow.step++)
@@ -223,7 +224,7 @@ static bool has_source_at(const Story *story, const Write *write, const Place *p
 
 bool flow_is_swap(const Story *story, const Write *copy, const Write *sum)
 {
-  return copy->operation == OP_COPY && sum->operation >= OP_COMBINE &&
+  return copy->operation == OP_COPY && operation_computes(sum->operation) &&
          copy->place.array == sum->place.array &&
          trace_event(story->trace, copy->place.event)->thread ==
              trace_event(story->trace, sum->place.event)->thread &&

@@ -10,87 +10,101 @@ typedef struct {
   bool fans_out;
 } Trend;
 
-static void set_name(Story *story, Chapter *chapter, Phase phase, const char *title,
-                     Phrase subtitle)
+/* "stride = 2", or a preposition and a place: "from in[]". */
+typedef struct {
+  const char *preposition; /* NULL for strides */
+  Phrase subject;
+} Subtitle;
+
+#define NO_SUBTITLE ((Subtitle){"", {""}})
+
+static void set_name(Story *story, StepFacts *facts, Phase phase, const char *title,
+                     Subtitle subtitle)
 {
-  chapter->name.phase = phase;
-  chapter->name.title = title;
-  chapter->name.subtitle = story_printf(story, "%s", subtitle.text);
-  const char *joint = g_str_has_prefix(subtitle.text, "stride") ? ", " : " ";
-  chapter->name.heading =
-      story_printf(story, "%s%s%s", title, subtitle.text[0] ? joint : "", subtitle.text);
+  StepName *name = &facts->name;
+  const char *subject = subtitle.subject.text;
+  name->phase = phase;
+  name->title = name->heading = title;
+  name->subtitle = name->place = "";
+  if (!subtitle.preposition) {
+    name->subtitle = story_printf(story, "stride = %s", subject);
+    name->heading = story_printf(story, "%s, %s", title, name->subtitle);
+  } else if (*subject) {
+    name->place = story_printf(story, "%s", subject);
+    name->subtitle = story_printf(story, "%s %s", subtitle.preposition, subject);
+    name->heading = story_printf(story, "%s %s", title, name->subtitle);
+  }
 }
 
-static Phrase strides(const Tally *tally)
+static Subtitle strides(const Tally *tally)
 {
-  return phrase_printf("stride = %s", phrase_range(tally->least, tally->most).text);
+  return (Subtitle){NULL, phrase_range(tally->least, tally->most)};
 }
 
-static Phrase mention(const Story *story, const char *preposition, int32_t array)
+static Subtitle mention(const Story *story, const char *preposition, int32_t array)
 {
   if (array == NONE)
-    return phrase_printf("%s registers", preposition);
-  return phrase_printf("%s %s[]", preposition, trace_array(story->trace, array)->name);
+    return (Subtitle){preposition, {"registers"}};
+  return (Subtitle){preposition, phrase_printf("%s[]", trace_array(story->trace, array)->name)};
 }
 
-static void name_fan(Story *story, Chapter *chapter, int64_t cells)
+static void name_fan(Story *story, StepFacts *facts, int64_t cells)
 {
-  set_name(story, chapter, PHASE_SCAN, "Fan out",
-           phrase_printf("to %s", phrase_count(cells, "cell").text));
+  set_name(story, facts, PHASE_SCAN, "Fan out", (Subtitle){"to", phrase_count(cells, "cell")});
 }
 
-static bool fans_out(const Shape *shape, Trend trend)
+static bool fans_out(const WritePattern *pattern, Trend trend)
 {
-  return shape->widest_fan > 1 || (trend.fans_out && shape->joins.count == 1);
+  return pattern->widest_fan > 1 || (trend.fans_out && pattern->joins.count == 1);
 }
 
-static void name_joins(Story *story, Chapter *chapter, const Shape *shape, Trend trend)
+static void name_joins(Story *story, StepFacts *facts, const WritePattern *pattern, Trend trend)
 {
-  int64_t stride = shape->joins.most;
-  bool is_dense = shape->spacing ? shape->spacing <= stride
-                                 : trend.phase == PHASE_SCAN && stride > trend.stride;
+  int64_t stride = pattern->joins.most;
+  bool is_dense = pattern->spacing ? pattern->spacing <= stride
+                                   : trend.phase == PHASE_SCAN && stride > trend.stride;
   bool descends = (trend.phase == PHASE_UP_SWEEP && stride <= trend.stride) ||
                   (trend.phase == PHASE_DOWN_SWEEP && stride < trend.stride);
-  if (fans_out(shape, trend) && !shape->repeats)
-    name_fan(story, chapter, shape->widest_fan);
-  else if (shape->looks_right)
-    set_name(story, chapter, PHASE_UP_SWEEP, "Reduce", strides(&shape->joins));
-  else if (is_dense || shape->changes_lane)
-    set_name(story, chapter, PHASE_SCAN, shape->loads ? "Load and scan" : "Scan",
-             strides(&shape->joins));
+  if (fans_out(pattern, trend) && !pattern->repeats)
+    name_fan(story, facts, pattern->widest_fan);
+  else if (pattern->looks_right)
+    set_name(story, facts, PHASE_UP_SWEEP, "Reduce", strides(&pattern->joins));
+  else if (is_dense || pattern->changes_track)
+    set_name(story, facts, PHASE_SCAN, pattern->loads ? "Load and scan" : "Scan",
+             strides(&pattern->joins));
   else if (descends)
-    set_name(story, chapter, PHASE_DOWN_SWEEP, "Down-sweep", strides(&shape->joins));
+    set_name(story, facts, PHASE_DOWN_SWEEP, "Down-sweep", strides(&pattern->joins));
   else
-    set_name(story, chapter, PHASE_UP_SWEEP, shape->loads ? "Load and sweep" : "Up-sweep",
-             strides(&shape->joins));
+    set_name(story, facts, PHASE_UP_SWEEP, pattern->loads ? "Load and sweep" : "Up-sweep",
+             strides(&pattern->joins));
 }
 
-static void name_copies(Story *story, Chapter *chapter, const Write *write)
+static void name_copies(Story *story, StepFacts *facts, const Write *write)
 {
   int32_t to = write->place.array;
   int32_t from = write->sources.count ? write_source(story, write, 0)->array : NONE;
   int64_t shift = 0;
-  bool is_even = shape_find_shift(story, chapter->writes, to, &shift);
+  bool is_even = write_pattern_find_shift(story, facts->writes, to, &shift);
   if (array_is_global(story, from) && !array_is_global(story, to))
-    set_name(story, chapter, PHASE_LOAD, "Load", mention(story, "from", from));
+    set_name(story, facts, PHASE_LOAD, "Load", mention(story, "from", from));
   else if (array_is_global(story, to) && !array_is_global(story, from))
-    set_name(story, chapter, PHASE_STORE, "Store", mention(story, "to", to));
+    set_name(story, facts, PHASE_STORE, "Store", mention(story, "to", to));
   else if (to == NONE && from == NONE)
-    set_name(story, chapter, PHASE_OTHER, "Shuffle", (Phrase){""});
+    set_name(story, facts, PHASE_OTHER, "Shuffle", NO_SUBTITLE);
   else if (array_is_global(story, to) && from != to && !is_even)
-    set_name(story, chapter, PHASE_STORE, "Scatter", mention(story, "to", to));
+    set_name(story, facts, PHASE_STORE, "Scatter", mention(story, "to", to));
   else if (is_even && ABS(shift) == 1)
-    set_name(story, chapter, array_is_global(story, to) ? PHASE_STORE : PHASE_OTHER,
+    set_name(story, facts, array_is_global(story, to) ? PHASE_STORE : PHASE_OTHER,
              shift > 0 ? "Shift right" : "Shift left", mention(story, "into", to));
   else
-    set_name(story, chapter, PHASE_OTHER, "Copy",
-             phrase_printf("to %s", lane_name(story, place_lane(story, &write->place))));
+    set_name(story, facts, PHASE_OTHER, "Copy",
+             (Subtitle){"to", track_name(story, place_track(story, &write->place))});
 }
 
-static void name_computed(Story *story, Chapter *chapter, const Write *write)
+static void name_computed(Story *story, StepFacts *facts, const Write *write)
 {
   int32_t to = write->place.array;
-  set_name(story, chapter, array_is_global(story, to) ? PHASE_STORE : PHASE_OTHER,
+  set_name(story, facts, array_is_global(story, to) ? PHASE_STORE : PHASE_OTHER,
            write->operation == OP_SUM ? "Add" : "Compute", mention(story, "into", to));
 }
 
@@ -99,69 +113,71 @@ static bool stores_zero(const Story *story, const Write *write)
   return trace_event(story->trace, write->place.event)->value == 0;
 }
 
-static void name_constants(Story *story, Chapter *chapter, const Tally *constants)
+static void name_constants(Story *story, StepFacts *facts, const Tally *constants)
 {
   const Place *place = &constants->first->place;
   if (stores_zero(story, constants->first))
-    set_name(story, chapter, PHASE_CLEAR, "Clear", (Phrase){""});
+    set_name(story, facts, PHASE_CLEAR, "Clear", NO_SUBTITLE);
   else
-    set_name(story, chapter, PHASE_OTHER, "Set", mention(story, "in", place->array));
+    set_name(story, facts, PHASE_OTHER, "Set", mention(story, "in", place->array));
 }
 
 /* A step that leaves nothing behind shows what it read, or else what the step before showed. */
 static void name_without_writes(Story *story, int step)
 {
-  Chapter *chapter = story_chapter(story, step);
+  StepFacts *facts = story_step_facts(story, step);
   Slice events = story_events(story, step);
   bool shuffles = false;
   for (uint32_t i = events.first; i < slice_end(events); i++) {
     const Event *event = trace_event(story->trace, i);
     shuffles |= event->kind == EVENT_SHUFFLE;
     if (event_is_memory(story->trace, event)) {
-      chapter->main_lane = lane_of(story, event->array, event->index);
-      bool loads = array_is_global(story, event->array) &&
-                   (step == 0 || story_chapter(story, step - 1)->main_lane != chapter->main_lane);
-      set_name(story, chapter, loads ? PHASE_LOAD : PHASE_OTHER, loads ? "Load" : "Read",
+      facts->main_track = track_of(story, event->array, event->index);
+      bool loads =
+          array_is_global(story, event->array) &&
+          (step == 0 || story_step_facts(story, step - 1)->main_track != facts->main_track);
+      set_name(story, facts, loads ? PHASE_LOAD : PHASE_OTHER, loads ? "Load" : "Read",
                mention(story, "from", event->array));
       return;
     }
   }
-  chapter->main_lane =
-      step && !shuffles ? story_chapter(story, step - 1)->main_lane : LANE_REGISTERS;
+  facts->main_track =
+      step && !shuffles ? story_step_facts(story, step - 1)->main_track : TRACK_REGISTERS;
   const char *title = events.count ? "Compute" : "Wait";
-  set_name(story, chapter, PHASE_OTHER, shuffles ? "Shuffle" : title, (Phrase){""});
+  set_name(story, facts, PHASE_OTHER, shuffles ? "Shuffle" : title, NO_SUBTITLE);
 }
 
-/* Returns the write that the name tells of, or NULL. */
-static const Write *name_writes(Story *story, Chapter *chapter, const Shape *shape, Trend trend)
+/* Returns the write that the name describes, or NULL. */
+static const Write *name_writes(Story *story, StepFacts *facts, const WritePattern *pattern,
+                                Trend trend)
 {
-  const Tally *constants = &shape->constants;
-  if (shape->swaps.count) {
-    set_name(story, chapter, PHASE_DOWN_SWEEP, "Down-sweep", strides(&shape->swaps));
-    return shape->swaps.first;
+  const Tally *constants = &pattern->constants;
+  if (pattern->swaps.count) {
+    set_name(story, facts, PHASE_DOWN_SWEEP, "Down-sweep", strides(&pattern->swaps));
+    return pattern->swaps.first;
   }
-  if (shape->is_serial) {
-    const Write *write = shape->joins.count ? shape->joins.first : shape->computed.first;
-    set_name(story, chapter, PHASE_SCAN, "Serial scan", mention(story, "into", write->place.array));
+  if (pattern->is_serial) {
+    const Write *write = pattern->joins.count ? pattern->joins.first : pattern->computed.first;
+    set_name(story, facts, PHASE_SCAN, "Serial scan", mention(story, "into", write->place.array));
     return write;
   }
-  if (shape->joins.count && shape->joins.count >= shape->computed.count) {
-    name_joins(story, chapter, shape, trend);
-    return shape->joins.first;
+  if (pattern->joins.count && pattern->joins.count >= pattern->computed.count) {
+    name_joins(story, facts, pattern, trend);
+    return pattern->joins.first;
   }
-  if (shape->computed.count) {
-    name_computed(story, chapter, shape->computed.first);
-    return shape->computed.first;
+  if (pattern->computed.count) {
+    name_computed(story, facts, pattern->computed.first);
+    return pattern->computed.first;
   }
   /* Zeros among a load's copies are padding; a zero beside a saved total is a clear. */
-  if (shape->copies.count &&
-      (shape->copies.count > constants->count || !stores_zero(story, constants->first) ||
-       shape->copies.first->place.array == constants->first->place.array)) {
-    name_copies(story, chapter, shape->copies.first);
-    return shape->copies.first;
+  if (pattern->copies.count &&
+      (pattern->copies.count > constants->count || !stores_zero(story, constants->first) ||
+       pattern->copies.first->place.array == constants->first->place.array)) {
+    name_copies(story, facts, pattern->copies.first);
+    return pattern->copies.first;
   }
   if (constants->count)
-    name_constants(story, chapter, constants);
+    name_constants(story, facts, constants);
   return constants->first;
 }
 
@@ -171,43 +187,44 @@ static bool looks_back(const Story *story, int step)
   Slice events = story_events(story, step);
   for (uint32_t i = events.first; i < slice_end(events); i++) {
     const Event *event = trace_event(story->trace, i);
-    if ((event->flags & EVENT_VOLATILE) && cells_is_sighting(story, event))
+    if ((event->flags & EVENT_VOLATILE) && cells_is_foreign_load(story, event))
       return true;
   }
   return false;
 }
 
 /* What the writes alone can't tell. */
-static void amend_name(Story *story, int step, const Shape *shape, Trend trend)
+static void amend_name(Story *story, int step, const WritePattern *pattern, Trend trend)
 {
-  Chapter *chapter = story_chapter(story, step);
+  StepFacts *facts = story_step_facts(story, step);
   if (story_step_is_hosts(story, step))
-    set_name(story, chapter, chapter->name.phase, chapter->name.title, (Phrase){"by the host"});
-  else if (story->is_astray)
-    set_name(story, chapter, PHASE_OTHER, "Bad pointer", (Phrase){""});
+    set_name(story, facts, facts->name.phase, facts->name.title, (Subtitle){"by", {"the host"}});
+  else if (story->followed_bad_pointer)
+    set_name(story, facts, PHASE_OTHER, "Bad pointer", NO_SUBTITLE);
   else if (looks_back(story, step))
-    set_name(story, chapter, PHASE_DOWN_SWEEP, "Look back", (Phrase){"at other blocks"});
-  /* Fans of one cell look like an up-sweep, until the next step doubles them. */
-  else if (shape->widest_fan == 2 && trend.stride == 1 && chapter[-1].name.phase == PHASE_UP_SWEEP)
-    name_fan(story, chapter - 1, 1);
+    set_name(story, facts, PHASE_DOWN_SWEEP, "Look back", (Subtitle){"at", {"other blocks"}});
+  /* Sklansky's first step looks like an up-sweep, so it is renamed once the second fans out to two
+   * cells. */
+  else if (pattern->widest_fan == 2 && trend.stride == 1 && facts[-1].name.phase == PHASE_UP_SWEEP)
+    name_fan(story, facts - 1, 1);
 }
 
 void naming_build(Story *story)
 {
   Trend trend = {.phase = PHASE_OTHER};
   for (int step = 0; step < story_step_count(story); step++) {
-    Chapter *chapter = story_chapter(story, step);
-    Shape shape = shape_measure(story, chapter->writes);
-    const Write *main_write = name_writes(story, chapter, &shape, trend);
+    StepFacts *facts = story_step_facts(story, step);
+    WritePattern pattern = write_pattern_measure(story, facts->writes);
+    const Write *main_write = name_writes(story, facts, &pattern, trend);
     if (main_write)
-      chapter->main_lane = place_lane(story, &main_write->place);
+      facts->main_track = place_track(story, &main_write->place);
     else
       name_without_writes(story, step);
-    amend_name(story, step, &shape, trend);
-    if (shape.swaps.count || shape.joins.count)
-      trend = (Trend){chapter->name.phase, MAX(shape.swaps.most, shape.joins.most),
-                      fans_out(&shape, trend)};
-    else if (chapter->name.phase == PHASE_LOAD || chapter->name.phase == PHASE_STORE)
+    amend_name(story, step, &pattern, trend);
+    if (pattern.swaps.count || pattern.joins.count)
+      trend = (Trend){facts->name.phase, MAX(pattern.swaps.most, pattern.joins.most),
+                      fans_out(&pattern, trend)};
+    else if (facts->name.phase == PHASE_LOAD || facts->name.phase == PHASE_STORE)
       trend = (Trend){.phase = PHASE_OTHER};
   }
 }

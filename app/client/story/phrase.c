@@ -74,7 +74,7 @@ Phrase phrase_label(ScalarType type, Cell cell, bool as_sum)
     return phrase_printf("Σ%u..%u", summary_first(cell.summary), summary_last(cell.summary));
   if (kind == SUMMARY_SUM)
     return phrase_printf("Σ of %u", summary_terms(cell.summary));
-  return phrase_printf("%s", kind == SUMMARY_SPOILED ? "bad" : "?");
+  return phrase_printf("%s", kind == SUMMARY_TAINTED ? "bad" : "?");
 }
 
 Phrase phrase_summary(Summary summary)
@@ -87,7 +87,7 @@ Phrase phrase_summary(Summary summary)
                          summary_last(summary));
   case SUMMARY_SUM:
     return phrase_printf("a sum of %u inputs, with gaps or repeats", summary_terms(summary));
-  case SUMMARY_SPOILED:
+  case SUMMARY_TAINTED:
     return phrase_printf("spoiled by a bad read");
   default:
     return (Phrase){""};

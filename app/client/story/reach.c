@@ -1,12 +1,12 @@
 /* Measures how far the data reaches. A block is often made for far more values than it is given,
  * and then most of its cells hold only padding, and most of its threads do nothing. */
-#include "story/model.h"
+#include "story/story-tables.h"
 
-enum { FEW_COLUMNS = 16, READABLE_COLUMNS = 64 };
+enum { FEW_COLUMNS = 16 };
 
 static void reach_to(Story *story, const Place *place)
 {
-  int64_t end = MIN(lane_offset(story, place), TRACE_MAX_ARRAY_CELLS) + 1;
+  int64_t end = MIN(track_offset(story, place), TRACE_MAX_ARRAY_CELLS) + 1;
   story->data_columns = (int32_t)MAX(story->data_columns, end);
 }
 
@@ -58,51 +58,5 @@ void reach_build(Story *story)
 
 bool story_has_data_at(const Story *story, const Place *place)
 {
-  return lane_offset(story, place) < story->data_columns;
-}
-
-int32_t story_head_columns(const Story *story)
-{
-  int64_t data = story->data_columns;
-  bool has_tail = story->column_count > FEW_COLUMNS &&
-                  story->column_count >= (data <= READABLE_COLUMNS ? 2 : 4) * data;
-  return has_tail ? story->data_columns : story->column_count;
-}
-
-/* Whether the only values that reach the row's head come straight down from a row above. */
-static bool passes_data_on(const Story *story, const Row *row, int32_t head)
-{
-  guint copies = 0;
-  for (; copies < row->edges->len; copies++) {
-    const Edge *edge = &g_array_index(row->edges, Edge, copies);
-    if (edge->to_column >= head)
-      break;
-    if (edge->operation != OP_COPY || edge->from_column != edge->to_column)
-      return false;
-  }
-  guint written = 0;
-  for (guint i = row_first_touch(row, head); i-- > 0;)
-    written += (g_array_index(row->touches, Touch, i).flags & TOUCH_WRITTEN) != 0;
-  Phase phase = story_step_name(story, row->step)->phase;
-  return written == 0 || (written == copies && phase != PHASE_LOAD && phase != PHASE_STORE);
-}
-
-void reach_find_quiet_rows(Story *story)
-{
-  int32_t head = story_head_columns(story);
-  for (guint i = 0; i < story->rows->len; i++) {
-    Row *row = story_row(story, i);
-    row->is_quiet = story_lane(story, row->lane)->count > head && !row->has_ruler &&
-                    (int32_t)i != story->judged_row && passes_data_on(story, row, head);
-  }
-  /* An edge that does more than that must start at a value. */
-  for (guint i = 0; i < story->rows->len; i++) {
-    const Row *row = story_row(story, i);
-    for (guint k = 0; !row->is_quiet && k < row->edges->len; k++) {
-      const Edge *edge = &g_array_index(row->edges, Edge, k);
-      bool passes = edge->operation == OP_COPY && edge->from_column == edge->to_column;
-      if (!passes && MAX(edge->from_column, edge->to_column) < head)
-        story_row(story, edge->from_row)->is_quiet = false;
-    }
-  }
+  return track_offset(story, place) < story->data_columns;
 }

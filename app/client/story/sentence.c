@@ -1,6 +1,6 @@
 /* Says what a thread did in a step, and how a cell came to hold its value. */
-#include "story/model.h"
 #include "story/phrase.h"
+#include "story/story-tables.h"
 
 enum { MAX_CLAUSES = 2, MAX_NAMED_SOURCES = 3 };
 
@@ -117,23 +117,23 @@ static void append_swap(GString *text, const Story *story, const Write *copy, co
 
 static bool append_writes(GString *text, const Story *story, int step, int thread)
 {
-  Slice writes = story_chapter(story, step)->writes;
-  const Write *told[MAX_CLAUSES] = {NULL};
+  Slice writes = story_step_facts(story, step)->writes;
+  const Write *described[MAX_CLAUSES] = {NULL};
   int count = 0;
   for (uint32_t i = writes.first; i < slice_end(writes); i++)
     if (thread_of(story, story_write(story, i)) == thread && count++ < MAX_CLAUSES)
-      told[count - 1] = story_write(story, i);
+      described[count - 1] = story_write(story, i);
   if (count == 0)
     return false;
-  if (count > 1 && flow_is_swap(story, told[0], told[1])) {
-    append_swap(text, story, told[0], told[1]);
-  } else if (count > 1 && flow_is_swap(story, told[1], told[0])) {
-    append_swap(text, story, told[1], told[0]);
+  if (count > 1 && flow_is_swap(story, described[0], described[1])) {
+    append_swap(text, story, described[0], described[1]);
+  } else if (count > 1 && flow_is_swap(story, described[1], described[0])) {
+    append_swap(text, story, described[1], described[0]);
   } else {
-    append_clause(text, story, told[0]);
+    append_clause(text, story, described[0]);
     if (count > 1) {
       g_string_append(text, count > MAX_CLAUSES ? "; " : ", and ");
-      append_clause(text, story, told[1]);
+      append_clause(text, story, described[1]);
     }
   }
   if (count > MAX_CLAUSES)
@@ -178,7 +178,7 @@ static void append_other_work(GString *text, const Story *story, int step, int t
                                                                 : "has no work in this step");
 }
 
-/* Tells of the bad accesses to one side of one array: the first that the thread (or any) made. */
+/* Describes the bad accesses to one side of one array: the first that the thread (or any) made. */
 static bool append_bad_accesses(GString *text, const Story *story, int step, int thread)
 {
   g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(int));
@@ -248,7 +248,7 @@ static bool append_host_copy(GString *text, const Story *story, Slice writes)
 
 static void append_host_work(GString *text, const Story *story, int step)
 {
-  Slice writes = story_chapter(story, step)->writes;
+  Slice writes = story_step_facts(story, step)->writes;
   g_string_append(text, "Between launches, the host ");
   if (writes.count == 1)
     append_clause(text, story, story_write(story, writes.first));
@@ -266,18 +266,18 @@ char *story_sentence(const Story *story, int step, int thread)
     append_host_work(text, story, step);
     return g_string_free(text, FALSE);
   }
-  int told = thread == NONE ? story_typical_thread(story, step) : thread;
-  if (told == NONE) {
+  int described = thread == NONE ? story_typical_thread(story, step) : thread;
+  if (described == NONE) {
     g_string_append(text, "No thread reads or writes memory.");
     return g_string_free(text, FALSE);
   }
-  g_string_append_printf(text, "Thread %d ", told);
-  if (story->is_astray && story_thread_works(story, step, told))
+  g_string_append_printf(text, "Thread %d ", described);
+  if (story->followed_bad_pointer && story_thread_works(story, step, described))
     g_string_append(text, "follows a pointer that leads to no array");
-  else if (!append_writes(text, story, step, told))
-    append_other_work(text, story, step, told);
+  else if (!append_writes(text, story, step, described))
+    append_other_work(text, story, step, described);
   g_string_append_c(text, '.');
-  const ThreadSpan *span = story_find_span(story, step, told);
+  const ThreadSpan *span = story_find_span(story, step, described);
   append_finding(text, story, span ? span->finding : NONE);
   return g_string_free(text, FALSE);
 }
@@ -291,7 +291,7 @@ static void append_origin(GString *text, const Story *story, int32_t writer)
   }
   g_string_append_printf(text, " Thread %d wrote it in step %d, on line %u", event->thread,
                          event->step + 1, event->line);
-  Slice writes = story_chapter(story, event->step)->writes;
+  Slice writes = story_step_facts(story, event->step)->writes;
   for (uint32_t i = writes.first; i < slice_end(writes); i++) {
     const Write *write = story_write(story, i);
     if (write->place.event != writer)

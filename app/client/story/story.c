@@ -1,5 +1,5 @@
 /* Makes and frees a story. */
-#include "story/model.h"
+#include "story/story-tables.h"
 
 enum { MAX_THREADS = 1 << 16 };
 
@@ -7,13 +7,6 @@ static void clear_view(void *view)
 {
   g_array_unref(((ArrayView *)view)->readbacks);
   g_array_unref(((ArrayView *)view)->gaps);
-}
-
-static void clear_row(void *data)
-{
-  Row *row = data;
-  g_array_unref(row->touches);
-  g_array_unref(row->edges);
 }
 
 static GArray *new_table(guint element_size, GDestroyNotify clear)
@@ -48,18 +41,18 @@ static void index_marks(Story *story)
   for (guint i = 0; i < story->marks->len; i++) {
     const Mark *mark = story_mark(story, i);
     const Finding *finding = trace_finding(trace, mark->finding);
-    Chapter *chapter = story_chapter(story, mark->step);
-    if (chapter->marks.count++ == 0)
-      chapter->marks.first = i;
+    StepFacts *facts = story_step_facts(story, mark->step);
+    if (facts->marks.count++ == 0)
+      facts->marks.first = i;
 
     if (finding->kind == FINDING_WRONG_RESULT)
-      chapter->name.sums_break = true;
+      facts->name.sums_break = true;
     else if (finding->severity == SEVERITY_ERROR)
-      chapter->name.faulty = true;
+      facts->name.faulty = true;
   }
 }
 
-static bool is_astray(const Trace *trace)
+static bool followed_bad_pointer(const Trace *trace)
 {
   const uint32_t bad_pointers =
       1U << FINDING_NULL_POINTER | 1U << FINDING_HOST_POINTER | 1U << FINDING_USE_AFTER_FREE;
@@ -76,34 +69,28 @@ Story *story_new(Trace *trace)
   *story = (Story){
       .trace = trace_ref(trace),
       .thread_count = count_threads(trace),
-      .judged_row = NONE,
-      .is_astray = is_astray(trace),
-      .lanes = new_table(sizeof(Lane), NULL),
+      .followed_bad_pointer = followed_bad_pointer(trace),
+      .tracks = new_table(sizeof(Track), NULL),
       .views = new_table(sizeof(ArrayView), clear_view),
       .stores = new_table(sizeof(Place), NULL),
-      .sightings = new_table(sizeof(Place), NULL),
+      .foreign_loads = new_table(sizeof(Place), NULL),
       .held = new_table(sizeof(Place), NULL),
       .writes = new_table(sizeof(Write), NULL),
       .sources = new_table(sizeof(Operand), NULL),
-      .chapters = new_table(sizeof(Chapter), NULL),
-      .rows = new_table(sizeof(Row), clear_row),
+      .steps = new_table(sizeof(StepFacts), NULL),
       .spans = new_table(sizeof(ThreadSpan), NULL),
       .marks = new_table(sizeof(Mark), NULL),
       .strings = g_string_chunk_new(1024),
   };
-  g_array_set_size(story->chapters, trace->steps->len);
+  g_array_set_size(story->steps, trace->steps->len);
   index_marks(story);
   cells_index_stores(story);
   flow_build(story);
-  lanes_build(story);
+  tracks_build(story);
   reach_build(story);
   threads_build(story);
   naming_build(story);
   banks_build(story);
-  rows_build(story);
-  panels_build(story);
-  reach_find_quiet_rows(story);
-  plot_build(story);
   return story;
 }
 
@@ -115,12 +102,13 @@ Story *story_ref(Story *story)
 static void clear_story(void *data)
 {
   Story *story = data;
-  GArray *tables[] = {story->lanes,  story->views,   story->stores,   story->held,
-                      story->writes, story->sources, story->chapters, story->rows,
-                      story->spans,  story->marks,   story->sightings};
+  GArray *tables[] = {story->tracks, story->views,        story->stores, story->held,
+                      story->writes, story->sources,      story->steps,  story->spans,
+                      story->marks,  story->foreign_loads};
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
     g_array_unref(tables[i]);
-  g_free(story->plot);
+  if (story->diagram)
+    story->free_diagram(story->diagram);
   g_string_chunk_free(story->strings);
   trace_unref(story->trace);
 }
@@ -146,12 +134,12 @@ const Trace *story_trace(const Story *story)
 
 int story_step_count(const Story *story)
 {
-  return (int)story->chapters->len;
+  return (int)story->steps->len;
 }
 
 const StepName *story_step_name(const Story *story, int step)
 {
-  return &story_chapter(story, step)->name;
+  return &story_step_facts(story, step)->name;
 }
 
 bool story_step_is_hosts(const Story *story, int step)

@@ -23,9 +23,10 @@ typedef struct {
   Phase phase;
   const char *title;    /* "Down-sweep" */
   const char *subtitle; /* "stride = 2", "from in[]" or "" */
+  const char *place;    /* that the subtitle names: "in[]"; or "" */
   const char *heading;  /* "Down-sweep, stride = 2", to put before the sentence */
   bool faulty;          /* it has a bad access, or an error's mark */
-  bool sums_break;      /* a wrong result went astray here */
+  bool sums_break;      /* a wrong result first went wrong here */
 } StepName;
 
 typedef struct Story Story;
@@ -40,7 +41,7 @@ int story_step_count(const Story *story);
 const StepName *story_step_name(const Story *story, int step);
 
 /* "Thread 1 copies tree[7] = 11 to tree[5], and adds the 5 that was there, giving 16." With a
- * thread of NONE it tells of the step's fault, or else of a typical thread. */
+ * thread of NONE it describes the step's fault, or else of a typical thread. */
 char *story_sentence(const Story *story, int step, int thread);
 
 /* Whether it is a copy or fill that the host made between joined launches; no thread works in it.
@@ -60,7 +61,7 @@ int story_next_worker(const Story *story, int step, int thread, int way);
 /* The first thread with a bad access or a mark in the step, or NONE. */
 int story_first_faulty_thread(const Story *story, int step);
 
-/* The thread that the step's sentence tells of when none is chosen, or NONE. */
+/* The thread that the step's sentence describes when none is chosen, or NONE. */
 int story_typical_thread(const Story *story, int step);
 
 typedef struct {
@@ -98,7 +99,7 @@ char *story_cell_history(const Story *story, CellAt at);
 int story_bank(const Story *story, int32_t array, int64_t index); /* NONE unless it is shared */
 
 /* How many turns the step's slowest shared access takes: 1 is no conflict, and 0 no such access.
- * Both of these tell of the worst step if `step` is NONE. */
+ * Both of these describe the worst step if `step` is NONE. */
 int story_bank_conflict(const Story *story, int step);
 char *story_bank_sentence(const Story *story, int step);
 

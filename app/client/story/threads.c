@@ -1,6 +1,6 @@
 /* Tells which threads worked in a step, what their variables held, and which lines they ran. */
-#include "story/model.h"
 #include "story/phrase.h"
+#include "story/story-tables.h"
 
 static bool spans_join(const ThreadSpan *span, const ThreadSpan *next)
 {
@@ -10,7 +10,7 @@ static bool spans_join(const ThreadSpan *span, const ThreadSpan *next)
 
 static void survey_threads(Story *story, int step, ThreadSpan *threads)
 {
-  Chapter *chapter = story_chapter(story, step);
+  StepFacts *facts = story_step_facts(story, step);
   for (int thread = 0; thread < story->thread_count; thread++)
     threads[thread] = (ThreadSpan){.first = thread, .last = thread, .finding = NONE};
   Slice events = story_step_is_hosts(story, step) ? (Slice){0, 0} : story_events(story, step);
@@ -19,9 +19,9 @@ static void survey_threads(Story *story, int step, ThreadSpan *threads)
     /* A shuffle from outside the warp hands a thread its own value back. */
     threads[event->thread].works |= event->kind != EVENT_SHUFFLE || event->index != event->thread;
     threads[event->thread].out_of_bounds |= event_is_bad(event);
-    chapter->name.faulty |= event_is_bad(event);
+    facts->name.faulty |= event_is_bad(event);
   }
-  for (uint32_t i = chapter->marks.first; i < slice_end(chapter->marks); i++) {
+  for (uint32_t i = facts->marks.first; i < slice_end(facts->marks); i++) {
     const Mark *mark = story_mark(story, i);
     if (mark->thread >= 0 && mark->thread < story->thread_count &&
         threads[mark->thread].finding == NONE &&
@@ -49,13 +49,13 @@ void threads_build(Story *story)
         spans.count++;
       }
     }
-    story_chapter(story, step)->spans = spans;
+    story_step_facts(story, step)->spans = spans;
   }
 }
 
 const ThreadSpan *story_find_span(const Story *story, int step, int thread)
 {
-  Slice spans = story_chapter(story, step)->spans;
+  Slice spans = story_step_facts(story, step)->spans;
   for (uint32_t i = spans.first; i < slice_end(spans); i++)
     if (thread >= story_span(story, i)->first && thread <= story_span(story, i)->last)
       return story_span(story, i);
@@ -75,7 +75,7 @@ bool story_thread_works(const Story *story, int step, int thread)
 
 int story_threads_at_work(const Story *story, int step)
 {
-  Slice spans = story_chapter(story, step)->spans;
+  Slice spans = story_step_facts(story, step)->spans;
   int count = 0;
   for (uint32_t i = spans.first; i < slice_end(spans); i++)
     if (story_span(story, i)->works)
@@ -94,14 +94,14 @@ int story_next_worker(const Story *story, int step, int thread, int way)
 
 int story_first_faulty_thread(const Story *story, int step)
 {
-  Slice spans = story_chapter(story, step)->spans;
+  Slice spans = story_step_facts(story, step)->spans;
   for (uint32_t i = spans.first; i < slice_end(spans); i++)
     if (story_span(story, i)->out_of_bounds || story_span(story, i)->finding != NONE)
       return story_span(story, i)->first;
   return NONE;
 }
 
-/* A marked thread that does no work is told of only where an error first happens. */
+/* A marked thread that does no work is mentioned only where an error first happens. */
 static bool is_worth_telling(const Story *story, int step, const ThreadSpan *span)
 {
   const Finding *finding = trace_finding(story->trace, span->finding);
@@ -110,7 +110,7 @@ static bool is_worth_telling(const Story *story, int step, const ThreadSpan *spa
 
 static int find_faulty_worker(const Story *story, int step)
 {
-  Slice spans = story_chapter(story, step)->spans;
+  Slice spans = story_step_facts(story, step)->spans;
   int marked = NONE;
   for (uint32_t i = spans.first; i < slice_end(spans); i++) {
     const ThreadSpan *span = story_span(story, i);
@@ -132,7 +132,7 @@ static int rank_write(const Story *story, const Write *write)
 
 int story_typical_thread(const Story *story, int step)
 {
-  const Chapter *chapter = story_chapter(story, step);
+  const StepFacts *facts = story_step_facts(story, step);
   if (story_step_is_hosts(story, step))
     return NONE;
   int marked = find_faulty_worker(story, step);
@@ -142,7 +142,7 @@ int story_typical_thread(const Story *story, int step)
   int typical = story_next_worker(story, step, NONE, 1);
   int best = NONE;
   bool is_second = false;
-  for (uint32_t i = chapter->writes.first; i < slice_end(chapter->writes); i++) {
+  for (uint32_t i = facts->writes.first; i < slice_end(facts->writes); i++) {
     const Write *write = story_write(story, i);
     int thread = trace_event(story->trace, write->place.event)->thread;
     int rank = rank_write(story, write);

@@ -1,7 +1,7 @@
 /* The shape of a step's writes, from which it is named. */
 #pragma once
 
-#include "story/model.h"
+#include "story/story-tables.h"
 
 /* Writes of one kind. */
 typedef struct {
@@ -20,12 +20,12 @@ typedef struct {
   bool is_serial;     /* most sums build on their own thread's last */
   bool repeats;       /* a cell is joined more than once, so there are several levels in one */
   bool loads;         /* the joins are in a shared array that the step also loads */
-  bool changes_lane;  /* the joins go from one buffer to another */
+  bool changes_track; /* the joins go from one buffer to another */
   bool looks_right;   /* most joins' other operands lie to their right */
-} Shape;
+} WritePattern;
 
-Shape shape_measure(const Story *story, Slice writes);
+WritePattern write_pattern_measure(const Story *story, Slice writes);
 
 /* How many columns to the right the copies into an array move their values. False if they differ.
  */
-bool shape_find_shift(const Story *story, Slice writes, int32_t array, int64_t *shift);
+bool write_pattern_find_shift(const Story *story, Slice writes, int32_t array, int64_t *shift);

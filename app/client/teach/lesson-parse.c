@@ -25,7 +25,7 @@ typedef struct {
   const char *directory;
   GString *mistakes;
   int mistake_count;
-  const KeyLine *heading; /* the section in hand; its keys follow it */
+  const KeyLine *heading; /* the current section; its keys follow it */
   unsigned key_count;
 } Reader;
 
@@ -277,7 +277,7 @@ static void read_page(Reader *reader)
   g_array_append_val(reader->lesson->pages, page);
 }
 
-/* False if the rest of the file is not ours to judge. */
+/* False if the file's version is unknown, so that the rest can't be checked. */
 static bool read_head(Reader *reader)
 {
   const KeyLine *version = find_key(reader, "version");

@@ -2,9 +2,9 @@
  * question. It holds no answers; they come from the run. docs/lessons.md describes the file. */
 #pragma once
 
-#include "teach/question.h"
 #include "protocol/request.h"
 #include "setup/setup.h"
+#include "teach/question.h"
 
 enum { LESSON_VERSION = 1, LESSON_MAX_PAGES = 100, LESSON_MAX_BYTES = 1 << 20 };
 

@@ -2,7 +2,7 @@
 #include "teach/question.h"
 
 #include "base/error.h"
-#include "story/model.h"
+#include "picture/diagram.h"
 #include "story/phrase.h"
 
 #include <inttypes.h>
@@ -21,8 +21,8 @@ static void add_blank(Question *question, Blank blank)
 
 static int64_t ruler_number(const Story *story, const Place *place)
 {
-  return lane_ruler_start(story, story_lane(story, place_lane(story, place))) +
-         lane_offset(story, place);
+  return track_ruler_start(story, diagram_track(diagram_of(story), place_track(story, place))) +
+         track_offset(story, place);
 }
 
 /* Both halves of a double buffer are numbered from 0 in the picture, so they go by that. */
@@ -37,14 +37,16 @@ static Phrase place_name(const Story *story, const Place *place)
 
 static bool is_in_quiet_row(const Story *story, int step, const Place *place)
 {
-  Slice rows = story_chapter(story, step)->rows;
+  Slice rows = diagram_of(story)->step_rows[step];
   for (uint32_t i = rows.first; i < slice_end(rows); i++)
-    if (story_row(story, i)->is_written && story_row(story, i)->lane == place_lane(story, place))
-      return story_row(story, i)->is_quiet;
+    if (diagram_row(diagram_of(story), i)->is_written &&
+        diagram_row(diagram_of(story), i)->track == place_track(story, place))
+      return diagram_row(diagram_of(story), i)->is_quiet;
   return false;
 }
 
-/* The picture shows it, it is what the cell ends the step with, and it can be known. */
+/* A write can be asked about if it is on screen, is the cell's last in the step, and can be worked
+ * out. */
 static bool can_be_asked(const Story *story, int step, const Write *write)
 {
   const Place *place = &write->place;
@@ -53,7 +55,7 @@ static bool can_be_asked(const Story *story, int step, const Write *write)
   Cell cell;
   return !event_is_bad(event) && event->type != TYPE_POINTER &&
          column_of(story, place->array, place->index) >= 0 &&
-         lane_offset(story, place) < story_head_columns(story) &&
+         track_offset(story, place) < diagram_head_columns(diagram_of(story)) &&
          !is_in_quiet_row(story, step, place) && story_cell_writer(story, at) == place->event &&
          story_cell(story, at, &cell) && cell.value == event->value &&
          phrase_label(event->type, cell, false).text[0] &&
@@ -105,7 +107,7 @@ static int compare_writes(const void *one, const void *other)
 static GArray *askable_writes(const Story *story, int step)
 {
   GArray *writes = g_array_new(FALSE, FALSE, sizeof(Write));
-  Slice all = story_chapter(story, step)->writes;
+  Slice all = story_step_facts(story, step)->writes;
   for (uint32_t i = all.first; i < slice_end(all); i++)
     if (can_be_asked(story, step, story_write(story, i)))
       g_array_append_vals(writes, story_write(story, i), 1);
@@ -153,7 +155,7 @@ bool question_suits_step(const Story *story, int step)
   Phase phase = story_step_name(story, step)->phase;
   g_autoptr(GArray) writes = askable_writes(story, step);
   for (guint i = 0; i < writes->len; i++)
-    if (g_array_index(writes, Write, i).operation >= OP_COMBINE ||
+    if (operation_computes(g_array_index(writes, Write, i).operation) ||
         (step > 0 && phase != PHASE_LOAD && phase != PHASE_STORE))
       return true;
   return false;
@@ -161,7 +163,7 @@ bool question_suits_step(const Story *story, int step)
 
 /* The output. */
 
-/* Appends " (3 + 1 + 7)", if the inputs that the cell sums are few and at hand. */
+/* Appends " (3 + 1 + 7)", if the inputs that the cell sums are few and known. */
 static void spell_terms(GString *text, const Story *story, Summary summary)
 {
   const Trace *trace = story->trace;
@@ -227,7 +229,8 @@ static bool ask_threads(Question *question)
                             phrase_count(story_thread_count(question->story), "thread").text,
                             count == 1 ? "works" : "work"));
   question->prompt = g_strdup_printf("How many threads will work in step %d?", question->step + 1);
-  /* Even its blank cells could be counted, so stay on the step before if there is one. */
+  /* Even the blank cells of the step would be a hint, so stay on the step before if there is one.
+   */
   question->veils_step = question->step == 0;
   question->step = MAX(question->step - 1, 0);
   return true;

@@ -2,6 +2,7 @@
 #include "protocol/protocol.h"
 
 #include "base/error.h"
+#include "protocol/error-codec.h"
 #include "setup/setup-text.h"
 #include "trace/codec.h"
 
@@ -11,9 +12,9 @@ enum { MAGIC = 0x31505355, MAX_MESSAGE_BYTES = 1 << 30 };
 
 typedef struct {
   uint32_t magic;
-  int32_t error_code; /* an UpsweepError, whose message is the body; else NONE */
-  Request request;    /* in a request, whose body is the setup */
-  Progress progress;  /* if it has blocks, that is all the message says */
+  uint32_t is_error; /* in a reply: the body is an error, not a trace */
+  Request request;   /* in a request, whose body is the setup */
+  Progress progress; /* if it has blocks, that is all the message says */
   uint64_t size;
 } Header;
 
@@ -44,8 +45,7 @@ static char *receive_message(GIOStream *stream, Header *header, GCancellable *ca
 {
   if (!receive_exactly(stream, header, sizeof *header, cancellable, error))
     return NULL;
-  if (header->magic != MAGIC || header->size > MAX_MESSAGE_BYTES || header->error_code < NONE ||
-      header->error_code > UPSWEEP_ERROR_WORKER) {
+  if (header->magic != MAGIC || header->size > MAX_MESSAGE_BYTES) {
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_WORKER,
                 "A message to or from the worker was damaged.");
     return NULL;
@@ -60,7 +60,7 @@ bool protocol_send_request(GIOStream *stream, const Setup *setup, Request reques
                            GCancellable *cancellable, GError **error)
 {
   g_autofree char *text = setup_to_text(setup);
-  Header header = {.error_code = NONE, .request = request, .size = strlen(text)};
+  Header header = {.request = request, .size = strlen(text)};
   return send_message(stream, header, text, cancellable, error);
 }
 
@@ -75,19 +75,14 @@ Setup *protocol_receive_request(GIOStream *stream, Request *request, GError **er
 bool protocol_send_reply(GIOStream *stream, const Trace *trace, const GError *failure,
                          GError **error)
 {
-  if (!trace) {
-    int code = failure->domain == UPSWEEP_ERROR ? failure->code : UPSWEEP_ERROR_TOOL;
-    Header header = {.error_code = code, .size = strlen(failure->message)};
-    return send_message(stream, header, failure->message, NULL, error);
-  }
-  g_autoptr(GBytes) bytes = trace_encode(trace);
-  Header header = {.error_code = NONE, .size = g_bytes_get_size(bytes)};
+  g_autoptr(GBytes) bytes = trace ? trace_encode(trace) : error_encode(failure);
+  Header header = {.is_error = !trace, .size = g_bytes_get_size(bytes)};
   return send_message(stream, header, g_bytes_get_data(bytes, NULL), NULL, error);
 }
 
 void protocol_send_progress(Progress progress, void *stream)
 {
-  send_message(stream, (Header){.error_code = NONE, .progress = progress}, "", NULL, NULL);
+  send_message(stream, (Header){.progress = progress}, "", NULL, NULL);
 }
 
 Trace *protocol_receive_reply(GIOStream *stream, ProgressListener *listener, void *data,
@@ -106,9 +101,8 @@ Trace *protocol_receive_reply(GIOStream *stream, ProgressListener *listener, voi
   if (!body)
     return NULL;
   g_autoptr(GBytes) bytes = g_bytes_new_take(body, header.size);
-  if (header.error_code == NONE)
+  if (!header.is_error)
     return trace_decode(bytes, error);
-  g_autofree char *message = g_utf8_make_valid(body, -1);
-  g_set_error_literal(error, UPSWEEP_ERROR, header.error_code, message);
+  g_propagate_error(error, error_decode(bytes));
   return NULL;
 }

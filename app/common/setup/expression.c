@@ -331,3 +331,8 @@ bool expression_evaluate_dim3(const char *text, int64_t n, Dim3 *value, GError *
   *value = (Dim3){sizes[0], sizes[1], sizes[2]};
   return ok;
 }
+
+bool expression_uses_n(const char *text)
+{
+  return strchr(text, 'n') != NULL;
+}

@@ -9,15 +9,15 @@
 
 #define SIZE_MARK "{n}"
 
-bool host_setup_uses_n(const Setup *setup)
+bool program_arguments_use_n(const char *arguments)
 {
-  return setup->entry.program_arguments && strstr(setup->entry.program_arguments, SIZE_MARK);
+  return arguments && strstr(arguments, SIZE_MARK);
 }
 
-GStrv host_setup_arguments(const Setup *setup, GError **error)
+GStrv program_arguments_split(const char *arguments, int64_t size, GError **error)
 {
-  g_autoptr(GString) line = g_string_new(setup->entry.program_arguments);
-  g_autofree char *n = g_strdup_printf("%" PRId64, setup->data.n);
+  g_autoptr(GString) line = g_string_new(arguments);
+  g_autofree char *n = g_strdup_printf("%" PRId64, size);
   g_string_replace(line, SIZE_MARK, n, 0);
   GStrv words = NULL;
   g_autoptr(GError) failure = NULL;
@@ -36,32 +36,32 @@ static char *override_prefix(int32_t launch, LaunchField field)
   return g_strdup_printf("%d:%s=", launch + 1, names[field]);
 }
 
-const char *host_setup_override(const Setup *setup, int32_t launch, LaunchField field)
+const char *launch_override(const LaunchOptions *options, int32_t launch, LaunchField field)
 {
-  const char *const common[] = {[FIELD_GRID] = setup->launch.grid,
-                                [FIELD_BLOCK] = setup->launch.block,
-                                [FIELD_SHARED] = setup->launch.shared};
+  const char *const common[] = {[FIELD_GRID] = options->grid,
+                                [FIELD_BLOCK] = options->block,
+                                [FIELD_SHARED] = options->shared};
   const char *expression = common[field];
   g_autofree char *prefix = override_prefix(launch, field);
-  for (GStrv override = setup->launch.overrides; override && *override; override++)
+  for (GStrv override = options->overrides; override && *override; override++)
     if (g_str_has_prefix(*override, prefix))
       expression = *override + strlen(prefix);
   return expression;
 }
 
-void host_setup_set_override(Setup *setup, int32_t launch, LaunchField field,
-                             const char *expression)
+void launch_set_override(LaunchOptions *options, int32_t launch, LaunchField field,
+                         const char *expression)
 {
   g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
   g_autofree char *prefix = override_prefix(launch, field);
-  for (GStrv override = setup->launch.overrides; override && *override; override++)
+  for (GStrv override = options->overrides; override && *override; override++)
     if (!g_str_has_prefix(*override, prefix))
       g_strv_builder_add(kept, *override);
   g_autofree char *added = g_strconcat(prefix, expression, NULL);
   if (expression)
     g_strv_builder_add(kept, added);
-  g_strfreev(setup->launch.overrides);
-  setup->launch.overrides = g_strv_builder_end(kept);
+  g_strfreev(options->overrides);
+  options->overrides = g_strv_builder_end(kept);
 }
 
 static bool validate_override(const char *override, int64_t n, GError **error)
@@ -83,6 +83,7 @@ bool host_setup_validate(const Setup *setup, GError **error)
   for (GStrv override = setup->launch.overrides; override && *override; override++)
     if (!validate_override(*override, setup->data.n, error))
       return false;
-  g_auto(GStrv) words = host_setup_arguments(setup, error);
+  g_auto(GStrv) words =
+      program_arguments_split(setup->entry.program_arguments, setup->data.n, error);
   return words != NULL;
 }

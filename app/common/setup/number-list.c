@@ -101,7 +101,7 @@ static bool is_like_number(const char *word, size_t length)
   return g_strv_contains(missing, lower);
 }
 
-/* A title is mostly words, so that a slip in the first row is not taken for one. */
+/* A title is mostly words, so that a typo in the first row is not taken for one. */
 static bool is_title(const char *line, const char *end, bool is_first)
 {
   int balance = 0;

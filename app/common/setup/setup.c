@@ -87,6 +87,31 @@ void setup_free(Setup *setup)
   g_free(setup);
 }
 
+Source source_copy(const Source *source)
+{
+  return (Source){g_strdup(source->file), g_strdup(source->directory), g_strdup(source->text),
+                  g_strdupv(source->include_directories), g_strdupv(source->defines)};
+}
+
+void source_clear(Source *source)
+{
+  g_free(source->file);
+  g_free(source->directory);
+  g_free(source->text);
+  g_strfreev(source->include_directories);
+  g_strfreev(source->defines);
+  *source = (Source){0};
+}
+
+void launch_options_clear(LaunchOptions *launch)
+{
+  g_free(launch->grid);
+  g_free(launch->block);
+  g_free(launch->shared);
+  g_strfreev(launch->overrides);
+  *launch = (LaunchOptions){0};
+}
+
 void setup_set(char **field, const char *text)
 {
   char *copy = g_strdup(text);
@@ -96,11 +121,8 @@ void setup_set(char **field, const char *text)
 
 void setup_forget_launch(Setup *setup)
 {
-  g_clear_pointer(&setup->launch.grid, g_free);
-  g_clear_pointer(&setup->launch.block, g_free);
-  g_clear_pointer(&setup->launch.shared, g_free);
+  launch_options_clear(&setup->launch);
   g_clear_pointer(&setup->entry.pad, g_free);
-  g_clear_pointer(&setup->launch.overrides, g_strfreev);
   g_clear_pointer(&setup->entry.arguments, g_strfreev);
 }
 

@@ -78,6 +78,14 @@ Setup *setup_copy(const Setup *setup);
 void setup_free(Setup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
 
+/* A copy that owns its strings. */
+Source source_copy(const Source *source);
+void source_clear(Source *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_clear)
+
+void launch_options_clear(LaunchOptions *launch);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LaunchOptions, launch_options_clear)
+
 /* Opens a .cu or .upsweep file, or else the example of that name with its own settings. */
 Setup *setup_open(const char *file_or_example, GError **error);
 

@@ -137,11 +137,14 @@ static GArray *find_damage(const char *at)
   return damage;
 }
 
-bool typography_check(const Setup *setup, GError **error)
+bool typography_check(const Source *source, GError **error)
 {
-  g_autoptr(GArray) damage = find_damage(setup->source.text);
-  g_autoptr(GString) text = g_string_new(NULL);
-  const char *start = setup->source.text;
+  g_autoptr(GArray) damage = find_damage(source->text);
+  if (damage->len == 0)
+    return true;
+  GError *failure = g_error_new_literal(UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE, "");
+  GString *message = g_string_new(NULL);
+  const char *start = source->text;
   const char *next = start;
   unsigned line = 0;
   unsigned lines = 0;
@@ -151,17 +154,22 @@ bool typography_check(const Setup *setup, GError **error)
       continue;
     for (; next <= found.at; line++)
       next = after(start = next, "\n");
-    if (++lines <= MAX_REPORTED_LINES)
-      g_string_append_printf(text, "%s:%u:%ld: error: U+%04X is %s\n", setup->source.file, line,
-                             g_utf8_pointer_to_offset(start, found.at) + 1,
-                             g_utf8_get_char(found.at), found.kind->name);
+    if (++lines > MAX_REPORTED_LINES)
+      continue;
+    uint32_t column = g_utf8_pointer_to_offset(start, found.at) + 1;
+    g_autofree char *text =
+        g_strdup_printf("U+%04X is %s", g_utf8_get_char(found.at), found.kind->name);
+    error_add_diagnostic(failure, (Diagnostic){DIAGNOSTIC_ERROR, source->file, line, column, text});
+    g_string_append_printf(message, "%s:%u:%u: error: %s\n", source->file, line, column, text);
   }
-  if (lines > 0)
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE,
-                "%s%u %s such characters, as code pasted from a web page often does. The window "
-                "repairs them in one click.",
-                text->str, lines, lines == 1 ? "line has" : "lines have");
-  return lines == 0;
+  g_string_append_printf(message,
+                         "%u %s such characters, as code pasted from a web page often does. The "
+                         "window repairs them in one click.",
+                         lines, lines == 1 ? "line has" : "lines have");
+  g_free(failure->message);
+  failure->message = g_string_free(message, FALSE);
+  g_propagate_error(error, failure);
+  return false;
 }
 
 static char *repair_once(const char *source)

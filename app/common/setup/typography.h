@@ -4,8 +4,8 @@
 
 #include "setup/setup.h"
 
-/* Fails as a compiler would, with a "file:line:column: error: ..." line for each damaged line. */
-bool typography_check(const Setup *setup, GError **error);
+/* Fails as a compiler would, with a diagnostic for each of the first damaged lines. */
+bool typography_check(const Source *source, GError **error);
 
 /* The source with plain characters in their place, or NULL if it has none. */
 char *typography_repair(const char *source);

@@ -1,4 +1,4 @@
-/* The fields of trace.h and finding.h, with the values that each may take. */
+/* The fields of a trace, with the values that each may take. */
 #include "trace/codec-schema.h"
 
 #define MEMBER(name) (((ROW *)NULL)->name)
@@ -24,16 +24,14 @@
 static const Column run_columns[] = {
     TEXT(file),
     TEXT(entry),
-    TEXT(entries), NULLABLE_TEXT(notes),
-    RANGE(device, DEVICE_CPU, DEVICE_CUDA),
+      RANGE(device, DEVICE_CPU, DEVICE_CUDA),
     TEXT(device_name),
       AMOUNT(n),
     AMOUNT(padded_n),
     TEXT(grid), TEXT(block), TEXT(shared),
-    TEXT(arguments),
+    TEXT(program_arguments),
     RANGE(entry_kind, 0, ENTRY_MAIN),
-    NULLABLE_TEXT(kernels),
-    FLAG(n_is_fixed),
+      FLAG(n_is_fixed),
     {0},
 };
 #undef ROW
@@ -61,6 +59,33 @@ static const Column view_columns[] = {
   INDEX_OR_NONE(launch, launches), RANGE(block, NONE, INT64_MAX),
   RANGE(launches, 0, INT32_MAX), RANGE(threads, 0, 1024), RANGE(banks, 0, 32),
   FLAG(is_truncated),
+  {0},
+};
+#undef ROW
+
+#define ROW EntryPoint
+static const Column entries[] = {TEXT(name), RANGE(kind, 0, ENTRY_MAIN), FLAG(is_other_scan), {0}};
+#undef ROW
+
+#define ROW Argument
+static const Column arguments[] = {
+  TEXT(name), RANGE(role, 0, ARGUMENT_ROLE_COUNT - 1), TYPE(type), NUMBER(value),
+  FLAG(is_on_host), FLAG(is_read_back),
+  {0},
+};
+#undef ROW
+
+#define ROW Guess
+static const Column guesses[] = {
+  RANGE(kind, 0, GUESS_KIND_COUNT - 1), TEXT(subject), TEXT(value),
+  {0},
+};
+#undef ROW
+
+#define ROW Note
+static const Column notes[] = {
+  RANGE(kind, NOTE_NONE + 1, NOTE_KIND_COUNT - 1), NUMBER(line), TEXT(subject), TEXT(detail),
+  RANGE(cut, 0, CUT_ACCESSES), COUNT(limit),
   {0},
 };
 #undef ROW
@@ -215,7 +240,11 @@ const Table trace_tables[] = {
   SINGLE(verdict, Verdict),
   SINGLE(exit, ProgramExit),
   SINGLE(view, DetailExtent),
-    TABLE(launches, Launch),
+    TABLE(entries, EntryPoint),
+  TABLE(arguments, Argument),
+  TABLE(guesses, Guess),
+  TABLE(notes, Note),
+  TABLE(launches, Launch),
     TABLE(calls, HostCall),
     TABLE(findings, Finding),
     TABLE(outputs, Output),

@@ -1,4 +1,4 @@
-/* A finding is one cause of failure, however many accesses it spoils. Marks place it in the
+/* A finding is one cause of failure, however many accesses it affects. Marks place it in the
  * picture. All text is plain UTF-8, never markup. */
 #pragma once
 

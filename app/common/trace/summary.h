@@ -13,7 +13,7 @@ typedef enum {
   SUMMARY_RANGE,     /* exactly input[first] + ... + input[last] */
   SUMMARY_SUM,       /* a sum of summary_terms() inputs, with gaps or repeats */
   SUMMARY_UNKNOWN,   /* depends on the input in some other way */
-  SUMMARY_SPOILED,   /* came from a bad read: see the two site accessors */
+  SUMMARY_TAINTED,   /* came from a bad read: see the two site accessors */
 } SummaryKind;
 
 enum { SUMMARY_FIELD_BITS = 28, SUMMARY_FIELD_MAX = (1 << SUMMARY_FIELD_BITS) - 1 };
@@ -52,13 +52,13 @@ static inline uint32_t summary_terms(Summary summary)
 /* The site that read uninitialised memory on the way to this value, or 0. */
 static inline uint32_t summary_uninitialized_site(Summary summary)
 {
-  return summary_kind(summary) == SUMMARY_SPOILED ? summary_first(summary) : 0;
+  return summary_kind(summary) == SUMMARY_TAINTED ? summary_first(summary) : 0;
 }
 
 /* The site of another fault (a bad index, a race) on the way to this value, or 0. */
 static inline uint32_t summary_fault_site(Summary summary)
 {
-  return summary_kind(summary) == SUMMARY_SPOILED ? summary_last(summary) : 0;
+  return summary_kind(summary) == SUMMARY_TAINTED ? summary_last(summary) : 0;
 }
 
 static inline bool summary_depends_on_input(Summary summary)

@@ -54,6 +54,14 @@ const char *trace_printf(Trace *trace, const char *format, ...)
   return trace_keep(trace, text);
 }
 
+bool trace_has_run_a_block(const Trace *trace)
+{
+  for (unsigned i = 0; i < trace->launches->len; i++)
+    if (trace_launch(trace, i)->blocks_run)
+      return true;
+  return false;
+}
+
 unsigned trace_count_findings(const Trace *trace, Severity severity)
 {
   unsigned count = 0;
@@ -73,28 +81,26 @@ const HostCall *trace_call_of_finding(const Trace *trace, int32_t finding)
   return NULL;
 }
 
-void trace_add_note(Trace *trace, const char *format, ...)
+void trace_add_note(Trace *trace, Note note)
 {
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *note = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-  const char *earlier = trace->run.notes;
-  trace->run.notes =
-      trace_printf(trace, "%s%s%s", earlier ? earlier : "", earlier ? "\n" : "", note);
+  note.subject = trace_keep(trace, note.subject);
+  note.detail = trace_keep(trace, note.detail);
+  g_array_append_val(trace->notes, note);
 }
 
-void trace_qualify_first_error(Trace *trace, const char *format, ...)
+void trace_add_guess(Trace *trace, Guess guess)
 {
-  if (!trace_count_findings(trace, SEVERITY_ERROR))
-    return;
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *sentence = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-  Finding *first = &g_array_index(trace->findings, Finding, 0);
-  first->cause = first->cause ? trace_printf(trace, "%s %s", first->cause, sentence)
-                              : trace_keep(trace, sentence);
+  guess.subject = trace_keep(trace, guess.subject);
+  guess.value = trace_keep(trace, guess.value);
+  g_array_append_val(trace->guesses, guess);
+}
+
+const Guess *trace_find_guess(const Trace *trace, GuessKind kind)
+{
+  for (unsigned i = 0; i < trace->guesses->len; i++)
+    if (trace_guess(trace, i)->kind == kind)
+      return trace_guess(trace, i);
+  return NULL;
 }
 
 const char *result_name(Result result)

@@ -6,7 +6,9 @@
  * Strings belong to the trace. */
 #pragma once
 
+#include "trace/entry.h"
 #include "trace/finding.h"
+#include "trace/note.h"
 #include "trace/summary.h"
 #include "trace/value.h"
 
@@ -188,8 +190,6 @@ typedef struct {
   bool wrong;
 } Output;
 
-typedef enum { ENTRY_KERNEL, ENTRY_FUNCTION, ENTRY_MAIN } EntryKind;
-
 /* How the host code ended. After a crash or a stop there is a finding, and no exit code. */
 typedef enum { ENDING_NONE, ENDING_EXITED, ENDING_CRASHED, ENDING_STOPPED } Ending;
 
@@ -198,12 +198,9 @@ typedef struct {
   const char *file;  /* the name that findings use for the source on screen */
   const char *entry; /* the one that ran */
   EntryKind entry_kind;
-  const char *entries;     /* all that the file offers: "a, b, c" */
-  const char *kernels;     /* those of `entries` that are kernels; nullable */
-  const char *notes;       /* what was left out or not used, a line each; nullable */
-  const char *arguments;   /* "in = input, out = output, n = 8" */
-  DeviceChoice device;     /* DEVICE_CPU or DEVICE_CUDA */
-  const char *device_name; /* "NVIDIA H100 80GB HBM3" or "CPU emulation" */
+  const char *program_arguments; /* what main was given, with spaces between; else empty */
+  DeviceChoice device;           /* DEVICE_CPU or DEVICE_CUDA */
+  const char *device_name;       /* "NVIDIA H100 80GB HBM3" or "CPU emulation" */
 
   int64_t n;        /* the user's size */
   int64_t padded_n; /* the size that the kernel was given: n, unless the input was padded */
@@ -246,11 +243,15 @@ typedef struct {
   Verdict verdict;
   ProgramExit exit;
   DetailExtent view;
-  GArray *launches; /* Launch */
-  GArray *calls;    /* HostCall, in order; none for a bare kernel */
-  GArray *findings; /* Finding: errors first, then in the order that they happened */
-  GArray *outputs;  /* Output: the first TRACE_MAX_ARRAY_CELLS at most */
-  GArray *printed;  /* char: what the run printed, as UTF-8 with no terminator */
+  GArray *entries;   /* EntryPoint: main, then host functions, then kernels */
+  GArray *arguments; /* Argument, of the entry that ran; none for main */
+  GArray *guesses;   /* Guess */
+  GArray *notes;     /* Note */
+  GArray *launches;  /* Launch */
+  GArray *calls;     /* HostCall, in order; none for a bare kernel */
+  GArray *findings;  /* Finding: errors first, then in the order that they happened */
+  GArray *outputs;   /* Output: the first TRACE_MAX_ARRAY_CELLS at most */
+  GArray *printed;   /* char: what the run printed, as UTF-8 with no terminator */
 
   /* Detail. */
   GArray *arrays;          /* Array */
@@ -277,16 +278,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_unref)
 const char *trace_keep(Trace *trace, const char *text);
 const char *trace_printf(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+bool trace_has_run_a_block(const Trace *trace);
 unsigned trace_count_findings(const Trace *trace, Severity severity);
 
 /* The call at which a finding happened, or NULL. */
 const HostCall *trace_call_of_finding(const Trace *trace, int32_t finding);
 
-/* Adds a line to Run.notes. */
-void trace_add_note(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* These copy the strings into the trace. */
+void trace_add_note(Trace *trace, Note note);
+void trace_add_guess(Trace *trace, Guess guess);
 
-/* Adds a sentence to the cause of the first error, if there is one. */
-void trace_qualify_first_error(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The first guess of that kind, or NULL. */
+const Guess *trace_find_guess(const Trace *trace, GuessKind kind);
 
 const char *result_name(Result result); /* "right" */
 
@@ -304,6 +307,10 @@ static inline int64_t dim3_volume(Dim3 size)
   {                                                                                                \
     return &g_array_index(trace->table, Type, index);                                              \
   }
+TRACE_ACCESSOR(EntryPoint, entry, entries)
+TRACE_ACCESSOR(Argument, argument, arguments)
+TRACE_ACCESSOR(Guess, guess, guesses)
+TRACE_ACCESSOR(Note, note, notes)
 TRACE_ACCESSOR(Launch, launch, launches)
 TRACE_ACCESSOR(HostCall, call, calls)
 TRACE_ACCESSOR(Finding, finding, findings)

@@ -120,3 +120,12 @@ char *value_format(ScalarType type, uint64_t bits)
     return g_strdup_printf("%" G_GINT64_FORMAT, value_to_integer(type, bits));
   return g_strdup_printf("%" G_GUINT64_FORMAT, (uint64_t)value_to_integer(type, bits));
 }
+
+char *value_format_grouped(uint64_t number)
+{
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "%" G_GUINT64_FORMAT, number);
+  for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
+    g_string_insert_c(text, at, ',');
+  return g_string_free(text, FALSE);
+}

@@ -32,3 +32,6 @@ uint64_t value_from_double(ScalarType type, double number);
 
 /* ASCII, in any locale; floats get the fewest digits that read back the same. Free the result. */
 char *value_format(ScalarType type, uint64_t bits);
+
+/* "1,048,576". Free the result. */
+char *value_format_grouped(uint64_t number);

@@ -1,9 +1,16 @@
 /* Merges occurrences into faults. */
 #include "check/faults.h"
 
-static void fault_free(void *data)
+static Fault *fault_new(const Fault *facts)
 {
-  Fault *fault = data;
+  Fault *fault = g_memdup2(facts, sizeof *facts);
+  fault->sites = g_array_new(FALSE, FALSE, sizeof(Site));
+  fault->marks = g_array_new(FALSE, FALSE, sizeof(Occurrence));
+  return fault;
+}
+
+void fault_free(Fault *fault)
+{
   g_array_unref(fault->sites);
   g_array_unref(fault->marks);
   g_free(fault->reason);
@@ -16,7 +23,7 @@ Faults *faults_new(const Memory *memory, View view)
   *faults = (Faults){.program = memory->program,
                      .memory = memory,
                      .view = view,
-                     .all = g_ptr_array_new_with_free_func(fault_free),
+                     .all = g_ptr_array_new_with_free_func((GDestroyNotify)fault_free),
                      .by_site = g_new0(Fault *, memory->program->ops->len)};
   return faults;
 }
@@ -43,8 +50,8 @@ static bool is_like(const Program *program, const Fault *fault, const Fault *key
 static Fault *find_like(const Faults *faults, const Fault *fault)
 {
   for (unsigned i = 0; i < faults->all->len; i++)
-    if (is_like(faults->program, g_ptr_array_index(faults->all, i), fault))
-      return g_ptr_array_index(faults->all, i);
+    if (is_like(faults->program, faults_at(faults, i), fault))
+      return faults_at(faults, i);
   return NULL;
 }
 
@@ -54,6 +61,15 @@ static bool has_site(const Fault *fault, Site site)
     if (g_array_index(fault->sites, Site, i) == site)
       return true;
   return false;
+}
+
+/* Checks take turns at a batch, so a later check may notice an earlier entry. */
+static void insert_in_order(Faults *faults, Fault *fault)
+{
+  unsigned place = faults->all->len;
+  while (place > 0 && faults_at(faults, place - 1)->noticed > fault->noticed)
+    place--;
+  g_ptr_array_insert(faults->all, (int)place, fault);
 }
 
 static Fault *find_or_add(Faults *faults, FindingKind kind, Variant variant,
@@ -70,14 +86,13 @@ static Fault *find_or_add(Faults *faults, FindingKind kind, Variant variant,
                .kernel = faults->kernel,
                .array = array ? *array : (Region){.name = NULL},
                .first = *occurrence,
+               .noticed = occurrence->position,
                .index_min = INT64_MAX,
                .index_max = INT64_MIN};
   fault = find_like(faults, &key);
   if (!fault) {
-    fault = g_memdup2(&key, sizeof key);
-    fault->sites = g_array_new(FALSE, FALSE, sizeof(Site));
-    fault->marks = g_array_new(FALSE, FALSE, sizeof(Occurrence));
-    g_ptr_array_add(faults->all, fault);
+    fault = fault_new(&key);
+    insert_in_order(faults, fault);
   }
   if (!has_site(fault, occurrence->site))
     g_array_append_val(fault->sites, occurrence->site);
@@ -124,10 +139,47 @@ Fault *faults_add(Faults *faults, FindingKind kind, Variant variant, const Occur
   return fault;
 }
 
+Fault *faults_add_call(HostLog *log, FindingKind kind, Variant variant, CallFacts facts)
+{
+  for (unsigned i = 0; i < log->faults->len; i++) {
+    Fault *earlier = g_ptr_array_index(log->faults, i);
+    if (earlier->kind == kind && earlier->call.line == facts.line) {
+      earlier->count++;
+      return earlier;
+    }
+  }
+  facts.path = g_new(ErrorPath, 1);
+  *facts.path = (ErrorPath){host_log_last_row(log), NONE, NONE, false};
+  g_ptr_array_add(log->paths, facts.path);
+  Fault *fault = fault_new(&(Fault){.kind = kind,
+                                    .variant = variant,
+                                    .severity = SEVERITY_ERROR,
+                                    .first = {.launch = NONE, .block = NONE, .thread = NONE},
+                                    .count = 1,
+                                    .call = facts});
+  g_ptr_array_add(log->faults, fault);
+  return fault;
+}
+
+void faults_add_host_log(Faults *faults, const HostLog *log)
+{
+  for (unsigned i = 0; i < log->faults->len; i++)
+    g_ptr_array_add(faults->all, fault_new(g_ptr_array_index(log->faults, i)));
+}
+
+void faults_set_fatal(Faults *faults, Fault *fault, uint64_t position)
+{
+  fault->is_fatal = true;
+  if (!faults->fatal || position < faults->fatal_position) {
+    faults->fatal = fault;
+    faults->fatal_position = position;
+  }
+}
+
 Fault *faults_at_site(const Faults *faults, Site site, uint32_t kinds)
 {
   for (unsigned i = 0; i < faults->all->len; i++) {
-    Fault *fault = g_ptr_array_index(faults->all, i);
+    Fault *fault = faults_at(faults, i);
     if (kinds >> fault->kind & 1 && has_site(fault, site))
       return fault;
   }

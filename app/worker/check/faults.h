@@ -1,7 +1,9 @@
-/* Collects what the checks notice. Occurrences of one kind, in one kernel and on one array, make
- * one fault, however many there are. Faults hold facts only; explain/ puts them into words. */
+/* Collects what the checks notice. Occurrences of one kind make one fault, however many there are:
+ * those in one kernel and on one array, or those on one line of host code. Faults hold facts only;
+ * explain/ puts them into words. */
 #pragma once
 
+#include "check/host-log.h"
 #include "record/memory.h"
 #include "record/occurrence.h"
 #include "record/view.h"
@@ -20,6 +22,29 @@ typedef enum {
   VARIANT_LANE_ABSENT,
   VARIANT_LANE_PASSED_BY,
   VARIANT_SOURCE_ABSENT,
+
+  /* A copy. */
+  VARIANT_NULL_END,
+  VARIANT_UNMAPPED_END,
+  VARIANT_NOT_DEVICE_MEMORY,
+  VARIANT_NOT_HOST_MEMORY,
+  VARIANT_OVERRUN, /* amount: the bytes moved; limit: the room for them */
+  VARIANT_BAD_DIRECTION,
+  VARIANT_NOT_A_SYMBOL,
+  /* A free. */
+  VARIANT_NOT_ALLOCATED,
+  VARIANT_NOT_PINNED,
+  VARIANT_FREED_TWICE,
+  VARIANT_WRONG_FREE,   /* cudaFree for pinned memory, or cudaFreeHost for device memory */
+  VARIANT_NOT_AT_START, /* amount: the offset */
+  VARIANT_LIBC_FREE,
+  /* A crash. */
+  VARIANT_STACK_OVERFLOW,
+  /* A program that was stopped; limit: the seconds or the calls. */
+  VARIANT_CPU_TIME,
+  VARIANT_CLOCK_TIME,
+  VARIANT_CHECKING_TIME,
+  VARIANT_CALL_COUNT,
 } Variant;
 
 typedef struct {
@@ -27,6 +52,27 @@ typedef struct {
 } ThreadSet;
 
 typedef enum { USE_NONE, USE_BRANCH, USE_INDEX, USE_RESULT } Use;
+
+/* Why one end of a copy is on the wrong side, where that can be told. */
+typedef enum {
+  MISTAKE_UNKNOWN,
+  MISTAKE_SWAPPED,
+  MISTAKE_SYMBOL_AS_POINTER,
+  MISTAKE_ADDRESS_OF_POINTER
+} CopyMistake;
+
+/* The facts of a fault in host code. */
+typedef struct {
+  ErrorPath *path; /* NULL for a fault in a kernel */
+  uint32_t line;
+  const char *name;     /* the variable; nullable */
+  const Buffer *buffer; /* nullable */
+  CopyMistake mistake;
+  /* See the variants. For a failed allocation: the bytes in use, and the size of the card. For a
+   * null pointer: the size of a malloc that failed, and the GiB that host code may use. */
+  uint64_t amount, limit;
+  uint32_t led_to; /* the kinds of later calls that failed only because of this one, as bits */
+} CallFacts;
 
 typedef struct Fault {
   FindingKind kind;
@@ -50,10 +96,15 @@ typedef struct Fault {
   LaunchField field;
   char *reason; /* a sentence, which the fault owns; nullable */
 
-  struct Fault *cause; /* the fault that the trace shows this one to follow from */
+  CallFacts call;
+
+  uint64_t noticed;    /* the position of the occurrence that made it */
+  struct Fault *cause; /* the fault that the run shows this one to follow from */
 } Fault;
 
-typedef struct {
+#define ANY_KIND UINT32_MAX
+
+typedef struct Faults {
   const Program *program;
   const Memory *memory;
   const Kernel *kernel; /* the one that is running */
@@ -61,6 +112,7 @@ typedef struct {
   GPtrArray *all;  /* Fault, in the order that they were first noticed */
   Fault **by_site; /* the latest that each site had */
   Fault *fatal;    /* the first fatal one */
+  uint64_t fatal_position;
 } Faults;
 
 Faults *faults_new(const Memory *memory, View view);
@@ -71,13 +123,35 @@ void faults_free(Faults *faults);
 Fault *faults_add(Faults *faults, FindingKind kind, Variant variant, const Occurrence *occurrence,
                   const Occurrence *other);
 
+/* A fault of the host code, at the latest row of the timeline. A repeat of one kind on one line is
+ * counted in the first, whose facts stay. The log owns the result. */
+Fault *faults_add_call(HostLog *log, FindingKind kind, Variant variant, CallFacts facts);
+
+/* Adds copies of the host code's faults, so that each replay can be folded afresh. */
+void faults_add_host_log(Faults *faults, const HostLog *log);
+
+/* A GPU would end the kernel at this position. */
+void faults_set_fatal(Faults *faults, Fault *fault, uint64_t position);
+
+void fault_free(Fault *fault);
+
 /* The first fault with the site whose kind is among `kinds` (bits 1 << kind), or NULL. */
 Fault *faults_at_site(const Faults *faults, Site site, uint32_t kinds);
 
 /* Makes `fault` a consequence of `cause`, unless it has one, either is NULL, or that would make a
- * circle. */
+ * cycle. */
 void fault_follows(Fault *fault, Fault *cause);
 Fault *fault_root(Fault *fault);
+
+static inline Fault *faults_at(const Faults *faults, unsigned index)
+{
+  return g_ptr_array_index(faults->all, index);
+}
+
+static inline bool fault_is_in_host_code(const Fault *fault)
+{
+  return fault->call.path != NULL;
+}
 
 static inline bool thread_set_has(const ThreadSet *set, unsigned thread)
 {

@@ -1,8 +1,10 @@
-/* Compares each access with the earlier ones to its cells.
+/* Finds accesses to one cell, at least one of them a write, that nothing puts in order. Nothing
+ * races across launches.
  *
  * Each cell remembers its last write and two other accesses. They are kept in three separate planes
  * of untouched pages, so an array that is only read, or only written, pays for one. */
-#include "check/race.h"
+#include "check/checks.h"
+#include "check/ordering.h"
 
 typedef struct {
   uint32_t block; /* from 1; 0 if there has been no access */
@@ -18,8 +20,7 @@ typedef struct {
   Access *writes, *reads, *more_reads;
 } Planes;
 
-struct Races {
-  Faults *faults;
+typedef struct {
   Ordering *ordering;
   const Op *ops; /* from the kernel's first */
   Site first_op;
@@ -29,7 +30,7 @@ struct Races {
   Planes shared;
   Planes *global; /* by id */
   uint32_t global_count;
-};
+} Races;
 
 static Planes planes_new(uint64_t cells)
 {
@@ -37,31 +38,44 @@ static Planes planes_new(uint64_t cells)
   return (Planes){all, all + cells, all + (2 * cells)};
 }
 
-Races *races_new(Faults *faults, Ordering *ordering, uint64_t arena_bytes, uint32_t slots,
-                 bool warps_in_lockstep)
+static bool start_launch(const Scope *scope)
 {
-  Races *races = g_new(Races, 1);
-  unsigned shift = faults->program->shift;
-  *races = (Races){.faults = faults,
-                   .ordering = ordering,
-                   .ops = program_op(faults->program, faults->kernel->first_op),
-                   .first_op = faults->kernel->first_op,
-                   .shift = shift,
-                   .warps_in_lockstep = warps_in_lockstep,
-                   .arena_cells = arena_bytes >> shift,
-                   .shared = planes_new((arena_bytes >> shift) * slots),
-                   .global = g_new0(Planes, faults->memory->regions->len),
-                   .global_count = faults->memory->regions->len};
-  return races;
+  const LaunchState *launch = scope->launch;
+  unsigned shift = launch->program->shift;
+  Site first_op = launch->call->kernel->first_op;
+  *(Races *)scope->launch_state = (Races){
+      .ordering = ordering_new(),
+      .ops = program_op(launch->program, first_op),
+      .first_op = first_op,
+      .shift = shift,
+      /* Before compute capability 7 a warp does move as one, so relying on that is a warning. */
+      .warps_in_lockstep = launch->model->major < 7,
+      .arena_cells = launch->arena_bytes >> shift,
+      .shared = planes_new((launch->arena_bytes >> shift) * launch->slot_count),
+      .global = g_new0(Planes, launch->memory->regions->len),
+      .global_count = launch->memory->regions->len};
+  return true;
 }
 
-void races_free(Races *races)
+static void end_launch(const Scope *scope)
 {
+  Races *races = scope->launch_state;
   for (uint32_t id = 0; id < races->global_count; id++)
     g_free(races->global[id].writes);
   g_free(races->global);
   g_free(races->shared.writes);
-  g_free(races);
+  ordering_free(races->ordering);
+}
+
+/* Blocks count from 1 in the planes, where 0 means no access. */
+static void start_block(const Scope *scope)
+{
+  block_order_start(scope->block_state, scope->block->number + 1, scope->block->thread_count);
+}
+
+static void end_block(const Scope *scope)
+{
+  block_order_clear(scope->block_state);
 }
 
 static bool is_strong(const Op *op)
@@ -77,18 +91,21 @@ static bool is_synchronization(const Op *a, const Op *b)
 }
 
 /* A block's shared memory is new, whatever its slot's last block did there. */
-static inline bool is_settled(const BlockState *block, unsigned thread, const Access *earlier,
+static inline bool is_settled(const BlockOrder *order, unsigned thread, const Access *earlier,
                               bool is_shared)
 {
-  if (!earlier->block || (is_shared && earlier->block != block->order.block))
+  if (!earlier->block || (is_shared && earlier->block != order->block))
     return true;
-  return ordering_within_block(&block->order, thread,
+  return ordering_within_block(order, thread,
                                (Stamp){earlier->block, earlier->clock, earlier->thread});
 }
 
-static void report(Races *races, BlockState *block, const LogEntry *entry, const Access *now,
+static void report(const Scope *scope, const LogCursor *at, const Access *now,
                    const Access *earlier)
 {
+  const Races *races = scope->launch_state;
+  Faults *faults = scope->launch->faults;
+  const LogEntry *entry = at->entry;
   bool same_block = earlier->block == now->block;
   bool in_warp = same_block && earlier->thread / WARP_SIZE == now->thread / WARP_SIZE;
   bool both_volatile = races->ops[now->site].is_volatile && races->ops[earlier->site].is_volatile;
@@ -99,7 +116,8 @@ static void report(Races *races, BlockState *block, const LogEntry *entry, const
     variant = VARIANT_SAME_VALUE;
   }
 
-  Occurrence occurrence = block_occurrence(block, now->thread, entry->site);
+  Occurrence occurrence = scope_occurrence(scope, now->thread, entry->site);
+  occurrence.position = at->position;
   occurrence.address = entry->address;
   occurrence.is_write = now->is_write;
   Occurrence other = occurrence;
@@ -107,28 +125,28 @@ static void report(Races *races, BlockState *block, const LogEntry *entry, const
   other.thread = earlier->thread;
   other.site = races->first_op + earlier->site;
   other.is_write = earlier->is_write;
-  Fault *fault = faults_add(races->faults, kind, variant, &occurrence, &other);
+  Fault *fault = faults_add(faults, kind, variant, &occurrence, &other);
   if (variant == VARIANT_SAME_VALUE || (kind == FINDING_LOCKSTEP && races->warps_in_lockstep))
     fault->severity = SEVERITY_WARNING;
 
   if (same_block && fault->count == 1)
-    fault_follows(fault, block->divergence);
+    fault_follows(fault, scope->block->divergence);
   /* A read that came too early finds nothing there yet. */
   if (now->was_uninitialized || earlier->was_uninitialized)
-    fault_follows(faults_at_site(races->faults, now->was_uninitialized ? entry->site : other.site,
+    fault_follows(faults_at_site(faults, now->was_uninitialized ? entry->site : other.site,
                                  1 << FINDING_UNINITIALIZED_READ),
                   fault);
 }
 
-static bool check_pair(Races *races, BlockState *block, const LogEntry *entry, const Access *now,
-                       const Access *earlier)
+static bool check_pair(const Scope *scope, LogCursor at, const Access *now, const Access *earlier)
 {
+  const Races *races = scope->launch_state;
   if (!(now->is_write || earlier->is_write) ||
       is_synchronization(&races->ops[now->site], &races->ops[earlier->site]) ||
-      ordering_through_flags(races->ordering, &block->order, now->thread,
+      ordering_through_flags(races->ordering, scope->block_state, now->thread,
                              (Stamp){earlier->block, earlier->clock, earlier->thread}))
     return false;
-  report(races, block, entry, now, earlier);
+  report(scope, &at, now, earlier);
   return true;
 }
 
@@ -139,21 +157,23 @@ static inline unsigned distance(const Access *a, const Access *b)
 }
 
 /* Returns whether the access has raced, so that a wide one is reported once. */
-static inline bool visit_cell(Races *races, BlockState *block, const LogEntry *entry,
-                              const Access *now, const Planes *planes, uint64_t cell, bool raced)
+static inline bool visit_cell(const Scope *scope, const LogCursor *at, const Access *now,
+                              const Planes *planes, uint64_t cell, bool raced)
 {
-  bool is_shared = entry->mapped == MAPPED_SHARED;
+  const Races *races = scope->launch_state;
+  const BlockOrder *order = scope->block_state;
+  bool is_shared = at->entry->mapped == MAPPED_SHARED;
   Access *write = &planes->writes[cell];
   Access *read = &planes->reads[cell];
   Access *other = &planes->more_reads[cell];
-  bool write_settled = is_settled(block, now->thread, write, is_shared);
-  bool read_settled = is_settled(block, now->thread, read, is_shared);
+  bool write_settled = is_settled(order, now->thread, write, is_shared);
+  bool read_settled = is_settled(order, now->thread, read, is_shared);
   /* The second place is only ever used after the first, or after a write. */
   bool other_settled =
-      (!read->block && !write->block) || is_settled(block, now->thread, other, is_shared);
-  raced = raced || (!write_settled && check_pair(races, block, entry, now, write)) ||
-          (!read_settled && check_pair(races, block, entry, now, read)) ||
-          (!other_settled && check_pair(races, block, entry, now, other));
+      (!read->block && !write->block) || is_settled(order, now->thread, other, is_shared);
+  raced = raced || (!write_settled && check_pair(scope, *at, now, write)) ||
+          (!read_settled && check_pair(scope, *at, now, read)) ||
+          (!other_settled && check_pair(scope, *at, now, other));
 
   if (now->is_write) {
     /* A plain write stays on record under later atomics, which all race with it. */
@@ -169,46 +189,93 @@ static inline bool visit_cell(Races *races, BlockState *block, const LogEntry *e
   return raced;
 }
 
-static void pass_on_flag(Races *races, BlockState *block, unsigned thread, const LogEntry *entry,
-                         const Op *op)
+static void pass_on_flag(const Scope *scope, unsigned thread, const LogEntry *entry, const Op *op)
 {
-  /* Shared offsets are small, so the rest of the offset's bits can tell blocks apart. */
-  uint64_t flag =
-      entry->address + (entry->mapped == MAPPED_SHARED ? (block->number & 0xfffff) << 18 : 0);
+  /* A flag is named by its address. Each block has its own shared memory, whose offsets are below
+   * 2^18, so the block's number goes into the 20 bits above those. */
+  enum { SHARED_OFFSET_BITS = 18, BLOCK_MASK = (1 << 20) - 1 };
+  uint64_t flag = entry->address;
+  if (entry->mapped == MAPPED_SHARED)
+    flag += (scope->block->number & BLOCK_MASK) << SHARED_OFFSET_BITS;
+  Ordering *ordering = ((Races *)scope->launch_state)->ordering;
   if (entry->kind == LOG_LOAD)
-    ordering_read_flag(races->ordering, &block->order, thread, flag);
+    ordering_read_flag(ordering, scope->block_state, thread, flag);
   else
-    ordering_write_flag(races->ordering, &block->order, thread, flag, op->code == OP_ATOMIC);
+    ordering_write_flag(ordering, scope->block_state, thread, flag, op->code == OP_ATOMIC);
 }
 
-int64_t races_access(Races *races, BlockState *block, unsigned thread, const LogEntry *entry)
+/* Returns the other block of this launch that last wrote the cell, or NONE. */
+static inline int64_t check_access(const Scope *scope, const LogCursor *at)
 {
+  Races *races = scope->launch_state;
+  const BlockOrder *order = scope->block_state;
+  const LogEntry *entry = at->entry;
+  unsigned thread = cursor_thread(at);
   uint32_t id = address_array(entry->address);
-  const Mapping *mapping = &memory_region(races->faults->memory, id)->mapping;
+  const Mapping *mapping = &memory_region(scope->launch->memory, id)->mapping;
   uint64_t offset = address_offset(entry->address);
   Planes *planes = &races->shared;
   uint64_t first = 0;
   if (entry->mapped == MAPPED_SHARED) {
-    first = (block->slot * races->arena_cells) + (mapping->data >> races->shift);
+    first = (scope->block->slot * races->arena_cells) + (mapping->data >> races->shift);
   } else {
     planes = &races->global[id];
     if (!planes->writes)
       *planes = planes_new((mapping->size >> races->shift) + 1);
   }
 
-  Access now = {.block = block->order.block,
-                .clock = block->order.clock,
+  Access now = {.block = order->block,
+                .clock = order->clock,
                 .value = entry->value ^ entry->value >> 32,
                 .site = entry->site - races->first_op,
                 .thread = thread,
                 .is_write = entry->kind == LOG_STORE,
                 .was_uninitialized = entry->fault == ACCESS_UNINITIALIZED};
   if (is_strong(&races->ops[now.site]))
-    pass_on_flag(races, block, thread, entry, &races->ops[now.site]);
+    pass_on_flag(scope, thread, entry, &races->ops[now.site]);
   uint32_t writer = planes->writes[first + (offset >> races->shift)].block;
   bool raced = false;
   uint64_t last = (offset + entry->size - 1) >> races->shift;
   for (uint64_t cell = offset >> races->shift; cell <= last; cell++)
-    raced = visit_cell(races, block, entry, &now, planes, first + cell, raced);
+    raced = visit_cell(scope, at, &now, planes, first + cell, raced);
   return writer == now.block ? NONE : (int64_t)writer - 1;
 }
+
+static void check_batch(const Scope *scope, const Batch *batch)
+{
+  const Races *races = scope->launch_state;
+  FOR_EACH_ENTRY (at, batch) {
+    if (entry_reaches_memory(at.entry)) {
+      int64_t writer = check_access(scope, &at);
+      if (batch->writers)
+        batch->writers[at.position - batch->position] = writer;
+    } else if (at.entry->kind == LOG_FENCE) {
+      ordering_fence(races->ordering, scope->block_state, cursor_thread(&at), at.entry->value != 0);
+    }
+  }
+}
+
+static void note_collective(const Scope *scope, const CollectiveCall *call)
+{
+  const Races *races = scope->launch_state;
+  if (call->kind == COLLECTIVE_SYNC)
+    ordering_sync_warp(races->ordering, scope->block_state, call->warp, call->present);
+}
+
+static void note_barrier(const Scope *scope, G_GNUC_UNUSED const Barrier *barrier)
+{
+  ordering_barrier(((Races *)scope->launch_state)->ordering, scope->block_state);
+}
+
+const Listener race_check = {
+    .launch_state_size = sizeof(Races),
+    .block_state_size = sizeof(BlockOrder),
+    .wants = HOLDS_ENTRY(LOG_LOAD) | HOLDS_ENTRY(LOG_STORE) | HOLDS_ENTRY(LOG_FENCE),
+    .launch_start = start_launch,
+    .block_start = start_block,
+    .batch = check_batch,
+    .collective = note_collective,
+    .barrier = note_barrier,
+    .block_end = end_block,
+    .launch_end = end_launch,
+};

@@ -56,7 +56,8 @@ static char *check_chosen(const char *chosen, GError **error)
   return NULL;
 }
 
-/* A name with the version in it is believed, which saves starting clang when all is cached. */
+/* A program name with the version in it is not checked, which saves starting clang when all is
+ * cached. */
 static char *search_for_clang(GError **error)
 {
   char *versioned = g_find_program_in_path("clang-" CLANG_VERSION);

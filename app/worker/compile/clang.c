@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "compile/cache.h"
+#include "compile/diagnostics.h"
 #include "source/dialect.h"
 
 #include <gio/gio.h>
@@ -11,12 +12,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { DEPENDENCY_FD = 3 };
+enum { DEPENDENCY_FD = 3, DIAGNOSTICS_FD = 4 };
 
 /* Macros are defined after the prelude and the C library, so that -D T=float can't break those. */
-void clang_append_defines(const Setup *setup, GString *text)
+void clang_append_defines(const Source *source, GString *text)
 {
-  for (GStrv define = setup->source.defines; define && *define; define++) {
+  for (GStrv define = source->defines; define && *define; define++) {
     int name = (int)strcspn(*define, "=\n");
     const char *value = (*define)[name] == '=' ? *define + name + 1 : "1";
     g_string_append_printf(text, "#define %.*s %.*s\n\n", name, *define, (int)strcspn(value, "\n"),
@@ -24,32 +25,32 @@ void clang_append_defines(const Setup *setup, GString *text)
   }
 }
 
-static GBytes *text_to_compile(const Setup *setup, const char *epilogue)
+static GBytes *text_to_compile(const Source *source, const char *epilogue)
 {
   GString *text = g_string_new(NULL);
-  clang_append_defines(setup, text);
-  g_string_append(text, dialect_implied_includes(setup->source.text));
-  g_autofree char *source = dialect_respell(setup->source.text);
-  g_string_append_printf(text, "#line 1\n%s\n\n%s", source, epilogue ? epilogue : "");
+  clang_append_defines(source, text);
+  g_string_append(text, dialect_implied_includes(source->text));
+  g_autofree char *respelled = dialect_respell(source->text);
+  g_string_append_printf(text, "#line 1\n%s\n\n%s", respelled, epilogue ? epilogue : "");
   return g_string_free_to_bytes(text);
 }
 
-static GStrv command_line(const char *clang, const Setup *setup, const char *const *options)
+static GStrv command_line(const char *clang, const Source *source, const char *const *options)
 {
   g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
   g_autofree char *file_macro =
-      g_strconcat("-fmacro-prefix-map=" CLANG_MAIN_FILE "=", setup->source.file, NULL);
+      g_strconcat("-fmacro-prefix-map=" CLANG_MAIN_FILE "=", source->file, NULL);
   g_strv_builder_add_many(
-      arguments, clang, "-x", "cuda", dialect_standard(setup->source.text), "--cuda-gpu-arch=sm_70",
+      arguments, clang, "-x", "cuda", dialect_standard(source->text), "--cuda-gpu-arch=sm_70",
       "--cuda-feature=+ptx70", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "-Xclang",
       "-target-sdk-version=12.0", "-w", "-Wno-register", "-Wno-return-type", "-Wno-c++11-narrowing",
       "-Wno-reserved-user-defined-literal", "-ferror-limit=5", "-fno-color-diagnostics",
       "-fno-crash-diagnostics", "-ffp-contract=off", file_macro, "-isystem",
       clang_prelude_directory(), "-include", "upsweep-prelude.h", "-MMD", "-MT", "x", "-MF",
-      "/dev/fd/3", NULL);
-  if (setup->source.directory)
-    g_strv_builder_add_many(arguments, "-iquote", setup->source.directory, NULL);
-  for (GStrv directory = setup->source.include_directories; directory && *directory; directory++)
+      "/dev/fd/3", "-Xclang", "-serialize-diagnostic-file", "-Xclang", "/dev/fd/4", NULL);
+  if (source->directory)
+    g_strv_builder_add_many(arguments, "-iquote", source->directory, NULL);
+  for (GStrv directory = source->include_directories; directory && *directory; directory++)
     g_strv_builder_add_many(arguments, "-I", *directory, NULL);
   g_strv_builder_addv(arguments, (const char **)options);
   g_strv_builder_add_many(arguments, "-o", "-", "-", NULL);
@@ -79,27 +80,29 @@ static void read_headers(int fd, GPtrArray *headers)
       g_ptr_array_add(headers, g_strdup(*word));
 }
 
-static void report_failure(GSubprocess *process, const Setup *setup, GBytes *messages,
-                           GError **error)
+/* The message is clang's own text, for people. Code reads the diagnostics. */
+static GError *describe_failure(GSubprocess *process, const Source *source, GBytes *messages,
+                                int diagnostics)
 {
   gsize size = 0;
   const char *data = g_bytes_get_data(messages, &size);
   g_autofree char *valid = g_utf8_make_valid(size ? data : "", (gssize)size);
   if (!g_subprocess_get_if_exited(process) || !strstr(valid, "error: ") ||
-      strstr(valid, "out of memory")) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
-                "clang gave up on %s; a compile may take %d s and 2 GB.", setup->source.file,
-                CLANG_MAX_SECONDS);
-    return;
-  }
+      strstr(valid, "out of memory"))
+    return g_error_new(UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+                       "clang gave up on %s; a compile may take %d s and 2 GB.", source->file,
+                       CLANG_MAX_SECONDS);
+
   g_autoptr(GRegex) tally = g_regex_new("\\n\\d+ errors? generated.*\\n?$", 0, 0, NULL);
   g_autofree char *trimmed = g_regex_replace_literal(tally, valid, -1, 0, "", 0, NULL);
   g_autoptr(GString) text = g_string_new(trimmed);
-  g_string_replace(text, CLANG_MAIN_FILE, setup->source.file, 0);
-  g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE, text->str);
+  g_string_replace(text, CLANG_MAIN_FILE, source->file, 0);
+  GError *error = g_error_new_literal(UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE, text->str);
+  diagnostics_read(diagnostics, source->file, error);
+  return error;
 }
 
-static GBytes *run_clang(const Setup *setup, GStrv arguments, GBytes *source, GPtrArray *headers,
+static GBytes *run_clang(const Source *source, GStrv arguments, GBytes *text, GPtrArray *headers,
                          GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher =
@@ -107,29 +110,31 @@ static GBytes *run_clang(const Setup *setup, GStrv arguments, GBytes *source, GP
                                 G_SUBPROCESS_FLAGS_STDERR_PIPE);
   int dependencies = memfd_create("dependencies", MFD_CLOEXEC);
   g_subprocess_launcher_take_fd(launcher, dependencies, DEPENDENCY_FD);
+  int diagnostics = memfd_create("diagnostics", MFD_CLOEXEC);
+  g_subprocess_launcher_take_fd(launcher, diagnostics, DIAGNOSTICS_FD);
   g_subprocess_launcher_set_child_setup(launcher, limit_child, NULL, NULL);
   g_autoptr(GSubprocess) process =
       g_subprocess_launcher_spawnv(launcher, (const char *const *)arguments, error);
 
   g_autoptr(GBytes) output = NULL;
   g_autoptr(GBytes) messages = NULL;
-  if (!process || !g_subprocess_communicate(process, source, NULL, &output, &messages, error))
+  if (!process || !g_subprocess_communicate(process, text, NULL, &output, &messages, error))
     return NULL;
   if (!g_subprocess_get_successful(process)) {
-    report_failure(process, setup, messages, error);
+    g_propagate_error(error, describe_failure(process, source, messages, diagnostics));
     return NULL;
   }
   read_headers(dependencies, headers);
   return g_steal_pointer(&output);
 }
 
-static GChecksum *key_of(GStrv arguments, GBytes *source)
+static GChecksum *key_of(GStrv arguments, GBytes *text)
 {
   GChecksum *key = cache_key_new();
   cache_key_add_file(key, arguments[0]);
   for (GStrv argument = arguments; *argument; argument++)
     cache_key_add(key, *argument, strlen(*argument));
-  cache_key_add(key, g_bytes_get_data(source, NULL), g_bytes_get_size(source));
+  cache_key_add(key, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
   g_autoptr(GDir) prelude = g_dir_open(clang_prelude_directory(), 0, NULL);
   for (const char *name = NULL; prelude && (name = g_dir_read_name(prelude));) {
     g_autofree char *path = g_build_filename(clang_prelude_directory(), name, NULL);
@@ -138,7 +143,7 @@ static GChecksum *key_of(GStrv arguments, GBytes *source)
   return key;
 }
 
-GBytes *clang_compile(const Setup *setup, const char *const *options, const char *epilogue,
+GBytes *clang_compile(const Source *source, const char *const *options, const char *epilogue,
                       GPtrArray *headers, GError **error)
 {
   g_autofree char *clang = clang_find(error);
@@ -150,13 +155,13 @@ GBytes *clang_compile(const Setup *setup, const char *const *options, const char
     return NULL;
   }
 
-  g_auto(GStrv) arguments = command_line(clang, setup, options);
-  g_autoptr(GBytes) source = text_to_compile(setup, epilogue);
-  g_autoptr(GChecksum) key = key_of(arguments, source);
+  g_auto(GStrv) arguments = command_line(clang, source, options);
+  g_autoptr(GBytes) text = text_to_compile(source, epilogue);
+  g_autoptr(GChecksum) key = key_of(arguments, text);
   g_autoptr(GPtrArray) included = g_ptr_array_new_with_free_func(g_free);
   GBytes *output = cache_find(key, included);
   int64_t start = g_get_real_time();
-  if (!output && (output = run_clang(setup, arguments, source, included, error)) &&
+  if (!output && (output = run_clang(source, arguments, text, included, error)) &&
       !cache_files_changed_since(included, start))
     cache_keep(key, included, output);
   if (headers)

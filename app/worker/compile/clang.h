@@ -1,4 +1,4 @@
-/* Runs clang on a setup's source, with our prelude in place of the CUDA toolkit. */
+/* Runs clang on a source, with our prelude in place of the CUDA toolkit. */
 #pragma once
 
 #include "setup/setup.h"
@@ -11,11 +11,11 @@ enum { CLANG_MAX_SECONDS = 30 };
 /* Returns what clang writes to standard output. `options` is NULL-terminated, and picks the side
  * and the kind of output. `epilogue` is appended to the source; `headers` gets the paths of the
  * user's headers. Both are nullable. */
-GBytes *clang_compile(const Setup *setup, const char *const *options, const char *epilogue,
+GBytes *clang_compile(const Source *source, const char *const *options, const char *epilogue,
                       GPtrArray *headers, GError **error);
 
-/* The setup's -D options, as lines to put before the source. */
-void clang_append_defines(const Setup *setup, GString *text);
+/* The source's -D options, as lines to put before the source. */
+void clang_append_defines(const Source *source, GString *text);
 
 /* The path of the clang that matches our LLVM. Free it. */
 char *clang_find(GError **error);

@@ -139,7 +139,7 @@ Lowered emit_operand(Emitter *emitter, Site site)
 {
   const Op *op = program_op(emitter->program, site);
   Lowered lowered = {.value = emit_integer(emitter, REP_I32, 0)};
-  if (site && op->code <= OP_ADDRESS) {
+  if (site && op_is_leaf(op)) {
     lowered.value = always_available(emitter, op);
   } else if (site && emitter_site(emitter, site)->segment == emitter->segment) {
     lowered = emitter_site(emitter, site)->lowered;

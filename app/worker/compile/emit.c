@@ -36,7 +36,7 @@ static Footprint plan_frame(Emitter *emitter)
     segment += op->code == OP_LABEL || stops_before(op);
     Site operands[] = {op->a, op->b, op->c, op->d};
     for (size_t i = 0; i < G_N_ELEMENTS(operands); i++) {
-      if (program_op(emitter->program, operands[i])->code <= OP_ADDRESS)
+      if (op_is_leaf(program_op(emitter->program, operands[i])))
         continue;
       SiteState *operand = emitter_site(emitter, operands[i]);
       if (operand->segment != segment && !operand->spill) {
@@ -223,7 +223,7 @@ static Lowered emit_access(Emitter *emitter, Site site, const Op *op)
   return result;
 }
 
-/* The thread leaves its part in its own fields, and the scheduler puts the answer there. */
+/* The operands go into the Thread's fields, and the scheduler leaves the result there. */
 static Lowered emit_meeting(Emitter *emitter, Site site, const Op *op)
 {
   bool is_shuffle = op->code == OP_COLLECTIVE && op->which <= COLLECTIVE_SHUFFLE_XOR;
@@ -258,7 +258,7 @@ static Lowered emit_operation(Emitter *emitter, Site site, const Op *op)
 {
   if (op->code == OP_GET || op->code == OP_SET)
     return emit_variable(emitter, site, op);
-  if (op->code >= OP_BINARY && op->code <= OP_MATH)
+  if (op_is_arithmetic(op))
     return emit_arithmetic(emitter, site, op);
   if (op->code == OP_INDEX || op->code == OP_FIELD)
     return emit_address(emitter, site, op);
@@ -269,7 +269,7 @@ static Lowered emit_operation(Emitter *emitter, Site site, const Op *op)
   if (op->code == OP_NOTE)
     EMIT_RUNTIME(emitter, "runtime_note", REP_NONE, site, emit_integer(emitter, REP_I32, op->which),
                  emit_to_bits(emitter, emit_operand(emitter, op->a).value));
-  if (op->code >= OP_LABEL)
+  if (op_is_control_flow(op))
     emit_control(emitter, site, op);
   return (Lowered){0};
 }

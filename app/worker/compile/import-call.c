@@ -10,7 +10,7 @@ typedef Site (*Importing)(Importer *importer, LLVMValueRef call, unsigned which)
 
 static Rep result_rep(Importer *importer, LLVMValueRef call)
 {
-  return import_shape(importer, LLVMTypeOf(call)).reps[0];
+  return import_scalars(importer, LLVMTypeOf(call)).reps[0];
 }
 
 /* The prelude passes the kind of operation as a literal first argument. */
@@ -178,7 +178,7 @@ static Value inline_call(Importer *importer, LLVMValueRef call, LLVMValueRef fun
 static Value import_indirect_call(Importer *importer, LLVMValueRef call)
 {
   Site pointer = import_value(importer, LLVMGetCalledValue(call)).scalars[0];
-  Shape shape = import_value_shape(importer, LLVMTypeOf(call));
+  Scalars shape = import_value_scalars(importer, LLVMTypeOf(call));
   uint32_t slots = importer_new_slots(importer, &shape);
   uint32_t done = importer_new_label(importer);
   for (unsigned i = 0; i < importer->functions->len; i++) {

@@ -9,7 +9,7 @@
 
 /* Where a function with several exits leaves its result, and goes on. */
 typedef struct {
-  Shape shape;
+  Scalars shape;
   bool has_one_exit;
   uint32_t first_slot, label;
   Value value;
@@ -31,7 +31,7 @@ static uint32_t slots_of_phi(Importer *importer, LLVMValueRef phi)
 {
   GHashTable *slots = importer->inlining->slots;
   if (!g_hash_table_contains(slots, phi)) {
-    Shape shape = import_value_shape(importer, LLVMTypeOf(phi));
+    Scalars shape = import_value_scalars(importer, LLVMTypeOf(phi));
     g_hash_table_insert(slots, phi, GUINT_TO_POINTER(importer_new_slots(importer, &shape) + 1));
   }
   return GPOINTER_TO_UINT(g_hash_table_lookup(slots, phi)) - 1;
@@ -106,7 +106,7 @@ static void import_instruction(Importer *importer, LLVMValueRef instruction, Ret
     value = import_call(importer, instruction);
     break;
   case LLVMPHI: {
-    Shape shape = import_value_shape(importer, LLVMTypeOf(instruction));
+    Scalars shape = import_value_scalars(importer, LLVMTypeOf(instruction));
     value = importer_get_slots(importer, slots_of_phi(importer, instruction), &shape);
     break;
   }
@@ -196,7 +196,7 @@ Value import_function(Importer *importer, LLVMValueRef function, const Value *ar
                        .variables = variables};
   uint32_t call_line = importer->line;
   Return result = {
-      .shape = import_value_shape(importer, LLVMGetReturnType(LLVMGlobalGetValueType(function)))};
+      .shape = import_value_scalars(importer, LLVMGetReturnType(LLVMGlobalGetValueType(function)))};
 
   importer->inlining = &inlining;
   bind_arguments(importer, function, arguments);

@@ -1,8 +1,8 @@
 /* Imports variables and arrays, and splits every access to them into scalars. */
 #include "compile/importer.h"
 
-#include "source/dialect.h"
 #include "runtime/runtime.h"
+#include "source/dialect.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ static Declared describe_array(Importer *importer, LLVMMetadataRef variable, LLV
   uint64_t innermost = 0;
   for (; LLVMGetTypeKind(type) == LLVMArrayTypeKind; type = LLVMGetElementType(type), rank++)
     innermost = LLVMABISizeOfType(importer->layout, type);
-  Shape element = import_shape(importer, type);
+  Scalars element = import_scalars(importer, type);
   for (unsigned i = 0; i < MIN(element.count, MAX_SCALARS); i++)
     array.shift = MIN(array.shift, (unsigned)g_bit_nth_lsf(rep_size(element.reps[i]), -1));
   array.type =
@@ -194,7 +194,7 @@ void import_alloca(Importer *importer, LLVMValueRef alloca)
     Value address = value_of(import_local_array(importer, alloca, type));
     import_define(importer, alloca, &address);
   } else if (!importer->inlining->in_prelude || !held_argument(alloca)) {
-    Shape shape = import_shape(importer, type);
+    Scalars shape = import_scalars(importer, type);
     uint32_t slot = importer_new_slots(importer, &shape);
     name_slot(importer, program_slot(importer->program, slot), alloca);
     g_hash_table_insert(importer->inlining->slots, alloca, GUINT_TO_POINTER(slot + 1));
@@ -209,7 +209,7 @@ static bool is_forwarded(Importer *importer, LLVMValueRef address)
 }
 
 /* `how` gives the alignment of the whole, and whether it is volatile. */
-static Op scalar_access(Importer *importer, Site address, const Shape *shape, unsigned index,
+static Op scalar_access(Importer *importer, Site address, const Scalars *shape, unsigned index,
                         Op how)
 {
   uint64_t offset = shape->offsets[index];
@@ -224,7 +224,7 @@ static Op scalar_access(Importer *importer, Site address, const Shape *shape, un
 
 Value import_read(Importer *importer, Site address, LLVMTypeRef type, Op how)
 {
-  Shape shape = import_value_shape(importer, type);
+  Scalars shape = import_value_scalars(importer, type);
   Value value = {.count = shape.count};
   how.code = OP_LOAD;
   for (unsigned i = 0; i < value.count; i++) {
@@ -236,7 +236,7 @@ Value import_read(Importer *importer, Site address, LLVMTypeRef type, Op how)
 
 void import_write(Importer *importer, Site address, LLVMTypeRef type, const Value *value, Op how)
 {
-  Shape shape = import_value_shape(importer, type);
+  Scalars shape = import_value_scalars(importer, type);
   how.code = OP_STORE;
   for (unsigned i = 0; i < MIN(value->count, shape.count); i++) {
     how.b = value->scalars[i];
@@ -256,7 +256,7 @@ Value import_load(Importer *importer, LLVMValueRef load)
   LLVMValueRef address = LLVMGetOperand(load, 0);
   uint32_t slot = GPOINTER_TO_UINT(g_hash_table_lookup(importer->inlining->slots, address));
   if (slot && LLVMIsAAllocaInst(address)) {
-    Shape shape = import_shape(importer, LLVMTypeOf(load));
+    Scalars shape = import_scalars(importer, LLVMTypeOf(load));
     return importer_get_slots(importer, slot - 1, &shape);
   }
   if (is_forwarded(importer, address))

@@ -10,7 +10,7 @@ typedef struct {
 
 static void transfer_one(Importer *importer, const Transfer *transfer, LLVMTypeRef type)
 {
-  Shape shape = import_shape(importer, type);
+  Scalars shape = import_scalars(importer, type);
   Value value = {.count = shape.count};
   if (transfer->from)
     value = import_read(importer, transfer->from, type, transfer->from_how);
@@ -30,7 +30,7 @@ static Site add_binary(Importer *importer, LLVMOpcode opcode, Site a, uint64_t b
 
 static void transfer_in_loop(Importer *importer, Transfer transfer, LLVMTypeRef element, Site bytes)
 {
-  static const Shape counter_shape = {.count = 1, .reps = {REP_I64}};
+  static const Scalars counter_shape = {.count = 1, .reps = {REP_I64}};
   uint64_t size = LLVMABISizeOfType(importer->layout, element);
   uint32_t counter = importer_new_slots(importer, &counter_shape);
   uint32_t again = importer_new_label(importer);
@@ -60,7 +60,7 @@ static void transfer_in_loop(Importer *importer, Transfer transfer, LLVMTypeRef 
 /* The widest integer that no scalar of the type is smaller than. */
 static LLVMTypeRef unit_of(Importer *importer, LLVMTypeRef type)
 {
-  Shape shape = import_shape(importer, type);
+  Scalars shape = import_scalars(importer, type);
   unsigned size = shape.count ? 8 : 1;
   for (unsigned i = 0; i < MIN(shape.count, MAX_SCALARS); i++)
     size = MIN(size, rep_size(shape.reps[i]));
@@ -69,7 +69,7 @@ static LLVMTypeRef unit_of(Importer *importer, LLVMTypeRef type)
 
 static void transfer_typed(Importer *importer, const Transfer *transfer, LLVMTypeRef type)
 {
-  if (import_shape(importer, type).count <= MAX_SCALARS / 4) {
+  if (import_scalars(importer, type).count <= MAX_SCALARS / 4) {
     transfer_one(importer, transfer, type);
     return;
   }

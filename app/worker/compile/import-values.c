@@ -20,7 +20,7 @@ static Rep scalar_rep(Importer *importer, LLVMTypeRef type)
   return REP_I32;
 }
 
-static void add_scalars(Importer *importer, Shape *shape, LLVMTypeRef type, uint64_t offset)
+static void add_scalars(Importer *importer, Scalars *shape, LLVMTypeRef type, uint64_t offset)
 {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
   if (kind == LLVMStructTypeKind) {
@@ -42,16 +42,16 @@ static void add_scalars(Importer *importer, Shape *shape, LLVMTypeRef type, uint
   }
 }
 
-Shape import_shape(Importer *importer, LLVMTypeRef type)
+Scalars import_scalars(Importer *importer, LLVMTypeRef type)
 {
-  Shape shape = {0};
+  Scalars shape = {0};
   add_scalars(importer, &shape, type, 0);
   return shape;
 }
 
-Shape import_value_shape(Importer *importer, LLVMTypeRef type)
+Scalars import_value_scalars(Importer *importer, LLVMTypeRef type)
 {
-  Shape shape = import_shape(importer, type);
+  Scalars shape = import_scalars(importer, type);
   if (shape.count > MAX_SCALARS) {
     importer_refuse(importer, "a struct that is passed as a value may hold %d numbers.",
                     MAX_SCALARS);
@@ -81,7 +81,7 @@ static Value import_constant(Importer *importer, LLVMValueRef constant)
     return value_of(importer_constant(importer, rep, bits));
   }
 
-  Shape shape = import_value_shape(importer, LLVMTypeOf(constant));
+  Scalars shape = import_value_scalars(importer, LLVMTypeOf(constant));
   Value value = {0};
   if (LLVMIsNull(constant) || LLVMIsUndef(constant)) {
     for (; value.count < shape.count; value.count++)
@@ -153,7 +153,7 @@ static unsigned first_scalar_of_member(Importer *importer, LLVMValueRef instruct
   for (unsigned level = 0; level < LLVMGetNumIndices(instruction); level++) {
     LLVMTypeRef outer = type;
     for (unsigned i = 0; i <= LLVMGetIndices(instruction)[level]; i++) {
-      first += i ? import_shape(importer, type).count : 0;
+      first += i ? import_scalars(importer, type).count : 0;
       type = LLVMGetTypeKind(outer) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(outer, i)
                                                           : LLVMGetElementType(outer);
     }
@@ -164,7 +164,7 @@ static unsigned first_scalar_of_member(Importer *importer, LLVMValueRef instruct
 static Value import_member(Importer *importer, LLVMValueRef instruction, bool inserts)
 {
   Value whole = import_value(importer, LLVMGetOperand(instruction, 0));
-  Value part = {.count = import_value_shape(importer, LLVMTypeOf(instruction)).count};
+  Value part = {.count = import_value_scalars(importer, LLVMTypeOf(instruction)).count};
   if (inserts)
     part = import_value(importer, LLVMGetOperand(instruction, 1));
   if (importer->kernel->refusal)

@@ -14,9 +14,8 @@ void importer_refuse(Importer *importer, const char *format, ...)
   va_start(arguments, format);
   g_autofree char *reason = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  importer->kernel->refusal =
-      g_error_new(UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED, "%s:%u: error: %s", importer->file,
-                  importer->line, reason);
+  error_set_at_line(&importer->kernel->refusal, UPSWEEP_ERROR_UNSUPPORTED, importer->file,
+                    importer->line, "%s", reason);
 }
 
 const char *importer_keep(Importer *importer, const char *text)
@@ -84,7 +83,7 @@ void importer_branch_if_equal(Importer *importer, Site value, uint64_t bits, uin
   importer_branch(importer, importer_add(importer, equal), label);
 }
 
-uint32_t importer_new_slots(Importer *importer, const Shape *shape)
+uint32_t importer_new_slots(Importer *importer, const Scalars *shape)
 {
   uint32_t first = importer->program->slots->len;
   for (unsigned i = 0; i < shape->count; i++) {
@@ -100,7 +99,7 @@ void importer_set_slots(Importer *importer, uint32_t first, const Value *value)
     importer_add(importer, (Op){.code = OP_SET, .a = value->scalars[i], .which = first + i});
 }
 
-Value importer_get_slots(Importer *importer, uint32_t first, const Shape *shape)
+Value importer_get_slots(Importer *importer, uint32_t first, const Scalars *shape)
 {
   Value value = {.count = shape->count};
   for (unsigned i = 0; i < value.count; i++)
@@ -127,7 +126,7 @@ static Value import_parameter(Importer *importer, LLVMValueRef function, GHashTa
   LLVMValueRef argument = LLVMGetParam(function, index);
   LLVMTypeRef by_value = import_by_value_type(function, index);
   LLVMTypeRef type = by_value ? by_value : LLVMTypeOf(argument);
-  Shape shape = import_value_shape(importer, type);
+  Scalars shape = import_value_scalars(importer, type);
   SourceVariable source = describe_parameter(importer, variables, argument);
   g_autofree char *name = source.name;
   unsigned alignment = LLVMABIAlignmentOfType(importer->layout, type);

@@ -20,7 +20,7 @@ typedef struct {
   uint64_t count;
   Rep reps[MAX_SCALARS];
   uint64_t offsets[MAX_SCALARS];
-} Shape;
+} Scalars;
 
 /* One inlined call. */
 typedef struct Inlining {
@@ -60,13 +60,13 @@ void importer_place_label(Importer *importer, uint32_t label);
 void importer_jump(Importer *importer, uint32_t label);
 void importer_branch(Importer *importer, Site condition, uint32_t label); /* else falls through */
 void importer_branch_if_equal(Importer *importer, Site value, uint64_t bits, uint32_t label);
-uint32_t importer_new_slots(Importer *importer, const Shape *shape);
+uint32_t importer_new_slots(Importer *importer, const Scalars *shape);
 void importer_set_slots(Importer *importer, uint32_t first, const Value *value);
-Value importer_get_slots(Importer *importer, uint32_t first, const Shape *shape);
+Value importer_get_slots(Importer *importer, uint32_t first, const Scalars *shape);
 
 /* import-values.c */
-Shape import_shape(Importer *importer, LLVMTypeRef type);       /* of any size */
-Shape import_value_shape(Importer *importer, LLVMTypeRef type); /* refuses past MAX_SCALARS */
+Scalars import_scalars(Importer *importer, LLVMTypeRef type);       /* of any size */
+Scalars import_value_scalars(Importer *importer, LLVMTypeRef type); /* refuses past MAX_SCALARS */
 Value import_value(Importer *importer, LLVMValueRef value);
 Site import_operand(Importer *importer, LLVMValueRef user, unsigned index);
 Value import_operation(Importer *importer, LLVMValueRef operation, LLVMOpcode opcode);

@@ -7,7 +7,6 @@
 #include "compile/bitcode.h"
 #include "compile/clang.h"
 #include "compile/import.h"
-#include "guess/templates.h"
 #include "runtime/runtime.h"
 #include "source/launch-text.h"
 
@@ -97,9 +96,9 @@ static void adopt_launched(Program *program, unsigned first, const char *source)
 
 /* Kernels that common.h declares may be in common.cu. One that fails to compile only matters if it
  * is launched, and that is refused then. */
-static void import_siblings(Program *program, const Setup *setup)
+static void import_siblings(Program *program, const Source *source)
 {
-  g_autofree char *own = g_path_get_basename(setup->source.file);
+  g_autofree char *own = g_path_get_basename(source->file);
   for (unsigned i = 0, count = program->headers->len; i < count; i++) {
     const char *header = g_ptr_array_index(program->headers, i);
     g_autofree char *declarations = text_file_read(header, SETUP_MAX_SOURCE_BYTES, NULL);
@@ -114,18 +113,18 @@ static void import_siblings(Program *program, const Setup *setup)
         !g_file_test(path, G_FILE_TEST_IS_REGULAR))
       continue;
     g_autofree char *inclusion = g_strdup_printf("#include \"%s\"", path);
-    Setup sibling = *setup;
-    sibling.source.text = inclusion;
+    Source sibling = *source;
+    sibling.text = inclusion;
     unsigned first = program->kernels->len;
     g_autoptr(GBytes) bitcode =
         clang_compile(&sibling, device_options, NULL, program->headers, NULL);
-    if (bitcode && import_bitcode(program, bitcode, setup->source.file, NULL))
-      adopt_launched(program, first, setup->source.text);
+    if (bitcode && import_bitcode(program, bitcode, source->file, NULL))
+      adopt_launched(program, first, source->text);
   }
 }
 
-/* A template kernel has no code until something names it with its arguments. */
-static Program *compile(const Setup *setup, char *const *instances, unsigned count, GError **error)
+Program *program_compile(const Source *source, char *const *instances, unsigned count,
+                         GError **error)
 {
   g_autoptr(GString) epilogue = g_string_new(NULL);
   for (unsigned i = 0; i < count; i++)
@@ -134,40 +133,16 @@ static Program *compile(const Setup *setup, char *const *instances, unsigned cou
         instances[i]);
   g_autoptr(Program) program = program_new();
   g_autoptr(GBytes) bitcode =
-      clang_compile(setup, device_options, epilogue->str, program->headers, error);
-  if (!bitcode || !import_bitcode(program, bitcode, setup->source.file, error))
+      clang_compile(source, device_options, epilogue->str, program->headers, error);
+  if (!bitcode || !import_bitcode(program, bitcode, source->file, error))
     return NULL;
-  import_siblings(program, setup);
+  import_siblings(program, source);
   for (unsigned i = 0; i < program->kernels->len; i++) {
     Kernel *kernel = g_ptr_array_index(program->kernels, i);
     if (!kernel->refusal)
       analyse_kernel(program, kernel);
   }
   return g_steal_pointer(&program);
-}
-
-Program *program_compile(const Setup *setup, GError **error)
-{
-  bool is_instance = setup->entry.name && strchr(setup->entry.name, '<');
-  g_autoptr(Program) program = compile(setup, &setup->entry.name, is_instance, error);
-  if (!program || is_instance)
-    return g_steal_pointer(&program);
-
-  GError *unclear = NULL;
-  g_autoptr(GPtrArray) instances = instances_choose(setup, program, &unclear);
-  if (unclear) {
-    g_propagate_error(error, unclear);
-    return NULL;
-  }
-  if (!instances->len)
-    return g_steal_pointer(&program);
-  /* A guess that doesn't compile takes nothing from the likeliest, or from the plain kernels. */
-  bool is_needed = setup->entry.name || !program->kernels->len;
-  char *const *names = (char *const *)instances->pdata;
-  Program *guessed = instances->len > 1 ? compile(setup, names, instances->len, NULL) : NULL;
-  if (!guessed)
-    guessed = compile(setup, names, 1, is_needed ? error : NULL);
-  return guessed || is_needed ? guessed : g_steal_pointer(&program);
 }
 
 const char *program_string(const Program *program, uint64_t address)
@@ -177,21 +152,4 @@ const char *program_string(const Program *program, uint64_t address)
   if (!array || !array->contents || (uint64_t)address_offset(address) >= array->size)
     return NULL;
   return (const char *)g_bytes_get_data(array->contents, NULL) + address_offset(address);
-}
-
-int program_name_score(const char *name)
-{
-  static const struct {
-    const char *pattern;
-    int score;
-  } hints[] = {
-      {"scan|prefix|cumsum|blel+och|hillis|kogge|brent|sklansky|^solve$", 4},
-      {"add|increment|sweep|scatter|compact|repeat|sort|fix|offset|propagat|test|bench|thrust|cpu",
-       -3},
-      {"aux|sums|partial|helper|step|iter|small|warp|naive|serial|sequential|slow", -1},
-  };
-  int score = 0;
-  for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
-    score += g_regex_match_simple(hints[i].pattern, name, G_REGEX_CASELESS, 0) ? hints[i].score : 0;
-  return score;
 }

@@ -13,7 +13,6 @@ typedef uint32_t Site;
 typedef enum { REP_NONE, REP_I1, REP_I8, REP_I16, REP_I32, REP_I64, REP_F32, REP_F64 } Rep;
 
 typedef enum {
-  /* Always available, wherever they stand. */
   OP_CONSTANT, /* `number` holds its bits */
   OP_SPECIAL,  /* `which` is a Special */
   OP_ARGUMENT, /* `number` is its offset in the launch's arguments; `which`, its parameter */
@@ -52,7 +51,7 @@ typedef enum {
   SPECIAL_COUNT = 12
 } Special;
 
-/* These numbers are also spelled out in the prelude. */
+/* compile/prelude-codes.c checks that the prelude has the same numbers. */
 typedef enum {
   COLLECTIVE_SHUFFLE,
   COLLECTIVE_SHUFFLE_UP,
@@ -110,6 +109,7 @@ typedef struct {
   uint32_t offset, size;
   ScalarType type; /* for a pointer, of what it points to */
   bool is_pointer, is_const, is_struct;
+  bool is_handle; /* a host function's void pointer or stream: it is neither of the above */
   bool is_read, is_written; /* through the pointer */
 } Parameter;
 
@@ -141,13 +141,12 @@ typedef struct {
   GStringChunk *strings;
 } Program;
 
-/* Uses the setup's source, directory, entry (to instantiate a template), -I and -D. */
-Program *program_compile(const Setup *setup, GError **error);
+/* A template kernel has no code until something names it with its arguments. `instances` are such
+ * names, as "scan<int, 256>". */
+Program *program_compile(const Source *source, char *const *instances, unsigned count,
+                         GError **error);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
-
-/* How much a function's name suggests that it is the whole scan: above 0 if at all. */
-int program_name_score(const char *name);
 
 /* The text of a string literal, from its device address; NULL if it isn't one. */
 const char *program_string(const Program *program, uint64_t address);
@@ -175,6 +174,36 @@ static inline Parameter *kernel_parameter(const Kernel *kernel, unsigned index)
 static inline bool op_is_access(const Op *op)
 {
   return op->code == OP_LOAD || op->code == OP_STORE || op->code == OP_ATOMIC;
+}
+
+/* Its value is always available, wherever it stands. */
+static inline bool op_is_leaf(const Op *op)
+{
+  return op->code == OP_CONSTANT || op->code == OP_SPECIAL || op->code == OP_ARGUMENT ||
+         op->code == OP_ADDRESS;
+}
+
+static inline bool op_is_arithmetic(const Op *op)
+{
+  return op->code == OP_BINARY || op->code == OP_COMPARE || op->code == OP_CAST ||
+         op->code == OP_SELECT || op->code == OP_MATH;
+}
+
+static inline bool op_is_control_flow(const Op *op)
+{
+  return op->code == OP_LABEL || op->code == OP_JUMP || op->code == OP_BRANCH ||
+         op->code == OP_EXIT;
+}
+
+static inline bool rep_is_float(Rep rep)
+{
+  return rep == REP_F32 || rep == REP_F64;
+}
+
+static inline bool collective_is_shuffle(Collective kind)
+{
+  return kind == COLLECTIVE_SHUFFLE || kind == COLLECTIVE_SHUFFLE_UP ||
+         kind == COLLECTIVE_SHUFFLE_DOWN || kind == COLLECTIVE_SHUFFLE_XOR;
 }
 
 static inline unsigned rep_size(Rep rep)

@@ -7,9 +7,12 @@
 #include <llvm-c/LLJIT.h>
 #include <string.h>
 
+/* A batch is small enough for its threads and logs to stay in the cache while listeners read it. */
+enum { BATCH_THREADS = 64, BATCH_ENTRIES = 256 };
+
 typedef struct {
   Device device;
-  GArray *log; /* LogEntry; one thread's at a time, so it stays in the cache */
+  GArray *log; /* LogEntry; one batch at a time */
 } Cpu;
 
 static LLVMErrorRef define_runtime(LLVMOrcLLJITRef jit)
@@ -83,13 +86,20 @@ cpu_run(Device *device, const Round *round)
 {
   GArray *log = ((Cpu *)device)->log;
   void (*step)(Thread *) = round->code->entry;
-  if (log->len < round->code->footprint.log_entries)
-    g_array_set_size(log, round->code->footprint.log_entries);
-  for (size_t i = 0; i < round->count && !device->error; i++) {
-    Thread *thread = round->threads[i];
-    thread->log = &g_array_index(log, LogEntry, 0);
-    step(thread);
-    round->on_stopped(round->data, thread, thread->log);
+  if (log->len < BATCH_ENTRIES + round->code->footprint.log_entries)
+    g_array_set_size(log, BATCH_ENTRIES + round->code->footprint.log_entries);
+  for (size_t first = 0, end = 0; first < round->count && !device->error; first = end) {
+    size_t last = MIN(first + BATCH_THREADS, round->count);
+    for (uint32_t used = 0; end < last && used <= BATCH_ENTRIES;) {
+      Thread *thread = round->threads[end++];
+      thread->log = &g_array_index(log, LogEntry, used);
+      step(thread);
+      used += thread->logged;
+      /* The recording reads an array when it first sees it, so it must not fall behind. */
+      if (thread->detailed)
+        break;
+    }
+    round->on_stopped(round->data, round->threads + first, end - first);
   }
 }
 

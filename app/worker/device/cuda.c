@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "compile/codegen.h"
 #include "device/cuda-start.h"
+#include "runtime-resources.h"
 
 #include <cuda_runtime_api.h>
 #include <gio/gio.h>
@@ -58,8 +59,8 @@ static void cuda_load(Device *device, const Program *program, const Kernel *kern
   const Driver *driver = &((Cuda *)device)->gpu.driver;
   if (device->error)
     return;
-  g_autoptr(GBytes) runtime =
-      g_resources_lookup_data("/upsweep/device/runtime-gpu.bc", 0, &device->error);
+  g_autoptr(GBytes) runtime = g_resource_lookup_data(
+      runtime_get_resource(), "/upsweep/device/runtime-gpu.bc", 0, &device->error);
   g_autoptr(GBytes) ptx =
       runtime ? codegen_ptx(program, kernel, runtime, &code->footprint, &device->error) : NULL;
   if (!ptx)
@@ -117,7 +118,7 @@ static void drop_scratch(Cuda *cuda)
   cuda->scratch_size = 0;
 }
 
-/* Running out of memory does not spoil the context, so a smaller request may follow. */
+/* Running out of memory does not damage the context, so a smaller request may follow. */
 static void *try_allocate(Device *device, size_t size)
 {
   void *memory = NULL;
@@ -176,6 +177,9 @@ static size_t prepare_batches(Cuda *cuda, const Round *round)
   return 0;
 }
 
+/* Few enough to stay in the cache while one listener after another reads them. */
+enum { THREADS_A_CALL = 64 };
+
 static void run_batch(Cuda *cuda, const Round *round, Thread **threads, uint32_t count)
 {
   Device *device = &cuda->device;
@@ -205,9 +209,13 @@ static void run_batch(Cuda *cuda, const Round *round, Thread **threads, uint32_t
   if (width)
     CALL(device, "giving the logs back",
          cudaMemcpy2D(entries, width, logs, pitch, width, count, cudaMemcpyDeviceToHost));
-  for (uint32_t i = 0; i < count && !device->error; i++) {
-    *threads[i] = copies[i];
-    round->on_stopped(round->data, threads[i], entries + (i * longest));
+  for (uint32_t first = 0; first < count && !device->error; first += THREADS_A_CALL) {
+    uint32_t end = MIN(first + THREADS_A_CALL, count);
+    for (uint32_t i = first; i < end; i++) {
+      *threads[i] = copies[i];
+      threads[i]->log = entries + (i * longest);
+    }
+    round->on_stopped(round->data, threads + first, end - first);
   }
 }
 

@@ -23,8 +23,9 @@ typedef struct {
   size_t count;
   bool in_order; /* one after another; otherwise they may all run at once */
 
-  /* Called for each thread, in order. The log is only valid during the call. */
-  void (*on_stopped)(void *data, Thread *thread, const LogEntry *log);
+  /* Called for the threads in order, some at a time. Thread.log then points into host memory, and
+   * is only valid during the call. */
+  void (*on_stopped)(void *data, Thread *const *threads, size_t count);
   void *data;
 } Round;
 

@@ -16,7 +16,7 @@ foreach place : get_option('cuda').disabled() ? [] : cuda_places
   if place == '' or not fs.is_file(place / 'include/cuda_runtime_api.h')
     continue
   endif
-  # Naming /usr/include again would spoil the order of the system's headers.
+  # Naming /usr/include again would change the order of the system's headers.
   cuda_args = place == '/usr' ? [] : ['-isystem', place / 'include']
   cudart_static = cc.find_library('cudart_static', dirs: [place / 'lib64', place / 'lib'],
                                   static: true, required: false)

@@ -2,35 +2,35 @@
 #include "engine/execution.h"
 
 #include "base/error.h"
-#include "check/access.h"
+#include "engine/listeners.h"
 #include "engine/scheduler.h"
 
 #include <string.h>
 
 enum { RANDOM_SEED = 1, READ_CHUNK = 1 << 16 };
 
-Execution *execution_new(const Platform *platform, const Plan *plan)
+Execution *execution_new(const Platform *platform, const RunOptions *options)
 {
   Execution *execution = g_new(Execution, 1);
   Memory *memory = memory_new(platform->device, platform->program);
   *execution = (Execution){.platform = *platform,
-                           .plan = *plan,
+                           .options = *options,
                            .memory = memory,
-                           .faults = faults_new(memory, plan->view),
+                           .faults = faults_new(memory, options->view),
                            .launches = g_array_new(FALSE, TRUE, sizeof(Launch)),
-                           .handoffs = g_array_new(FALSE, FALSE, sizeof(Handoff)),
-                           .printed = g_string_new(NULL)};
+                           .seen = {.handoffs = g_array_new(FALSE, FALSE, sizeof(Handoff)),
+                                    .printed = g_string_new(NULL)}};
   return execution;
 }
 
 void execution_free(Execution *execution)
 {
-  g_clear_pointer(&execution->recording, recording_free);
+  g_clear_pointer(&execution->seen.recording, recording_free);
   faults_free(execution->faults);
   memory_free(execution->memory);
   g_array_unref(execution->launches);
-  g_array_unref(execution->handoffs);
-  g_string_free(execution->printed, TRUE);
+  g_array_unref(execution->seen.handoffs);
+  g_string_free(execution->seen.printed, TRUE);
   g_free(execution->input.cells);
   g_free(execution->output.cells);
   g_free(execution);
@@ -44,7 +44,7 @@ static void take_values(Execution *execution, const Call *call, Values *values)
   memory_read_cells(execution->memory, NULL, call->address, call->type, length, values->cells);
 }
 
-/* Floats get fractions, so that a detour through an integer shows. All stay small and positive, in
+/* Floats get fractions, so that a conversion to an integer shows. All stay small and positive, in
  * case the kernel counts with them. */
 static void write_random(Execution *execution, const Call *call, uint64_t address)
 {
@@ -85,26 +85,20 @@ static void mark_input(Execution *execution, const Call *call)
         (is_blank || id < calls_first_buffer(memory->program) || mapping->mapped != MAPPED_GLOBAL ||
          mapping->size < call->size || !holds_same(memory, address, input, call->size)))
       continue;
-    if (execution->plan.randomize_input)
+    if (execution->options.randomize_input)
       write_random(execution, call, address);
     memory_mark_input(memory, address, call->type, (int64_t)(call->size / type_size(call->type)));
   }
   take_values(execution, call, &execution->input);
 }
 
-/* Whatever goes back to the host is a result, so an undefined value in it has mattered. */
-static void check_results(Execution *execution, const Cell *cells, int64_t count)
+static void announce_read(Execution *execution, const Cell *cells, int64_t count)
 {
-  Site latest = 0;
-  for (int64_t i = 0; i < count; i++) {
-    Site source = summary_uninitialized_site(cells[i].summary);
-    if (!source || source == latest)
-      continue;
-    Occurrence where = {
-        .launch = (int32_t)execution->launches->len - 1, .block = NONE, .thread = NONE};
-    check_undefined_use(execution->faults, source, USE_RESULT, &where);
-    latest = source;
-  }
+  Occurrence where = {.launch = (int32_t)execution->launches->len - 1,
+                      .block = NONE,
+                      .thread = NONE,
+                      .position = execution->seen.entry_count};
+  listeners_read_back(execution->faults, &where, cells, count);
 }
 
 static void read_back(Execution *execution, const Call *call, void *read_into)
@@ -113,7 +107,7 @@ static void read_back(Execution *execution, const Call *call, void *read_into)
     memory_read(execution->memory, NULL, call->address, call->size, read_into);
   if (call->is_output) {
     take_values(execution, call, &execution->output);
-    check_results(execution, execution->output.cells, execution->output.length);
+    announce_read(execution, execution->output.cells, execution->output.length);
     return;
   }
   ScalarType type = memory_find(execution->memory, call->address)->type;
@@ -123,35 +117,8 @@ static void read_back(Execution *execution, const Call *call, void *read_into)
     int64_t length = MIN(count - first, READ_CHUNK);
     memory_read_cells(execution->memory, NULL, call->address + (first * type_size(type)), type,
                       length, cells);
-    check_results(execution, cells, length);
+    announce_read(execution, cells, length);
   }
-}
-
-static bool refuse_if_invalid(Execution *execution, const Call *call, Launch *launch)
-{
-  int64_t shared = call->shared_bytes;
-  if (shared >= 0 && shared < INT64_MAX / 2)
-    shared += (int64_t)call->kernel->static_shared_bytes;
-  char *reason = NULL;
-  GpuModel model = *execution->platform.model;
-  model.max_shared_bytes = MAX(model.max_shared_bytes, call->shared_limit);
-  LaunchField field = gpu_model_refuses(&model, call->grid, call->block, shared, &reason);
-  if (field == FIELD_NONE)
-    return false;
-  Occurrence occurrence = {.launch = (int32_t)execution->launches->len - 1,
-                           .block = NONE,
-                           .thread = NONE,
-                           .value = call->line ? call->line : call->kernel->line};
-  Fault *fault =
-      faults_add(execution->faults, FINDING_INVALID_LAUNCH, VARIANT_PLAIN, &occurrence, NULL);
-  if (fault->reason) {
-    g_free(reason);
-  } else {
-    fault->field = field;
-    fault->reason = reason;
-  }
-  launch->refused = execution->is_incomplete = true;
-  return true;
 }
 
 static const Code *code_for(const Platform *platform, const Kernel *kernel)
@@ -170,6 +137,20 @@ static const Code *code_for(const Platform *platform, const Kernel *kernel)
   return code;
 }
 
+static void note_ending(Execution *execution, LaunchEnding ending)
+{
+  const Fault *fatal = execution->faults->fatal;
+  bool has_result = execution->output.length >= MAX(execution->input.length, 1);
+  execution->is_over_budget = ending == LAUNCH_OVER_BUDGET;
+  /* A budget that runs out takes nothing from a result that has been read already. */
+  execution->is_incomplete |=
+      ending == LAUNCH_STOPPED || (execution->is_over_budget && !has_result);
+  /* After a bad index the outputs still show what it did. After other fatal faults they don't. */
+  execution->is_incomplete |= fatal && fatal->kind != FINDING_OUT_OF_BOUNDS;
+  execution->is_halted = fatal || execution->is_over_budget ||
+                         (execution->options.stop_after_view && execution->seen.view_has_ended);
+}
+
 static void launch_kernel(Execution *execution, const Call *call)
 {
   GError **error = &execution->platform.device->error;
@@ -184,8 +165,20 @@ static void launch_kernel(Execution *execution, const Call *call)
   g_array_append_val(execution->launches, launch);
   Launch *kept = &g_array_index(execution->launches, Launch, execution->launches->len - 1);
   execution->faults->kernel = call->kernel;
-  if (refuse_if_invalid(execution, call, kept))
+  const Platform *platform = &execution->platform;
+  LaunchState state = {.number = (int32_t)execution->launches->len - 1,
+                       .call = call,
+                       .model = platform->model,
+                       .options = &execution->options,
+                       .program = platform->program,
+                       .memory = execution->memory,
+                       .faults = execution->faults,
+                       .seen = &execution->seen,
+                       .counts = kept};
+  if (!listeners_admit(&state)) {
+    kept->refused = execution->is_incomplete = true;
     return;
+  }
   if (dim3_volume(call->grid) > MAX_LAUNCH_THREADS / dim3_volume(call->block)) {
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
                 "Upsweep runs at most %d threads a launch, and this one has %.0f.",
@@ -193,9 +186,9 @@ static void launch_kernel(Execution *execution, const Call *call)
                 (double)dim3_volume(call->grid) * (double)dim3_volume(call->block));
     return;
   }
-  const Code *code = code_for(&execution->platform, call->kernel);
+  const Code *code = code_for(platform, call->kernel);
   if (code)
-    scheduler_launch(execution, call, code, kept);
+    note_ending(execution, scheduler_launch(&state, platform->device, code));
 }
 
 static void fill(Execution *execution, const Call *call)
@@ -250,19 +243,20 @@ bool execution_call(Execution *execution, const Call *call, void *read_into, GEr
   if (!device->error)
     perform(execution, call, read_into);
   int32_t next_launch = (int32_t)execution->launches->len;
-  if (!device->error && execution->recording && view_has(execution->plan.view, next_launch, NONE))
-    recording_add_host_call(execution->recording, call);
+  if (!device->error && execution->seen.recording &&
+      view_has(execution->options.view, next_launch, NONE))
+    recording_add_host_call(execution->seen.recording, call);
   if (!device->error)
     return true;
   g_propagate_error(error, g_steal_pointer(&device->error));
   return false;
 }
 
-Execution *execution_run(const Platform *platform, const Plan *plan, const GArray *calls,
+Execution *execution_run(const Platform *platform, const RunOptions *options, const GArray *calls,
                          GError **error)
 {
-  g_autoptr(Execution) execution = execution_new(platform, plan);
-  for (unsigned i = 0; i < calls->len && !(plan->stop_after_view && execution->is_halted); i++)
+  g_autoptr(Execution) execution = execution_new(platform, options);
+  for (unsigned i = 0; i < calls->len && !(options->stop_after_view && execution->is_halted); i++)
     if (!execution_call(execution, &g_array_index(calls, Call, i), NULL, error))
       return NULL;
   return g_steal_pointer(&execution);

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "check/faults.h"
+#include "device/device.h"
 #include "record/calls.h"
-#include "record/recording.h"
+#include "record/observations.h"
 #include "setup/gpu-model.h"
 
 enum { MAX_LAUNCH_THREADS = 1 << 28 };
@@ -17,15 +18,6 @@ typedef struct {
 } Platform;
 
 typedef struct {
-  View view;
-  bool stop_after_view;    /* nothing more is wanted once the view has ended */
-  const uint8_t *suspects; /* see LaunchContext */
-  uint64_t watch;          /* an address whose last writer is wanted; 0 for none */
-  int32_t watch_before;    /* only in launches before this one */
-  bool randomize_input;    /* replace the input with seeded random values */
-} Plan;
-
-typedef struct {
   ScalarType type;
   int64_t length;
   uint64_t address;
@@ -34,23 +26,19 @@ typedef struct {
 
 typedef struct {
   Platform platform;
-  Plan plan;
+  RunOptions options;
   Memory *memory;
   Faults *faults;
-  GArray *launches;     /* Launch */
-  Recording *recording; /* nullable */
-  GArray *handoffs;     /* Handoff */
-  GString *printed;
+  GArray *launches; /* Launch */
+  Observations seen;
   Values input, output;
-  Occurrence last_writer; /* of the watched address; its site is 0 if there was none */
-  bool steered;           /* the input decided a branch or an index */
-  bool ends_on_host;      /* the host has worked on the values since the last launch */
-  bool is_incomplete;     /* a launch was refused, or stopped before all its blocks had ended */
-  bool is_over_budget;    /* a launch was stopped at its access limit */
-  bool is_halted;         /* by a fatal fault or by the plan: later launches do nothing */
+  bool ends_on_host;   /* the host has worked on the values since the last launch */
+  bool is_incomplete;  /* a launch was refused, or stopped before all its blocks had ended */
+  bool is_over_budget; /* a launch was stopped at its access limit */
+  bool is_halted;      /* by a fatal fault or by the end of the view: later launches do nothing */
 } Execution;
 
-Execution *execution_new(const Platform *platform, const Plan *plan);
+Execution *execution_new(const Platform *platform, const RunOptions *options);
 void execution_free(Execution *execution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
 
@@ -59,5 +47,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
 bool execution_call(Execution *execution, const Call *call, void *read_into, GError **error);
 
 /* Runs a whole list. */
-Execution *execution_run(const Platform *platform, const Plan *plan, const GArray *calls,
+Execution *execution_run(const Platform *platform, const RunOptions *options, const GArray *calls,
                          GError **error);

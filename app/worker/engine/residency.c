@@ -10,29 +10,31 @@ enum { MAX_RESIDENT_BYTES = 512 << 20 };
 
 static uint64_t slot_bytes(const Scheduler *scheduler)
 {
-  return scheduler->arena_bytes + (scheduler->block_size * scheduler->frame_bytes);
+  return scheduler->launch.arena_bytes + (scheduler->block_size * scheduler->frame_bytes);
 }
 
 static void choose_residency(Scheduler *scheduler)
 {
-  bool waits = scheduler->call->kernel->communicates;
+  bool waits = scheduler->launch.call->kernel->communicates;
   uint64_t count = waits ? MIN(MAX_WAITING_BLOCKS, MAX_WAITING_THREADS / scheduler->block_size)
                          : scheduler->device->preferred_threads / scheduler->block_size;
   count = MIN(count, MAX_RESIDENT_BYTES / (slot_bytes(scheduler) + 1));
-  scheduler->slot_count = CLAMP(count, 1, (uint64_t)dim3_volume(scheduler->call->grid));
-  scheduler->wave = waits ? MIN(FIRST_WAVE, scheduler->slot_count) : scheduler->slot_count;
+  scheduler->launch.slot_count =
+      CLAMP(count, 1, (uint64_t)dim3_volume(scheduler->launch.call->grid));
+  scheduler->wave =
+      waits ? MIN(FIRST_WAVE, scheduler->launch.slot_count) : scheduler->launch.slot_count;
 }
 
 static void upload_context(Scheduler *scheduler)
 {
-  Memory *memory = scheduler->execution->memory;
-  const uint8_t *suspects = scheduler->execution->plan.suspects;
+  Memory *memory = scheduler->launch.memory;
+  const uint8_t *suspects = scheduler->launch.options->suspects;
   size_t count = memory->regions->len;
   size_t suspects_at = sizeof(LaunchContext) + (count * sizeof(Mapping));
   size_t header_bytes =
       (suspects_at + (suspects ? memory->program->ops->len : 0) + 15) & ~(size_t)15;
   scheduler->storage =
-      memory_reserve(memory, header_bytes + (scheduler->slot_count * slot_bytes(scheduler)));
+      memory_reserve(memory, header_bytes + (scheduler->launch.slot_count * slot_bytes(scheduler)));
   if (!scheduler->storage)
     return;
   scheduler->slots = scheduler->storage + header_bytes;
@@ -51,8 +53,7 @@ static void upload_context(Scheduler *scheduler)
 
 void scheduler_start(Scheduler *scheduler)
 {
-  const Call *call = scheduler->call;
-  Execution *execution = scheduler->execution;
+  const Call *call = scheduler->launch.call;
   scheduler->context = (LaunchContext){.block_size = {call->block.x, call->block.y, call->block.z},
                                        .grid_size = {call->grid.x, call->grid.y, call->grid.z}};
   if (call->kernel->argument_bytes)
@@ -60,30 +61,24 @@ void scheduler_start(Scheduler *scheduler)
            call->kernel->argument_bytes);
   scheduler->block_size = dim3_volume(call->block);
   scheduler->frame_bytes = scheduler->code->footprint.frame_bytes;
-  memory_map_kernel(execution->memory, call->kernel, scheduler->context.arguments,
-                    call->shared_bytes, &scheduler->frame_bytes, &scheduler->arena_bytes);
+  memory_map_kernel(scheduler->launch.memory, call->kernel, scheduler->context.arguments,
+                    call->shared_bytes, &scheduler->frame_bytes, &scheduler->launch.arena_bytes);
   choose_residency(scheduler);
   upload_context(scheduler);
 
-  size_t threads = (size_t)scheduler->slot_count * scheduler->block_size;
-  scheduler->blocks = g_new0(Block, scheduler->slot_count);
-  scheduler->resident = g_new(Block *, scheduler->slot_count);
+  size_t threads = (size_t)scheduler->launch.slot_count * scheduler->block_size;
+  scheduler->blocks = g_new0(Block, scheduler->launch.slot_count);
+  scheduler->resident = g_new(Block *, scheduler->launch.slot_count);
   scheduler->threads = g_new(Thread, threads);
-  scheduler->paces = g_new(Pace, threads);
+  scheduler->loops = g_new(uint64_t, threads);
   scheduler->chosen = g_new(Thread *, threads);
-  scheduler->ordering = ordering_new();
-  scheduler->races = races_new(execution->faults, scheduler->ordering, scheduler->arena_bytes,
-                               scheduler->slot_count, execution->platform.model->major < 7);
-  scheduler->print_values = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  scheduler->launch.context = &scheduler->context;
+  listeners_start_launch(&scheduler->listeners, &scheduler->launch);
 }
 
 void scheduler_end_block(Scheduler *scheduler, Block *block)
 {
-  GArray *all = scheduler->execution->handoffs;
-  if (block->handoffs && all->len + block->handoffs->len <= TRACE_MAX_HANDOFFS)
-    g_array_append_vals(all, block->handoffs->data, block->handoffs->len);
-  g_clear_pointer(&block->handoffs, g_array_unref);
-  block_order_clear(&block->state.order);
+  listeners_end_block(&scheduler->listeners, block);
   block->is_resident = false;
 }
 
@@ -91,15 +86,13 @@ void scheduler_finish(Scheduler *scheduler)
 {
   for (uint32_t i = 0; i < scheduler->resident_count; i++)
     scheduler_end_block(scheduler, scheduler->resident[i]);
+  listeners_end_launch(&scheduler->listeners);
   if (scheduler->storage)
     scheduler->device->release(scheduler->device, scheduler->storage);
-  races_free(scheduler->races);
-  ordering_free(scheduler->ordering);
-  g_array_unref(scheduler->print_values);
   g_free(scheduler->blocks);
   g_free((void *)scheduler->resident);
   g_free(scheduler->threads);
-  g_free(scheduler->paces);
+  g_free(scheduler->loops);
   g_free((void *)scheduler->chosen);
 }
 
@@ -107,18 +100,17 @@ static void start_threads(const Scheduler *scheduler, Block *block, uint8_t *are
 {
   const uint32_t *grid = scheduler->context.grid_size;
   const uint32_t *size = scheduler->context.block_size;
-  int64_t number = block->state.number;
+  int64_t number = block->number;
   Thread thread = {
       .launch = (const LaunchContext *)scheduler->storage,
-      .frame = arena + scheduler->arena_bytes,
+      .frame = arena + scheduler->launch.arena_bytes,
       .shared = arena,
       .fuel = FUEL_PER_ROUND,
-      .block_index = {number % grid[0], number / grid[0] % grid[1], number / grid[0] / grid[1]},
-      .detailed = block->is_viewed};
+      .block_index = {number % grid[0], number / grid[0] % grid[1], number / grid[0] / grid[1]}};
   for (uint32_t i = 0; i < block->thread_count; i++) {
     thread.number = i;
     block->threads[thread.number] = thread;
-    block->paces[thread.number] = (Pace){0};
+    block->loops[thread.number] = 0;
     block->warps[thread.number / WARP_SIZE].lanes[STOP_FUEL] |= 1U << thread.number % WARP_SIZE;
     thread.frame += scheduler->frame_bytes;
     for (int axis = 0; axis < 3 && ++thread.thread_index[axis] == size[axis]; axis++)
@@ -126,51 +118,29 @@ static void start_threads(const Scheduler *scheduler, Block *block, uint8_t *are
   }
 }
 
-static void start_recording(Scheduler *scheduler, Block *block)
-{
-  Execution *execution = scheduler->execution;
-  View view = execution->plan.view;
-  const Kernel *kernel = scheduler->call->kernel;
-  if (!execution->recording)
-    execution->recording =
-        recording_new(execution->memory, kernel, &scheduler->context, block->threads, view);
-  if (view.joined && block->state.number == 0)
-    recording_join_launch(execution->recording, kernel, &scheduler->context, block->state.launch);
-  for (uint32_t i = 0; i < block->thread_count; i++) {
-    Thread *thread = &block->threads[i];
-    thread->label = i + (view.joined ? block->state.number * block->thread_count : 0);
-    thread->serial = execution->recording->serials[thread->label];
-  }
-}
-
 void scheduler_start_block(Scheduler *scheduler)
 {
-  Execution *execution = scheduler->execution;
+  const LaunchState *launch = &scheduler->launch;
   uint32_t slot = 0;
   while (scheduler->blocks[slot].is_resident)
     slot++;
-  int32_t launch = (int32_t)execution->launches->len - 1;
   int64_t number = scheduler->next_block++;
   Block *block = &scheduler->blocks[slot];
-  *block = (Block){.state = {.launch = launch, .number = number, .slot = slot, .pass = 1},
+  *block = (Block){.number = number,
+                   .slot = slot,
+                   .pass = 1,
                    .is_resident = true,
-                   .is_viewed = view_has(execution->plan.view, launch, number),
+                   .is_viewed = view_has(launch->options->view, launch->number, number),
                    .thread_count = scheduler->block_size,
                    .warp_count = (scheduler->block_size + WARP_SIZE - 1) / WARP_SIZE,
                    .threads = scheduler->threads + ((size_t)slot * scheduler->block_size),
-                   .paces = scheduler->paces + ((size_t)slot * scheduler->block_size),
+                   .loops = scheduler->loops + ((size_t)slot * scheduler->block_size),
                    .stopped = {[STOP_FUEL] = scheduler->block_size}};
-  block_order_start(&block->state.order, number + 1, scheduler->block_size);
+
   uint8_t *arena = scheduler->slots + (slot * slot_bytes(scheduler));
   scheduler->device->clear(scheduler->device, arena, slot_bytes(scheduler));
   start_threads(scheduler, block, arena);
   scheduler->resident[scheduler->resident_count++] = block;
-  scheduler->launch->blocks_run++;
-  View view = execution->plan.view;
-  bool is_near_view = launch == view.launch && ABS(number - view.block) <= TRACE_HANDOFF_NEIGHBOURS;
-  if (is_near_view || (view.launch != NONE && number < TRACE_MAX_HANDOFF_BLOCKS))
-    block->handoffs = g_array_new(FALSE, FALSE, sizeof(Handoff));
-  progress_report((Progress){launch, number, dim3_volume(scheduler->call->grid)});
-  if (block->is_viewed)
-    start_recording(scheduler, block);
+  progress_report((Progress){launch->number, number, dim3_volume(launch->call->grid)});
+  listeners_start_block(&scheduler->listeners, block);
 }

@@ -1,5 +1,5 @@
-/* Finds where a wrong output went astray, by walking its edges backwards and asking at each one
- * what it should have carried. */
+/* Finds where a wrong output first went wrong, by walking its edges backwards and asking at each
+ * one what it should have carried. */
 #pragma once
 
 #include "record/detail.h"
@@ -20,8 +20,9 @@ typedef struct {
   uint32_t grid_line; /* that sized a launch which stops short of the cell; else 0 */
   Mark mark;          /* in the view's detail */
   const char *cause;
-} Astray;
+} Blame;
 
-/* If the trail leads to a cell that another launch wrote, `wanted` becomes that cell; otherwise its
- * address becomes 0. `astray` is left alone if this block shows nothing. Words go into `texts`. */
-void astray_find(const Detail *detail, Wanted *wanted, Trace *texts, Astray *astray);
+/* If the backtrack leads to a cell that another launch wrote, `wanted` becomes that cell; otherwise
+ * its address becomes 0. `blame` is left alone if this block shows nothing. Words go into `texts`.
+ */
+void blame_find(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame);

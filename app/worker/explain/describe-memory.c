@@ -1,6 +1,6 @@
 /* Words for bad indices, bad pointers, undefined values, division by zero and asserts. */
-#include "explain/formula.h"
 #include "explain/describer.h"
+#include "explain/formula.h"
 
 static char *count_accesses(const Fault *fault)
 {
@@ -11,32 +11,33 @@ static char *count_accesses(const Fault *fault)
   return fault->writes ? g_steal_pointer(&writes) : g_steal_pointer(&reads);
 }
 
-static void derive(const Telling *telling, Site value)
+static void derive(const Description *description, Site value)
 {
-  if (!telling->recording)
+  if (!description->recording)
     return;
-  g_auto(Derivation) derivation = formula_derive(telling->recording, &telling->fault->first, value);
-  telling->finding->formula = trace_keep(telling->trace, derivation.formula);
-  telling->finding->cause = trace_keep(telling->trace, derivation.cause);
+  g_auto(Derivation) derivation =
+      formula_derive(description->recording, &description->fault->first, value);
+  description->finding->formula = trace_keep(description->trace, derivation.formula);
+  description->finding->cause = trace_keep(description->trace, derivation.cause);
 }
 
-static void tell_outside_row(const Telling *telling, const char *accesses)
+static void describe_outside_row(const Description *description, const char *accesses)
 {
-  const Region *array = &telling->fault->array;
-  int64_t index = region_index(array, telling->fault->first.address);
+  const Region *array = &description->fault->array;
+  int64_t index = region_index(array, description->fault->first.address);
   g_autofree char *cell = words_cells(array, index, index);
-  telling->finding->title = trace_printf(telling->trace, "An index leaves its %s of %s",
-                                         array->row_length ? "row" : "member", array->name);
+  description->finding->title = trace_printf(description->trace, "An index leaves its %s of %s",
+                                             array->row_length ? "row" : "member", array->name);
   g_autofree char *bounds =
       array->row_length
           ? g_strdup_printf("; each row runs from 0 to %" PRId64, array->row_length - 1)
           : g_strdup("");
-  telling->finding->detail =
-      trace_printf(telling->trace, "%s%s. A GPU would reach %s instead, and say nothing.", accesses,
-                   bounds, cell);
+  description->finding->detail =
+      trace_printf(description->trace, "%s%s. A GPU would reach %s instead, and say nothing.",
+                   accesses, bounds, cell);
 }
 
-static char *say_extent(const Region *array)
+static char *word_extent(const Region *array)
 {
   int64_t length = region_length(array);
   if (!length)
@@ -48,23 +49,23 @@ static char *say_extent(const Region *array)
                          array->row_length, length - 1);
 }
 
-static void tell_out_of_bounds(const Telling *telling)
+static void describe_out_of_bounds(const Description *description)
 {
-  const Fault *fault = telling->fault;
+  const Fault *fault = description->fault;
   const Region *array = &fault->array;
-  Trace *trace = telling->trace;
-  Finding *finding = telling->finding;
+  Trace *trace = description->trace;
+  Finding *finding = description->finding;
   g_autofree char *accesses = count_accesses(fault);
-  derive(telling, formula_index_of(telling->program, fault->first.site));
+  derive(description, formula_index_of(description->program, fault->first.site));
   if (fault->variant == VARIANT_OUTSIDE_ROW) {
-    tell_outside_row(telling, accesses);
+    describe_outside_row(description, accesses);
     return;
   }
 
   int64_t length = region_length(array);
   g_autofree char *cells = words_cells(array, fault->index_min, fault->index_max);
   finding->title = trace_printf(trace, "%s is out of bounds", cells);
-  g_autofree char *extent = say_extent(array);
+  g_autofree char *extent = word_extent(array);
   finding->detail = trace_printf(trace, "%s; %s %s.%s", accesses, array->name, extent,
                                  length && !fault->is_fatal ? " A GPU may not notice." : "");
 
@@ -83,40 +84,41 @@ static void tell_out_of_bounds(const Telling *telling)
                                   array->name, array->mapping.size);
 }
 
-static void tell_uninitialized(const Telling *telling)
+static void describe_uninitialized(const Description *description)
 {
-  const Fault *fault = telling->fault;
-  const Op *read = program_op(telling->program, fault->first.site);
+  const Fault *fault = description->fault;
+  const Op *read = program_op(description->program, fault->first.site);
   const char *variable =
-      read->code == OP_GET ? program_slot(telling->program, read->which)->name : NULL;
+      read->code == OP_GET ? program_slot(description->program, read->which)->name : NULL;
   const char *name = variable ? variable : "A value";
   g_autofree char *cells = fault->array.name
                                ? words_cells(&fault->array, fault->index_min, fault->index_max)
                                : g_strdup(name);
-  telling->finding->title =
-      trace_printf(telling->trace, "%s is read before anything is stored there", cells);
+  description->finding->title =
+      trace_printf(description->trace, "%s is read before anything is stored there", cells);
   if (variable)
-    telling->finding->array = trace_keep(telling->trace, variable);
+    description->finding->array = trace_keep(description->trace, variable);
   if (fault->use == USE_NONE)
-    telling->finding->cause =
+    description->finding->cause =
         "The value reaches no result, index or branch, so this run is not harmed.";
   else if (fault->use == USE_RESULT)
-    telling->finding->cause =
+    description->finding->cause =
         "The value reaches a result. On a GPU it is whatever was left there before.";
   else
-    telling->finding->cause = trace_printf(
-        telling->trace,
+    description->finding->cause = trace_printf(
+        description->trace,
         "The value decides %s on line %u. On a GPU it is whatever was left there before.",
-        fault->use == USE_INDEX ? "an index" : "a branch", telling_line(telling, fault->use_site));
+        fault->use == USE_INDEX ? "an index" : "a branch",
+        description_line(description, fault->use_site));
 }
 
-static void tell_bad_pointer(const Telling *telling)
+static void describe_bad_pointer(const Description *description)
 {
-  const Fault *fault = telling->fault;
-  Trace *trace = telling->trace;
-  Finding *finding = telling->finding;
+  const Fault *fault = description->fault;
+  Trace *trace = description->trace;
+  Finding *finding = description->finding;
   g_autofree char *accesses = count_accesses(fault);
-  const Slot *pointer = formula_pointer_of(telling->program, fault->first.site);
+  const Slot *pointer = formula_pointer_of(description->program, fault->first.site);
   if (!finding->array && pointer)
     finding->array = trace_keep(trace, pointer->name);
   const char *name = finding->array ? finding->array : "A pointer";
@@ -130,38 +132,38 @@ static void tell_bad_pointer(const Telling *telling)
   } else if (fault->kind == FINDING_USE_AFTER_FREE) {
     finding->title = trace_printf(trace, "%s is used after it was freed", name);
   } else {
-    uint64_t alignment = program_op(telling->program, fault->first.site)->number;
+    uint64_t alignment = program_op(description->program, fault->first.site)->number;
     finding->title = trace_printf(trace, "An access to %s is misaligned", name);
-    derive(telling, formula_index_of(telling->program, fault->first.site));
+    derive(description, formula_index_of(description->program, fault->first.site));
     finding->cause = trace_printf(
         trace, "It starts at byte %" PRId64 ", and its type needs a multiple of %" PRIu64 ".",
         address_offset(fault->first.address), alignment);
   }
 }
 
-static void tell_division(const Telling *telling)
+static void describe_division(const Description *description)
 {
-  telling->finding->title = "An integer is divided by zero";
-  telling->finding->detail = "A GPU says nothing, and goes on with a meaningless result.";
-  derive(telling, program_op(telling->program, telling->fault->first.site)->b);
+  description->finding->title = "An integer is divided by zero";
+  description->finding->detail = "A GPU says nothing, and goes on with a meaningless result.";
+  derive(description, program_op(description->program, description->fault->first.site)->b);
 }
 
-static void tell_assert(const Telling *telling)
+static void describe_assert(const Description *description)
 {
-  const char *condition = program_string(telling->program, telling->fault->first.value);
-  telling->finding->title = "An assert failed";
-  telling->finding->formula = trace_keep(telling->trace, condition);
-  telling->finding->cause =
+  const char *condition = program_string(description->program, description->fault->first.value);
+  description->finding->title = "An assert failed";
+  description->finding->formula = trace_keep(description->trace, condition);
+  description->finding->cause =
       "The condition is false for these threads. A GPU ends the kernel there.";
 }
 
-const Teller memory_tellers[FINDING_KIND_COUNT] = {
-    [FINDING_OUT_OF_BOUNDS] = {.tell = tell_out_of_bounds, .needs_recording = true},
-    [FINDING_UNINITIALIZED_READ] = {.tell = tell_uninitialized},
-    [FINDING_NULL_POINTER] = {.tell = tell_bad_pointer},
-    [FINDING_HOST_POINTER] = {.tell = tell_bad_pointer},
-    [FINDING_USE_AFTER_FREE] = {.tell = tell_bad_pointer},
-    [FINDING_MISALIGNED] = {.tell = tell_bad_pointer, .needs_recording = true},
-    [FINDING_DIVISION_BY_ZERO] = {.tell = tell_division, .needs_recording = true},
-    [FINDING_ASSERT] = {.tell = tell_assert},
+const Describer memory_describers[FINDING_KIND_COUNT] = {
+    [FINDING_OUT_OF_BOUNDS] = {.describe = describe_out_of_bounds, .needs_recording = true},
+    [FINDING_UNINITIALIZED_READ] = {.describe = describe_uninitialized},
+    [FINDING_NULL_POINTER] = {.describe = describe_bad_pointer},
+    [FINDING_HOST_POINTER] = {.describe = describe_bad_pointer},
+    [FINDING_USE_AFTER_FREE] = {.describe = describe_bad_pointer},
+    [FINDING_MISALIGNED] = {.describe = describe_bad_pointer, .needs_recording = true},
+    [FINDING_DIVISION_BY_ZERO] = {.describe = describe_division, .needs_recording = true},
+    [FINDING_ASSERT] = {.describe = describe_assert},
 };

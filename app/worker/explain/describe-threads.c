@@ -1,15 +1,15 @@
 /* Words for what goes wrong between threads: races, barriers, masks, endless waits and launches. */
 #include "explain/describer.h"
 
-static char *name_access(const Telling *telling, const Occurrence *access, bool with_block)
+static char *name_access(const Description *description, const Occurrence *access, bool with_block)
 {
   g_autofree char *block =
       with_block ? g_strdup_printf(" of block %" PRId64, access->block) : g_strdup("");
   const char *verb = access->is_write ? "writes" : "reads";
-  if (program_op(telling->program, access->site)->code == OP_ATOMIC)
+  if (program_op(description->program, access->site)->code == OP_ATOMIC)
     verb = "atomically updates";
   return g_strdup_printf("thread %d%s %s it on line %u", access->thread, block, verb,
-                         telling_line(telling, access->site));
+                         description_line(description, access->site));
 }
 
 static char *name_first_cell(const Fault *fault)
@@ -18,15 +18,15 @@ static char *name_first_cell(const Fault *fault)
   return words_cells(&fault->array, index, index);
 }
 
-static void tell_race(const Telling *telling)
+static void describe_race(const Description *description)
 {
-  const Fault *fault = telling->fault;
-  Trace *trace = telling->trace;
-  Finding *finding = telling->finding;
+  const Fault *fault = description->fault;
+  Trace *trace = description->trace;
+  Finding *finding = description->finding;
   bool across_blocks = fault->first.block != fault->other.block;
   g_autofree char *cell = name_first_cell(fault);
-  g_autofree char *earlier = name_access(telling, &fault->other, across_blocks);
-  g_autofree char *later = name_access(telling, &fault->first, across_blocks);
+  g_autofree char *earlier = name_access(description, &fault->other, across_blocks);
+  g_autofree char *later = name_access(description, &fault->first, across_blocks);
   finding->detail = trace_printf(trace, "Take %s: %s, and %s.", cell, earlier, later);
   const char *name = fault->array.name;
   if (fault->variant == VARIANT_SAME_VALUE) {
@@ -49,30 +49,33 @@ static void tell_race(const Telling *telling)
   }
 }
 
-static bool is_plural(const char *threads)
+static bool is_plural(const ThreadSet *threads)
 {
-  return threads[strcspn(threads, " ") - 1] == 's';
+  unsigned count = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(threads->words); i++)
+    count += __builtin_popcountll(threads->words[i]);
+  return count != 1;
 }
 
-static char *say_who_waits(const Fault *fault, const Program *program)
+static char *word_who_waits(const Fault *fault, const Program *program)
 {
   g_autofree char *waiting = words_threads(&fault->other_threads, "Thread");
   g_autofree char *absent = words_threads(&fault->threads, "thread");
   g_autofree char *elsewhere =
       g_strdup_printf("at another on line %u", program_op(program, fault->first.site)->line);
-  const char *returned = is_plural(absent) ? "have returned" : "has returned";
+  const char *returned = is_plural(&fault->threads) ? "have returned" : "has returned";
   return g_strdup_printf("%s wait%s at the barrier on line %u; %s %s", waiting,
-                         is_plural(waiting) ? "" : "s",
+                         is_plural(&fault->other_threads) ? "" : "s",
                          program_op(program, fault->other.site)->line, absent,
                          fault->variant == VARIANT_RETURNED ? returned : elsewhere);
 }
 
-static void tell_divergence(const Telling *telling)
+static void describe_divergence(const Description *description)
 {
-  Finding *finding = telling->finding;
-  g_autofree char *who = say_who_waits(telling->fault, telling->program);
-  finding->detail = trace_printf(telling->trace, "%s.", who);
-  if (telling->fault->variant == VARIANT_RETURNED) {
+  Finding *finding = description->finding;
+  g_autofree char *who = word_who_waits(description->fault, description->program);
+  finding->detail = trace_printf(description->trace, "%s.", who);
+  if (description->fault->variant == VARIANT_RETURNED) {
     finding->title = "Some threads end while others wait at a barrier";
     finding->cause = "Current GPUs go on without them; older ones may hang.";
   } else {
@@ -82,7 +85,7 @@ static void tell_divergence(const Telling *telling)
   }
 }
 
-static const char *collective_name(const Telling *telling)
+static const char *collective_name(const Description *description)
 {
   static const char *const names[] = {
       [COLLECTIVE_SHUFFLE] = "__shfl_sync",
@@ -94,14 +97,14 @@ static const char *collective_name(const Telling *telling)
       [COLLECTIVE_SYNC] = "__syncwarp",
       [COLLECTIVE_ACTIVE_MASK] = "__activemask",
   };
-  return names[program_op(telling->program, telling->fault->first.site)->which];
+  return names[program_op(description->program, description->fault->first.site)->which];
 }
 
-static void tell_warp_mask(const Telling *telling)
+static void describe_warp_mask(const Description *description)
 {
-  const Fault *fault = telling->fault;
-  Trace *trace = telling->trace;
-  Finding *finding = telling->finding;
+  const Fault *fault = description->fault;
+  Trace *trace = description->trace;
+  Finding *finding = description->finding;
   ThreadSet lane_set = {0};
   for (unsigned thread = 0; thread < MAX_BLOCK_THREADS; thread++)
     if (thread_set_has(&fault->threads, thread))
@@ -110,12 +113,12 @@ static void tell_warp_mask(const Telling *telling)
   uint32_t mask = fault->first.value;
   if (fault->variant == VARIANT_CALLER_UNNAMED) {
     finding->title = trace_printf(trace, "Lanes call %s with a mask that leaves them out",
-                                  collective_name(telling));
+                                  collective_name(description));
     finding->detail = trace_printf(trace, "The mask 0x%08x doesn't name %s.", mask, lanes);
     finding->cause = "Each caller's own bit must be in its mask, or the result is undefined.";
   } else if (fault->variant == VARIANT_SOURCE_ABSENT) {
     finding->title =
-        trace_printf(trace, "%s reads a lane that takes no part", collective_name(telling));
+        trace_printf(trace, "%s reads a lane that takes no part", collective_name(description));
     finding->detail = trace_printf(
         trace, "With the mask 0x%08x, lane %d reads lane %d, which %s.", mask,
         fault->first.thread % WARP_SIZE, fault->other.thread % WARP_SIZE,
@@ -125,7 +128,7 @@ static void tell_warp_mask(const Telling *telling)
                    : "The value is undefined, but reaches no result, index or branch in this run.";
   } else {
     finding->title = trace_printf(trace, "The mask of %s names lanes that don't call it",
-                                  collective_name(telling));
+                                  collective_name(description));
     finding->detail =
         trace_printf(trace, "The mask 0x%08x names %s, which went elsewhere.", mask, lanes);
     finding->cause =
@@ -136,54 +139,54 @@ static void tell_warp_mask(const Telling *telling)
   }
 }
 
-static void tell_no_progress(const Telling *telling)
+static void describe_no_progress(const Description *description)
 {
-  const Fault *fault = telling->fault;
-  const Op *op = program_op(telling->program, fault->first.site);
-  telling->finding->title = "The kernel makes no progress";
-  telling->finding->detail = trace_printf(telling->trace,
-                                          "No thread ended in over %" PRIu64
-                                          " million loop iterations, so the run was stopped.",
-                                          fault->first.value / 1000000);
-  telling->finding->cause =
+  const Fault *fault = description->fault;
+  const Op *op = program_op(description->program, fault->first.site);
+  description->finding->title = "The kernel makes no progress";
+  description->finding->detail = trace_printf(description->trace,
+                                              "No thread ended in over %" PRIu64
+                                              " million loop iterations, so the run was stopped.",
+                                              fault->first.value / 1000000);
+  description->finding->cause =
       op->code == OP_ATOMIC || op->is_volatile
-          ? trace_printf(telling->trace,
+          ? trace_printf(description->trace,
                          "The loop around line %u waits for a value that no running thread stores.",
                          op->line)
-          : trace_printf(telling->trace, "The loop around line %u doesn't end.", op->line);
+          : trace_printf(description->trace, "The loop around line %u doesn't end.", op->line);
 }
 
-static void tell_invalid_launch(const Telling *telling)
+static void describe_invalid_launch(const Description *description)
 {
-  Finding *finding = telling->finding;
-  finding_add_line(finding, telling->fault->first.value);
-  finding->field = telling->fault->field;
-  finding->title =
-      trace_printf(telling->trace, "CUDA would refuse to launch %s", telling->fault->kernel->name);
+  Finding *finding = description->finding;
+  finding_add_line(finding, description->fault->first.value);
+  finding->field = description->fault->field;
+  finding->title = trace_printf(description->trace, "CUDA would refuse to launch %s",
+                                description->fault->kernel->name);
 }
 
-static const char *label_divergence(const Telling *telling)
+static const char *label_divergence(const Description *description)
 {
-  g_autofree char *who = say_who_waits(telling->fault, telling->program);
-  return trace_keep(telling->trace, who);
+  g_autofree char *who = word_who_waits(description->fault, description->program);
+  return trace_keep(description->trace, who);
 }
 
-static const char *label_race(const Telling *telling)
+static const char *label_race(const Description *description)
 {
-  const Fault *fault = telling->fault;
+  const Fault *fault = description->fault;
   g_autofree char *cell = name_first_cell(fault);
   if (fault->first.block != fault->other.block)
-    return trace_printf(telling->trace, "Blocks %" PRId64 " and %" PRId64 " race on %s",
+    return trace_printf(description->trace, "Blocks %" PRId64 " and %" PRId64 " race on %s",
                         fault->other.block, fault->first.block, cell);
-  return trace_printf(telling->trace, "Threads %d and %d race on %s", fault->other.thread,
+  return trace_printf(description->trace, "Threads %d and %d race on %s", fault->other.thread,
                       fault->first.thread, cell);
 }
 
-const Teller thread_tellers[FINDING_KIND_COUNT] = {
-    [FINDING_RACE] = {.tell = tell_race, .label = label_race},
-    [FINDING_LOCKSTEP] = {.tell = tell_race, .label = label_race},
-    [FINDING_BARRIER_DIVERGENCE] = {.tell = tell_divergence, .label = label_divergence},
-    [FINDING_WARP_MASK] = {.tell = tell_warp_mask},
-    [FINDING_NO_PROGRESS] = {.tell = tell_no_progress},
-    [FINDING_INVALID_LAUNCH] = {.tell = tell_invalid_launch},
+const Describer thread_describers[FINDING_KIND_COUNT] = {
+    [FINDING_RACE] = {.describe = describe_race, .label = label_race},
+    [FINDING_LOCKSTEP] = {.describe = describe_race, .label = label_race},
+    [FINDING_BARRIER_DIVERGENCE] = {.describe = describe_divergence, .label = label_divergence},
+    [FINDING_WARP_MASK] = {.describe = describe_warp_mask},
+    [FINDING_NO_PROGRESS] = {.describe = describe_no_progress},
+    [FINDING_INVALID_LAUNCH] = {.describe = describe_invalid_launch},
 };

@@ -1,25 +1,28 @@
-/* Writes what every finding says, leaves the rest to its kind's teller, and words a wrong result.
+/* Writes what every finding says, leaves the rest to its kind's describer, and words a wrong
+ * result.
  */
 #include "explain/describer.h"
 
-static const Teller *teller_of(const Fault *fault)
+static const Describer *describer_of(const Fault *fault)
 {
-  return &(memory_tellers[fault->kind].tell ? memory_tellers : thread_tellers)[fault->kind];
+  return &(memory_describers[fault->kind].describe ? memory_describers
+                                                   : thread_describers)[fault->kind];
 }
 
 bool describe_needs_recording(const Fault *fault)
 {
-  return teller_of(fault)->needs_recording;
+  return describer_of(fault)->needs_recording;
 }
 
 const char *describe_mark(Trace *trace, const Fault *fault, const Program *program)
 {
-  if (!teller_of(fault)->label)
+  if (!describer_of(fault)->label)
     return finding_kind_label(fault->kind);
-  return teller_of(fault)->label(&(Telling){.trace = trace, .fault = fault, .program = program});
+  return describer_of(fault)->label(
+      &(Description){.trace = trace, .fault = fault, .program = program});
 }
 
-static const char *say_where(Trace *trace, const Fault *fault, const Finding *finding)
+static const char *word_where(Trace *trace, const Fault *fault, const Finding *finding)
 {
   g_autofree char *lines = words_lines(finding);
   g_autofree char *threads = words_threads(&fault->threads, "Thread");
@@ -61,14 +64,14 @@ Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
   for (unsigned i = 0; i < fault->sites->len; i++)
     finding_add_line(&finding, program_op(program, g_array_index(fault->sites, Site, i))->line);
   if (fault->first.site)
-    finding.where = say_where(trace, fault, &finding);
-  if (teller_of(fault)->tell)
-    teller_of(fault)->tell(&(Telling){trace, fault, program, recording, &finding});
+    finding.where = word_where(trace, fault, &finding);
+  if (describer_of(fault)->describe)
+    describer_of(fault)->describe(&(Description){trace, fault, program, recording, &finding});
   return finding;
 }
 
-static const char *say_first_wrong(Trace *trace, const Evidence *evidence,
-                                   const Judgement *judgement, const char *array)
+static const char *word_first_wrong(Trace *trace, const Evidence *evidence,
+                                    const Judgement *judgement, const char *array)
 {
   const Cell *cell = &evidence->output[judgement->first_wrong];
   int64_t last = judgement->first_wrong - (judgement->expect == EXPECT_EXCLUSIVE);
@@ -84,38 +87,58 @@ static const char *say_first_wrong(Trace *trace, const Evidence *evidence,
         name);
   bool both_ranges =
       last > 0 && summary_kind(cell->summary) == SUMMARY_RANGE && summary_terms(cell->summary) > 1;
-  return trace_printf(trace, "%s holds %s and should hold %s.", name, held,
-                      both_ranges ? needed + strlen("inputs ") : needed);
+  if (both_ranges)
+    return trace_printf(trace, "%s holds %s and should hold 0 to %" PRId64 ".", name, held, last);
+  return trace_printf(trace, "%s holds %s and should hold %s.", name, held, needed);
 }
 
 Finding describe_wrong_result(Trace *trace, const Evidence *evidence, const Judgement *judgement,
-                              bool on_random_input, const char *output_name, const Astray *astray)
+                              bool on_random_input, const char *output_name, const Blame *blame)
 {
   Finding finding = {.kind = FINDING_WRONG_RESULT,
                      .severity = SEVERITY_ERROR,
                      .file = trace->run.file,
-                     .launch =
-                         astray->is_found ? astray->launch : (int32_t)trace->launches->len - 1,
-                     .block = astray->is_found ? astray->block : NONE,
+                     .launch = blame->is_found ? blame->launch : (int32_t)trace->launches->len - 1,
+                     .block = blame->is_found ? blame->block : NONE,
                      .thread = NONE,
-                     .pass = astray->pass,
+                     .pass = blame->pass,
                      .step = NONE,
                      .array = trace_keep(trace, output_name),
                      .count = judgement->wrong_count,
                      .has_indices = true,
                      .index_min = judgement->first_wrong,
                      .index_max = judgement->last_wrong,
-                     .detail = say_first_wrong(trace, evidence, judgement, output_name),
-                     .cause = astray->cause};
-  finding_add_line(&finding, astray->lines[0]);
-  finding_add_line(&finding, astray->lines[1]);
-  finding_add_line(&finding, astray->grid_line);
+                     .detail = word_first_wrong(trace, evidence, judgement, output_name),
+                     .cause = blame->cause};
+  finding_add_line(&finding, blame->lines[0]);
+  finding_add_line(&finding, blame->lines[1]);
+  finding_add_line(&finding, blame->grid_line);
   finding.title =
       trace_printf(trace, "%" PRId64 " of %" PRId64 " results %s wrong%s", judgement->wrong_count,
                    judgement->length, judgement->wrong_count == 1 ? "is" : "are",
                    on_random_input ? " on a random input, though this one passes" : "");
-  if (astray->is_found && (trace->launches->len > 1 || evidence->blocks > 1))
-    finding.where = trace_printf(trace, "Block %" PRId64 " in launch %d (%s)", astray->block,
-                                 astray->launch + 1, trace_launch(trace, astray->launch)->kernel);
+  if (blame->is_found && (trace->launches->len > 1 || evidence->blocks > 1))
+    finding.where = trace_printf(trace, "Block %" PRId64 " in launch %d (%s)", blame->block,
+                                 blame->launch + 1, trace_launch(trace, blame->launch)->kernel);
   return finding;
+}
+
+void describe_guesses(Trace *trace)
+{
+  if (!trace_count_findings(trace, SEVERITY_ERROR))
+    return;
+  const char **cause = &g_array_index(trace->findings, Finding, 0).cause;
+  const Guess *block = trace_find_guess(trace, GUESS_BLOCK);
+  if (block)
+    words_append(trace, cause,
+                 trace_printf(trace, "The block size, %s, is our guess: set it if yours differs.",
+                              block->value));
+  if (trace->run.entry_kind == ENTRY_FUNCTION)
+    words_append(trace, cause,
+                 trace_printf(trace,
+                              "The call of %s is our guess: if it needs other arguments, or "
+                              "something set up first, give those or a main.",
+                              trace->run.entry));
+  if (trace_find_guess(trace, GUESS_PROGRAM_ARGUMENTS))
+    words_append(trace, cause, "The arguments of main are our guess.");
 }

@@ -12,20 +12,20 @@ typedef struct {
   const Program *program;
   const Recording *recording; /* nullable */
   Finding *finding;
-} Telling;
+} Description;
 
-/* The words for one kind. With no `tell`, the title is the kind's label and the detail is the
+/* The words for one kind. With no `describe`, the title is the kind's label and the detail is the
  * fault's reason. With no `label`, the picture shows the kind's. */
 typedef struct {
-  void (*tell)(const Telling *telling);
-  const char *(*label)(const Telling *telling); /* given no finding and no recording */
-  bool needs_recording;                         /* it derives a formula */
-} Teller;
+  void (*describe)(const Description *description);
+  const char *(*label)(const Description *description); /* given no finding and no recording */
+  bool needs_recording;                                 /* it derives a formula */
+} Describer;
 
 /* By kind; a kind is in at most one. */
-extern const Teller memory_tellers[FINDING_KIND_COUNT], thread_tellers[FINDING_KIND_COUNT];
+extern const Describer memory_describers[FINDING_KIND_COUNT], thread_describers[FINDING_KIND_COUNT];
 
-static inline uint32_t telling_line(const Telling *telling, Site site)
+static inline uint32_t description_line(const Description *description, Site site)
 {
-  return program_op(telling->program, site)->line;
+  return program_op(description->program, site)->line;
 }

@@ -1,7 +1,7 @@
 /* Derives a bad number from the variables behind it.
  *
  * The deciding variable of an expression is the one, among those that it comes from, that the
- * thread has changed most often: a stride or a counter. Its story is told from its assignments. */
+ * thread has changed most often: a stride or a counter. Its assignments explain its value. */
 #include "explain/formula.h"
 
 #include "explain/moment.h"
@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_VISITS = 64, MAX_TOLD_CHANGES = 4 };
+enum { MAX_VISITS = 64, MAX_DESCRIBED_CHANGES = 4 };
 
 void derivation_clear(Derivation *derivation)
 {
@@ -175,15 +175,15 @@ static char *name_change(const Moment *moment, const Op *assignment)
   return verb ? g_strdup_printf("%s by %s", verb, amount + (*amount == '-')) : g_strdup("changed");
 }
 
-static char *tell_history(const History *history)
+static char *describe_history(const History *history)
 {
   const Moment *moment = &history->moment;
   const Slot *slot = program_slot(moment->program, history->slot);
-  const Op *places[MAX_TOLD_CHANGES];
-  int64_t counts[MAX_TOLD_CHANGES] = {0};
+  const Op *places[MAX_DESCRIBED_CHANGES];
+  int64_t counts[MAX_DESCRIBED_CHANGES] = {0};
   unsigned place_count = 0;
   for (unsigned i = history->start + 1; i < moment->before; i++) {
-    const Recorded *recorded = recording_entry(moment->recording, i);
+    const RecordedEntry *recorded = recording_entry(moment->recording, i);
     const Op *op = assignment_op(moment, (int32_t)i);
     if (recorded->thread != moment->thread || recorded->entry.kind != LOG_ASSIGN ||
         op->which != history->slot)
@@ -191,14 +191,14 @@ static char *tell_history(const History *history)
     unsigned place = 0;
     while (place < place_count && places[place] != op)
       place++;
-    if (place == MAX_TOLD_CHANGES)
+    if (place == MAX_DESCRIBED_CHANGES)
       return NULL;
     places[place] = op;
     place_count = MAX(place_count, place + 1);
     counts[place]++;
   }
 
-  const Recorded *latest =
+  const RecordedEntry *latest =
       recording_entry(moment->recording, moment_last_assignment(moment, history->slot));
   g_autofree char *value = value_format(slot->type, latest->entry.value);
   GString *text = g_string_new(NULL);
@@ -218,7 +218,7 @@ static char *tell_history(const History *history)
   return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
-static char *tell_position(const Moment *moment, unsigned specials)
+static char *describe_position(const Moment *moment, unsigned specials)
 {
   const Recording *recording = moment->recording;
   const uint32_t *grid = recording->context.grid_size;
@@ -239,11 +239,10 @@ Derivation formula_derive(const Recording *recording, const Occurrence *fault, S
 {
   Moment moment = {recording, recording->memory->program, fault->thread, 0};
   for (; moment.before < recording->entries->len; moment.before++) {
-    const Recorded *recorded = recording_entry(recording, moment.before);
+    const RecordedEntry *recorded = recording_entry(recording, moment.before);
     if (recorded->thread == fault->thread && recorded->entry.site == fault->site &&
         recorded->entry.address == fault->address &&
-        (recorded->entry.fault > ACCESS_UNINITIALIZED ||
-         recorded->entry.kind == LOG_DIVISION_BY_ZERO))
+        (entry_has_bad_address(&recorded->entry) || recorded->entry.kind == LOG_DIVISION_BY_ZERO))
       break;
   }
   if (!value || moment.before == recording->entries->len)
@@ -251,6 +250,7 @@ Derivation formula_derive(const Recording *recording, const Occurrence *fault, S
   Sources sources = {0};
   find_sources(&moment, value, &sources);
   return (Derivation){.formula = write_formula(&moment, value, &sources.computed),
-                      .cause = sources.deciding.changes ? tell_history(&sources.deciding)
-                                                        : tell_position(&moment, sources.specials)};
+                      .cause = sources.deciding.changes
+                                   ? describe_history(&sources.deciding)
+                                   : describe_position(&moment, sources.specials)};
 }

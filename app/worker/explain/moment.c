@@ -25,7 +25,7 @@ static const struct {
 static int32_t last_entry(const Moment *moment, LogKind kind, Site site, uint32_t slot)
 {
   for (int32_t i = (int32_t)moment->before - 1; i >= 0; i--) {
-    const Recorded *recorded = recording_entry(moment->recording, i);
+    const RecordedEntry *recorded = recording_entry(moment->recording, i);
     if (recorded->thread == moment->thread && recorded->entry.kind == kind &&
         (site ? recorded->entry.site == site
               : program_op(moment->program, recorded->entry.site)->which == slot))
@@ -58,7 +58,7 @@ Site moment_core(const Moment *moment, Site site)
   for (int depth = 0; depth < MAX_DEPTH; depth++) {
     const Op *op = program_op(moment->program, site);
     Site inner =
-        op->code == OP_CAST && program_op(moment->program, op->a)->rep < REP_F32 ? op->a : 0;
+        op->code == OP_CAST && !rep_is_float(program_op(moment->program, op->a)->rep) ? op->a : 0;
     if (op->code == OP_GET && !program_slot(moment->program, op->which)->name)
       inner = only_value_of(moment, op->which);
     if (!inner)
@@ -111,7 +111,7 @@ static bool evaluate(const Moment *moment, Site site, int depth, int64_t *value)
   ScalarType type = rep_type(op->rep);
   int64_t a = 0;
   int64_t b = 0;
-  if (!site || op->rep >= REP_F32 || depth > MAX_DEPTH)
+  if (!site || rep_is_float(op->rep) || depth > MAX_DEPTH)
     return false;
   switch (op->code) {
   case OP_CONSTANT:
@@ -158,7 +158,7 @@ static bool append_name(const Moment *moment, GString *text, Site site)
   const Op *op = program_op(moment->program, site);
   int32_t load = op_is_access(op) ? last_entry(moment, LOG_LOAD, site, 0) : NONE;
   uint64_t address = load == NONE ? 0 : recording_entry(moment->recording, load)->entry.address;
-  const Watched *array = recording_array(moment->recording, address_array(address));
+  const RecordedArray *array = recording_array(moment->recording, address_array(address));
   if (op->code == OP_SPECIAL)
     g_string_append_printf(text, "%s.%c", specials[op->which / 3], 'x' + (op->which % 3));
   else if (op->code == OP_GET && program_slot(moment->program, op->which)->name)
@@ -176,7 +176,7 @@ static bool append(const Moment *moment, GString *text, Site site, bool with_val
 {
   site = moment_core(moment, site);
   const Op *op = program_op(moment->program, site);
-  if (op->code != OP_BINARY || op->rep >= REP_F32 || depth > MAX_DEPTH) {
+  if (op->code != OP_BINARY || rep_is_float(op->rep) || depth > MAX_DEPTH) {
     int64_t value = 0;
     if (!with_values && op->code != OP_CONSTANT)
       return append_name(moment, text, site);

@@ -1,26 +1,22 @@
-/* Runs a list of calls, replays it as often as it takes to tell causes from consequences and to
- * explain them, and writes the trace. */
+/* Turns a finished run into a trace. It replays the run as often as it takes to tell causes from
+ * consequences, to explain them, and to record the block that is best to view. */
 #pragma once
 
-#include "judge/result.h"
-#include "engine/execution.h"
+#include "judge/verdict.h"
 #include "protocol/request.h"
-#include "setup/setup.h"
 
 typedef struct {
-  Platform platform;
-  const GArray *calls;
+  Replayable run;
   Request request;
-  Expect expect;
-  const Setup *host_setup; /* of the host code that made the calls; NULL for a bare kernel */
-} Inquiry;
 
-/* The plan for the first run. */
-Plan inquiry_plan(Request request);
+  /* Of the host code that made the calls; NULL for a bare kernel. */
+  const HostLog *host_log;
+  const char *source;
+} ReportJob;
 
-/* Fills in launches, findings, outputs, detail and the verdict. `trace->run.file` must be set.
- * Takes over `first`, a finished run of the calls. */
-bool inquiry_conclude(const Inquiry *inquiry, Execution *first, Trace *trace, GError **error);
+/* The options for the first run. */
+RunOptions report_first_options(Request request);
 
-Evidence inquiry_evidence(const Execution *execution);
-Judgement inquiry_judge(const Execution *execution, Expect expect);
+/* Fills in launches, calls, findings, outputs, detail and the verdict. `trace->run.file` must be
+ * set. Takes over `first`, a finished run of the calls. */
+bool report_write(const ReportJob *job, Execution *first, Trace *trace, GError **error);

@@ -83,11 +83,22 @@ char *words_contents(const Cell *cell, ScalarType type)
     return words_range(summary_first(cell->summary), summary_last(cell->summary));
   case SUMMARY_SUM:
     return g_strdup_printf("a sum of %u inputs with gaps or repeats", summary_terms(cell->summary));
-  case SUMMARY_SPOILED:
+  case SUMMARY_TAINTED:
     return g_strdup("a value from a bad read");
   case SUMMARY_CONSTANT:
     return cell->value ? g_strdup_printf("the constant %s", value) : g_steal_pointer(&value);
   default:
     return g_strdup_printf("a value (%s) that is no plain sum of inputs", value);
   }
+}
+
+const char *words_number(Trace *trace, uint64_t number)
+{
+  g_autofree char *text = value_format_grouped(number);
+  return trace_keep(trace, text);
+}
+
+void words_append(Trace *trace, const char **text, const char *more)
+{
+  *text = *text ? trace_printf(trace, "%s %s", *text, more) : more;
 }

@@ -7,7 +7,13 @@
 char *words_threads(const ThreadSet *threads, const char *noun);
 char *words_lines(const Finding *finding);          /* "lines 26–28" */
 char *words_count(int64_t count, const char *noun); /* "1 read", "9 reads" */
-char *words_times(int64_t count);                   /* "once", "twice", "three times" */
+/* "1,048,576". It is kept by the trace. */
+const char *words_number(Trace *trace, uint64_t number);
+
+/* Adds a sentence to one of a finding's texts, which may be NULL. */
+void words_append(Trace *trace, const char **text, const char *more);
+
+char *words_times(int64_t count); /* "once", "twice", "three times" */
 
 /* "tree[3]", "tile[1][4]", "tree[4..7]"; a lone variable has no brackets. */
 char *words_cells(const Region *array, int64_t first, int64_t last);

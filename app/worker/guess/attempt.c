@@ -1,191 +1,267 @@
-/* Hands an entry to app/host, or plans and runs a bare kernel's calls. */
+/* Completes a plan to an invocation, and hands that to the engine or to the host's runtime. */
 #include "guess/attempt.h"
 
 #include "base/error.h"
+#include "engine/kernel-calls.h"
+#include "explain/describe.h"
 #include "explain/report.h"
+#include "guess/names.h"
 #include "host/native/as-written.h"
-#include "setup/expression.h"
 
-static bool find_sizes(const Setup *setup, BareKernel *bare, GError **error)
+#include <inttypes.h>
+
+/* The accesses are enough for a work-efficient scan of the largest input. */
+const Budget main_budget = {
+    .values = SETUP_MAX_N, .accesses = 300000000, .accesses_before_repeat = 20000000};
+
+typedef struct {
+  const RunContext *context;
+  const Plan *plan;
+  const Platform *platform;
+  Request request;
+  Invocation invocation; /* owns its arguments */
+  Attempt attempt;
+} PlanRun;
+
+static ArgumentOptions argument_options(const PlanRun *run)
 {
-  bare->n = bare->padded_n = setup->data.n;
-  if (setup->entry.pad &&
-      !expression_evaluate(setup->entry.pad, setup->data.n, &bare->padded_n, error))
+  return (ArgumentOptions){.given = run->context->setup->entry.arguments,
+                           .padded_n = run->invocation.padded_n,
+                           .other_numbers = run->plan->other_numbers,
+                           .has_own_launch = run->invocation.launch.block != NULL};
+}
+
+static bool build_arguments(PlanRun *run, GError **error)
+{
+  ArgumentOptions options = argument_options(run);
+  run->invocation.arguments = arguments_build(run->plan->entry, &options, error);
+  return run->invocation.arguments != NULL;
+}
+
+static const char *write_launch_part(Trace *trace, GuessKind kind, const char *given,
+                                     const char *used)
+{
+  if (!given)
+    trace_add_guess(trace, (Guess){.kind = kind, .value = used});
+  return trace_keep(trace, used);
+}
+
+static bool complete_launch(PlanRun *run, GError **error)
+{
+  const RunContext *context = run->context;
+  LaunchQuestion question = {&context->cpu, run->plan->entry, context->setup->source.text,
+                             &run->invocation, argument_options(run)};
+  const LaunchOptions *launch = launch_search(&question, &context->compiled->launch, error);
+  if (!launch)
     return false;
-  if (bare->n >= 1 && bare->padded_n >= bare->n && bare->padded_n <= SETUP_MAX_N)
-    return true;
-  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
-              "n can be from 1 to %d, and the padded size from n to that.", SETUP_MAX_N);
-  return false;
+  Trace *trace = run->attempt.trace;
+  const LaunchOptions *given = &run->invocation.launch;
+  trace->run.grid = write_launch_part(trace, GUESS_GRID, given->grid, launch->grid);
+  trace->run.block = write_launch_part(trace, GUESS_BLOCK, given->block, launch->block);
+  trace->run.shared = write_launch_part(trace, GUESS_SHARED, given->shared, launch->shared);
+  run->invocation.launch = *launch;
+  return true;
 }
 
-static GArray *plan_bare_kernel(const Bench *bench, const Kernel *kernel, const Setup *setup,
-                                Trace *trace, GError **error)
+static bool run_kernel(PlanRun *run, GError **error)
 {
-  Compiled *compiled = bench->compiled;
-  BareKernel bare = {.program = compiled->program, .setup = setup};
-  bare.kernel = kernel ? kernel : bare_kernel_choose(compiled->program, setup, error);
-  if (!bare.kernel || !find_sizes(setup, &bare, error))
-    return NULL;
-  if (bare.kernel->refusal) {
-    g_propagate_error(error, g_error_copy(bare.kernel->refusal));
-    return NULL;
+  const Kernel *kernel = run->plan->entry->kernel;
+  if (kernel->refusal) {
+    g_propagate_error(error, g_error_copy(kernel->refusal));
+    return false;
   }
-  const LaunchShape *shape =
-      compiled_shape(compiled, bench->cpu, bench->platform.model, &bare, error);
-  g_autoptr(GString) roles = g_string_new(NULL);
-  GArray *calls = shape ? bare_kernel_calls(&bare, shape, roles, error) : NULL;
+  if (!build_arguments(run, error) || !complete_launch(run, error))
+    return false;
+  g_autoptr(GArray) calls = kernel_calls(run->platform->program, kernel, &run->invocation, error);
   if (!calls)
-    return NULL;
-  Run *run = &trace->run;
-  run->entry = trace_keep(trace, bare.kernel->name);
-  run->n = bare.n;
-  run->padded_n = bare.padded_n;
-  run->grid = trace_keep(trace, shape->grid);
-  run->block = trace_keep(trace, shape->block);
-  run->shared = trace_keep(trace, shape->shared);
-  run->arguments = trace_keep(trace, roles->str);
-  return calls;
+    return false;
+  if (run->request.record == RECORD_AS_WRITTEN)
+    return as_written_run(run->context->setup, calls, run->attempt.trace, error);
+
+  ReportJob job = {.run = {*run->platform, calls, run->invocation.data.expect},
+                   .request = run->request};
+  RunOptions options = report_first_options(run->request);
+  Execution *execution = execution_run(run->platform, &options, calls, error);
+  return execution && report_write(&job, execution, run->attempt.trace, error);
 }
 
-static void list_entries(const Compiled *compiled, Trace *trace)
+/* NVIDIA's samples allocate their block sums in a function of their own, which main calls first. */
+static const HostFunction *find_set_up(const Candidate *entry)
 {
-  g_autofree char *kernels = bare_kernel_names(compiled->program);
-  g_autoptr(GString) entries = g_string_new(NULL);
-  for (unsigned i = 0; compiled->host && i < compiled->host->entries->len; i++) {
-    const HostEntry *entry = g_ptr_array_index(compiled->host->entries, i);
-    if (entry->parameters || host_entry_is_main(entry))
-      g_string_append_printf(entries, "%s%s", entries->len ? ", " : "", entry->name);
+  const GArray *allocators = entry->host->allocators;
+  for (unsigned i = 0; entry->kind == ENTRY_FUNCTION && i < allocators->len; i++)
+    if (name_suggests(g_array_index(allocators, HostFunction, i).name, HINT_SETS_UP))
+      return &g_array_index(allocators, HostFunction, i);
+  return NULL;
+}
+
+static bool revise_arguments(GArray *arguments, const Session *session)
+{
+  ArrayUse uses[WIRE_MAX_ARGUMENTS];
+  for (unsigned i = 0; i < WIRE_MAX_ARGUMENTS; i++) {
+    const ProvidedArgument *provided = &session->provided[i];
+    uses[i] = (ArrayUse){provided->is_used_on_host, provided->buffer && provided->buffer->is_used};
   }
-  trace->run.kernels = *kernels ? trace_keep(trace, kernels) : NULL;
-  trace->run.entries =
-      trace_printf(trace, "%s%s%s", entries->str, entries->len && *kernels ? ", " : "", kernels);
+  return arguments && arguments_revise(arguments, uses);
 }
 
-/* An error that lists the kernels to choose from also lists the host code. */
-static void offer_entries(const Trace *trace, GError *error)
+/* What the link lacks may be what was left out of the source. */
+static void mention_left_out(const GArray *notes, GError *error)
 {
-  const char *kernels = trace->run.kernels;
-  if (!kernels || error->domain != UPSWEEP_ERROR)
-    return;
-  g_autoptr(GString) message = g_string_new(error->message);
-  g_autofree char *choice = g_strdup_printf("--entry: %s.", kernels);
-  if (g_str_has_suffix(message->str, choice))
-    g_string_printf(message, "%.*s--entry: %s.", (int)(message->len - strlen(choice)),
-                    error->message, trace->run.entries);
-  if (error->code == UPSWEEP_ERROR_PERMISSION || error->code == UPSWEEP_ERROR_NO_SANDBOX)
-    g_string_append_printf(message, "\nKernels: %s", kernels);
-  g_free(error->message);
-  error->message = g_strdup(message->str);
-}
-
-static void add_if_other_scan(GString *others, const char *name, const Trace *trace)
-{
-  if (program_name_score(name) > 0 && !g_str_equal(name, trace->run.entry))
-    g_string_append_printf(others, "%s%s", others->len ? ", " : "", name);
-}
-
-/* A verdict on one kernel or function must not be taken for one on the file. */
-static void note_other_scans(const Compiled *compiled, Trace *trace)
-{
-  g_autoptr(GString) others = g_string_new(NULL);
-  const GPtrArray *kernels = compiled->program->kernels;
-  for (unsigned i = 0; trace->run.entry_kind == ENTRY_KERNEL && i < kernels->len; i++)
-    add_if_other_scan(others, ((Kernel *)kernels->pdata[i])->name, trace);
-  for (unsigned i = 0; trace->run.entry_kind == ENTRY_FUNCTION && i < compiled->host->entries->len;
-       i++) {
-    const HostEntry *entry = compiled->host->entries->pdata[i];
-    if (entry->is_outermost && host_entry_takes_array(entry))
-      add_if_other_scan(others, entry->name, trace);
+  for (unsigned i = 0; i < notes->len; i++) {
+    g_autofree char *line = note_describe_build(&g_array_index(notes, Note, i));
+    error_append_line(error, line);
   }
-  if (others->len)
-    trace_add_note(trace, "Only %s is run. Other entries: %s.", trace->run.entry, others->str);
 }
 
-static bool run_host_code(const Bench *bench, Target target, const Setup *setup, Request request,
-                          Attempt *attempt)
+static bool run_session(PlanRun *run, const HostJob *job, GError **error)
 {
-  Compiled *compiled = bench->compiled;
-  HostEntry *entry = target.host;
-  Trace *trace = attempt->trace;
-  GError **error = &attempt->error;
-  if (request.record == RECORD_AS_WRITTEN && host_entry_is_main(entry))
-    return as_written_run(setup, NULL, trace, error);
-  if (request.record == RECORD_AS_WRITTEN) {
+  Compiled *compiled = run->context->compiled;
+  unsigned sources = compiled->host->headers->len;
+  g_autoptr(Session) session = NULL;
+  do {
+    g_clear_pointer(&session, session_free);
+    session = host_run(job, run->attempt.trace, error);
+  } while (session && revise_arguments(run->invocation.arguments, session));
+  if (compiled->host->headers->len != sources) /* the link took in more */
+    compiled_watch_headers(compiled);
+  if (!session && job->entry->error)
+    mention_left_out(compiled->notes, *error);
+  if (!session)
+    return false;
+  run->attempt.interruption = session->interruption;
+  return host_report(job, session, error);
+}
+
+static bool run_host_code(PlanRun *run, GError **error)
+{
+  const Setup *setup = run->context->setup;
+  const Candidate *entry = run->plan->entry;
+  HostCode *code = run->context->compiled->host;
+  Invocation *invocation = &run->invocation;
+  bool is_main = entry->kind == ENTRY_MAIN;
+  if (run->request.record == RECORD_AS_WRITTEN && is_main)
+    return as_written_run(setup, NULL, run->attempt.trace, error);
+  if (run->request.record == RECORD_AS_WRITTEN) {
     g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
                 "Only main or a kernel can run as written, and %s is neither.", entry->name);
     return false;
   }
-  BareKernel sizes = {.n = setup->data.n, .padded_n = setup->data.n};
-  if (!host_entry_is_main(entry) && !find_sizes(setup, &sizes, error))
+
+  Spawn spawn = {0};
+  if (!sandbox_decide(setup, &spawn, error) || (!is_main && !build_arguments(run, error)))
     return false;
-  trace->run.n = sizes.n;
-  trace->run.padded_n = sizes.padded_n;
-  unsigned sources = compiled->host->headers->len;
-  HostJob job = {&bench->platform, compiled->host, entry, setup, request, target.is_hurried};
-  bool ok = host_run(&job, trace, &attempt->setback, error);
-  if (!ok && entry->error && compiled->notes) { /* what it lacks may be what was left out */
-    g_autofree char *message = (*error)->message;
-    (*error)->message = g_strconcat(message, "\n", compiled->notes, NULL);
-  }
-  if (ok && !host_entry_is_main(entry))
-    trace_qualify_first_error(
-        trace,
-        "The call of %s is our guess: if it needs other arguments, or something "
-        "set up first, give those or a main.",
-        entry->name);
-  if (compiled->host->headers->len != sources) /* the link took in more */
-    compiled_watch_headers(compiled);
-  return ok;
+  invocation->budget = run->plan->has_budget ? &main_budget : NULL;
+  invocation->program_arguments =
+      run->plan->program_arguments ? run->plan->program_arguments : setup->entry.program_arguments;
+  if (is_main && code->takes_size && !invocation->program_arguments)
+    invocation->program_arguments = "{n}";
+  if (is_main && !code->reads_standard_input &&
+      (invocation->data.input || setup->entry.pad || setup->entry.arguments))
+    trace_add_note(run->attempt.trace, (Note){.kind = NOTE_MAIN_MAKES_INPUT});
+
+  HostJob job = {run->platform,      &setup->source,     code,       entry->host,
+                 find_set_up(entry), spawn.is_sandboxed, invocation, run->request};
+  return run_session(run, &job, error);
 }
 
-static bool run_kernel(const Bench *bench, const Kernel *kernel, const Setup *setup,
-                       Request request, Trace *trace, GError **error)
+/* A verdict on one kernel or function must not be taken for one on the whole file. */
+static void write_entries(const PlanRun *run)
 {
-  const Platform *platform = &bench->platform;
-  const HostCode *host = bench->compiled->host;
-  if (host && !host->module && (!setup->entry.name || g_str_equal(setup->entry.name, "main"))) {
-    g_propagate_error(error, g_error_copy(host->error));
-    return false;
+  Trace *trace = run->attempt.trace;
+  const GArray *candidates = run->context->compiled->candidates;
+  bool is_ours = !run->context->setup->entry.name && run->request.record != RECORD_AS_WRITTEN;
+  bool has_other_scans = false;
+  for (unsigned i = 0; i < candidates->len; i++) {
+    const Candidate *candidate = candidates_at(candidates, i);
+    EntryPoint row = {trace_keep(trace, candidate->name), candidate->kind,
+                      is_ours && candidate_is_other_scan(candidate, run->plan->entry)};
+    has_other_scans |= row.is_other_scan;
+    if (candidate_is_offered(candidate))
+      g_array_append_val(trace->entries, row);
   }
-
-  g_autoptr(GArray) calls = plan_bare_kernel(bench, kernel, setup, trace, error);
-  if (!calls)
-    return false;
-  if (request.record == RECORD_AS_WRITTEN)
-    return as_written_run(setup, calls, trace, error);
-  Inquiry inquiry = {
-      .platform = *platform, .calls = calls, .request = request, .expect = setup->data.expect};
-  Plan plan = inquiry_plan(request);
-  Execution *execution = execution_run(platform, &plan, calls, error);
-  if (!execution || !inquiry_conclude(&inquiry, execution, trace, error))
-    return false;
-
-  if (!setup->launch.block)
-    trace_qualify_first_error(trace, "The block size, %s, is our guess: set it if yours differs.",
-                              trace->run.block);
-  return true;
+  if (has_other_scans)
+    trace_add_note(trace, (Note){.kind = NOTE_OTHER_SCANS});
 }
 
-Attempt attempt_run(const Bench *bench, Target target, const Setup *setup, Request request)
+static void write_arguments(const PlanRun *run)
 {
-  Attempt attempt = {.trace = trace_new()};
-  Trace *trace = attempt.trace;
-  trace->run.file = trace_keep(trace, setup->source.file);
-  trace->run.device = bench->platform.device->kind;
-  trace->run.device_name = trace_keep(trace, bench->platform.device->name);
-  trace->run.notes = trace_keep(trace, bench->compiled->notes);
-  list_entries(bench->compiled, trace);
-  bool has_run = target.host
-                     ? run_host_code(bench, target, setup, request, &attempt)
-                     : run_kernel(bench, target.kernel, setup, request, trace, &attempt.error);
-  if (has_run && !setup->entry.name && request.record != RECORD_AS_WRITTEN)
-    note_other_scans(bench->compiled, trace);
-  if (has_run)
-    return attempt;
-  offer_entries(trace, attempt.error);
-  trace_unref(trace);
-  return (Attempt){.error = attempt.error};
+  Trace *trace = run->attempt.trace;
+  const Plan *plan = run->plan;
+  GStrv given = run->context->setup->entry.arguments;
+  Roles roles;
+  if (!run->invocation.arguments || !roles_guess(plan->entry, given, &roles, NULL))
+    return;
+  for (unsigned i = 0; i < run->invocation.arguments->len; i++) {
+    Argument argument = *invocation_argument(&run->invocation, i);
+    argument.name = trace_keep(trace, argument.name);
+    g_array_append_val(trace->arguments, argument);
+    if (argument_is_unknown(plan->entry, i, &roles, given))
+      trace_add_guess(trace, (Guess){GUESS_ARGUMENT, argument.name, plan->other_numbers});
+  }
+}
+
+static void write_plan(const PlanRun *run)
+{
+  Trace *trace = run->attempt.trace;
+  const Plan *plan = run->plan;
+  write_entries(run);
+  write_arguments(run);
+  if (!run->context->setup->entry.name)
+    trace_add_guess(trace, (Guess){.kind = GUESS_ENTRY, .value = plan->entry->name});
+  if (plan->program_arguments)
+    trace_add_guess(trace,
+                    (Guess){.kind = GUESS_PROGRAM_ARGUMENTS, .value = plan->program_arguments});
+  if (plan->padding)
+    trace_add_guess(trace,
+                    (Guess){.kind = plan->pads_to_power_of_two ? GUESS_PAD_AT_LEAST : GUESS_PAD_TO,
+                            .value = trace_printf(trace, "%" PRId64, plan->padding)});
+  describe_guesses(trace);
+}
+
+static Attempt run_plan(PlanRun run)
+{
+  const Setup *setup = run.context->setup;
+  const Candidate *entry = run.plan->entry;
+  const GArray *notes = run.context->compiled->notes;
+  GError *error = NULL;
+  if (!plan_padded_n(run.plan, &setup->entry, run.invocation.data.n, &run.invocation.padded_n,
+                     &error))
+    return (Attempt){.error = error};
+
+  Trace *trace = run.attempt.trace = trace_new();
+  trace->run = (Run){.file = trace_keep(trace, setup->source.file),
+                     .entry = trace_keep(trace, entry->name),
+                     .entry_kind = entry->kind,
+                     .device = run.platform->device->kind,
+                     .device_name = trace_keep(trace, run.platform->device->name),
+                     .n = run.invocation.data.n,
+                     .padded_n = run.invocation.padded_n};
+  for (unsigned i = 0; i < notes->len; i++)
+    trace_add_note(trace, g_array_index(notes, Note, i));
+
+  if (entry->kind == ENTRY_KERNEL ? run_kernel(&run, &error) : run_host_code(&run, &error)) {
+    write_plan(&run);
+  } else {
+    trace_unref(trace);
+    run.attempt = (Attempt){.error = error};
+  }
+  g_clear_pointer(&run.invocation.arguments, g_array_unref);
+  return run.attempt;
+}
+
+Attempt attempt_run(const RunContext *context, const Plan *plan, Request request)
+{
+  const Setup *setup = context->setup;
+  return run_plan((PlanRun){context, plan, &context->platform, request,
+                            .invocation = {.data = setup->data, .launch = setup->launch}});
+}
+
+Attempt attempt_trial(const RunContext *context, const Plan *plan)
+{
+  Request request = {.record = RECORD_OUTCOME, .launch = NONE};
+  ScanData data = {.n = SETUP_DEFAULT_N, .expect = context->setup->data.expect};
+  return run_plan((PlanRun){context, plan, &context->cpu, request, .invocation = {.data = data}});
 }
 
 void attempt_clear(Attempt *attempt)

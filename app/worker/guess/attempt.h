@@ -1,41 +1,33 @@
-/* One run of one entry, from the compiled source to the trace. */
+/* One run of one plan, from the compiled source to the trace. */
 #pragma once
 
 #include "guess/compiled.h"
 #include "host/host-run.h"
 
+/* For a main that the user did not name. */
+extern const Budget main_budget;
+
 /* What stays the same from one attempt at a source to the next. */
 typedef struct {
-  Platform platform;
-  Device *cpu; /* for guesses */
+  const Setup *setup;
   Compiled *compiled;
-} Bench;
-
-/* Host code, or a kernel; with neither, the kernel that the setup names or suggests. */
-typedef struct {
-  HostEntry *host;
-  const Kernel *kernel;
-  bool is_hurried; /* a main that may be cut short: see host/hurry.h */
-} Target;
-
-static inline bool target_is_main(Target target)
-{
-  return target.host && host_entry_is_main(target.host);
-}
-
-/* Only for one that has host code or a kernel. */
-static inline const char *target_name(Target target)
-{
-  return target.host ? target.host->name : target.kernel->name;
-}
+  Platform platform; /* the user's device */
+  Platform cpu;      /* for trials */
+} RunContext;
 
 /* It has a trace, or else the error that kept it from running at all. */
 typedef struct {
   Trace *trace;
   GError *error;
-  Setback setback;
+  Interruption interruption; /* its strings are the trace's */
 } Attempt;
 
-Attempt attempt_run(const Bench *bench, Target target, const Setup *setup, Request request);
+/* On the user's device, with the user's data and launch. */
+Attempt attempt_run(const RunContext *context, const Plan *plan, Request request);
+
+/* On the CPU, at the default size and input, and with no launch given: so that the choice of a plan
+ * doesn't depend on those. */
+Attempt attempt_trial(const RunContext *context, const Plan *plan);
+
 void attempt_clear(Attempt *attempt);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)

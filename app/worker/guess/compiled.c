@@ -2,7 +2,7 @@
 #include "guess/compiled.h"
 
 #include "compile/clang.h"
-#include "guess/launch.h"
+#include "guess/launch-search.h"
 #include "guess/plans.h"
 #include "guess/salvage.h"
 
@@ -11,32 +11,32 @@
 /* The search for fixes goes back and forth between a few texts. */
 enum { KEPT_PROGRAMS = 3 };
 
-static void compiled_free(const Shelf *shelf, Compiled *compiled)
+static void compiled_free(const CompiledCache *cache, Compiled *compiled)
 {
   for (DeviceChoice kind = DEVICE_CPU; kind <= DEVICE_CUDA; kind++) {
     GHashTableIter iterator;
     void *code = NULL;
     g_hash_table_iter_init(&iterator, compiled->codes[kind]);
     while (g_hash_table_iter_next(&iterator, NULL, &code))
-      shelf->devices[kind]->unload(code);
+      cache->devices[kind]->unload(code);
     g_hash_table_unref(compiled->codes[kind]);
   }
-  g_clear_pointer(&compiled->detour, detour_free);
+  note_clear(&compiled->fallback.why);
+  g_array_unref(compiled->candidates);
   g_clear_pointer(&compiled->host, host_code_free);
   program_free(compiled->program);
-  launch_shape_clear(&compiled->shape);
+  launch_cache_clear(&compiled->launch);
   g_clear_error(&compiled->loss);
-  g_free(compiled->notes);
-  g_free(compiled->shape_key);
+  g_array_unref(compiled->notes);
   g_free(compiled->header_stamps);
   g_free(compiled->key);
   g_free(compiled);
 }
 
-void shelf_clear(Shelf *shelf)
+void compiled_cache_clear(CompiledCache *cache)
 {
-  while (shelf->compiled.length)
-    compiled_free(shelf, g_queue_pop_head(&shelf->compiled));
+  while (cache->compiled.length)
+    compiled_free(cache, g_queue_pop_head(&cache->compiled));
 }
 
 static void add_to_key(GString *key, const char *text)
@@ -76,29 +76,26 @@ void compiled_watch_headers(Compiled *compiled)
   compiled->header_stamps = stamp_headers(compiled, compiled->started);
 }
 
-static void *compile_host_side(void *setup)
+static void *compile_host_side(void *source)
 {
-  return host_code_compile(setup);
+  return host_code_compile(source);
 }
 
 /* The two sides are compiled at once. */
-static Compiled *compile(const Setup *setup, GError **error)
+static Compiled *compile(const Source *source, const char *entry, GError **error)
 {
   int64_t started = g_get_real_time();
-  GThread *thread = host_code_may_exist(setup) && clang_prelude_directory()
-                        ? g_thread_new("host", compile_host_side, (void *)setup)
+  GThread *thread = host_code_may_exist(source) && clang_prelude_directory()
+                        ? g_thread_new("host", compile_host_side, (void *)source)
                         : NULL;
   Salvage salvage = {0};
-  bool has_compiled = salvage_compile(setup, &salvage, error);
+  bool has_compiled = salvage_compile(source, entry, &salvage, error);
   g_autoptr(HostCode) host = thread ? g_thread_join(thread) : NULL;
   if (!has_compiled)
     return NULL;
-  if (host && salvage.notes) {
-    Setup rest = *setup;
-    rest.source.text = salvage.source;
-    rest.source.include_directories = salvage.include_directories;
+  if (host && salvage.notes->len) {
     host_code_free(host);
-    host = host_code_compile(&rest);
+    host = host_code_compile(&salvage.source);
   }
   Compiled *compiled = g_new(Compiled, 1);
   *compiled = (Compiled){.started = started,
@@ -106,63 +103,39 @@ static Compiled *compile(const Setup *setup, GError **error)
                          .notes = g_steal_pointer(&salvage.notes),
                          .loss = g_steal_pointer(&salvage.loss),
                          .host = g_steal_pointer(&host)};
+  compiled->candidates = candidates_list(compiled->program, compiled->host);
   salvage_clear(&salvage);
   compiled_watch_headers(compiled);
   return compiled;
 }
 
-Compiled *shelf_find(Shelf *shelf, const Setup *setup, GError **error)
+Compiled *compiled_cache_find(CompiledCache *cache, const Source *source, const char *entry,
+                              GError **error)
 {
   g_autoptr(GString) key = g_string_new(NULL);
-  add_list_to_key(key, (char *[]){setup->source.file, setup->source.text, NULL});
-  add_to_key(key, setup->source.directory);
-  add_to_key(key, setup->entry.name);
-  add_list_to_key(key, setup->source.include_directories);
-  add_list_to_key(key, setup->source.defines);
-  for (GList *link = shelf->compiled.head; link; link = link->next) {
+  add_list_to_key(key, (char *[]){source->file, source->text, NULL});
+  add_to_key(key, source->directory);
+  add_to_key(key, entry);
+  add_list_to_key(key, source->include_directories);
+  add_list_to_key(key, source->defines);
+  for (GList *link = cache->compiled.head; link; link = link->next) {
     Compiled *compiled = link->data;
     g_autofree char *stamps = stamp_headers(compiled, INT64_MAX);
     if (g_str_equal(compiled->key, key->str) && g_str_equal(compiled->header_stamps, stamps)) {
-      g_queue_unlink(&shelf->compiled, link);
-      g_queue_push_head_link(&shelf->compiled, link);
+      g_queue_unlink(&cache->compiled, link);
+      g_queue_push_head_link(&cache->compiled, link);
       return compiled;
     }
   }
 
-  Compiled *compiled = compile(setup, error);
+  Compiled *compiled = compile(source, entry, error);
   if (!compiled)
     return NULL;
   compiled->key = g_strdup(key->str);
   for (DeviceChoice kind = DEVICE_CPU; kind <= DEVICE_CUDA; kind++)
     compiled->codes[kind] = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  g_queue_push_head(&shelf->compiled, compiled);
-  if (shelf->compiled.length > KEPT_PROGRAMS)
-    compiled_free(shelf, g_queue_pop_tail(&shelf->compiled));
+  g_queue_push_head(&cache->compiled, compiled);
+  if (cache->compiled.length > KEPT_PROGRAMS)
+    compiled_free(cache, g_queue_pop_tail(&cache->compiled));
   return compiled;
-}
-
-/* Guesses are made on the CPU, and hold for all sizes up to the same power of two. */
-const LaunchShape *compiled_shape(Compiled *compiled, Device *cpu, const GpuModel *model,
-                                  const BareKernel *bare, GError **error)
-{
-  const Setup *setup = bare->setup;
-  g_autoptr(GString) key = g_string_new(model->id);
-  bool is_fixed = setup->launch.block && !strchr(setup->launch.block, 'n');
-  g_string_append_printf(key, " %d %" G_GINT64_FORMAT " ", setup->data.expect,
-                         is_fixed ? bare->padded_n : g_bit_storage(bare->padded_n - 1));
-  add_to_key(key, bare->kernel->symbol);
-  add_to_key(key, setup->launch.grid);
-  add_to_key(key, setup->launch.block);
-  add_to_key(key, setup->launch.shared);
-  add_list_to_key(key, setup->entry.arguments);
-  if (g_strcmp0(compiled->shape_key, key->str) == 0)
-    return &compiled->shape;
-
-  g_clear_pointer(&compiled->shape_key, g_free);
-  launch_shape_clear(&compiled->shape);
-  Platform platform = {cpu, compiled->program, model, compiled->codes[DEVICE_CPU]};
-  if (!shape_guess(&platform, bare, &compiled->shape, error))
-    return NULL;
-  compiled->shape_key = g_strdup(key->str);
-  return &compiled->shape;
 }

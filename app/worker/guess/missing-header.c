@@ -7,14 +7,14 @@
 
 enum { MAX_FOLDERS_UP = 3 };
 
-static void add_include_directory(Setup *setup, const char *folder)
+static void add_include_directory(Source *source, const char *folder)
 {
   g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-  if (setup->source.include_directories)
-    g_strv_builder_addv(folders, (const char **)setup->source.include_directories);
+  if (source->include_directories)
+    g_strv_builder_addv(folders, (const char **)source->include_directories);
   g_strv_builder_add(folders, folder);
-  g_strfreev(setup->source.include_directories);
-  setup->source.include_directories = g_strv_builder_end(folders);
+  g_strfreev(source->include_directories);
+  source->include_directories = g_strv_builder_end(folders);
 }
 
 static bool holds(const char *folder, const char *name, GFileTest test)
@@ -48,11 +48,12 @@ static char *find_nearby(const char *directory, const char *header)
 }
 
 /* Each has a folder of its own, so that it stands in only where it is asked for. */
-static bool write_header(Setup *setup, const char *name, const char *contents)
+static bool write_header(Source *source, const char *name, const char *contents)
 {
   g_autofree char *both = g_strconcat(name, "\n", contents, NULL);
   g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, both, -1);
   g_autofree char *own = g_build_filename(g_get_user_cache_dir(), "upsweep-empty", hash, NULL);
+  /* Four levels down, so that a name such as "../../x.h" stays inside its own folder. */
   g_autofree char *folder = g_build_filename(own, "for", "names", "that", "climb", NULL);
   g_autofree char *path = g_canonicalize_filename(name, folder);
   g_autofree char *parent = g_path_get_dirname(path);
@@ -62,7 +63,7 @@ static bool write_header(Setup *setup, const char *name, const char *contents)
   if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
       !g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL))
     return false;
-  add_include_directory(setup, folder);
+  add_include_directory(source, folder);
   return true;
 }
 
@@ -77,33 +78,20 @@ static char *our_header_for(const char *header)
   return is_ours ? g_steal_pointer(&base) : NULL;
 }
 
-Supplied stand_in_supply(Setup *setup, const char *header, GString *note)
+Note missing_header_supply(Source *source, const char *header)
 {
   if (g_path_is_absolute(header))
-    return SUPPLIED_NOT;
+    return (Note){0};
   g_autofree char *ours = our_header_for(header);
   g_autofree char *nearby =
-      setup->source.directory && !ours ? find_nearby(setup->source.directory, header) : NULL;
+      source->directory && !ours ? find_nearby(source->directory, header) : NULL;
   if (nearby) {
-    add_include_directory(setup, nearby);
-    g_string_append_printf(note, "the header %s is taken from %s", header, nearby);
-    return SUPPLIED_NEARBY;
+    add_include_directory(source, nearby);
+    return note_copy((Note){.kind = NOTE_HEADER_NEARBY, .subject = header, .detail = nearby});
   }
   g_autofree char *contents = ours ? g_strdup_printf("#include <%s>\n", ours) : g_strdup("");
-  if (!write_header(setup, header, contents))
-    return SUPPLIED_NOT;
-  g_string_append_printf(note, "the header %s is missing, and %s", header,
-                         ours ? "our stand-in is used" : "is taken as empty");
-  return ours ? SUPPLIED_OURS : SUPPLIED_EMPTY;
-}
-
-bool stand_in_is_to_blame(const char *complaint)
-{
-  return g_regex_match_simple(
-      "in (namespace )?'(thrust|cub|cuda|cooperative_groups|cudaDeviceProp)\\b|"
-      "for call to '(thrust|cub)::|"
-      "(identifier|type name|template named) '(cuda(DevAttr|Graph|Tex|Surf|Occupancy|MemPool|Func|"
-      "Stream(Begin|End|Attr)|Channel|Array|Bind|Launch[A-Z])|cu(rand|blas)|nvtx|texture'|_*half)|"
-      "cannot jump from this goto|'\\w+_s'",
-      complaint, G_REGEX_RAW, 0);
+  if (!write_header(source, header, contents))
+    return (Note){0};
+  return note_copy(
+      (Note){.kind = ours ? NOTE_HEADER_STAND_IN : NOTE_HEADER_EMPTY, .subject = header});
 }

@@ -4,11 +4,6 @@
 
 #include "setup/setup.h"
 
-typedef enum { SUPPLIED_NOT, SUPPLIED_NEARBY, SUPPLIED_OURS, SUPPLIED_EMPTY } Supplied;
-
-/* Adds a folder to the setup's include directories. `note` gets what was done, as a clause. */
-Supplied stand_in_supply(Setup *setup, const char *header, GString *note);
-
-/* Whether clang's complaint is about a part of the toolkit that our headers lack, or about
- * something that only another compiler allows: so, no fault of the user's. */
-bool stand_in_is_to_blame(const char *complaint);
+/* Adds a folder to the source's include directories, and returns a note on it, which the caller
+ * must clear. Its kind is NOTE_NONE if the header can't be supplied. */
+Note missing_header_supply(Source *source, const char *header);

@@ -1,215 +1,171 @@
-/* Lists arguments for main, paddings, and the other entries by how much they look like the scan. */
+/* Ranks arguments for main, values for numbers, paddings, and the other entries. */
 #include "guess/plans.h"
 
-#include "guess/roles.h"
-#include "host/cudart/wrapper.h"
+#include "base/error.h"
+#include "guess/arguments.h"
+#include "guess/names.h"
+#include "guess/obstacle.h"
+#include "setup/expression.h"
+#include "setup/host-setup.h"
 
-#include <inttypes.h>
+enum { MAX_OTHER_ENTRIES = 8 }; /* of each kind */
 
-enum { MAX_OTHER_ENTRIES = 8 };
-
-void detour_free(Detour *detour)
+bool plan_first(const GArray *candidates, const Setup *setup, Plan *plan, GError **error)
 {
-  g_free(detour->program_arguments);
-  g_free(detour->pad);
-  g_strfreev(detour->arguments);
-  g_free(detour->note);
-  g_free(detour);
+  const Candidate *entry = candidates_choose(candidates, setup, error);
+  *plan = (Plan){.entry = entry,
+                 .has_budget = entry && entry->kind == ENTRY_MAIN && !setup->entry.name};
+  return entry != NULL;
 }
 
-Setup detour_apply(const Detour *detour, const Setup *setup)
+/* An error counts as an answer only from an entry that is named like a scan. */
+static Plan plan_for(const Candidate *entry)
 {
-  Setup changed = *setup;
-  if (detour->program_arguments)
-    changed.entry.program_arguments = detour->program_arguments;
-  if (detour->pad)
-    changed.entry.pad = detour->pad;
-  if (detour->arguments)
-    changed.entry.arguments = detour->arguments;
-  return changed;
-}
-
-static Detour *add(GPtrArray *detours, Target target, char *note)
-{
-  Detour *detour = g_new(Detour, 1);
-  *detour =
-      (Detour){.target = target,
-               .proof = program_name_score(target_name(target)) > 0 ? PROOF_FAULT : PROOF_JUDGED};
-  detour->note = note;
-  g_ptr_array_add(detours, detour);
-  return detour;
+  return (Plan){.entry = entry,
+                .acceptance = name_scan_score(entry->name) > 0 ? ACCEPT_ERROR : ACCEPT_VERDICT};
 }
 
 /* A size, perhaps with a block size or a count of runs after it. */
-static void add_arguments(GPtrArray *detours, Target target)
+static void add_program_arguments(GArray *plans, const Plan *first)
 {
   static const char *const usual[] = {"{n}", "{n} 32", "{n} 32 1", "8", "8 32", "1024", "1024 256"};
   for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
-    Detour *detour =
-        add(detours, target, g_strdup_printf("it is run with the arguments %s", usual[i]));
-    detour->program_arguments = g_strdup(usual[i]);
-    detour->proof = PROOF_FAULT;
+    Plan plan = {.entry = first->entry,
+                 .has_budget = first->has_budget,
+                 .program_arguments = usual[i],
+                 .acceptance = ACCEPT_ERROR};
+    g_array_append_val(plans, plan);
   }
 }
 
-static void add_padding(GPtrArray *detours, Target target, int64_t least, bool is_exact)
+static void add_padding(GArray *plans, const Candidate *entry, int64_t least, bool to_power_of_two)
 {
-  char *note = g_strdup_printf("its input is padded with zeros to %s%" PRId64,
-                               is_exact ? "" : "at least ", least);
-  add(detours, target, note)->pad =
-      g_strdup_printf("max(%s, %" PRId64 ")", is_exact ? "n" : "pow2(n)", least);
+  Plan plan = plan_for(entry);
+  plan.padding = least;
+  plan.pads_to_power_of_two = to_power_of_two;
+  g_array_append_val(plans, plan);
 }
 
-/* Wrappers that insist on whole blocks or tiles. */
-static void add_usual_paddings(GPtrArray *detours, Target target)
+static bool has_unknown_number(const Candidate *entry)
 {
-  add_padding(detours, target, 1024, false);
-  add_padding(detours, target, 8192, false);
-}
-
-/* False for main, and for a function whose arguments we can't make up. */
-static bool find_roles(const Setup *setup, Target target, Kernel *signature, Roles *roles)
-{
-  *signature =
-      (Kernel){.name = target_name(target),
-               .parameters = target.host ? target.host->parameters : target.kernel->parameters};
-  return signature->parameters && roles_guess(signature, setup, roles, NULL) &&
-         roles->input != NONE;
-}
-
-/* Gives one value to every number that has no usual one. */
-static void add_numbers(GPtrArray *detours, const Setup *setup, Target target, const char *value,
-                        Proof proof)
-{
-  Kernel signature;
   Roles roles;
-  if (!find_roles(setup, target, &signature, &roles))
-    return;
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  for (unsigned i = 0; i < signature.parameters->len; i++) {
-    const Parameter *parameter = kernel_parameter(&signature, i);
-    g_autofree char *argument = g_strdup_printf("%s=%s", parameter->name, value);
-    if (!parameter->is_pointer && !parameter->is_struct && (int)i != roles.count &&
-        !roles_usual_value(parameter, &(int64_t){0}))
-      g_strv_builder_add(builder, argument);
-  }
-  g_auto(GStrv) arguments = g_strv_builder_end(builder);
-  g_autofree char *list = g_strjoinv(", ", arguments);
-  if (!*arguments)
-    return;
-  Detour *detour =
-      add(detours, target, g_strdup_printf("%s is tried with %s", target_name(target), list));
-  detour->arguments = g_steal_pointer(&arguments);
-  detour->proof = MAX(proof, detour->proof);
+  if (!entry->parameters || !roles_guess(entry, NULL, &roles, NULL) || roles.input == NONE)
+    return false;
+  for (unsigned i = 0; i < entry->parameters->len; i++)
+    if (argument_is_unknown(entry, i, &roles, NULL))
+      return true;
+  return false;
 }
 
-/* A kernel with a number left over is often one level of a scan, which alone is never right. */
-static void add_usual_numbers(GPtrArray *detours, const Setup *setup, Target target)
+static void add_numbers(GArray *plans, const Candidate *entry, const char *value,
+                        bool must_be_clean)
+{
+  Plan plan = plan_for(entry);
+  plan.other_numbers = value;
+  plan.acceptance = must_be_clean ? ACCEPT_CLEAN : plan.acceptance;
+  if (has_unknown_number(entry))
+    g_array_append_val(plans, plan);
+}
+
+/* A kernel with a number left over is often one level of a scan, which alone is never right. So
+ * only a host function's fault is believed, and only after no value has made it right. */
+static void add_usual_numbers(GArray *plans, const Candidate *entry)
 {
   static const char *const usual[] = {"n", "32", "1", "0"};
   for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
-    add_numbers(detours, setup, target, usual[i], PROOF_CLEAN);
-  if (target.host)
-    add_numbers(detours, setup, target, "n", PROOF_FAULT);
+    add_numbers(plans, entry, usual[i], true);
+  if (entry->kind == ENTRY_FUNCTION)
+    add_numbers(plans, entry, "n", false);
 }
 
-int64_t detour_fixed_length(const Setup *setup, Target target, const Trace *trace)
+static int by_descending_score(const void *a, const void *b)
 {
-  Kernel signature;
-  Roles roles;
-  if (!trace || !find_roles(setup, target, &signature, &roles) || roles.count != NONE ||
-      (target.host && wrapper_find_end(&signature) != NONE))
-    return 0;
-  const Parameter *input = kernel_parameter(&signature, roles.input);
-  for (unsigned i = 0; i < trace->findings->len; i++) {
-    const Finding *finding = trace_finding(trace, i);
-    const HostCall *call = trace_call_of_finding(trace, (int32_t)i);
-    int64_t bytes = trace->run.padded_n * type_size(input->type);
-    if (finding->kind == FINDING_BAD_COPY && call && call->bytes_available == bytes &&
-        call->bytes_asked > bytes && call->bytes_asked % type_size(input->type) == 0)
-      return call->bytes_asked / type_size(input->type);
-    /* One or two cells past the end is a slip, not a size. */
-    if (finding->kind == FINDING_OUT_OF_BOUNDS && finding->index_min == trace->run.padded_n &&
-        finding->count > finding->index_max - finding->index_min &&
-        finding->index_max + 1 >= 4 * trace->run.padded_n)
-      return finding->index_max + 1;
+  return candidate_score(*(const Candidate *const *)b) -
+         candidate_score(*(const Candidate *const *)a);
+}
+
+static void add_other_entries(GArray *plans, const GArray *candidates, EntryKind kind,
+                              const EntryOptions *given, const Plan *first)
+{
+  g_autoptr(GPtrArray) others = g_ptr_array_new();
+  for (unsigned i = 0; i < candidates->len; i++) {
+    const Candidate *other = candidates_at(candidates, i);
+    bool can_run = kind == ENTRY_KERNEL ? !other->is_unsupported : candidate_takes_array(other);
+    if (other->kind == kind && other != first->entry && can_run)
+      g_ptr_array_add(others, (void *)other);
   }
-  return 0;
-}
-
-typedef struct {
-  Target target;
-  int score;
-} Rival;
-
-static int compare_rivals(const void *a, const void *b)
-{
-  return ((const Rival *)b)->score - ((const Rival *)a)->score;
-}
-
-static GArray *other_functions(const Compiled *compiled, Target first)
-{
-  GArray *rivals = g_array_new(FALSE, FALSE, sizeof(Rival));
-  for (unsigned i = 0; compiled->host && i < compiled->host->entries->len; i++) {
-    HostEntry *entry = compiled->host->entries->pdata[i];
-    Rival rival = {{.host = entry}, host_entry_score(entry)};
-    if (entry != first.host && host_entry_takes_array(entry))
-      g_array_append_val(rivals, rival);
+  g_ptr_array_sort(others, by_descending_score);
+  for (unsigned i = 0; i < MIN(others->len, MAX_OTHER_ENTRIES); i++) {
+    Plan plan = plan_for(others->pdata[i]);
+    g_array_append_val(plans, plan);
+    if (!given->arguments)
+      add_numbers(plans, plan.entry, kind == ENTRY_FUNCTION ? "n" : "1", true);
   }
-  return rivals;
 }
 
-static GArray *other_kernels(const Compiled *compiled, Target first)
+GArray *plans_fallback(const GArray *candidates, const EntryOptions *given, const Plan *first,
+                       const Trace *trace)
 {
-  GArray *rivals = g_array_new(FALSE, FALSE, sizeof(Rival));
-  for (unsigned i = 0; i < compiled->program->kernels->len; i++) {
-    const Kernel *kernel = compiled->program->kernels->pdata[i];
-    Rival rival = {{.kernel = kernel}, program_name_score(kernel->name)};
-    if (kernel != first.kernel && !kernel->refusal)
-      g_array_append_val(rivals, rival);
-  }
-  return rivals;
-}
+  GArray *plans = g_array_new(FALSE, FALSE, sizeof(Plan));
+  const Candidate *entry = first->entry;
+  bool is_main = entry && entry->kind == ENTRY_MAIN;
+  if (is_main && given->program_arguments)
+    return plans;
+  if (is_main && entry->reads_arguments && trace)
+    add_program_arguments(plans, first);
+  if (entry && !trace && !given->arguments)
+    add_usual_numbers(plans, entry);
 
-/* Adds the likeliest of them, and frees the list. */
-static void add_rivals(GPtrArray *detours, const Setup *setup, GArray *rivals)
-{
-  g_array_sort(rivals, compare_rivals);
-  for (unsigned i = 0; i < MIN(rivals->len, MAX_OTHER_ENTRIES); i++) {
-    Target target = g_array_index(rivals, Rival, i).target;
-    add(detours, target,
-        g_strdup_printf(target.host ? "%s is called instead" : "the kernel %s is run alone",
-                        target_name(target)));
-    if (!setup->entry.arguments)
-      add_numbers(detours, setup, target, target.host ? "n" : "1", PROOF_CLEAN);
-  }
-  g_array_unref(rivals);
-}
-
-GPtrArray *detours_list(const Compiled *compiled, const Setup *setup, Target first,
-                        const Trace *trace)
-{
-  GPtrArray *detours = g_ptr_array_new_with_free_func((GDestroyNotify)detour_free);
-  bool is_main = target_is_main(first);
-  if (is_main && setup->entry.program_arguments)
-    return detours;
-  if (is_main && first.host->reads_arguments && trace)
-    add_arguments(detours, first);
-  if (!is_main && !trace && !setup->entry.arguments && (first.host || first.kernel))
-    add_usual_numbers(detours, setup, first);
-  bool may_pad = !is_main && !setup->entry.pad && !setup->entry.arguments && trace;
-  int64_t length = may_pad ? detour_fixed_length(setup, first, trace) : 0;
+  bool may_pad = entry && !is_main && trace && !given->pad && !given->arguments;
+  int64_t length = may_pad ? obstacle_built_in_length(entry, given, trace) : 0;
   if (length) {
-    add_padding(detours, first, length, true);
-    return detours;
+    add_padding(plans, entry, length, false);
+    return plans;
   }
-
   /* Another function that takes n as it is beats padding, and padding beats a lone kernel. */
-  if (!setup->entry.name)
-    add_rivals(detours, setup, other_functions(compiled, first));
-  if (may_pad && first.host)
-    add_usual_paddings(detours, first);
-  if (!setup->entry.name)
-    add_rivals(detours, setup, other_kernels(compiled, first));
-  return detours;
+  if (!given->name)
+    add_other_entries(plans, candidates, ENTRY_FUNCTION, given, first);
+  if (may_pad && entry->kind == ENTRY_FUNCTION) { /* it may insist on whole blocks or tiles */
+    add_padding(plans, entry, 1024, true);
+    add_padding(plans, entry, 8192, true);
+  }
+  if (!given->name)
+    add_other_entries(plans, candidates, ENTRY_KERNEL, given, first);
+  return plans;
+}
+
+bool plan_accepts(const Plan *plan, const EntryOptions *given, const Trace *trace)
+{
+  if (!trace || !trace_has_run_a_block(trace))
+    return false;
+  /* An argument that is not the size may be its logarithm, and must not be given the user's n. */
+  int64_t length = trace->verdict.output_length;
+  if (program_arguments_use_n(plan->program_arguments) && length && length != SETUP_DEFAULT_N)
+    return false;
+  /* The overrun would be the fault of our buffer. */
+  if (!plan->padding && obstacle_built_in_length(plan->entry, given, trace))
+    return false;
+  bool has_error = trace_count_findings(trace, SEVERITY_ERROR) > 0;
+  if (plan->acceptance == ACCEPT_CLEAN)
+    return trace->verdict.result == RESULT_RIGHT && !has_error;
+  return trace->verdict.result != RESULT_UNCHECKED ||
+         (plan->acceptance == ACCEPT_ERROR && has_error);
+}
+
+bool plan_padded_n(const Plan *plan, const EntryOptions *given, int64_t n, int64_t *padded_n,
+                   GError **error)
+{
+  *padded_n = n;
+  if (plan->entry->kind == ENTRY_MAIN)
+    return true;
+  if (plan->padding)
+    *padded_n =
+        MAX(plan->pads_to_power_of_two ? (int64_t)1 << g_bit_storage(n - 1) : n, plan->padding);
+  else if (given->pad && !expression_evaluate(given->pad, n, padded_n, error))
+    return false;
+  if (n >= 1 && *padded_n >= n && *padded_n <= SETUP_MAX_N)
+    return true;
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+              "n can be from 1 to %d, and the padded size from n to that.", SETUP_MAX_N);
+  return false;
 }

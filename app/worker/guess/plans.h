@@ -1,31 +1,37 @@
-/* A way to run a file that differs from the first choice, and the list of those worth trying. */
+/* A plan is one way to run a source: an entry, and guesses for what the setup leaves open. */
 #pragma once
 
-#include "guess/attempt.h"
+#include "guess/candidates.h"
 
-/* What a trial must show for the detour to be taken. The wilder the guess, the more. */
+/* What a trial must show for a fallback plan to be taken. The wilder the guess, the more. */
 typedef enum {
-  PROOF_FAULT,  /* an error in a kernel that ran, or any of the below */
-  PROOF_JUDGED, /* a result that is right or wrong */
-  PROOF_CLEAN,  /* a right result, and no error */
-} Proof;
+  ACCEPT_ERROR,   /* an error in a kernel that ran, or any of the below */
+  ACCEPT_VERDICT, /* a result that is right or wrong */
+  ACCEPT_CLEAN,   /* a right result, and no error */
+} Acceptance;
 
-typedef struct Detour {
-  Target target;
-  char *program_arguments; /* nullable */
-  char *pad;               /* nullable */
-  GStrv arguments;         /* nullable */
-  char *note;              /* what is done instead, as a clause */
-  Proof proof;
-} Detour;
+/* Its strings are static, and each is NULL unless it is guessed. */
+typedef struct {
+  const Candidate *entry;
+  bool has_budget; /* a main that may be cut short */
+  const char *program_arguments;
+  const char *other_numbers; /* see ArgumentOptions */
+  int64_t padding;           /* the least size to give the entry, or 0 */
+  bool pads_to_power_of_two;
+  Acceptance acceptance;
+} Plan;
 
-/* Detours, likeliest first. `trace` is the first choice's run, if it got one. */
-GPtrArray *detours_list(const Compiled *compiled, const Setup *setup, Target first,
-                        const Trace *trace);
-void detour_free(Detour *detour);
+/* The plan to run first. */
+bool plan_first(const GArray *candidates, const Setup *setup, Plan *plan, GError **error);
 
-/* For an entry that takes no length and overran its input: the length that it wants. Else 0. */
-int64_t detour_fixed_length(const Setup *setup, Target target, const Trace *trace);
+/* An array of Plan, likeliest first, for when the first plan leads to no scan. `first` has no entry
+ * if none could be chosen, and `trace` is NULL if it did not run. */
+GArray *plans_fallback(const GArray *candidates, const EntryOptions *given, const Plan *first,
+                       const Trace *trace);
 
-/* The setup to run it with, which borrows from both. */
-Setup detour_apply(const Detour *detour, const Setup *setup);
+/* Whether the trace of a trial at SETUP_DEFAULT_N is good enough to take the plan. */
+bool plan_accepts(const Plan *plan, const EntryOptions *given, const Trace *trace);
+
+/* The size that the entry is given for n. */
+bool plan_padded_n(const Plan *plan, const EntryOptions *given, int64_t n, int64_t *padded_n,
+                   GError **error);

@@ -1,7 +1,9 @@
-/* Scores each parameter for each role. */
+/* Scores each parameter for each role. A score of 0 rules it out, and the first of the best wins.
+ */
 #include "guess/roles.h"
 
 #include "base/error.h"
+#include "guess/names.h"
 
 #include <string.h>
 
@@ -17,52 +19,44 @@ static const char *value_for(const char *argument, const Parameter *parameter)
   return matches ? argument + length + 1 : NULL;
 }
 
-const char *roles_given_value(const Setup *setup, const Parameter *parameter)
+static int find_parameter(const Candidate *entry, const char *argument)
 {
-  const char *given = NULL;
-  for (GStrv argument = setup->entry.arguments; argument && *argument; argument++) {
+  for (unsigned i = 0; i < entry->parameters->len; i++)
+    if (value_for(argument, candidate_parameter(entry, i)))
+      return (int)i;
+  return NONE;
+}
+
+const char *roles_given_value(GStrv given, const Parameter *parameter)
+{
+  const char *last = NULL;
+  for (GStrv argument = given; argument && *argument; argument++) {
     const char *value = value_for(*argument, parameter);
-    given = value && !is_role(value) ? value : given;
+    last = value && !is_role(value) ? value : last;
   }
-  return given;
+  return last;
 }
 
-bool roles_fit(const GArray *parameters, const Setup *setup)
+bool roles_fit(const Candidate *entry, GStrv given)
 {
-  for (GStrv argument = setup->entry.arguments; argument && *argument; argument++) {
-    unsigned i = 0;
-    while (i < parameters->len && !value_for(*argument, &g_array_index(parameters, Parameter, i)))
-      i++;
-    if (i == parameters->len)
+  for (GStrv argument = given; argument && *argument; argument++)
+    if (find_parameter(entry, *argument) == NONE)
       return false;
-  }
   return true;
-}
-
-static bool is_named(const Parameter *parameter, const char *pattern)
-{
-  return g_regex_match_simple(pattern, parameter->name, G_REGEX_CASELESS, 0);
-}
-
-static bool is_named_as_helper(const Parameter *parameter)
-{
-  return is_named(parameter, "block|aux|total|flag|status|counter|partial|carry|tile|te?mp|scratch|"
-                             "offset|incr|^(d_|g_|dev_)?sums?$");
-}
-
-static bool is_named_as_output(const Parameter *parameter)
-{
-  return is_named(parameter, "out|odata|dst|dest|res|scan|prefix|^(d_|g_)?y$");
 }
 
 static int score_input(const Parameter *parameter)
 {
   if (!parameter->is_pointer || (parameter->is_written && !parameter->is_read))
     return 0;
-  int use = (parameter->is_read ? 8 : 0) + (parameter->is_written ? 0 : 2) + parameter->is_const;
-  int name = is_named(parameter, "(^|_)in|input|idata|src|source|^(d_|g_)?x$") ? 1 : 0;
-  return 8 + use + name - (is_named_as_helper(parameter) ? 4 : 0) -
-         (is_named_as_output(parameter) ? 1 : 0);
+  int score = 8;
+  score += parameter->is_read ? 8 : 0;
+  score += parameter->is_written ? 0 : 2;
+  score += parameter->is_const ? 1 : 0;
+  score += name_suggests(parameter->name, HINT_INPUT) ? 1 : 0;
+  score -= name_suggests(parameter->name, HINT_OUTPUT) ? 1 : 0;
+  score -= name_suggests(parameter->name, HINT_HELPER) ? 4 : 0;
+  return score;
 }
 
 static int score_output(const Parameter *parameter, bool is_input)
@@ -70,88 +64,94 @@ static int score_output(const Parameter *parameter, bool is_input)
   if (!parameter->is_pointer || parameter->is_const ||
       (parameter->is_read && !parameter->is_written))
     return 0;
+  /* A scan in place loses to another array that is written, unless that is named as a helper. */
   if (is_input)
     return parameter->is_written ? 15 : 0;
-  return (parameter->is_written ? 16 : 8) + (is_named_as_output(parameter) ? 2 : 0) -
-         (is_named_as_helper(parameter) ? 4 : 0);
+  int score = parameter->is_written ? 16 : 8;
+  score += name_suggests(parameter->name, HINT_OUTPUT) ? 2 : 0;
+  score -= name_suggests(parameter->name, HINT_HELPER) ? 4 : 0;
+  return score;
 }
 
-static int score_count(const Setup *setup, const Parameter *parameter)
+static int score_length(const Parameter *parameter)
 {
-  if (parameter->is_pointer || parameter->is_struct || type_is_float(parameter->type) ||
-      parameter->size == 1 || roles_given_value(setup, parameter))
+  if (parameter->is_pointer || parameter->is_struct || parameter->is_handle ||
+      type_is_float(parameter->type) || parameter->size == 1 ||
+      name_suggests(parameter->name, HINT_NO_LENGTH))
     return 0;
-  if (is_named(parameter, "stride|offset|step|level|depth|^d$|flag|clusive|index$|idx$"))
-    return 0;
-  return 1 + (is_named(parameter, "^n$") ? 4 : 0) +
-         (is_named(parameter, "len|size|count|num|elem|items|^n_") ? 2 : 0) -
-         (is_named(parameter, "block|tile|thread|batch") ? 1 : 0);
+  int score = 1;
+  score += name_suggests(parameter->name, HINT_N) ? 4 : 0;
+  score += name_suggests(parameter->name, HINT_LENGTH) ? 2 : 0;
+  score -= name_suggests(parameter->name, HINT_PART_SIZE) ? 1 : 0;
+  return score;
 }
 
-bool roles_usual_value(const Parameter *parameter, int64_t *value)
+static int find_end(const Candidate *entry)
 {
-  static const struct {
-    const char *pattern;
-    int64_t value;
-  } usual[] = {
-      {"batch|rows|^(num_?)?(runs|iters|iterations|rep[a-z]*)$", 1},
-      {"clusive|^(is|use)_?[a-z]|verbose|debug|flag|^(store|save|write)|mode", 0},
-      {"(block|blk)_?(size|sz|dim)|threads", 128},
-      {"(block|base|start|global).*(offset|index|idx)|^(base|start|init|identity|carry)$", 0},
-  };
-  *value = 0;
-  for (size_t i = 0; parameter->size > 1 && i < G_N_ELEMENTS(usual); i++)
-    if (is_named(parameter, usual[i].pattern)) {
-      *value = usual[i].value;
-      return true;
-    }
-  return parameter->size == 1;
+  for (unsigned i = 1; entry->kind == ENTRY_FUNCTION && i < entry->parameters->len; i++)
+    if (candidate_parameter(entry, i)->is_pointer &&
+        candidate_parameter(entry, i - 1)->is_pointer &&
+        name_suggests(candidate_parameter(entry, i)->name, HINT_END))
+      return (int)i;
+  return NONE;
 }
 
-static bool take_given_roles(const Kernel *kernel, const Setup *setup, Roles *roles, GError **error)
+static bool take_given_roles(const Candidate *entry, GStrv given, Roles *roles, GError **error)
 {
-  for (GStrv argument = setup->entry.arguments; argument && *argument; argument++) {
-    const char *value = NULL;
-    int index = NONE;
-    while (!value && ++index < (int)kernel->parameters->len)
-      value = value_for(*argument, kernel_parameter(kernel, index));
-    if (!value || (is_role(value) && !kernel_parameter(kernel, index)->is_pointer)) {
-      g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP, "--arg %s names no %sparameter of %s.",
-                  *argument, value ? "pointer " : "", kernel->name);
-      return false;
-    }
-    if (is_role(value) && !g_str_equal(value, "output"))
+  for (GStrv argument = given; argument && *argument; argument++) {
+    int index = find_parameter(entry, *argument);
+    if (index == NONE)
+      return error_refuse_for(error, REFUSAL_NO_SUCH_PARAMETER, *argument,
+                              "%s names no parameter of %s.", *argument, entry->name);
+    const char *value = value_for(*argument, candidate_parameter(entry, index));
+    if (!is_role(value))
+      continue;
+    if (!candidate_parameter(entry, index)->is_pointer || index == roles->end)
+      return error_refuse_for(error, REFUSAL_NO_SUCH_PARAMETER, *argument,
+                              "%s names no pointer parameter of %s.", *argument, entry->name);
+    if (!g_str_equal(value, "output"))
       roles->input = index;
-    if (is_role(value) && !g_str_equal(value, "input"))
+    if (!g_str_equal(value, "input"))
       roles->output = index;
   }
   return true;
 }
 
-static void consider(int *chosen, int *best, int index, int score)
+typedef enum { ROLE_INPUT, ROLE_OUTPUT, ROLE_LENGTH } Role;
+
+static int best_for(Role role, const Candidate *entry, GStrv given, const Roles *roles)
 {
-  if (score > *best) {
-    *best = score;
-    *chosen = index;
+  int best = NONE;
+  int best_score = 0;
+  for (int i = 0; i < (int)entry->parameters->len; i++) {
+    const Parameter *parameter = candidate_parameter(entry, i);
+    int score = 0;
+    if (role == ROLE_INPUT && i != roles->output)
+      score = score_input(parameter);
+    else if (role == ROLE_OUTPUT)
+      score = score_output(parameter, i == roles->input);
+    else if (role == ROLE_LENGTH && !roles_given_value(given, parameter))
+      score = score_length(parameter);
+    if (score > best_score && i != roles->end) {
+      best = i;
+      best_score = score;
+    }
   }
+  return best;
 }
 
-bool roles_guess(const Kernel *kernel, const Setup *setup, Roles *roles, GError **error)
+bool roles_guess(const Candidate *entry, GStrv given, Roles *roles, GError **error)
 {
-  *roles = (Roles){NONE, NONE, NONE};
-  if (!take_given_roles(kernel, setup, roles, error))
+  *roles = (Roles){NONE, NONE, NONE, find_end(entry)};
+  if (!take_given_roles(entry, given, roles, error))
     return false;
-  int count = (int)kernel->parameters->len;
-  int best = roles->input == NONE ? 0 : G_MAXINT;
-  for (int i = 0; i < count; i++)
-    consider(&roles->input, &best, i,
-             i == roles->output ? 0 : score_input(kernel_parameter(kernel, i)));
-  best = roles->output == NONE ? 0 : G_MAXINT;
-  for (int i = 0; i < count; i++)
-    consider(&roles->output, &best, i,
-             score_output(kernel_parameter(kernel, i), i == roles->input));
-  best = 0;
-  for (int i = 0; i < count; i++)
-    consider(&roles->count, &best, i, score_count(setup, kernel_parameter(kernel, i)));
+  if (roles->input == NONE)
+    roles->input = best_for(ROLE_INPUT, entry, given, roles);
+  if (roles->output == NONE)
+    roles->output = best_for(ROLE_OUTPUT, entry, given, roles);
+  /* What a host function writes is not known, so one with a single array scans it in place. */
+  if (roles->output == NONE && entry->kind == ENTRY_FUNCTION)
+    roles->output = roles->input;
+  roles->length = best_for(ROLE_LENGTH, entry, given, roles);
   return true;
 }

@@ -1,231 +1,283 @@
-/* Reads clang's messages, takes out what they point at, and tries again. */
+/* Reads clang's diagnostics, takes out what they point at, and tries again. */
 #include "guess/salvage.h"
 
 #include "base/error.h"
-
+#include "guess/complaints.h"
 #include "guess/missing-header.h"
+#include "guess/names.h"
+#include "guess/templates.h"
 #include "source/dialect.h"
 #include "source/launch-text.h"
 #include "source/outline.h"
 
 #include <string.h>
 
-enum { MAX_ATTEMPTS = 24 };
+enum { MAX_COMPILES = 24 };
 
 typedef struct {
-  Setup *setup;         /* a copy, which is cut down */
-  const char *original; /* the source before that */
-  GString *notes;
+  const Source *original;
+  const char *entry;
+  Source source; /* a copy, which is cut down */
+  GArray *notes;
   GPtrArray *missing; /* the names of headers */
   GError *needed;     /* the first failure of a kernel or main */
   bool has_lost_scan;
   bool is_excused; /* something is missing, so even a main may fail through no fault of its own */
-} Attempt;
+} Cutter;
 
-static char *first_group(const char *pattern, const char *text, int group)
+static char *first_group(const char *pattern, const char *text)
 {
-  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
-  return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, group) : NULL;
+  return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-static bool replace_missing_header(Attempt *attempt, const char *header, unsigned line)
+/* The first line of the file that the diagnostics name, or 0. For an error in a header, that is the
+ * #include. */
+static unsigned first_line_in(const char *file, const GError *failure)
 {
-  if (g_ptr_array_find_with_equal_func(attempt->missing, header, g_str_equal, NULL))
+  const Refusal *refusal = error_refusal(failure);
+  for (unsigned i = 0; i < refusal->diagnostics->len; i++)
+    if (g_str_equal(refusal_diagnostic(refusal, i)->file, file))
+      return refusal_diagnostic(refusal, i)->line;
+  return 0;
+}
+
+/* The line of the file that asked for the template in which the first error is, or 0. */
+static unsigned instantiating_line(const char *file, const GError *failure)
+{
+  const Refusal *refusal = error_refusal(failure);
+  const Diagnostic *end = refusal_diagnostic(refusal, refusal->diagnostics->len);
+  unsigned line = 0;
+  for (const Diagnostic *note = error_first_diagnostic(failure) + 1;
+       note < end && !diagnostic_is_error(note); note++)
+    if (g_str_equal(note->file, file) && g_str_has_prefix(note->text, "in instantiation"))
+      line = note->line;
+  return line;
+}
+
+/* The header that clang could not find, or NULL. Free the result. */
+static char *missing_header(const GError *failure)
+{
+  const Refusal *refusal = error_refusal(failure);
+  for (unsigned i = 0; i < refusal->diagnostics->len; i++)
+    if (refusal_diagnostic(refusal, i)->kind == DIAGNOSTIC_FATAL)
+      return first_group("^'(.*)' file not found", refusal_diagnostic(refusal, i)->text);
+  return NULL;
+}
+
+static bool supply_header(Cutter *cutter, const char *header, unsigned line)
+{
+  if (g_ptr_array_find_with_equal_func(cutter->missing, header, g_str_equal, NULL))
     return false;
-  g_autoptr(GString) note = g_string_new(NULL);
-  Supplied supplied = stand_in_supply(attempt->setup, header, note);
-  if (!supplied)
+  g_auto(Note) note = missing_header_supply(&cutter->source, header);
+  if (note.kind == NOTE_NONE)
     return false;
-  if (supplied != SUPPLIED_NEARBY)
-    g_ptr_array_add(attempt->missing, g_strdup(header));
-  attempt->is_excused |= supplied != SUPPLIED_NEARBY;
-  g_string_append_printf(attempt->notes, "Line %u: %s.\n", line, note->str);
+  if (note.kind != NOTE_HEADER_NEARBY) {
+    g_ptr_array_add(cutter->missing, g_strdup(header));
+    cutter->is_excused = true;
+  }
+  note.line = line;
+  notes_add(cutter->notes, note);
   return true;
 }
 
-static bool leave_out_include(Attempt *attempt, unsigned line, const char *reason)
+static bool leave_out_include(Cutter *cutter, unsigned line, const char *reason)
 {
-  char *start = attempt->setup->source.text;
+  char *start = cutter->source.text;
   for (unsigned at = 1; at < line && start; at++)
     start = strchr(start, '\n') ? strchr(start, '\n') + 1 : NULL;
   g_autofree char *text = start ? g_strndup(start, strcspn(start, "\n")) : NULL;
-  g_autofree char *name = text ? first_group("^\\s*#\\s*include\\s*[<\"]([^>\"]*)", text, 1) : NULL;
+  char *name = text ? first_group("^\\s*#\\s*include\\s*[<\"]([^>\"]*)", text) : NULL;
   if (!name)
     return false;
   memset(start, ' ', strlen(text));
-  g_string_append_printf(attempt->notes, "Line %u: the header %s is left out: %s.\n", line, name,
-                         reason);
-  g_ptr_array_add(attempt->missing, g_steal_pointer(&name));
-  attempt->is_excused = true;
+  notes_add(cutter->notes,
+            (Note){.kind = NOTE_HEADER_LEFT_OUT, .line = line, .subject = name, .detail = reason});
+  g_ptr_array_add(cutter->missing, name);
+  cutter->is_excused = true;
   return true;
 }
 
-static bool leave_out_declaration(Attempt *attempt, unsigned line, const char *reason,
+static bool leave_out_declaration(Cutter *cutter, unsigned line, const char *reason,
                                   const GError *failure)
 {
-  Setup *setup = attempt->setup;
+  char *text = cutter->source.text;
   Span span;
-  if (!outline_find(setup->source.text, line, &span))
+  if (!outline_find(text, line, &span))
     return false;
-  g_autofree char *name = outline_name(setup->source.text, span);
-  bool is_kernel =
-      g_strstr_len(setup->source.text + span.start, (gssize)(span.end - span.start), "__global__");
-  bool is_entry = setup->entry.name ? g_str_equal(name, setup->entry.name)
-                                    : is_kernel || g_str_equal(name, "main");
-  if (is_entry && !attempt->needed)
-    attempt->needed = g_error_copy(failure);
-  attempt->is_excused |= stand_in_is_to_blame(reason);
-  /* A scan that the file never launches is a spare, if it launches others. */
+  g_autofree char *name = outline_name(text, span);
+  bool is_kernel = g_strstr_len(text + span.start, (gssize)(span.end - span.start), "__global__");
+  bool is_entry =
+      cutter->entry ? g_str_equal(name, cutter->entry) : is_kernel || g_str_equal(name, "main");
+  if (is_entry && !cutter->needed)
+    cutter->needed = g_error_copy(failure);
+  cutter->is_excused |= complaint_is_about_toolkit(reason);
+
+  /* A scan that the file never launches is not the one that matters, if it launches others. */
   g_auto(LaunchText) any = {0};
   g_auto(LaunchText) own = {0};
-  bool is_spare = launch_text_find(attempt->original, NULL, &any) &&
-                  !launch_text_find(attempt->original, name, &own);
-  attempt->has_lost_scan |=
-      is_entry && (setup->entry.name || (is_kernel && program_name_score(name) > 0 && !is_spare));
-  outline_blank(setup->source.text, span);
-  g_string_append_printf(attempt->notes, "Line %u: %s is left out: %s.\n", line, name, reason);
+  bool is_unused = launch_text_find(cutter->original->text, NULL, &any) &&
+                   !launch_text_find(cutter->original->text, name, &own);
+  cutter->has_lost_scan |=
+      is_entry && (cutter->entry || (is_kernel && name_scan_score(name) > 0 && !is_unused));
+  outline_blank(text, span);
+  notes_add(
+      cutter->notes,
+      (Note){.kind = NOTE_DECLARATION_LEFT_OUT, .line = line, .subject = name, .detail = reason});
   return true;
 }
 
-/* What the text itself doesn't show may be in a header. */
-static bool switch_to_cxx20(Attempt *attempt, const char *reason)
+/* The text may show no sign of C++20, while a header needs it. */
+static bool switch_to_cxx20(Cutter *cutter, const char *reason)
 {
-  char **source = &attempt->setup->source.text;
-  if (g_str_has_suffix(*source, DIALECT_ASK_FOR_CXX20) ||
-      !g_regex_match_simple("'(concept|requires|consteval)'|'auto' not allowed in function|"
-                            "'(span|bit_\\w+|ranges|source_location)' in namespace 'std'",
-                            reason, G_REGEX_RAW, 0))
+  if (g_str_has_suffix(cutter->source.text, DIALECT_ASK_FOR_CXX20) ||
+      !complaint_needs_cxx20(reason))
     return false;
-  g_autofree char *before = *source;
-  *source = g_strconcat(before, DIALECT_ASK_FOR_CXX20, NULL);
-  g_string_append(attempt->notes, "It is compiled as C++20.\n");
+  g_autofree char *before = cutter->source.text;
+  cutter->source.text = g_strconcat(before, DIALECT_ASK_FOR_CXX20, NULL);
+  notes_add(cutter->notes, (Note){.kind = NOTE_CXX20});
   return true;
 }
 
 /* Returns whether anything was changed. */
-static bool cut_down(Attempt *attempt, const GError *failure)
+static bool cut_down(Cutter *cutter, const GError *failure)
 {
-  g_autofree char *file = g_regex_escape_string(attempt->setup->source.file, -1);
-  g_autofree char *in_main = g_strdup_printf("^(?:In file included from )?%s:(\\d+):", file);
-  g_autofree char *line_text = first_group(in_main, failure->message, 1);
-  unsigned line = line_text ? strtoul(line_text, NULL, 10) : 0;
-  g_autofree char *header = first_group("fatal error: '(.*)' file not found", failure->message, 1);
-  if (header && replace_missing_header(attempt, header, line))
+  const char *file = cutter->source.file;
+  unsigned line = first_line_in(file, failure);
+  g_autofree char *header = missing_header(failure);
+  if (header && supply_header(cutter, header, line))
     return true;
-
-  g_autofree char *reason = first_group("error: (.*?)(; did you mean .*)?$", failure->message, 1);
-  if (!reason || !line)
+  const Diagnostic *first = error_first_diagnostic(failure);
+  if (!first || !line)
     return false;
-  if (switch_to_cxx20(attempt, reason))
+  g_autofree char *reason = first_group("^(.*?)(; did you mean .*)?(\n|$)", first->text);
+  if (switch_to_cxx20(cutter, reason))
     return true;
-  if (!g_str_has_prefix(failure->message, "In file included from "))
-    return leave_out_declaration(attempt, line, reason, failure);
+  bool is_in_header = refusal_diagnostic(error_refusal(failure), 0)->kind == DIAGNOSTIC_INCLUDE;
+  if (!is_in_header)
+    return leave_out_declaration(cutter, line, reason, failure);
   /* An error in a header's template is the fault of the line that asked for it. */
-  g_autofree char *asked = g_strdup_printf("\\A(?:(?!error:)[\\s\\S])*error:(?:(?!error:)[\\s\\S])*"
-                                           "^%s:(\\d+):\\d+: note: in instantiation",
-                                           file);
-  g_autofree char *asker = first_group(asked, failure->message, 1);
-  return asker ? leave_out_declaration(attempt, strtoul(asker, NULL, 10), reason, failure)
-               : leave_out_include(attempt, line, reason);
+  unsigned asker = instantiating_line(file, failure);
+  return asker ? leave_out_declaration(cutter, asker, reason, failure)
+               : leave_out_include(cutter, line, reason);
 }
 
-/* A pasted fragment often has the launch, and not the kernel. */
-static bool refuse_absent_kernel(const Setup *setup, GError **error)
+static GError *error_at(Diagnostic diagnostic)
+{
+  GError *error = g_error_new(UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE, "%s:%u:%u: error: %s",
+                              diagnostic.file, diagnostic.line, diagnostic.column, diagnostic.text);
+  error_add_diagnostic(error, diagnostic);
+  return error;
+}
+
+/* A pasted fragment often has the launch, and not the kernel. NULL if that is not the case. */
+static GError *refuse_absent_kernel(const Source *source)
 {
   g_auto(LaunchText) launch = {0};
-  if (strstr(setup->source.text, "#include \"") ||
-      !launch_text_find(setup->source.text, NULL, &launch))
-    return false;
+  if (strstr(source->text, "#include \"") || !launch_text_find(source->text, NULL, &launch))
+    return NULL;
   g_autofree char *declared = g_strdup_printf("\\b%s\\s*\\(", launch.kernel);
-  if (g_regex_match_simple(declared, setup->source.text, G_REGEX_RAW, 0))
-    return false;
-  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE,
-              "%s:%u:1: error: this launches the kernel %s, which isn't in the text. Add its "
-              "__global__ function too.",
-              setup->source.file, launch.line, launch.kernel);
-  return true;
+  if (g_regex_match_simple(declared, source->text, G_REGEX_RAW, 0))
+    return NULL;
+  g_autofree char *text = g_strdup_printf(
+      "this launches the kernel %s, which isn't in the text. Add its __global__ function too.",
+      launch.kernel);
+  GError *error = error_at((Diagnostic){DIAGNOSTIC_ERROR, source->file, launch.line, 1, text});
+  error_set_reason(error, REFUSAL_MISSING_KERNEL, launch.kernel);
+  return error;
 }
 
-/* clang's words for it would read as a mistake of the user's. */
-static bool refuse_nested_launch(const GError *failure, GError **error)
+/* clang's words for it would read as a mistake of the user's. NULL if it is something else. */
+static GError *refuse_nested_launch(const GError *failure)
 {
-  g_autofree char *place =
-      first_group("\\A(.*): error: (reference to __global__ function '\\w+' in __(global|device)__|"
-                  "kernel launch from __device__ or __global__)",
-                  failure->message, 1);
-  if (place)
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE,
-                "%s: error: a launch from a kernel is not supported. Launch it from the host.",
-                place);
-  return place != NULL;
+  const Diagnostic *first = error_first_diagnostic(failure);
+  if (!first || first != refusal_diagnostic(error_refusal(failure), 0) ||
+      !g_regex_match_simple("^(reference to __global__ function '\\w+' in __(global|device)__|"
+                            "kernel launch from __device__ or __global__)",
+                            first->text, G_REGEX_RAW, 0))
+    return NULL;
+  Diagnostic reworded = *first;
+  reworded.text = "a launch from a kernel is not supported. Launch it from the host.";
+  return error_at(reworded);
 }
 
-static bool is_good_enough(const Attempt *attempt, const Program *program)
+static bool is_good_enough(const Cutter *cutter, const Program *program)
 {
-  return program && program->kernels->len && !attempt->has_lost_scan &&
-         (!attempt->needed || attempt->is_excused);
+  return program && program->kernels->len && !cutter->has_lost_scan &&
+         (!cutter->needed || cutter->is_excused);
 }
 
-static void explain_failure(const Attempt *attempt, const GError *first, const GError *last,
-                            GError **error)
+/* The first failure is the user's to fix, unless something that is missing may have caused it. */
+static GError *choose_failure(const Cutter *cutter, const GError *first, const GError *last)
 {
-  const GError *cause = last ? last : first;
-  cause = attempt->needed ? attempt->needed : cause;
-  g_autoptr(GString) message = g_string_new(cause->message);
-  for (unsigned i = 0; cause != first && i < attempt->missing->len; i++)
-    g_string_append_printf(message,
-                           "\nThe header %s is missing or doesn't compile, which may be why.",
-                           (char *)g_ptr_array_index(attempt->missing, i));
-  g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE,
-                      attempt->is_excused || strstr(first->message, "file not found")
-                          ? message->str
-                          : first->message);
-}
-
-bool salvage_compile(const Setup *setup, Salvage *salvage, GError **error)
-{
-  g_autoptr(Setup) copy = setup_copy(setup);
-  g_autoptr(GString) notes = g_string_new(NULL);
-  g_autoptr(GPtrArray) missing = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GError) first = NULL;
-  g_autoptr(Program) program = program_compile(copy, &first);
-  if (first && !g_error_matches(first, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE)) {
-    g_propagate_error(error, g_steal_pointer(&first));
-    return false;
+  g_autofree char *header = missing_header(first);
+  const GError *later = cutter->needed ? cutter->needed : last;
+  if (!later || !(cutter->is_excused || header))
+    return g_error_copy(first);
+  GError *error = g_error_copy(later);
+  for (unsigned i = 0; i < cutter->missing->len; i++) {
+    g_autofree char *line =
+        g_strdup_printf("The header %s is missing or doesn't compile, which may be why.",
+                        (char *)g_ptr_array_index(cutter->missing, i));
+    error_append_line(error, line);
   }
-  if (first && (refuse_absent_kernel(setup, error) || refuse_nested_launch(first, error)))
-    return false;
+  return error;
+}
 
-  Attempt attempt = {
-      .setup = copy, .original = setup->source.text, .notes = notes, .missing = missing};
-  g_autoptr(GError) failure = first ? g_error_copy(first) : NULL;
-  for (int tries = 0; failure && tries < MAX_ATTEMPTS &&
-                      g_error_matches(failure, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE);
-       tries++) {
-    if (!cut_down(&attempt, failure) || attempt.has_lost_scan ||
-        (attempt.needed && !attempt.is_excused))
+static bool is_compile_error(const GError *error)
+{
+  return g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE);
+}
+
+/* Compiles again after each cut. Returns NULL, with the reason, if too little is left. */
+static Program *cut_until_compiled(Cutter *cutter, const GError *first, GError **error)
+{
+  g_autoptr(Program) program = NULL;
+  g_autoptr(GError) failure = g_error_copy(first);
+  for (int tries = 0; tries < MAX_COMPILES && is_compile_error(failure); tries++) {
+    if (!cut_down(cutter, failure) || cutter->has_lost_scan ||
+        (cutter->needed && !cutter->is_excused))
       break;
     g_clear_error(&failure);
-    program = program_compile(copy, &failure);
+    program = templates_compile(&cutter->source, cutter->entry, &failure);
   }
-  bool is_good = !first || is_good_enough(&attempt, program);
-  if (is_good)
-    *salvage = (Salvage){g_steal_pointer(&program), g_steal_pointer(&copy->source.text),
-                         g_steal_pointer(&copy->source.include_directories),
-                         first ? g_strdup(g_strchomp(notes->str)) : NULL,
-                         missing->len ? NULL : g_steal_pointer(&attempt.needed)};
-  else
-    explain_failure(&attempt, first, failure, error);
-  g_clear_error(&attempt.needed);
-  return is_good;
+  if (is_good_enough(cutter, program))
+    return g_steal_pointer(&program);
+  g_propagate_error(error, choose_failure(cutter, first, failure));
+  return NULL;
+}
+
+bool salvage_compile(const Source *source, const char *entry, Salvage *salvage, GError **error)
+{
+  g_autoptr(GError) first = NULL;
+  Program *program = templates_compile(source, entry, &first);
+  GError *hopeless = NULL;
+  if (first) {
+    hopeless = is_compile_error(first) ? refuse_absent_kernel(source) : g_error_copy(first);
+    hopeless = hopeless ? hopeless : refuse_nested_launch(first);
+  }
+  if (hopeless) {
+    g_propagate_error(error, hopeless);
+    return false;
+  }
+
+  g_autoptr(GPtrArray) missing = g_ptr_array_new_with_free_func(g_free);
+  Cutter cutter = {source, entry, source_copy(source), notes_new(), .missing = missing};
+  if (!program)
+    program = cut_until_compiled(&cutter, first, error);
+  if (missing->len)
+    g_clear_error(&cutter.needed);
+  *salvage = (Salvage){program, cutter.source, cutter.notes, cutter.needed};
+  if (!program)
+    salvage_clear(salvage);
+  return program != NULL;
 }
 
 void salvage_clear(Salvage *salvage)
 {
   g_clear_pointer(&salvage->program, program_free);
-  g_clear_pointer(&salvage->source, g_free);
-  g_clear_pointer(&salvage->include_directories, g_strfreev);
-  g_clear_pointer(&salvage->notes, g_free);
+  source_clear(&salvage->source);
+  g_clear_pointer(&salvage->notes, g_array_unref);
   g_clear_error(&salvage->loss);
 }

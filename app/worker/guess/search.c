@@ -1,240 +1,121 @@
-/* Tells when a run has come to a dead end, and tries the detours around it. */
+/* The loop that tries plans. */
 #include "guess/search.h"
 
 #include "base/error.h"
-#include "guess/plans.h"
-#include "setup/example.h"
+#include "guess/obstacle.h"
 
-#include <string.h>
-
-typedef struct {
-  const Bench *bench;
-  const Setup *setup;
-  Target first;
-} Search;
-
-static Target first_choice(const Compiled *compiled, const Setup *setup)
+/* Whether a trial would only repeat the user's own run. */
+static bool is_like_a_trial(const Setup *setup, const Plan *first)
 {
-  HostEntry *host =
-      compiled->host ? host_code_choose(compiled->host, setup, compiled->program) : NULL;
-  return (Target){.host = host,
-                  .kernel = host ? NULL : bare_kernel_choose(compiled->program, setup, NULL),
-                  .is_hurried = host && host_entry_is_main(host) && !setup->entry.name &&
-                                !example_is_unedited(setup)};
+  const LaunchOptions *launch = &setup->launch;
+  bool has_default_data = setup->data.n == SETUP_DEFAULT_N && !setup->data.input;
+  return (first->entry->kind == ENTRY_MAIN || has_default_data) && !launch->grid &&
+         !launch->block && !launch->shared && !launch->overrides;
 }
 
-static bool has_run_a_block(const Trace *trace)
+/* Has no entry in its plan if the first plan's run is the answer. */
+static Fallback find_fallback(const RunContext *context, const Plan *first, const Attempt *attempt)
 {
-  for (unsigned i = 0; i < trace->launches->len; i++)
-    if (trace_launch(trace, i)->blocks_run)
-      return true;
-  return false;
-}
-
-static bool has_error(const Trace *trace)
-{
-  return trace_count_findings(trace, SEVERITY_ERROR) > 0;
-}
-
-/* The reason in "file:12: error: the reason: give this.", as a clause. */
-static char *tell_error(const GError *error)
-{
-  g_autofree char *line = g_strndup(error->message, strcspn(error->message, "\n"));
-  g_autoptr(GRegex) frills =
-      g_regex_new("^.*?:\\d+(:\\d+)?: (error: )?|: (give|call|launch) .*", G_REGEX_RAW, 0, NULL);
-  char *clause = g_regex_replace_literal(frills, line, -1, 0, "", 0, NULL);
-  if (clause && g_str_has_suffix(clause, "."))
-    clause[strlen(clause) - 1] = '\0';
-  return clause;
-}
-
-/* How a program dies that takes its missing arguments for granted. */
-static bool is_crash(const Finding *finding)
-{
-  return finding->launch == NONE &&
-         (finding->kind == FINDING_NULL_POINTER || finding->kind == FINDING_ASSERT ||
-          finding->kind == FINDING_DIVISION_BY_ZERO);
-}
-
-/* A main that lacks nothing and still fails has a fault, which is the answer. */
-static char *obstacle_in_main(const Search *search, const Attempt *attempt)
-{
-  const Trace *trace = attempt->trace;
-  const Setback *setback = &attempt->setback;
-  if (trace->verdict.result != RESULT_UNCHECKED)
-    return NULL;
-  if (setback->cut_short && !(has_error(trace) && has_run_a_block(trace)))
-    return g_strdup_printf("main is cut short (%s)", setback->cut_short);
-  if (setback->missing_file && !(has_run_a_block(trace) && trace->run.n))
-    return g_strdup_printf("main can't open the file %s", setback->missing_file);
-  if (trace->launches->len)
-    return NULL;
-  if (search->first.host->reads_arguments &&
-      (!has_error(trace) || is_crash(trace_finding(trace, 0))))
-    return g_strdup_printf("With no arguments, main %s",
-                           has_error(trace) ? "crashes" : "launches nothing");
-  return has_error(trace) ? NULL : g_strdup("main launches nothing");
-}
-
-/* Whether another entry could fare better. */
-static bool is_about_entry(const Search *search, const GError *error)
-{
-  if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))
-    return !target_is_main(search->first) && !search->setup->entry.arguments;
-  if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT))
-    return target_is_main(search->first);
-  /* A wrapper lacks a function. A kernel that can't be run is the answer, since it may be the scan.
-   */
-  return g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED) && search->first.host &&
-         search->first.host->error && !target_is_main(search->first);
-}
-
-/* What stood in the way of a scan, as a sentence's start; NULL if nothing did. */
-static char *find_obstacle(const Search *search, const Attempt *attempt)
-{
-  const Trace *trace = attempt->trace;
-  Target first = search->first;
-  if (!first.host && !first.kernel)
-    return g_strdup("No kernel is named like a scan");
-  const char *name = target_name(first);
-  if (attempt->error) {
-    g_autofree char *reason = tell_error(attempt->error);
-    return is_about_entry(search, attempt->error)
-               ? g_strdup_printf("%s can't be run as it is (%s)", name, reason)
-               : NULL;
-  }
-  if (target_is_main(first))
-    return obstacle_in_main(search, attempt);
-  if (!search->setup->launch.block && detour_fixed_length(search->setup, first, trace))
-    return g_strdup_printf("%s takes no length, and reaches past n", name);
-  if (first.host && !has_run_a_block(trace))
-    return g_strdup_printf("%s runs no kernel at this size", name);
-  if (first.host && trace->verdict.result == RESULT_UNCHECKED && !has_error(trace))
-    return g_strdup_printf("%s gives no scan of its input", name);
-  return NULL;
-}
-
-/* Ways are judged at one size and on the CPU, so that the choice doesn't hang on the user's n. */
-static Attempt try_out(const Search *search, const Detour *detour)
-{
-  Setup trial = detour_apply(detour, search->setup);
-  trial.data.n = SETUP_DEFAULT_N;
-  trial.data.input = trial.launch.grid = trial.launch.block = trial.launch.shared = NULL;
-  trial.launch.overrides = NULL;
-  Bench bench = *search->bench;
-  bench.platform.device = bench.cpu;
-  bench.platform.codes = bench.compiled->codes[DEVICE_CPU];
-  return attempt_run(&bench, detour->target, &trial,
-                     (Request){.record = RECORD_OUTCOME, .launch = NONE});
-}
-
-static bool is_like_a_trial(const Search *search)
-{
-  const Setup *setup = search->setup;
-  return (target_is_main(search->first) ||
-          (setup->data.n == SETUP_DEFAULT_N && !setup->data.input)) &&
-         !setup->launch.grid && !setup->launch.block && !setup->launch.shared &&
-         !setup->launch.overrides;
-}
-
-static bool leads_to_scan(const Search *search, const Detour *detour)
-{
-  g_auto(Attempt) attempt = try_out(search, detour);
-  const Trace *trace = attempt.trace;
-  if (!trace || !has_run_a_block(trace))
-    return false;
-  /* An argument that is not the size may be its logarithm, which n must not be let loose on. */
-  bool takes_n = detour->program_arguments && strchr(detour->program_arguments, '{');
-  if (takes_n && trace->verdict.output_length && trace->verdict.output_length != SETUP_DEFAULT_N)
-    return false;
-  /* That would be our buffer's fault. */
-  if (!target_is_main(detour->target) && !detour->pad &&
-      detour_fixed_length(search->setup, detour->target, trace))
-    return false;
-  if (detour->proof == PROOF_CLEAN)
-    return trace->verdict.result == RESULT_RIGHT && !has_error(trace);
-  return trace->verdict.result != RESULT_UNCHECKED ||
-         (detour->proof == PROOF_FAULT && has_error(trace));
-}
-
-/* Returns a detour whose note is now a whole sentence, or NULL. */
-static Detour *find_detour(const Search *search, const Attempt *attempt)
-{
-  g_autofree char *obstacle = find_obstacle(search, attempt);
+  const Setup *setup = context->setup;
+  g_auto(Note) obstacle = obstacle_find(first->entry, setup, attempt);
   g_auto(Attempt) trial = {0};
-  if (obstacle && !is_like_a_trial(search)) {
-    trial = try_out(search, &(Detour){.target = search->first});
+  /* An obstacle that only the user's size or launch meets is part of the answer. */
+  if (obstacle.kind != NOTE_NONE && first->entry && !is_like_a_trial(setup, first)) {
+    trial = attempt_trial(context, first);
     attempt = &trial;
-    g_free(obstacle);
-    obstacle = find_obstacle(search, attempt);
+    note_clear(&obstacle);
+    obstacle = obstacle_find(first->entry, setup, attempt);
   }
-  if (!obstacle)
-    return NULL;
-  g_autoptr(GPtrArray) detours =
-      detours_list(search->bench->compiled, search->setup, search->first, attempt->trace);
-  for (unsigned i = 0; i < detours->len; i++) {
-    if (!leads_to_scan(search, detours->pdata[i]))
-      continue;
-    Detour *detour = g_ptr_array_steal_index(detours, i);
-    g_autofree char *instead = detour->note;
-    detour->note = g_strdup_printf("%s, so %s.", obstacle, instead);
-    return detour;
+  if (obstacle.kind == NOTE_NONE)
+    return (Fallback){0};
+
+  g_autoptr(GArray) plans =
+      plans_fallback(context->compiled->candidates, &setup->entry, first, attempt->trace);
+  for (unsigned i = 0; i < plans->len; i++) {
+    const Plan *plan = &g_array_index(plans, Plan, i);
+    g_auto(Attempt) tried = attempt_trial(context, plan);
+    if (plan_accepts(plan, &setup->entry, tried.trace))
+      return (Fallback){*plan, note_copy(obstacle)};
   }
-  return NULL;
+  return (Fallback){0};
 }
 
-static Attempt take_detour(const Search *search, const Detour *detour, Request request)
+static Attempt run_fallback(const RunContext *context, const Fallback *fallback, Request request)
 {
-  Setup setup = detour_apply(detour, search->setup);
-  Attempt attempt = attempt_run(search->bench, detour->target, &setup, request);
+  Attempt attempt = attempt_run(context, &fallback->plan, request);
   if (attempt.trace)
-    trace_add_note(attempt.trace, "%s", detour->note);
-  if (attempt.trace && detour->program_arguments)
-    trace_qualify_first_error(attempt.trace, "The arguments of main are our guess.");
+    trace_add_note(attempt.trace, fallback->why);
   return attempt;
 }
 
-static Attempt find_way(const Search *search, Request request)
+static Attempt run_best_plan(const RunContext *context, Request request)
 {
-  const Setup *setup = search->setup;
-  Compiled *compiled = search->bench->compiled;
-  /* The way around a main is remembered, since finding that it leads nowhere can take long. */
-  bool is_remembered = target_is_main(search->first) && !setup->entry.program_arguments;
-  if (is_remembered && compiled->detour)
-    return take_detour(search, compiled->detour, request);
+  const Setup *setup = context->setup;
+  Compiled *compiled = context->compiled;
+  Plan first;
+  Attempt attempt = {0};
+  bool has_entry = plan_first(compiled->candidates, setup, &first, &attempt.error);
 
-  Attempt attempt = attempt_run(search->bench, search->first, setup, request);
-  if (request.record == RECORD_AS_WRITTEN || example_is_unedited(setup))
+  /* The fallback for a main is remembered, since finding that main leads nowhere can take long. */
+  bool is_remembered =
+      has_entry && first.entry->kind == ENTRY_MAIN && !setup->entry.program_arguments;
+  if (is_remembered && compiled->fallback.plan.entry)
+    return run_fallback(context, &compiled->fallback, request);
+  if (has_entry)
+    attempt = attempt_run(context, &first, request);
+  if (request.record == RECORD_AS_WRITTEN)
     return attempt;
-  Detour *detour = find_detour(search, &attempt);
-  g_autofree char *obstacle = attempt.setback.cut_short ? find_obstacle(search, &attempt) : NULL;
-  if (!detour && !obstacle)
-    return attempt;
-  attempt_clear(&attempt);
-  if (!detour) /* there is nothing else to run, so main gets all the time that it may have */
-    return attempt_run(search->bench, (Target){.host = search->first.host}, setup, request);
-  attempt = take_detour(search, detour, request);
-  if (is_remembered)
-    compiled->detour = detour;
-  else
-    detour_free(detour);
-  return attempt;
-}
 
-Trace *entry_search_run(const Bench *bench, const Setup *setup, Request request, GError **error)
-{
-  Attempt attempt =
-      find_way(&(Search){bench, setup, first_choice(bench->compiled, setup)}, request);
-  /* If what is left of a file is no scan, then what was left out of it is the answer. */
-  const GError *loss = setup->entry.name ? NULL : bench->compiled->loss;
-  if (loss &&
-      (!attempt.trace ||
-       (attempt.trace->verdict.result == RESULT_UNCHECKED && !has_error(attempt.trace))) &&
-      (!attempt.error || g_error_matches(attempt.error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))) {
+  Fallback fallback = find_fallback(context, &first, &attempt);
+  if (fallback.plan.entry) {
     attempt_clear(&attempt);
-    attempt.error = g_error_copy(loss);
+    attempt = run_fallback(context, &fallback, request);
+    if (is_remembered)
+      compiled->fallback = fallback;
+    else
+      note_clear(&fallback.why);
+    return attempt;
   }
-  if (attempt.error)
-    g_propagate_error(error, attempt.error);
-  return attempt.trace;
+
+  g_auto(Note) obstacle = obstacle_find(first.entry, setup, &attempt);
+  if (!attempt.interruption.cut || obstacle.kind == NOTE_NONE)
+    return attempt;
+  /* There is nothing else to run, so main gets all the time that it needs. */
+  attempt_clear(&attempt);
+  first.has_budget = false;
+  return attempt_run(context, &first, request);
+}
+
+static bool is_no_scan(const Attempt *attempt)
+{
+  if (attempt->error)
+    return g_error_matches(attempt->error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP);
+  return attempt->trace->verdict.result == RESULT_UNCHECKED &&
+         !trace_count_findings(attempt->trace, SEVERITY_ERROR);
+}
+
+Trace *search_plans(const RunContext *context, Request request, GError **error)
+{
+  const Compiled *compiled = context->compiled;
+  const char *named = context->setup->entry.name;
+  /* Host code that doesn't compile is the answer, unless the user asks for a kernel. */
+  const GError *host_error =
+      compiled->host && (!named || g_str_equal(named, "main")) ? compiled->host->error : NULL;
+  Attempt attempt =
+      host_error ? (Attempt){.error = g_error_copy(host_error)} : run_best_plan(context, request);
+
+  /* If what is left of a file is no scan, then what was left out of it is the answer. */
+  if (!named && compiled->loss && is_no_scan(&attempt)) {
+    attempt_clear(&attempt);
+    attempt.error = g_error_copy(compiled->loss);
+  }
+  if (!attempt.error)
+    return attempt.trace;
+  for (unsigned i = 0; i < compiled->candidates->len; i++) {
+    const Candidate *candidate = candidates_at(compiled->candidates, i);
+    if (candidate_is_offered(candidate))
+      error_add_choice(attempt.error, candidate->name, candidate->kind == ENTRY_KERNEL);
+  }
+  g_propagate_error(error, attempt.error);
+  return NULL;
 }

@@ -1,10 +1,9 @@
-/* Names a template kernel with arguments, so that it has code. Templates that nothing names leave
- * no trace in clang's output, so this has to look at the text. */
+/* Compiles a source with its template kernels given arguments, so that they have code. Templates
+ * that nothing names leave no trace in clang's output, so this has to look at the text. */
 #pragma once
 
 #include "compile/program.h"
 
-/* Such as "scan<int, 256>", likeliest scan first: the setup's entry, or all templates if `program`
- * has no scan. If there are none, `error` is set when one is needed and its arguments are unclear.
- */
-GPtrArray *instances_choose(const Setup *setup, const Program *program, GError **error);
+/* `entry` is the user's, and nullable. Without one, templates are only instantiated if no plain
+ * kernel is named like a scan. */
+Program *templates_compile(const Source *source, const char *entry, GError **error);

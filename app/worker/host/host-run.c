@@ -1,13 +1,70 @@
 /* Puts one run of host code together. */
 #include "host/host-run.h"
 
-#include "host/cudart/wrapper.h"
+#include "explain/report.h"
 #include "setup/host-setup.h"
 #include "setup/input.h"
 
 #include <inttypes.h>
 
-static const char *say_size(Trace *trace, Dim3 size)
+static bool reads_standard_input(const HostJob *job)
+{
+  return host_entry_is_main(job->entry) && job->code->reads_standard_input;
+}
+
+/* n, and then the values. Their type is not known yet, so they are whole numbers if they can be. */
+static char *standard_input(const ScanData *data, GError **error)
+{
+  g_autoptr(GArray) values = input_values(data->input, TYPE_I64, data->n, NULL);
+  ScalarType type = values ? TYPE_I64 : TYPE_F64;
+  if (!values && !(values = input_values(data->input, type, data->n, error)))
+    return NULL;
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "%" PRId64 "\n", data->n);
+  for (unsigned i = 0; i < values->len; i++) {
+    uint64_t bits = g_array_index(values, uint64_t, i);
+    char real[G_ASCII_DTOSTR_BUF_SIZE];
+    if (type == TYPE_I64)
+      g_string_append_printf(text, "%" PRId64 "\n", (int64_t)bits);
+    else
+      g_string_append_printf(text, "%s\n",
+                             g_ascii_dtostr(real, sizeof real, value_to_double(type, bits)));
+  }
+  return g_string_free(text, FALSE);
+}
+
+Session *host_run(const HostJob *job, Trace *trace, GError **error)
+{
+  const Invocation *invocation = job->invocation;
+  g_auto(GStrv) arguments =
+      program_arguments_split(invocation->program_arguments, invocation->data.n, error);
+  if (!arguments || !host_code_link(job->code, job->entry, job->called_first, job->source, error))
+    return NULL;
+  g_autofree char *input = NULL;
+  if (reads_standard_input(job) && !(input = standard_input(&invocation->data, error)))
+    return NULL;
+
+  bool is_main = host_entry_is_main(job->entry);
+  g_autofree char *words = g_strjoinv(" ", arguments);
+  trace->run.program_arguments = trace_keep(trace, is_main ? words : "");
+  trace->run.n_is_fixed =
+      is_main && !input && !program_arguments_use_n(invocation->program_arguments);
+
+  RunOptions options = report_first_options(job->request);
+  g_autoptr(Session) session = session_new(job->platform, &options, invocation, trace);
+  Spawn spawn = {.executable = job->entry->executable,
+                 .arguments = arguments,
+                 .directory = job->source->directory,
+                 .input = input,
+                 .is_sandboxed = job->is_sandboxed};
+  if (!session_run(session, &spawn, error))
+    return NULL;
+  if (!job->called_first) /* what that allocates, another function frees, and we don't call that */
+    ending_check_leaks(session);
+  return g_steal_pointer(&session);
+}
+
+static const char *format_size(Trace *trace, Dim3 size)
 {
   if (size.y == 1 && size.z == 1)
     return trace_printf(trace, "%" PRId64, size.x);
@@ -23,127 +80,55 @@ static void write_launch_on_view(const Session *session, Request request)
   if ((unsigned)number >= trace->launches->len)
     return;
   const Launch *launch = trace_launch(trace, number);
-  const char *const *given = ((LaunchNote *)session->launches->pdata[number])->overrides;
+  const char *const *given = host_log_launch(session->log, number)->overrides;
   run->grid =
-      given[FIELD_GRID] ? trace_keep(trace, given[FIELD_GRID]) : say_size(trace, launch->grid);
-  run->block =
-      given[FIELD_BLOCK] ? trace_keep(trace, given[FIELD_BLOCK]) : say_size(trace, launch->block);
+      given[FIELD_GRID] ? trace_keep(trace, given[FIELD_GRID]) : format_size(trace, launch->grid);
+  run->block = given[FIELD_BLOCK] ? trace_keep(trace, given[FIELD_BLOCK])
+                                  : format_size(trace, launch->block);
   run->shared = given[FIELD_SHARED] ? trace_keep(trace, given[FIELD_SHARED])
                                     : trace_printf(trace, "%" PRId64, launch->shared_bytes);
 }
 
-static void write_notes(const Session *session, const HostJob *job, bool is_fed)
+static void write_notes(const HostJob *job, const Session *session)
 {
   Trace *trace = session->trace;
-  const Setup *setup = job->setup;
-  if (!session->wrapper && !is_fed &&
-      (setup->data.input || setup->entry.pad || setup->entry.arguments))
-    trace_add_note(trace, "main makes its own input, so the input, padding and kernel arguments "
-                          "that are set have no effect.");
   for (unsigned i = 0; i < job->entry->notes->len; i++)
-    trace_add_note(trace, "%s", (char *)job->entry->notes->pdata[i]);
-  if (is_fed)
-    trace_add_note(trace, "main reads standard input, and is given n and then the input there.");
-  if (session->is_prepared)
-    trace_add_note(trace, "%s is called first.", job->entry->preparer_name);
-  if (session->setback.cut_short)
+    trace_add_note(trace, g_array_index(job->entry->notes, Note, i));
+  if (reads_standard_input(job))
+    trace_add_note(trace, (Note){.kind = NOTE_STANDARD_INPUT});
+  if (job->called_first)
+    trace_add_note(trace, (Note){.kind = NOTE_CALLED_FIRST, .subject = job->called_first->name});
+  if (session->interruption.cut)
+    trace_add_note(trace, (Note){.kind = NOTE_CUT_SHORT,
+                                 .line = session->call.line,
+                                 .cut = session->interruption.cut,
+                                 .limit = job->invocation->budget->accesses});
+  if (session->scan.output_is_unread)
     trace_add_note(trace,
-                   "main is cut short at line %u, since %s. Name it as the entry to run it all.",
-                   session->line, session->setback.cut_short);
-  if (session->output_is_unread)
-    trace_add_note(trace, "The result is taken from %s on the device, which is not copied back.",
-                   session->output->name);
+                   (Note){.kind = NOTE_RESULT_NOT_READ, .subject = session->scan.output->name});
 }
 
-static bool conclude(Session *session, const HostJob *job, bool is_fed, GError **error)
+bool host_report(const HostJob *job, Session *session, GError **error)
 {
+  const Invocation *invocation = job->invocation;
   Trace *trace = session->trace;
-  int64_t length = session->execution->input.length;
-  /* What a program reads first is not always its size. */
-  trace->run.n_is_fixed |= is_fed && !host_setup_uses_n(job->setup) && length != job->setup->data.n;
+  int64_t length = session->device.execution->input.length;
+  /* What a program reads first from standard input is not always its size. */
+  trace->run.n_is_fixed |= reads_standard_input(job) && length != invocation->data.n &&
+                           !program_arguments_use_n(invocation->program_arguments);
   if (trace->run.n_is_fixed)
     trace->run.n = trace->run.padded_n = length;
-  Inquiry inquiry = {.platform = *job->platform,
-                     .calls = session->calls,
-                     .host_setup = job->setup,
-                     .request = job->request,
-                     .expect = job->setup->data.expect};
-  if (!inquiry_conclude(&inquiry, g_steal_pointer(&session->execution), trace, error))
+
+  ReportJob report = {.run = {*job->platform, session->device.calls, invocation->data.expect},
+                      .request = job->request,
+                      .host_log = session->log,
+                      .source = job->source->text};
+  if (!report_write(&report, g_steal_pointer(&session->device.execution), trace, error))
     return false;
   if (!trace->launches->len)
     trace->verdict.sentence = "Nothing was launched.";
   process_write_trace(session->process, trace);
-  merge_into_trace(session);
   write_launch_on_view(session, job->request);
-  write_notes(session, job, is_fed);
+  write_notes(job, session);
   return true;
-}
-
-/* n, and then the values. Their type is not known yet, so they are whole numbers if they can be. */
-static char *standard_input(const Setup *setup, GError **error)
-{
-  g_autoptr(GArray) values = input_values(setup->data.input, TYPE_I64, setup->data.n, NULL);
-  ScalarType type = values ? TYPE_I64 : TYPE_F64;
-  if (!values && !(values = input_values(setup->data.input, type, setup->data.n, error)))
-    return NULL;
-  GString *text = g_string_new(NULL);
-  g_string_printf(text, "%" PRId64 "\n", setup->data.n);
-  for (unsigned i = 0; i < values->len; i++) {
-    uint64_t bits = g_array_index(values, uint64_t, i);
-    char real[G_ASCII_DTOSTR_BUF_SIZE];
-    if (type == TYPE_I64)
-      g_string_append_printf(text, "%" PRId64 "\n", (int64_t)bits);
-    else
-      g_string_append_printf(text, "%s\n",
-                             g_ascii_dtostr(real, sizeof real, value_to_double(type, bits)));
-  }
-  return g_string_free(text, FALSE);
-}
-
-static bool run_until_settled(const HostJob *job, const Spawn *spawn, Wrapper *wrapper,
-                              Trace *trace, Setback *setback, GError **error)
-{
-  Plan plan = inquiry_plan(job->request);
-  for (;;) {
-    g_autoptr(Session) session = session_new(job->platform, &plan, job->setup, trace);
-    session->wrapper = wrapper;
-    session->is_hurried = job->is_hurried;
-    session->is_prepared = job->entry->preparer != NULL;
-    if (!session_run(session, spawn, error))
-      return false;
-    *setback = session->setback;
-    if (!wrapper || !wrapper_adapt(wrapper))
-      return conclude(session, job, spawn->input != NULL, error);
-  }
-}
-
-bool host_run(const HostJob *given, Trace *trace, Setback *setback, GError **error)
-{
-  bool is_main = host_entry_is_main(given->entry);
-  Setup setup = *given->setup;
-  if (is_main && given->code->takes_size && !setup.entry.program_arguments)
-    setup.entry.program_arguments = "{n}";
-  HostJob job = *given;
-  job.setup = &setup;
-
-  g_auto(GStrv) arguments = host_setup_arguments(&setup, error);
-  Spawn spawn = {.arguments = arguments, .directory = setup.source.directory};
-  if (!arguments || !sandbox_decide(&setup, &spawn, error))
-    return false;
-  g_autoptr(Wrapper) wrapper = is_main ? NULL : wrapper_new(job.entry, &setup, error);
-  if ((!is_main && !wrapper) || !host_code_link(job.code, job.entry, &setup, error))
-    return false;
-  bool is_fed = is_main && job.code->reads_standard_input;
-  g_autofree char *input = is_fed ? standard_input(&setup, error) : NULL;
-  if (is_fed && !input)
-    return false;
-  spawn.executable = job.entry->executable;
-  spawn.input = input;
-
-  g_autofree char *words = g_strjoinv(" ", arguments);
-  trace->run.entry = trace_keep(trace, job.entry->name);
-  trace->run.entry_kind = is_main ? ENTRY_MAIN : ENTRY_FUNCTION;
-  trace->run.n_is_fixed = is_main && !is_fed && !host_setup_uses_n(&setup);
-  trace->run.arguments = trace_keep(trace, words);
-  return run_until_settled(&job, &spawn, wrapper, trace, setback, error);
 }

@@ -1,24 +1,24 @@
 /* Runs main or a host function, with the engine behind its CUDA calls. */
 #pragma once
 
-#include "explain/report.h"
 #include "host/build/host-code.h"
+#include "host/cudart/session.h"
+#include "protocol/request.h"
 
 typedef struct {
   const Platform *platform;
+  const Source *source;
   HostCode *code;
   HostEntry *entry;
-  const Setup *setup;
+  const HostFunction *called_first; /* nullable */
+  bool is_sandboxed;
+  const Invocation *invocation;
   Request request;
-  bool is_hurried; /* see hurry.h */
 } HostJob;
 
-/* What kept a program from its work, through no fault of its own. The strings are the trace's. */
-typedef struct {
-  const char *cut_short;    /* why, as a clause; nullable */
-  const char *missing_file; /* the first that it could not open for reading; nullable */
-} Setback;
+/* Links the entry if need be, and runs it to its end. The trace only lends its strings so far, so
+ * the session may be dropped for a better one. */
+Session *host_run(const HostJob *job, Trace *trace, GError **error);
 
-/* Fills in the whole trace but for its file, entries and device. run.n and run.padded_n
- * must be set. */
-bool host_run(const HostJob *job, Trace *trace, Setback *setback, GError **error);
+/* Judges the session, and fills in its trace but for the file, entries, arguments and guesses. */
+bool host_report(const HostJob *job, Session *session, GError **error);

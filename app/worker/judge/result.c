@@ -86,7 +86,7 @@ static Judgement compare(const Evidence *evidence, Expect expect)
 
 /* What the summaries say about the outputs as a whole. */
 typedef struct {
-  int64_t written, spoiled, unknown, nonzero;
+  int64_t written, tainted, unknown, nonzero;
   int64_t end_at_self, end_before_self, look_ahead;
   int64_t first_sum; /* the first that adds two inputs or more */
   uint32_t most_terms;
@@ -99,7 +99,7 @@ static Survey survey(const Evidence *evidence, int64_t length)
     Summary summary = evidence->output[i].summary;
     found.written += summary != 0;
     found.nonzero += evidence->output[i].value != 0;
-    found.spoiled += summary_kind(summary) == SUMMARY_SPOILED;
+    found.tainted += summary_kind(summary) == SUMMARY_TAINTED;
     found.unknown += summary_kind(summary) == SUMMARY_UNKNOWN;
     if (summary_terms(summary) > 1 && found.most_terms < 2)
       found.first_sum = i;
@@ -172,7 +172,7 @@ static const char *why_not_a_scan(const Evidence *evidence, const Judgement *nea
     return "it looks like a reduction, with one output a block";
   if (is_tiled(evidence, nearer, found) || is_tiled(evidence, further, found))
     return "each row or tile is scanned rightly, but on its own";
-  if (found->spoiled || (evidence->ends_on_host && 2 * found->nonzero > length) ||
+  if (found->tainted || (evidence->ends_on_host && 2 * found->nonzero > length) ||
       repeats_first_input(evidence))
     return NULL;
   if (2 * found->unknown >= found->written)
@@ -202,7 +202,7 @@ Judgement result_judge(const Evidence *evidence, Expect expect)
   if (!inclusive.wrong_count == !exclusive.wrong_count &&
       found.end_at_self != found.end_before_self)
     is_inclusive = found.end_at_self > found.end_before_self;
-  /* A good start says more than either: what comes after a slip can be shifted by it. */
+  /* A good start says more than either: what comes after a mistake can be shifted by it. */
   enum { CLEAR_LEAD = 4 };
   if (inclusive.wrong_count && exclusive.wrong_count &&
       ABS(inclusive.first_wrong - exclusive.first_wrong) >= CLEAR_LEAD)

@@ -3,7 +3,7 @@
 
 enum { RACY_KINDS = 1 << FINDING_RACE | 1 << FINDING_LOCKSTEP };
 
-Evidence inquiry_evidence(const Execution *execution)
+Evidence execution_evidence(const Execution *execution)
 {
   Evidence evidence = {.input_type = execution->input.type,
                        .output_type = execution->output.type,
@@ -11,7 +11,7 @@ Evidence inquiry_evidence(const Execution *execution)
                        .output = execution->output.cells,
                        .input_length = execution->input.length,
                        .output_length = execution->output.length,
-                       .ends_on_host = execution->ends_on_host && !execution->steered};
+                       .ends_on_host = execution->ends_on_host && !execution->seen.steered};
   for (unsigned i = 0; i < execution->launches->len; i++) {
     const Launch *launch = &g_array_index(execution->launches, Launch, i);
     evidence.blocks = launch->blocks_run;
@@ -20,9 +20,9 @@ Evidence inquiry_evidence(const Execution *execution)
   return evidence;
 }
 
-Judgement inquiry_judge(const Execution *execution, Expect expect)
+Judgement execution_judge(const Execution *execution, Expect expect)
 {
-  Evidence evidence = inquiry_evidence(execution);
+  Evidence evidence = execution_evidence(execution);
   Judgement unfinished = {.expect = EXPECT_NONE, .reason = "the run did not finish"};
   if (execution->is_incomplete && (execution->is_halted || !evidence.additions))
     return unfinished;
@@ -35,20 +35,21 @@ static bool has_error(const Execution *execution, uint32_t kinds)
 {
   for (unsigned i = 0; i < execution->faults->all->len; i++) {
     const Fault *fault = g_ptr_array_index(execution->faults->all, i);
-    if (fault->severity == SEVERITY_ERROR && kinds >> fault->kind & 1)
+    if (fault->severity == SEVERITY_ERROR && kinds >> fault->kind & 1 &&
+        !fault_is_in_host_code(fault))
       return true;
   }
   return false;
 }
 
-/* The site that spoiled the first wrong output, if every wrong output is spoiled; else 0. */
-static Site common_spoiler(const Execution *execution, const Judgement *judgement)
+/* The site that tainted the first wrong output, if every wrong output is tainted; else 0. */
+static Site common_taint(const Execution *execution, const Judgement *judgement)
 {
-  Evidence evidence = inquiry_evidence(execution);
+  Evidence evidence = execution_evidence(execution);
   Reference reference = reference_start(&evidence, judgement->expect);
   for (int64_t i = 0; i < judgement->length; i++)
     if (!reference_next(&reference, NULL) &&
-        summary_kind(evidence.output[i].summary) != SUMMARY_SPOILED)
+        summary_kind(evidence.output[i].summary) != SUMMARY_TAINTED)
       return 0;
   Summary first = evidence.output[judgement->first_wrong].summary;
   return summary_fault_site(first) ? summary_fault_site(first) : summary_uninitialized_site(first);
@@ -57,7 +58,7 @@ static Site common_spoiler(const Execution *execution, const Judgement *judgemen
 /* The bad index of a store that has put right sums in the wrong cells of the output, or NULL. */
 static Fault *find_misplacing_store(const Execution *execution, const Judgement *judgement)
 {
-  Evidence evidence = inquiry_evidence(execution);
+  Evidence evidence = execution_evidence(execution);
   for (unsigned i = 0; i < execution->faults->all->len; i++) {
     Fault *fault = g_ptr_array_index(execution->faults->all, i);
     const Occurrence *first = &fault->first;
@@ -70,13 +71,13 @@ static Fault *find_misplacing_store(const Execution *execution, const Judgement 
 }
 
 /* A race is only known after the fact, so a replay follows what the racing accesses touch. */
-static bool find_cause(const Inquiry *inquiry, Execution *execution, Assessment *verdict,
+static bool find_cause(const Replayable *run, Execution *execution, Assessment *verdict,
                        GError **error)
 {
   Faults *faults = execution->faults;
-  Site spoiler = verdict->failed_random ? 0 : common_spoiler(execution, &verdict->judgement);
-  if (spoiler)
-    verdict->cause = faults_at_site(faults, spoiler, ~(uint32_t)RACY_KINDS);
+  Site taint = verdict->failed_random ? 0 : common_taint(execution, &verdict->judgement);
+  if (taint)
+    verdict->cause = faults_at_site(faults, taint, ~(uint32_t)RACY_KINDS);
   if (!verdict->cause && !verdict->failed_random)
     verdict->cause = find_misplacing_store(execution, &verdict->judgement);
   if (verdict->cause || !has_error(execution, RACY_KINDS))
@@ -88,12 +89,12 @@ static bool find_cause(const Inquiry *inquiry, Execution *execution, Assessment 
     for (unsigned k = 0; RACY_KINDS >> fault->kind & 1 && k < fault->sites->len; k++)
       suspects[g_array_index(fault->sites, Site, k)] |= fault->severity == SEVERITY_ERROR;
   }
-  Plan plan = {
+  RunOptions options = {
       .view = VIEW_NOTHING, .suspects = suspects, .randomize_input = verdict->failed_random};
-  g_autoptr(Execution) replay = execution_run(&inquiry->platform, &plan, inquiry->calls, error);
-  spoiler = replay && !replay->is_incomplete ? common_spoiler(replay, &verdict->judgement) : 0;
-  if (spoiler)
-    verdict->cause = faults_at_site(faults, spoiler, RACY_KINDS);
+  g_autoptr(Execution) replay = execution_run(&run->platform, &options, run->calls, error);
+  taint = replay && !replay->is_incomplete ? common_taint(replay, &verdict->judgement) : 0;
+  if (taint)
+    verdict->cause = faults_at_site(faults, taint, RACY_KINDS);
   return replay != NULL;
 }
 
@@ -114,17 +115,17 @@ static bool is_all_flags(const Values *input)
   return true;
 }
 
-static bool try_random_input(const Inquiry *inquiry, const Execution *execution,
-                             Assessment *verdict, GError **error)
+static bool try_random_input(const Replayable *run, const Execution *execution, Assessment *verdict,
+                             GError **error)
 {
-  Plan plan = {.view = VIEW_NOTHING, .randomize_input = true};
-  g_autoptr(Execution) replay = execution_run(&inquiry->platform, &plan, inquiry->calls, error);
+  RunOptions options = {.view = VIEW_NOTHING, .randomize_input = true};
+  g_autoptr(Execution) replay = execution_run(&run->platform, &options, run->calls, error);
   if (!replay)
     return false;
   /* With a guess, a kernel that scans flags must not be held to a scan of other numbers. */
-  Judgement judgement = inquiry_judge(replay, inquiry->expect);
+  Judgement judgement = execution_judge(replay, run->expect);
   if (judgement.result == RESULT_WRONG || !is_all_flags(&execution->input))
-    judgement = inquiry_judge(replay, verdict->judgement.expect);
+    judgement = execution_judge(replay, verdict->judgement.expect);
   verdict->passed_random = judgement.result == RESULT_RIGHT;
   verdict->failed_random = judgement.result == RESULT_WRONG;
   if (judgement.result != RESULT_UNCHECKED)
@@ -132,19 +133,17 @@ static bool try_random_input(const Inquiry *inquiry, const Execution *execution,
   return true;
 }
 
-bool verdict_reach(const Inquiry *inquiry, Execution *execution, Assessment *verdict,
-                   GError **error)
+bool verdict_reach(const Replayable *run, Execution *execution, Assessment *verdict, GError **error)
 {
-  *verdict = (Assessment){.judgement = inquiry_judge(execution, inquiry->expect)};
+  *verdict = (Assessment){.judgement = execution_judge(execution, run->expect)};
   if (verdict->judgement.result == RESULT_RIGHT) {
-    bool follows_ranges = verdict->judgement.ranges_are_exact && !execution->steered;
-    verdict->is_proved = follows_ranges && !has_error(execution, UINT32_MAX);
-    if (!follows_ranges && !host_computes(inquiry->calls) &&
-        !try_random_input(inquiry, execution, verdict, error))
+    bool follows_ranges = verdict->judgement.ranges_are_exact && !execution->seen.steered;
+    verdict->is_proved = follows_ranges && !has_error(execution, ANY_KIND);
+    if (!follows_ranges && !host_computes(run->calls) &&
+        !try_random_input(run, execution, verdict, error))
       return false;
   }
-  return verdict->judgement.result != RESULT_WRONG ||
-         find_cause(inquiry, execution, verdict, error);
+  return verdict->judgement.result != RESULT_WRONG || find_cause(run, execution, verdict, error);
 }
 
 static const char *sentence(const Assessment *verdict, const Execution *execution, Trace *trace)
@@ -162,12 +161,12 @@ static const char *sentence(const Assessment *verdict, const Execution *executio
     return trace_printf(trace, "Right for every input of size %" G_GINT64_FORMAT "%s.",
                         judgement->length,
                         type_is_float(execution->output.type) ? ", apart from rounding" : "");
-  if (has_error(execution, UINT32_MAX))
+  if (has_error(execution, ANY_KIND))
     return "The result came out right in this run, despite the errors.";
   return trace_printf(trace, "This input%s passed. Nothing is proved, since %s.",
                       verdict->passed_random ? " and a random one" : "",
-                      execution->steered ? "the data steered a branch or an index"
-                                         : "the sums could not be followed");
+                      execution->seen.steered ? "the data steered a branch or an index"
+                                              : "the sums could not be followed");
 }
 
 void verdict_write(const Assessment *verdict, const Execution *execution, bool with_outputs,
@@ -182,7 +181,7 @@ void verdict_write(const Assessment *verdict, const Execution *execution, bool w
   bool ran = execution->launches->len && !g_array_index(execution->launches, Launch, 0).refused;
   trace->verdict.output_length = ran || execution->launches->len > 1 ? execution->output.length : 0;
 
-  Evidence evidence = inquiry_evidence(execution);
+  Evidence evidence = execution_evidence(execution);
   Reference reference = reference_start(&evidence, judgement->expect);
   for (int64_t i = 0; with_outputs && i < MIN(trace->verdict.output_length, TRACE_MAX_ARRAY_CELLS);
        i++) {

@@ -1,7 +1,15 @@
 /* Decides whether the result is right, proved or wrong, and whether another fault made it wrong. */
 #pragma once
 
-#include "explain/report.h"
+#include "engine/execution.h"
+#include "judge/result.h"
+
+/* A list of calls with what it takes to replay and to judge them. */
+typedef struct {
+  Platform platform;
+  const GArray *calls;
+  Expect expect;
+} Replayable;
 
 typedef struct {
   Judgement judgement; /* `wrong` also when only another input shows it */
@@ -11,9 +19,13 @@ typedef struct {
   Fault *cause;        /* the fault that every wrong output follows from; nullable */
 } Assessment;
 
-bool verdict_reach(const Inquiry *inquiry, Execution *execution, Assessment *verdict,
+Evidence execution_evidence(const Execution *execution);
+Judgement execution_judge(const Execution *execution, Expect expect);
+
+/* `execution` is a finished run of the calls. */
+bool verdict_reach(const Replayable *run, Execution *execution, Assessment *verdict,
                    GError **error);
 
-/* Sets the run's result and verdict, and with `with_outputs` the outputs. */
+/* Sets Trace.verdict, and with `with_outputs` the outputs. */
 void verdict_write(const Assessment *verdict, const Execution *execution, bool with_outputs,
                    Trace *trace);

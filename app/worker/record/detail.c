@@ -20,7 +20,7 @@ static void add_arrays(Detail *detail)
 {
   Trace *trace = detail->trace;
   for (unsigned i = 0; i < detail->recording->arrays->len; i++) {
-    const Watched *watched = &g_array_index(detail->recording->arrays, Watched, i);
+    const RecordedArray *watched = &g_array_index(detail->recording->arrays, RecordedArray, i);
     if (!watched->is_touched)
       continue;
     Array array = {.name =
@@ -58,7 +58,7 @@ uint64_t detail_address(const Detail *detail, const Event *access)
 /* Operations don't say whether their integers are signed, but the arrays that they came from do. */
 static ScalarType type_like(Rep rep, ScalarType hint)
 {
-  bool fits = rep_size(rep) == type_size(hint) && (rep >= REP_F32) == type_is_float(hint);
+  bool fits = rep_size(rep) == type_size(hint) && rep_is_float(rep) == type_is_float(hint);
   return fits ? hint : rep_type(rep);
 }
 
@@ -69,7 +69,7 @@ static bool starts_vector(const Op *op)
 
 static uint8_t flags_of(const LogEntry *entry, const Op *op)
 {
-  return (entry->fault > ACCESS_UNINITIALIZED ? EVENT_OUT_OF_BOUNDS : 0) |
+  return (entry_has_bad_address(entry) ? EVENT_OUT_OF_BOUNDS : 0) |
          (entry->fault == ACCESS_OUTSIDE_ROW ? EVENT_OUTSIDE_ROW : 0) |
          (entry->fault == ACCESS_UNINITIALIZED ? EVENT_UNINITIALIZED : 0) |
          (starts_vector(op) ? EVENT_VECTOR : 0) | (op->code == OP_ATOMIC ? EVENT_ATOMIC : 0) |
@@ -107,7 +107,7 @@ static void add_event(Copier *copier, unsigned index, int32_t step)
 {
   Detail *detail = copier->detail;
   Trace *trace = detail->trace;
-  const Recorded *recorded = recording_entry(detail->recording, index);
+  const RecordedEntry *recorded = recording_entry(detail->recording, index);
   const LogEntry *entry = &recorded->entry;
   const Op *op = program_op(detail->recording->memory->program, entry->site);
   const JoinedPass *joined = joined_pass(detail->recording, recorded->pass);
@@ -127,7 +127,7 @@ static void add_event(Copier *copier, unsigned index, int32_t step)
     if (event.operand[k] != NONE)
       event.type = type_like(op->rep, trace_event(trace, event.operand[k])->type);
   }
-  if (entry->kind <= LOG_STORE) {
+  if (entry_is_access(entry)) {
     event.array = detail_array(detail, entry->address);
     if (event.array == NONE) /* through a null or host pointer: there is no cell to draw */
       return;
@@ -143,7 +143,7 @@ static void add_event(Copier *copier, unsigned index, int32_t step)
   g_array_append_val(detail->event_sites, entry->site);
 }
 
-static void add_assignment(Copier *copier, const Recorded *recorded)
+static void add_assignment(Copier *copier, const RecordedEntry *recorded)
 {
   Trace *trace = copier->detail->trace;
   const Program *program = copier->detail->recording->memory->program;
@@ -161,15 +161,14 @@ static void add_assignment(Copier *copier, const Recorded *recorded)
     g_array_append_val(trace->assignments, assignment);
 }
 
-/* The lines that lead straight up to the site, with the `if` that guards them. */
+/* The lines of the straight-line code before the site, with the `if` that guards them. */
 static void mark_lines(const Program *program, Site site, GHashTable *lines)
 {
   for (; program_op(program, site)->code != OP_LABEL; site--) {
     const Op *op = program_op(program, site);
     if (op->code == OP_BARRIER)
       return;
-    if (op->code > OP_ADDRESS &&
-        !(op->code == OP_SET && program_op(program, op->a)->code == OP_ARGUMENT))
+    if (!op_is_leaf(op) && !(op->code == OP_SET && program_op(program, op->a)->code == OP_ARGUMENT))
       g_hash_table_add(lines, GUINT_TO_POINTER(op->line));
   }
   const Op *guard = site > 3 ? program_op(program, site - 3) : NULL;

@@ -1,16 +1,39 @@
 /* Merges a block's accesses into one row for each array, direction and source. */
 #include "record/handoffs.h"
 
+#include "record/recorders.h"
+
 enum { MAX_ROWS_A_BLOCK = 128 };
 
-void handoffs_add(GArray *rows, const Memory *memory, const BlockState *block,
-                  const LogEntry *entry, int64_t from_block)
+typedef struct {
+  GArray *rows; /* Handoff; NULL if this block's are not kept */
+} BlockHandoffs;
+
+static bool has_view(const Scope *scope)
 {
+  return scope->launch->options->view.launch != NONE;
+}
+
+static void start_block(const Scope *scope)
+{
+  View view = scope->launch->options->view;
+  int64_t number = scope->block->number;
+  bool is_near_view =
+      scope->launch->number == view.launch && ABS(number - view.block) <= TRACE_HANDOFF_NEIGHBOURS;
+  if (!is_near_view && number >= TRACE_MAX_HANDOFF_BLOCKS)
+    return;
+  ((BlockHandoffs *)scope->block_state)->rows = g_array_new(FALSE, FALSE, sizeof(Handoff));
+  scope->block->wants_writers = true;
+}
+
+static void add_access(const Scope *scope, GArray *rows, const LogEntry *entry, int64_t from_block)
+{
+  const Memory *memory = scope->launch->memory;
   const Op *op = program_op(memory->program, entry->site);
   const Region *region = memory_find(memory, entry->address);
   int64_t index = region_index(region, entry->address);
-  Handoff added = {.launch = block->launch,
-                   .block = block->number,
+  Handoff added = {.launch = scope->launch->number,
+                   .block = scope->block->number,
                    .from_block = entry->kind == LOG_STORE ? NONE : from_block,
                    .buffer = address_array(entry->address),
                    .array = region->name,
@@ -34,6 +57,33 @@ void handoffs_add(GArray *rows, const Memory *memory, const BlockState *block,
   if (rows->len < MAX_ROWS_A_BLOCK)
     g_array_append_val(rows, added);
 }
+
+static void add_batch(const Scope *scope, const Batch *batch)
+{
+  GArray *rows = ((BlockHandoffs *)scope->block_state)->rows;
+  if (!rows)
+    return;
+  FOR_EACH_ENTRY (at, batch)
+    if (entry_reaches_memory(at.entry) && at.entry->mapped == MAPPED_GLOBAL)
+      add_access(scope, rows, at.entry, batch->writers[at.position - batch->position]);
+}
+
+static void merge_block(const Scope *scope)
+{
+  g_autoptr(GArray) rows = ((BlockHandoffs *)scope->block_state)->rows;
+  GArray *all = scope->launch->seen->handoffs;
+  if (rows && all->len + rows->len <= TRACE_MAX_HANDOFFS)
+    g_array_append_vals(all, rows->data, rows->len);
+}
+
+const Listener handoff_recorder = {
+    .block_state_size = sizeof(BlockHandoffs),
+    .wants = HOLDS_ENTRY(LOG_LOAD) | HOLDS_ENTRY(LOG_STORE),
+    .launch_start = has_view,
+    .block_start = start_block,
+    .batch = add_batch,
+    .merge = merge_block,
+};
 
 bool handoffs_find_short_launch(const GArray *rows, const GArray *launches, uint32_t buffer,
                                 int64_t index, int32_t after, int32_t before, Handoff *found)

@@ -1,11 +1,7 @@
 /* Sums up each block's traffic with global memory, for the overview of a run. */
 #pragma once
 
-#include "check/race.h"
-
-/* Takes a good access to global memory. `rows` are the Handoffs of that block so far. */
-void handoffs_add(GArray *rows, const Memory *memory, const BlockState *block,
-                  const LogEntry *entry, int64_t from_block);
+#include "trace/trace.h"
 
 /* Finds the first launch after `after` and before `before` that writes to the buffer but stops
  * short of the index, and sums its writes up in `found`. */

@@ -13,4 +13,5 @@ typedef struct {
   uint64_t value;   /* as logged; a collective's mask; a refused launch's line; idle loops */
   Summary summary;  /* of the value of an access */
   bool is_write;
+  uint64_t position; /* how many entries the run had logged before it */
 } Occurrence;

@@ -1,17 +1,19 @@
-/* The kernel's format is never handed to the C library whole: each conversion is rebuilt from its
+/* Formats a kernel's printf on the host.
+ *
+ * The kernel's format is never handed to the C library whole: each conversion is rebuilt from its
  * parts, so that it can only take the one argument that it is given. */
-#include "record/printing.h"
+#include "record/recorders.h"
 
 #include <string.h>
 
-enum { MAX_FIELD_WIDTH = 256 };
+enum { MAX_FIELD_WIDTH = 256, MAX_PRINTED_BYTES = 1 << 20 };
 
 typedef struct {
   const uint64_t *values;
   size_t left;
-} Arguments;
+} PrintArguments;
 
-static uint64_t next_argument(Arguments *arguments)
+static uint64_t next_argument(PrintArguments *arguments)
 {
   if (!arguments->left)
     return 0;
@@ -19,7 +21,7 @@ static uint64_t next_argument(Arguments *arguments)
   return *arguments->values++;
 }
 
-static const char *copy_number(GString *conversion, const char *at, Arguments *arguments)
+static const char *copy_number(GString *conversion, const char *at, PrintArguments *arguments)
 {
   char *end = (char *)at + 1;
   if (*at != '*' && !g_ascii_isdigit(*at))
@@ -33,7 +35,7 @@ static const char *copy_number(GString *conversion, const char *at, Arguments *a
 
 /* `at` is just past the percent sign. Returns where the conversion ends. */
 static const char *convert(GString *text, const Program *program, const char *at,
-                           Arguments *arguments)
+                           PrintArguments *arguments)
 {
   g_autoptr(GString) conversion = g_string_new("%");
   size_t flags = strspn(at, "-+ #0");
@@ -69,10 +71,11 @@ static const char *convert(GString *text, const Program *program, const char *at
   return at + 1;
 }
 
-void printing_append(GString *text, const Program *program, uint64_t format, const uint64_t *values,
-                     size_t count)
+/* `values` are the arguments' bits, after C's promotions. %s takes string literals only. */
+static void append_formatted(GString *text, const Program *program, uint64_t format,
+                             const uint64_t *values, size_t count)
 {
-  Arguments arguments = {values, count};
+  PrintArguments arguments = {values, count};
   const char *at = program_string(program, format);
   while (at && *at && text->len < MAX_PRINTED_BYTES) {
     if (*at == '%')
@@ -81,3 +84,20 @@ void printing_append(GString *text, const Program *program, uint64_t format, con
       g_string_append_c(text, *at++);
   }
 }
+
+/* A printf logs each of its values and then its format, all in one round. */
+static void print_batch(const Scope *scope, const Batch *batch)
+{
+  g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  FOR_EACH_ENTRY (at, batch) {
+    if (at.entry->kind == LOG_PRINT_VALUE)
+      g_array_append_val(values, at.entry->value);
+    if (at.entry->kind != LOG_PRINT_FORMAT)
+      continue;
+    append_formatted(scope->launch->seen->printed, scope->launch->program, at.entry->value,
+                     (const uint64_t *)values->data, values->len);
+    g_array_set_size(values, 0);
+  }
+}
+
+const Listener print_recorder = {.wants = HOLDS_ENTRY(LOG_PRINT_FORMAT), .batch = print_batch};

@@ -5,26 +5,26 @@
 
 enum { MAX_SNAPSHOT_BYTES = 16 << 20 };
 
-Watched *recording_array(const Recording *recording, uint32_t id)
+RecordedArray *recording_array(const Recording *recording, uint32_t id)
 {
   for (unsigned i = 0; i < recording->arrays->len; i++)
-    if (g_array_index(recording->arrays, Watched, i).id == id)
-      return &g_array_index(recording->arrays, Watched, i);
+    if (g_array_index(recording->arrays, RecordedArray, i).id == id)
+      return &g_array_index(recording->arrays, RecordedArray, i);
   return NULL;
 }
 
-static uint64_t kept_address(const Watched *array)
+static uint64_t kept_address(const RecordedArray *array)
 {
   return address_of(array->id, array->kept_from * type_size(array->region.type));
 }
 
 /* Of a long array, the part is kept that lies where the block lies in its grid. */
-static Watched *watch(Recording *recording, uint32_t id)
+static RecordedArray *watch(Recording *recording, uint32_t id)
 {
-  Watched *known = recording_array(recording, id);
+  RecordedArray *known = recording_array(recording, id);
   if (known)
     return known;
-  Watched array = {.id = id, .region = *memory_region(recording->memory, id)};
+  RecordedArray array = {.id = id, .region = *memory_region(recording->memory, id)};
   Mapped mapped = array.region.mapping.mapped;
   int64_t length = region_length(&array.region);
   if (mapped == MAPPED_GLOBAL || mapped == MAPPED_SHARED)
@@ -32,7 +32,7 @@ static Watched *watch(Recording *recording, uint32_t id)
   int64_t start = (int64_t)(recording->position * (double)length) - (TRACE_MAX_ARRAY_CELLS / 2);
   array.kept_from = array.kept_count ? CLAMP(start, 0, length - array.kept_count) : 0;
   for (unsigned i = 0; mapped == MAPPED_SHARED && i < recording->arrays->len; i++) {
-    const Mapping *before = &g_array_index(recording->arrays, Watched, i).region.mapping;
+    const Mapping *before = &g_array_index(recording->arrays, RecordedArray, i).region.mapping;
     array.shared_offset +=
         before->mapped == MAPPED_SHARED ? (int64_t)(before->size + 3) / 4 * 4 : 0;
   }
@@ -44,9 +44,9 @@ static Watched *watch(Recording *recording, uint32_t id)
   return recording_array(recording, id);
 }
 
-static void watched_clear(void *data)
+static void recorded_array_clear(void *data)
 {
-  g_free(((Watched *)data)->initial);
+  g_free(((RecordedArray *)data)->initial);
 }
 
 static void snapshot_clear(void *data)
@@ -85,14 +85,14 @@ Recording *recording_new(Memory *memory, const Kernel *kernel, const LaunchConte
       .serials = g_new0(uint32_t, 1 << (32 - ORIGIN_SERIAL_BITS)),
       .thread_count = context->block_size[0] * context->block_size[1] * context->block_size[2],
       .context = *context,
-      .entries = g_array_new(FALSE, FALSE, sizeof(Recorded)),
-      .arrays = g_array_new(FALSE, FALSE, sizeof(Watched)),
+      .entries = g_array_new(FALSE, FALSE, sizeof(RecordedEntry)),
+      .arrays = g_array_new(FALSE, FALSE, sizeof(RecordedArray)),
       .snapshots = g_array_new(FALSE, FALSE, sizeof(Snapshot)),
       .memory = memory,
       .arena = first_thread->shared,
       .position = ((double)view.block + 0.5) / ((double)grid[0] * grid[1] * grid[2])};
   memcpy(recording->block_index, first_thread->block_index, sizeof recording->block_index);
-  g_array_set_clear_func(recording->arrays, watched_clear);
+  g_array_set_clear_func(recording->arrays, recorded_array_clear);
   g_array_set_clear_func(recording->snapshots, snapshot_clear);
 
   watch_arrays_of(recording, kernel, context);
@@ -125,7 +125,8 @@ void recording_join_launch(Recording *recording, const Kernel *kernel, const Lau
 void recording_add_host_call(Recording *recording, const Call *call)
 {
   bool writes = call->kind == CALL_WRITE || call->kind == CALL_FILL || call->kind == CALL_COPY;
-  const Watched *array = writes ? recording_array(recording, address_array(call->address)) : NULL;
+  const RecordedArray *array =
+      writes ? recording_array(recording, address_array(call->address)) : NULL;
   if (!array)
     return;
   ScalarType type = array->region.type;
@@ -167,11 +168,11 @@ void recording_add(Recording *recording, uint32_t pass, const Thread *thread, co
     return;
   g_array_set_size(recording->entries, first + thread->logged);
   for (uint32_t i = 0; i < thread->logged; i++) {
-    g_array_index(recording->entries, Recorded, first + i) =
-        (Recorded){log[i], pass, thread->label, i ? SPLIT_NEVER : recording->next_split};
-    if (log[i].kind > LOG_STORE || !memory_find(recording->memory, log[i].address))
+    g_array_index(recording->entries, RecordedEntry, first + i) =
+        (RecordedEntry){log[i], pass, thread->label, i ? SPLIT_NEVER : recording->next_split};
+    if (!entry_is_access(&log[i]) || !memory_find(recording->memory, log[i].address))
       continue;
-    Watched *array = watch(recording, address_array(log[i].address));
+    RecordedArray *array = watch(recording, address_array(log[i].address));
     array->is_touched = true;
     array->is_dirty |= log[i].kind == LOG_STORE;
   }
@@ -182,7 +183,7 @@ void recording_end_pass(Recording *recording, uint32_t pass)
 {
   pass = recording->view.joined ? recording->joined_passes->len : pass;
   for (unsigned i = 0; i < recording->arrays->len && !recording->is_truncated; i++) {
-    Watched *array = &g_array_index(recording->arrays, Watched, i);
+    RecordedArray *array = &g_array_index(recording->arrays, RecordedArray, i);
     size_t size = array->kept_count * type_size(array->region.type);
     if (!size || !(array->is_dirty || array->region.mapping.mapped == MAPPED_SHARED))
       continue;

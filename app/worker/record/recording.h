@@ -13,7 +13,7 @@ typedef struct {
   uint32_t pass;
   uint16_t thread;
   uint8_t split; /* Split: whether a new step may start here */
-} Recorded;
+} RecordedEntry;
 
 typedef enum { SPLIT_NEVER, SPLIT_AFTER_STORES, SPLIT_ALWAYS } Split;
 
@@ -25,7 +25,7 @@ typedef struct {
   int64_t kept_from, kept_count;
   Cell *initial;
   bool is_touched, is_dirty;
-} Watched;
+} RecordedArray;
 
 typedef struct {
   uint32_t pass, id;
@@ -44,8 +44,8 @@ typedef struct {
   uint32_t thread_count;
   uint32_t block_index[3];
   LaunchContext context; /* its pointers are not valid */
-  GArray *entries;       /* Recorded */
-  GArray *arrays;        /* Watched */
+  GArray *entries;       /* RecordedEntry */
+  GArray *arrays;        /* RecordedArray */
   GArray *snapshots;     /* Snapshot */
   GArray *joined_passes; /* JoinedPass, from pass 1 on */
   bool is_truncated;
@@ -72,9 +72,9 @@ void recording_add(Recording *recording, uint32_t pass, const Thread *thread, co
 void recording_end_pass(Recording *recording, uint32_t pass);
 
 /* NULL if the block did nothing with that array. */
-Watched *recording_array(const Recording *recording, uint32_t id);
+RecordedArray *recording_array(const Recording *recording, uint32_t id);
 
-static inline const Recorded *recording_entry(const Recording *recording, size_t index)
+static inline const RecordedEntry *recording_entry(const Recording *recording, size_t index)
 {
-  return &g_array_index(recording->entries, Recorded, index);
+  return &g_array_index(recording->entries, RecordedEntry, index);
 }

@@ -5,7 +5,7 @@
 int32_t (*steps_find_operands(const Recording *recording))[2]
 {
   unsigned count = recording->entries->len;
-  /* Each thread numbers the events that make a value: lay those runs end to end. */
+  /* Each thread numbers its own events from 1. One table holds them all, thread after thread. */
   g_autofree uint32_t *starts = g_new0(uint32_t, recording->thread_count + 1);
   g_autofree uint32_t *made = g_new0(uint32_t, recording->thread_count);
   for (unsigned i = 0; i < count; i++)
@@ -16,7 +16,7 @@ int32_t (*steps_find_operands(const Recording *recording))[2]
   g_autofree int32_t *makers = g_new(int32_t, count + 1);
   int32_t(*operands)[2] = g_malloc_n(count + 1, sizeof *operands);
   for (unsigned i = 0; i < count; i++) {
-    const Recorded *recorded = recording_entry(recording, i);
+    const RecordedEntry *recorded = recording_entry(recording, i);
     const LogEntry *entry = &recorded->entry;
     for (unsigned k = 0; k < 2; k++) {
       Origin origin =
@@ -48,7 +48,7 @@ typedef struct {
   bool top_has_store;
 } Divider;
 
-static bool starts_new_level(const Divider *divider, const Recorded *store,
+static bool starts_new_level(const Divider *divider, const RecordedEntry *store,
                              const ThreadLevel *thread)
 {
   const Op *op = program_op(divider->recording->memory->program, store->entry.site);
@@ -65,21 +65,21 @@ static bool starts_new_level(const Divider *divider, const Recorded *store,
 
 static void place_event(Divider *divider, unsigned index)
 {
-  const Recorded *recorded = recording_entry(divider->recording, index);
+  const RecordedEntry *recorded = recording_entry(divider->recording, index);
   ThreadLevel *thread = &divider->threads[recorded->thread];
   if (thread->level < divider->floor)
     *thread = (ThreadLevel){divider->floor, NONE, false};
   bool is_store = recorded->entry.kind == LOG_STORE;
   if (is_store && thread->level < MAX_STEPS_PER_PASS - 1 &&
       starts_new_level(divider, recorded, thread)) {
-    /* What it has read since its last store was read for this one. */
+    /* The thread's loads since its last store belong to the level of this store. */
     thread->level++;
     thread->stored_sum = false;
     for (int32_t at = thread->latest; at != NONE; at = divider->previous[at])
       divider->levels[at] = thread->level;
   }
   if (is_store) {
-    const Recorded *maker =
+    const RecordedEntry *maker =
         thread->latest == NONE ? NULL : recording_entry(divider->recording, thread->latest);
     thread->stored_sum |= maker && maker->entry.kind == LOG_ADD;
     g_hash_table_insert(divider->writes, (void *)recorded->entry.address,
@@ -104,7 +104,7 @@ static int32_t level_pass(Divider *divider, unsigned first, unsigned end)
   for (unsigned thread = 0; thread < divider->recording->thread_count; thread++)
     divider->threads[thread] = (ThreadLevel){.latest = NONE};
   for (unsigned i = first; i < end; i++) {
-    const Recorded *recorded = recording_entry(divider->recording, i);
+    const RecordedEntry *recorded = recording_entry(divider->recording, i);
     if (recorded->split == SPLIT_ALWAYS || (recorded->split && divider->top_has_store))
       divider->floor = MIN(divider->top + 1, MAX_STEPS_PER_PASS - 1);
     divider->levels[i] = NONE;
@@ -126,7 +126,7 @@ static void place_assignments(const Recording *recording, int32_t *steps, unsign
     ahead[thread] = NONE;
   Site last_site = 0;
   for (unsigned i = end; i-- > first;) {
-    const Recorded *recorded = recording_entry(recording, i);
+    const RecordedEntry *recorded = recording_entry(recording, i);
     if (steps[i] != NONE) {
       ahead[recorded->thread] = steps[i];
       last_site = MAX(last_site, recorded->entry.site);
@@ -135,7 +135,7 @@ static void place_assignments(const Recording *recording, int32_t *steps, unsign
     }
   }
   for (unsigned i = first; i < end; i++) {
-    const Recorded *recorded = recording_entry(recording, i);
+    const RecordedEntry *recorded = recording_entry(recording, i);
     Site site = recorded->entry.site;
     Site *furthest = &reached[recorded->thread];
     if (steps[i] != NONE) {

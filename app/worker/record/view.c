@@ -3,7 +3,7 @@
 
 #include "record/calls.h"
 
-/* Two in a row are more often unrelated steps than levels of a tree. */
+/* Two launches in a row are more often unrelated steps than levels of a tree. */
 enum { FEWEST_JOINED = 3 };
 
 static bool can_join(const Launch *launch, const Kernel *kernel)

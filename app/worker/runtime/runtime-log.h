@@ -16,10 +16,10 @@ static inline Origin next_origin(Thread *thread)
 /* The summary of a value that was made from two others in a way that ranges can't follow. */
 static inline Summary summary_mix(Summary a, Summary b)
 {
-  if (summary_kind(a) == SUMMARY_SPOILED || summary_kind(b) == SUMMARY_SPOILED) {
+  if (summary_kind(a) == SUMMARY_TAINTED || summary_kind(b) == SUMMARY_TAINTED) {
     uint32_t uninitialized = summary_uninitialized_site(a);
     uint32_t fault = summary_fault_site(a);
-    return summary_make(SUMMARY_SPOILED,
+    return summary_make(SUMMARY_TAINTED,
                         uninitialized ? uninitialized : summary_uninitialized_site(b),
                         fault ? fault : summary_fault_site(b));
   }

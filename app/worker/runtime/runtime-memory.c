@@ -11,7 +11,7 @@ typedef struct {
   Origin *origins; /* local arrays only */
   uint32_t summary_count;
   uint8_t size, fault, mapped;
-} Place;
+} Location;
 
 typedef union {
   uint64_t bits;
@@ -20,10 +20,10 @@ typedef union {
   double f64;
 } Bits;
 
-__attribute__((always_inline)) static inline Place resolve(const Thread *thread, uint64_t address,
-                                                           uint32_t how)
+__attribute__((always_inline)) static inline Location resolve(const Thread *thread,
+                                                              uint64_t address, uint32_t how)
 {
-  Place place = {.size = how & HOW_SIZE_MASK};
+  Location place = {.size = how & HOW_SIZE_MASK};
   uint32_t id = address_array(address);
   if (id == 0 || id >= thread->launch->mapping_count) {
     place.fault = address + NULL_REACH < 2 * NULL_REACH ? ACCESS_NULL : ACCESS_HOST;
@@ -59,7 +59,7 @@ __attribute__((always_inline)) static inline Place resolve(const Thread *thread,
   return place;
 }
 
-static inline uint64_t read_bits(const Place *place)
+static inline uint64_t read_bits(const Location *place)
 {
   if (place->size == 4 && ((uint64_t)place->data & 3) == 0)
     return *(const uint32_t *)place->data;
@@ -69,7 +69,7 @@ static inline uint64_t read_bits(const Place *place)
   return bits;
 }
 
-static inline void write_bits(const Place *place, uint64_t bits)
+static inline void write_bits(const Location *place, uint64_t bits)
 {
   if (place->size == 4 && ((uint64_t)place->data & 3) == 0) {
     *(uint32_t *)place->data = bits;
@@ -79,7 +79,7 @@ static inline void write_bits(const Place *place, uint64_t bits)
     place->data[i] = bits >> (8 * i);
 }
 
-static inline Summary read_summary(const Place *place)
+static inline Summary read_summary(const Location *place)
 {
   Summary summary = place->summaries[0];
   for (unsigned i = 1; i < place->summary_count; i++) {
@@ -91,46 +91,46 @@ static inline Summary read_summary(const Place *place)
   return summary;
 }
 
-static inline Summary spoil_if_suspect(const Thread *thread, uint32_t site, Summary summary)
+static inline Summary taint_if_suspect(const Thread *thread, uint32_t site, Summary summary)
 {
   if (!thread->launch->suspects || !thread->launch->suspects[site])
     return summary;
-  return summary_mix(summary_make(SUMMARY_SPOILED, 0, site), summary);
+  return summary_mix(summary_make(SUMMARY_TAINTED, 0, site), summary);
 }
 
 static inline void log_access(Thread *thread, LogKind kind, uint32_t site, uint64_t address,
-                              const Place *place, uint64_t value, Summary summary, Origin origin)
+                              const Location *place, uint64_t value, Summary summary, Origin origin)
 {
   log_entry(thread, (LogEntry){.address = address,
                                .value = value,
                                .summary = summary,
                                .site = site,
-                               .operand = {origin, thread->index_spoiler},
+                               .operand = {origin, thread->index_tainted_by},
                                .kind = kind,
                                .fault = place->fault,
                                .size = place->size,
                                .mapped = place->mapped});
-  thread->index_spoiler = 0;
+  thread->index_tainted_by = 0;
 }
 
 uint64_t runtime_load(Thread *thread, uint32_t site, uint64_t address, uint32_t how)
 {
-  Place place = resolve(thread, address, how);
+  Location place = resolve(thread, address, how);
   uint64_t value = 0;
-  Summary summary = summary_make(SUMMARY_SPOILED, 0, site);
+  Summary summary = summary_make(SUMMARY_TAINTED, 0, site);
   if (!place.fault) {
     value = read_bits(&place);
     summary = read_summary(&place);
     if (!summary) {
       place.fault = ACCESS_UNINITIALIZED;
-      summary = summary_make(SUMMARY_SPOILED, site, 0);
+      summary = summary_make(SUMMARY_TAINTED, site, 0);
     } else if (place.origins) {
       thread->summary = summary;
       thread->origin = place.origins[0];
       return value;
     }
   }
-  summary = spoil_if_suspect(thread, site, summary);
+  summary = taint_if_suspect(thread, site, summary);
   thread->summary = place.mapped == MAPPED_LOCAL ? summary : summary | SUMMARY_LOADED;
   thread->origin = next_origin(thread);
   log_access(thread, LOG_LOAD, site, address, &place, value, summary, 0);
@@ -140,8 +140,8 @@ uint64_t runtime_load(Thread *thread, uint32_t site, uint64_t address, uint32_t 
 void runtime_store(Thread *thread, uint32_t site, uint64_t address, uint32_t how, uint64_t value,
                    Summary summary, Origin origin)
 {
-  Place place = resolve(thread, address, how);
-  summary = spoil_if_suspect(thread, site, summary);
+  Location place = resolve(thread, address, how);
+  summary = taint_if_suspect(thread, site, summary);
   if (!place.fault) {
     write_bits(&place, value);
     for (unsigned i = 0; i < place.summary_count; i++)

@@ -114,7 +114,7 @@ void runtime_convert(Thread *thread, Summary summary)
 
 void runtime_read_variable(Thread *thread, uint32_t site, Summary summary)
 {
-  thread->summary = summary ? summary : summary_make(SUMMARY_SPOILED, site, 0);
+  thread->summary = summary ? summary : summary_make(SUMMARY_TAINTED, site, 0);
 }
 
 void runtime_receive(Thread *thread, uint32_t site)
@@ -133,7 +133,7 @@ void runtime_steer(Thread *thread, uint32_t site, Summary summary, uint32_t is_i
   thread->steered = true;
   uint32_t uninitialized = summary_uninitialized_site(summary);
   if (is_index)
-    thread->index_spoiler = uninitialized ? uninitialized : summary_fault_site(summary);
+    thread->index_tainted_by = uninitialized ? uninitialized : summary_fault_site(summary);
   if (uninitialized)
     log_entry(thread, (LogEntry){.value = is_index,
                                  .summary = summary,

@@ -72,16 +72,34 @@ typedef struct {
   uint64_t value;
   Summary summary;
   uint32_t site;
-  Origin operand[2]; /* for a bad access, operand[1] is the site that spoiled its index, or 0 */
+  Origin operand[2]; /* for a bad access, operand[1] is the site that tainted its index, or 0 */
   uint8_t kind;      /* LogKind */
   uint8_t fault;     /* AccessFault */
   uint8_t size;
   uint8_t mapped; /* Mapped */
 } LogEntry;
 
+static inline bool entry_is_access(const LogEntry *entry)
+{
+  return entry->kind == LOG_LOAD || entry->kind == LOG_STORE;
+}
+
+/* An access to shared or global memory that really happened. */
+static inline bool entry_reaches_memory(const LogEntry *entry)
+{
+  return entry_is_access(entry) && entry->mapped != MAPPED_LOCAL &&
+         (entry->fault == ACCESS_OK || entry->fault == ACCESS_UNINITIALIZED);
+}
+
+/* An access that was dropped, or that gave 0, because of its address. */
+static inline bool entry_has_bad_address(const LogEntry *entry)
+{
+  return entry->fault != ACCESS_OK && entry->fault != ACCESS_UNINITIALIZED;
+}
+
 typedef struct {
   const Mapping *mappings;
-  const uint8_t *suspects; /* by site: spoil what it reads or writes; nullable */
+  const uint8_t *suspects; /* by site: taint what it reads or writes; nullable */
   uint32_t mapping_count;
   uint32_t block_size[3], grid_size[3];
   _Alignas(16) uint8_t arguments[MAX_ARGUMENT_BYTES];
@@ -112,10 +130,10 @@ typedef struct {
   uint32_t loops;     /* back-edges taken this round */
   uint32_t additions; /* made this round */
   uint32_t thread_index[3], block_index[3];
-  uint32_t serial;        /* of its latest Origin */
-  uint32_t index_spoiler; /* the site that spoiled the index being computed */
-  uint16_t number;        /* in its block */
-  uint16_t label;         /* its number in the detail */
+  uint32_t serial;           /* of its latest Origin */
+  uint32_t index_tainted_by; /* the site that tainted the index being computed */
+  uint16_t number;           /* in its block */
+  uint16_t label;            /* its number in the detail */
   bool detailed;
   bool steered; /* the input decided one of its branches or indices */
 
@@ -129,7 +147,7 @@ typedef struct {
 /* The `how` of an access: its size in bytes, its alignment, and whether it left its row. */
 enum { HOW_SIZE_MASK = 0xff, HOW_ALIGN_SHIFT = 8, HOW_OUTSIDE_ROW_SHIFT = 24 };
 
-/* These numbers are also spelled out in the prelude. */
+/* compile/prelude-codes.c checks that the prelude has the same numbers. */
 typedef enum {
   ATOMIC_ADD,
   ATOMIC_ADD_FLOAT,

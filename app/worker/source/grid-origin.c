@@ -2,9 +2,9 @@
  * that is set in one place only. Host code keeps no log from which to tell more. */
 #include "source/grid-origin.h"
 
+#include "base/text-file.h"
 #include "source/launch-text.h"
 #include "source/outline.h"
-#include "base/text-file.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Matches a launch, with its brackets spaced or not. */
 #include "source/launch-text.h"
 
-#include "source/outline.h"
 #include "base/text-file.h"
+#include "source/outline.h"
 
 #include <string.h>
 

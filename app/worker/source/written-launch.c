@@ -1,8 +1,8 @@
 /* Replaces each name in <<< >>> by its definition, or by n if it names a size. */
 #include "source/written-launch.h"
 
-#include "source/launch-text.h"
 #include "setup/expression.h"
+#include "source/launch-text.h"
 
 #include <string.h>
 
@@ -47,7 +47,7 @@ static char *expand(const char *source, const char *expression)
   return NULL;
 }
 
-bool written_launch_find(const char *source, const char *kernel, LaunchShape *shape)
+bool written_launch_find(const char *source, const char *kernel, LaunchOptions *shape)
 {
   g_auto(LaunchText) launch = {0};
   if (!launch_text_find(source, kernel, &launch))
@@ -55,7 +55,7 @@ bool written_launch_find(const char *source, const char *kernel, LaunchShape *sh
   g_auto(GStrv) parts = g_strsplit(launch.configuration, ",", -1);
   if (g_strv_length(parts) < 2)
     return false;
-  *shape = (LaunchShape){expand(source, parts[0]), expand(source, parts[1]),
-                         expand(source, parts[2] ? parts[2] : "0")};
+  *shape = (LaunchOptions){expand(source, parts[0]), expand(source, parts[1]),
+                           expand(source, parts[2] ? parts[2] : "0"), NULL};
   return shape->grid && shape->block && shape->shared;
 }

@@ -9,8 +9,13 @@ static void test_arguments(void)
   g_assert_true(guesses_set_argument(setup, "out", " output; min(n, 4) ", NULL));
   g_assert_cmpstrv(setup->entry.arguments, ((const char *[]){"out=output", "out=min(n, 4)", NULL}));
 
-  g_autoptr(GError) asks = g_error_new(UPSWEEP_ERROR, 0, "give --arg stride=VALUE.");
-  g_autoptr(GArray) guesses = guesses_list_arguments(setup, "in = input, out = zeros", asks);
+  g_autoptr(GError) asks = NULL;
+  error_refuse_for(&asks, REFUSAL_NEEDS_ARGUMENT, "stride", "Any words will do.");
+  g_autoptr(Trace) trace = trace_new();
+  const Argument used[] = {{.name = "in", .role = ARGUMENT_INPUT},
+                           {.name = "out", .role = ARGUMENT_ZEROS}};
+  g_array_append_vals(trace->arguments, used, G_N_ELEMENTS(used));
+  g_autoptr(GArray) guesses = guesses_list_arguments(setup, trace, asks);
   const ArgumentGuess *guess = &g_array_index(guesses, ArgumentGuess, 0);
   g_assert_cmpuint(guesses->len, ==, 3);
   g_assert_cmpstr(guess[0].used, ==, "input");

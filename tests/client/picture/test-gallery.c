@@ -2,7 +2,7 @@
 #include "runs.h"
 
 #include "advice/study.h"
-#include "story/model.h"
+#include "picture/diagram.h"
 
 static void test_names(void)
 {
@@ -54,8 +54,8 @@ static void test_launches_make_one_tree(void)
       "Clear by the host; Down-sweep, stride = 4; Down-sweep, stride = 2; Down-sweep, stride = 1");
   g_autoptr(Story) story = run_story(spec);
   g_assert_cmpint(story_thread_count(story), ==, 4);
-  g_assert_cmpint(story->column_count, ==, 8);
-  g_assert_cmpint(story->rows->len, ==, 8);
+  g_assert_cmpint(diagram_of(story)->column_count, ==, 8);
+  g_assert_cmpint(diagram_of(story)->rows->len, ==, 8);
   g_assert_cmpint(story_threads_at_work(story, 3), ==, 0);
   assert_text(story_sentence(story, 3, 0),
               "Between launches, the host sets tree[7] to 0 (it held 25).");
@@ -70,14 +70,14 @@ static void test_look_back(void)
   g_assert_cmpstr(story_step_name(story, count - 3)->heading, ==, "Store to totals[]");
   g_assert_cmpstr(story_step_name(story, count - 2)->heading, ==, "Look back at other blocks");
   /* Every edge starts at a cell that shows what it carries, whichever block wrote that. */
-  for (guint i = 0; i < story->rows->len; i++) {
-    const GArray *edges = story_row(story, i)->edges;
+  for (guint i = 0; i < diagram_of(story)->rows->len; i++) {
+    const GArray *edges = diagram_row(diagram_of(story), i)->edges;
     for (guint k = 0; k < edges->len; k++) {
       const Edge *edge = &g_array_index(edges, Edge, k);
       Cell cell;
       ScalarType type = TYPE_I32;
-      g_assert_true(
-          row_cell(story, story_row(story, edge->from_row), edge->from_column, &cell, &type));
+      g_assert_true(row_cell(diagram_of(story), diagram_row(diagram_of(story), edge->from_row),
+                             edge->from_column, &cell, &type));
       g_assert_cmpuint(cell.value, ==, trace_event(story->trace, edge->event)->value);
     }
   }
@@ -149,8 +149,8 @@ static void test_costs(void)
 static void test_study(void)
 {
   g_autoptr(Setup) setup = run_setup((RunSpec){"blelloch", .n = 4, .input = "9,8,7,6"});
-  g_autoptr(Setup) rival = run_setup((RunSpec){"kogge-stone", .n = 8});
-  g_autoptr(Study) study = study_run(setup, rival, NULL, NULL);
+  g_autoptr(Setup) other_scan = run_setup((RunSpec){"kogge-stone", .n = 8});
+  g_autoptr(Study) study = study_run(setup, other_scan, NULL, NULL);
   const Trace *second = story_trace(study->scans[1].story);
   g_assert_cmpint(second->outputs->len, ==, 4);
   g_assert_cmpuint(trace_output(second, 3)->cell.value, ==, 30);
@@ -167,7 +167,7 @@ static void test_study(void)
   g_autoptr(GCancellable) cancellable = g_cancellable_new();
   g_autoptr(GError) error = NULL;
   g_cancellable_cancel(cancellable);
-  g_assert_null(study_run(setup, rival, cancellable, &error));
+  g_assert_null(study_run(setup, other_scan, cancellable, &error));
   g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

@@ -110,12 +110,13 @@ static void assert_zones(RunSpec spec, const char *expected)
   g_autoptr(Story) story = run_story(spec);
   g_autoptr(Layout) layout = layout_new(story, small_window);
   g_autoptr(GString) text = g_string_new(NULL);
-  for (int32_t row = 0; row < (int32_t)story->rows->len; row++) {
+  for (int32_t row = 0; row < (int32_t)diagram_of(story)->rows->len; row++) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
       const Zone *zone = geometry_zone(layout, row, side);
-      if (!zone || !story_row(story, row)->has_ruler)
+      if (!zone || !diagram_row(diagram_of(story), row)->has_ruler)
         continue;
-      int32_t array = story_lane(story, story_row(story, row)->lane)->array;
+      int32_t array =
+          diagram_track(diagram_of(story), diagram_row(diagram_of(story), row)->track)->array;
       g_string_append_printf(
           text, "%s%s%s", text->len ? ", " : "",
           phrase_cells(trace_array(story->trace, array), zone->low, zone->high).text,
@@ -142,10 +143,11 @@ static void test_pinned_ruler_names_the_top_row(void)
   g_autoptr(Story) story = run_story((RunSpec){"look-back", .n = 32, .view_block = 3});
   g_autoptr(Layout) layout = layout_new(story, (LayoutOptions){.width = 650, .height = 200});
   g_assert_cmpint(geometry_pinned_ruler(layout, 0), ==, NONE);
-  for (int32_t row = 1; row < (int32_t)story->rows->len; row++) {
+  for (int32_t row = 1; row < (int32_t)diagram_of(story)->rows->len; row++) {
     for (int above = 0; above < RULER_HEIGHT; above += 4) {
       int32_t pinned = geometry_pinned_ruler(layout, layout->rows[row].y - RULER_HEIGHT + above);
-      g_assert_cmpint(story_row(story, pinned)->lane, ==, story_row(story, row)->lane);
+      g_assert_cmpint(diagram_row(diagram_of(story), pinned)->track, ==,
+                      diagram_row(diagram_of(story), row)->track);
     }
   }
 }
@@ -200,12 +202,12 @@ static void test_focus(void)
 static void check_row(const Layout *layout, int32_t row)
 {
   const Story *story = layout->story;
-  const Row *shown = story_row(story, row);
+  const Row *shown = diagram_row(diagram_of(story), row);
   const RowBox *box = &layout->rows[row];
   g_assert_cmpfloat(box->top, >=, row ? layout->rows[row - 1].bottom : 0);
   g_assert_cmpfloat(box->y, >, box->top);
   g_assert_cmpfloat(box->y + box->height, <, box->bottom);
-  int32_t count = story_lane(story, shown->lane)->count;
+  int32_t count = diagram_track(diagram_of(story), shown->track)->count;
   Box cells = {layout->columns_x, box->y, geometry_row_end(layout, row) - layout->columns_x,
                box->height};
   double right = layout->width - layout->threads_width + 0.01;
@@ -221,7 +223,7 @@ static void check_row(const Layout *layout, int32_t row)
   for (guint i = 0; i < shown->edges->len; i++) {
     const Edge *edge = &g_array_index(shown->edges, Edge, i);
     g_assert_cmpint(edge->from_row, <=, row);
-    g_assert_cmpint(MAX(edge->from_column, edge->to_column), <, story->column_count);
+    g_assert_cmpint(MAX(edge->from_column, edge->to_column), <, diagram_of(story)->column_count);
   }
   for (int thread = 1; thread < layout->dots; thread++) {
     Box dot = geometry_thread(layout, row, thread);
@@ -244,7 +246,7 @@ static void test_nothing_overlaps(void)
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
       g_autoptr(Layout) layout = layout_new(story, choices[i]);
       g_assert_cmpfloat(layout->cell_width, <=, layout->pitch);
-      for (int32_t row = 0; row < (int32_t)story->rows->len; row++)
+      for (int32_t row = 0; row < (int32_t)diagram_of(story)->rows->len; row++)
         check_row(layout, row);
     }
   }
@@ -254,7 +256,8 @@ static void test_nothing_overlaps(void)
 static int64_t count_bad_within(const Story *story, const Row *row)
 {
   int64_t count = 0;
-  for (guint i = 0; i < row_first_touch(row, story_lane(story, row->lane)->count); i++) {
+  for (guint i = 0; i < row_first_touch(row, diagram_track(diagram_of(story), row->track)->count);
+       i++) {
     const Touch *touch = &g_array_index(row->touches, Touch, i);
     count += touch->bad_reads + touch->bad_writes;
   }
@@ -269,22 +272,22 @@ static void test_no_fault_is_left_out(void)
     int64_t uncounted = 0;
     for (guint i = 0; i < story->trace->events->len; i++)
       uncounted += event_is_bad(trace_event(story->trace, i));
-    for (guint i = 0; i < story->rows->len; i++)
-      uncounted -= count_bad_within(story, story_row(story, i));
-    for (guint i = 0; i < story->rows->len; i++)
+    for (guint i = 0; i < diagram_of(story)->rows->len; i++)
+      uncounted -= count_bad_within(story, diagram_row(diagram_of(story), i));
+    for (guint i = 0; i < diagram_of(story)->rows->len; i++)
       for (Side side = 0; side < SIDE_COUNT; side++)
-        uncounted -=
-            story_row(story, i)->spills[side].reads + story_row(story, i)->spills[side].writes;
+        uncounted -= diagram_row(diagram_of(story), i)->spills[side].reads +
+                     diagram_row(diagram_of(story), i)->spills[side].writes;
     g_assert_cmpint(uncounted, ==, 0);
 
     for (guint i = 0; i < story->marks->len; i++) {
       const Mark *mark = story_mark(story, i);
       int32_t column = mark->array == NONE ? NONE : column_of(story, mark->array, mark->index);
-      Slice rows = story_chapter(story, mark->step)->rows;
+      Slice rows = diagram_of(story)->step_rows[mark->step];
       bool is_shown =
           mark->array == NONE || column == COLUMN_LEFT_ZONE || column == COLUMN_RIGHT_ZONE;
       for (uint32_t row = rows.first; row < slice_end(rows); row++) {
-        const Touch *touch = row_find_touch(story_row(story, row), column);
+        const Touch *touch = row_find_touch(diagram_row(diagram_of(story), row), column);
         is_shown |= touch && touch->finding != NONE;
       }
       g_assert_true(is_shown);

@@ -14,7 +14,7 @@ static RunSpec roomy(const char *entry, int64_t n, const char *block)
 static int count_quiet_rows(const Layout *layout)
 {
   int count = 0;
-  for (guint row = 0; row < layout->story->rows->len; row++)
+  for (guint row = 0; row < layout->diagram->rows->len; row++)
     count += layout->rows[row].is_quiet;
   return count;
 }
@@ -23,7 +23,7 @@ static void test_padding_folds_into_a_tail(void)
 {
   g_autoptr(Story) story = run_story(roomy("sweeps", 6, "128"));
   g_autoptr(Layout) layout = layout_new(story, window);
-  g_assert_cmpint(story->column_count, ==, 256);
+  g_assert_cmpint(diagram_of(story)->column_count, ==, 256);
   g_assert_cmpint(layout->columns, ==, 8);
   g_assert_cmpfloat(layout->font_size * layout->scale, >=, DIGIT_SIZE);
   g_assert_cmpfloat(layout_content(layout).width, ==, window.width);
@@ -57,7 +57,7 @@ static void test_data_is_never_folded(void)
   const int64_t cases[][2] = {{2, 2}, {9, 16}, {37, 40}, {129, 256}, {256, 256}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(Story) story = run_story(roomy("sweeps", cases[i][0], "128"));
-    g_assert_cmpint(story_head_columns(story), ==, cases[i][1]);
+    g_assert_cmpint(diagram_head_columns(diagram_of(story)), ==, cases[i][1]);
   }
 }
 
@@ -103,8 +103,9 @@ static void test_idle_threads_get_no_dots(void)
 static void test_result_comes_last(void)
 {
   g_autoptr(Story) story = run_story(roomy("leaving", 8, "128"));
-  const Row *last = story_row(story, story->judged_row);
-  g_assert_cmpint(story_lane(story, last->lane)->array, ==, find_array(story, "out"));
+  const Row *last = diagram_row(diagram_of(story), diagram_of(story)->judged_row);
+  g_assert_cmpint(diagram_track(diagram_of(story), last->track)->array, ==,
+                  find_array(story, "out"));
   g_assert_cmpstr(story_step_name(story, last->step)->heading, ==, "Store to out[]");
   g_assert_true(last->has_ruler); /* that of total[] has one column */
 }
@@ -136,7 +137,7 @@ static void test_two_buffers(void)
 
   /* From stride 8 on, the data is only handed from buffer to buffer. */
   g_autoptr(Layout) layout = layout_new(story, window);
-  g_assert_true(layout->rows[story_chapter(story, 9)->rows.first].is_quiet);
+  g_assert_true(layout->rows[diagram_of(story)->step_rows[9].first].is_quiet);
   g_assert_false(question_suits_step(story, 9));
 }
 

@@ -1,16 +1,16 @@
 /* The names, sentences and cell values of real runs. */
 #include "runs.h"
 
-#include "story/model.h"
+#include "picture/diagram.h"
 #include "story/phrase.h"
 
 static char *row_labels(const Story *story, int32_t index, bool as_sums)
 {
   GString *text = g_string_new(NULL);
-  const Row *row = story_row(story, index);
+  const Row *row = diagram_row(diagram_of(story), index);
   Cell cell;
   ScalarType type = TYPE_I32;
-  for (int32_t column = 0; row_cell(story, row, column, &cell, &type); column++)
+  for (int32_t column = 0; row_cell(diagram_of(story), row, column, &cell, &type); column++)
     g_string_append_printf(text, "%s%s", column ? " " : "", phrase_label(type, cell, as_sums).text);
   return g_string_free(text, FALSE);
 }
@@ -119,12 +119,12 @@ static void test_double_buffers(void)
                            {"two-buffers.cu", .n = 4, .block = "n", .input = "3,1,7,2"}};
   for (size_t i = 0; i < G_N_ELEMENTS(specs); i++) {
     g_autoptr(Story) story = run_story(specs[i]);
-    g_assert_cmpint(story->column_count, ==, 4);
-    g_assert_cmpint(story->rows->len, ==, 4);
+    g_assert_cmpint(diagram_of(story)->column_count, ==, 4);
+    g_assert_cmpint(diagram_of(story)->rows->len, ==, 4);
     assert_text(row_labels(story, 1, false), "3 4 8 9");
     assert_text(row_labels(story, 2, false), "3 4 11 13");
-    for (guint row = 1; row < story->rows->len; row++)
-      g_assert_false(story_row(story, row)->has_ruler);
+    for (guint row = 1; row < diagram_of(story)->rows->len; row++)
+      g_assert_false(diagram_row(diagram_of(story), row)->has_ruler);
   }
 }
 
@@ -132,11 +132,11 @@ static void test_block_starts_mid_array(void)
 {
   g_autoptr(Story) story = run_story((RunSpec){"brent-kung.cu", .n = 24, .grid = "3", .block = "8",
                                                .input = "iota", .view_block = 2});
-  g_assert_cmpint(story->column_count, ==, 8);
+  g_assert_cmpint(diagram_of(story)->column_count, ==, 8);
   assert_text(row_labels(story, 0, true), "Σ16 Σ17 Σ18 Σ19 Σ20 Σ21 Σ22 Σ23");
-  const Row *store = story_row(story, story->rows->len - 1);
+  const Row *store = diagram_row(diagram_of(story), diagram_of(story)->rows->len - 1);
   g_assert_true(store->has_ruler);
-  g_assert_cmpint(story_lane(story, store->lane)->first, ==, 16);
+  g_assert_cmpint(diagram_track(diagram_of(story), store->track)->first, ==, 16);
 }
 
 static char *list_variables(const Story *story, int step, int thread)
@@ -183,10 +183,10 @@ static void test_local_array_plot(void)
 {
   g_autoptr(Story) story =
       run_story((RunSpec){"assorted.cu", .n = 8, .block = "n", .entry = "far_away"});
-  g_assert_cmpstr(story->plot->bad_threads, ==, "threads 2, 5");
-  g_assert_cmpint(story->plot->lines, ==, 3);
+  g_assert_cmpstr(diagram_of(story)->plot->bad_threads, ==, "threads 2, 5");
+  g_assert_cmpint(diagram_of(story)->plot->lines, ==, 3);
   for (int thread = 0; thread < 8; thread++)
-    g_assert_cmpint(story->plot->points[thread][2], ==, thread % 3 == 2);
+    g_assert_cmpint(diagram_of(story)->plot->points[thread][2], ==, thread % 3 == 2);
 }
 
 static void test_numbers(void)

@@ -24,7 +24,9 @@ static void test_example_needs_none(void)
   g_autoptr(GError) error = NULL;
   g_autoptr(Trace) trace = run(setup, &error);
   g_assert_no_error(error);
-  g_assert_cmpstr(trace->run.entries, ==, "main, runningSum");
+  g_assert_cmpuint(trace->entries->len, ==, 2);
+  g_assert_cmpint(trace_entry(trace, 0)->kind, ==, ENTRY_MAIN);
+  g_assert_cmpstr(trace_entry(trace, 1)->name, ==, "runningSum");
   g_assert_cmpstr(trace->run.shared, ==, "400");
 
   bool shows_output = false;
@@ -39,7 +41,11 @@ static void test_edited_example_needs_it(void)
   g_autoptr(GError) error = NULL;
   g_autoptr(Trace) refused = run(setup, &error);
   g_assert_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_PERMISSION);
-  g_assert_true(g_str_has_suffix(error->message, "\nKernels: runningSum"));
+  const Refusal *refusal = error_refusal(error);
+  g_assert_cmpuint(refusal->choices->len, ==, 2);
+  g_assert_false(refusal_choice(refusal, 0)->is_kernel);
+  g_assert_true(refusal_choice(refusal, 1)->is_kernel);
+  g_assert_cmpstr(refusal_choice(refusal, 1)->name, ==, "runningSum");
 
   setup->permission = HOST_UNSANDBOXED;
   g_autoptr(Trace) allowed = run(setup, NULL);

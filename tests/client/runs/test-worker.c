@@ -5,6 +5,7 @@
 #include "support/expect.h"
 
 #include <signal.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -45,6 +46,8 @@ static void test_idle_death_goes_unnoticed(void)
   assert_works(worker);
 }
 
+static int is_about_to_run;
+
 /* Stops the worker's process, so that the next run cannot finish before `interrupt` acts. */
 static GError *interrupt_a_run(GThreadFunc interrupt)
 {
@@ -56,17 +59,30 @@ static GError *interrupt_a_run(GThreadFunc interrupt)
   kill(child, SIGSTOP);
   waitid(P_PID, child, &(siginfo_t){0}, WSTOPPED);
 
+  g_autoptr(Setup) setup = example_open("blelloch", NULL);
+  g_atomic_int_set(&is_about_to_run, false);
   GThread *thread = g_thread_new("interrupt", interrupt, cancellable);
   GError *error = NULL;
-  g_assert_null(run_example(worker, cancellable, &error));
+  g_atomic_int_set(&is_about_to_run, true);
+  g_assert_null(worker_run(worker, setup, (Request){RECORD_OUTCOME, NONE, 0}, cancellable, &error));
   g_thread_join(thread);
   assert_works(worker);
   return error;
 }
 
+/* Waits until the main thread sleeps, which it first does when it has sent its request. */
+static void wait_for_request(void)
+{
+  for (bool is_asleep = false; !is_asleep; g_thread_yield()) {
+    g_autofree char *status = NULL;
+    g_assert_true(g_file_get_contents("/proc/self/stat", &status, NULL, NULL));
+    is_asleep = g_atomic_int_get(&is_about_to_run) && strstr(status, ") S ");
+  }
+}
+
 static void *kill_soon(G_GNUC_UNUSED void *cancellable)
 {
-  g_usleep(G_USEC_PER_SEC / 2);
+  wait_for_request();
   pid_t child = find_child();
   g_assert_cmpint(child, >, 0);
   kill(child, SIGKILL);
@@ -75,7 +91,7 @@ static void *kill_soon(G_GNUC_UNUSED void *cancellable)
 
 static void *cancel_soon(void *cancellable)
 {
-  g_usleep(G_USEC_PER_SEC / 10);
+  wait_for_request();
   g_cancellable_cancel(cancellable);
   return NULL;
 }

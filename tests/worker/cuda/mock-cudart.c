@@ -231,10 +231,12 @@ static int get_function(Code **function, Code *module, const char *name)
   return CUDA_SUCCESS;
 }
 
-static void keep_log(void *place, Thread *thread, const LogEntry *log)
+static void keep_log(void *place, Thread *const *threads, size_t count)
 {
-  assert_allocated(place, thread->logged * sizeof *log);
-  thread->log = memcpy(place, log, thread->logged * sizeof *log);
+  g_assert_cmpuint(count, ==, 1);
+  size_t size = threads[0]->logged * sizeof(LogEntry);
+  assert_allocated(place, size);
+  threads[0]->log = memcpy(place, threads[0]->log, size);
 }
 
 static int launch(const Code *code, unsigned grid_x, unsigned grid_y, unsigned grid_z,

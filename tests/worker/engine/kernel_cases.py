@@ -1,30 +1,25 @@
-"""Reads the kernels in tests/worker/kernels, whose leading comments say how to run them and what is right.
+"""Reads the kernels in ../kernels, whose comments say how to run them and what is right.
 
     // run: ARGUMENTS      // also: OTHER ARGUMENTS
     // finds: SEVERITY KIND FIELD=VALUE ...   the only finding, with fields of its JSON
     // says: TEXT          in the finding's message, or else in the verdict
-    // result: proved|right|unchecked        // output: FIRST,VALUES        // prints: TEXT
+    // result: proved|right|wrong|unchecked  // output: FIRST,VALUES        // prints: TEXT
 
-A faulty kernel is also run with FIXED set to 1, and must then be clean.
+Every kernel must have `says` and `result`. A faulty kernel is also run with FIXED set to 1, and
+must then be clean.
 """
 import json
-import re
 import shlex
 import subprocess
 from pathlib import Path
 
+from examples import EXAMPLES
+
 KERNELS = Path(__file__).resolve().parent.parent / "kernels"
 
-
-def claims():
-    """The largest size that each correct example claims; None if it claims them all."""
-    for path in sorted((KERNELS.parents[2] / "kernels").glob("*.ini")):
-        claim = re.search(r"^right-up-to=(.*)", path.read_text(), re.MULTILINE)
-        if claim:
-            yield path.stem, None if claim[1] == "any" else int(claim[1])
-
-
-GALLERY = dict(claims())
+# The largest size that each correct example claims; None if it claims them all.
+GALLERY = {name: None if facts["right-up-to"] == "any" else int(facts["right-up-to"])
+           for name, facts in EXAMPLES.items() if "right-up-to" in facts}
 
 
 def gallery_runs():
@@ -47,6 +42,10 @@ class Case:
 
     def fact(self, key):
         return self.facts.get(key, [None])[0]
+
+    def required(self, key):
+        assert self.fact(key), f"{self.path} has no `// {key}:`"
+        return self.fact(key)
 
     @property
     def runs(self):
@@ -73,14 +72,15 @@ def assert_finding(case, status, report, ignore=()):
         value = finding[name]
         text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
         assert name in ignore or text == wanted, (name, finding)
-    assert (case.fact("says") or "") in finding["message"]
-    assert report["result"] == (case.fact("result") or report["result"])
+    assert case.required("says") in finding["message"]
+    assert "result" in ignore or report["result"] == case.required("result")
 
 
 def assert_correct(case, status, report):
     assert (status, report.get("findings")) == (0, []), report
-    assert ("proved" if report["proved"] else report["result"]) == case.fact("result"), report
-    assert (case.fact("says") or "") in report["verdict"]
-    wanted = json.loads(f"[{case.fact('output') or ''}]")
-    assert report["output"][:len(wanted)] == wanted
+    assert ("proved" if report["proved"] else report["result"]) == case.required("result")
+    assert case.required("says") in report["verdict"]
+    if case.fact("output"):
+        wanted = json.loads(f"[{case.fact('output')}]")
+        assert report["output"][:len(wanted)] == wanted
     assert report["stdout"] == (case.fact("prints") or "").replace("\\n", "\n")

@@ -73,7 +73,8 @@ def test_correct_kernel_on_gpu(upsweep_path, tmp_path, case):
 def test_fault_is_found_on_gpu(upsweep_path, case):
     answer = check(upsweep_path, case.path, *case.runs[0], "-D", "FIXED=0", "--device", "cuda")
     # What follows from a race depends on how the GPU's threads really interleaved.
-    assert_finding(case, *answer, ignore=["consequences"] if "race" in str(case) else [])
+    is_race = case.fact("finds").split()[1] == "race"
+    assert_finding(case, *answer, ignore=["consequences", "result"] if is_race else [])
 
 
 @pytest.mark.usefixtures("gpu")

@@ -2,6 +2,7 @@
 import json
 
 import pytest
+from examples import is_proved
 from kernel_cases import GALLERY, check, gallery_runs
 
 
@@ -9,8 +10,7 @@ from kernel_cases import GALLERY, check, gallery_runs
 def test_example_is_clean(upsweep_path, example, n):
     status, report = check(upsweep_path, example, "-n", n)
     assert (status, report.get("findings")) == (0, []), report
-    reads_no_input = (example, n) == ("global-blelloch", 1)
-    assert report["proved"] == (example != "compact" and not reads_no_input)
+    assert report["proved"] == is_proved(example, n)
     assert report["stdout"] in ("", "OK\n")
 
 

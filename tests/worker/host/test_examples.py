@@ -1,11 +1,11 @@
 """The five failed launches show what their stories say."""
 import json
-from pathlib import Path
 
 import pytest
 
-KERNELS = Path(__file__).resolve().parents[3] / "kernels"
-CASES = ["no-shared", "local-array", "empty-kernel", "not-power-of-two", "failed-malloc"]
+from examples import EXAMPLES, KERNELS
+
+CORRECTED = [name for name, example in EXAMPLES.items() if example["group"] == "Corrected"]
 TEXTBOOK = "bug-not-power-of-two"
 
 
@@ -18,9 +18,9 @@ def line_with(name, text):
     return 1 + next(number for number, line in enumerate(lines) if text in line)
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_corrected_version_is_clean(programs, case):
-    report = programs.check(f"bug-{case}-fixed", status=0)
+@pytest.mark.parametrize("name", CORRECTED)
+def test_corrected_version_is_clean(programs, name):
+    report = programs.check(name, status=0)
     assert (report["findings"], report["stdout"], report["exit_code"]) == ([], "OK\n", 0)
 
 

@@ -11,30 +11,30 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MAX_BUILD_SECONDS = 120, LEASE_FD = 3 };
+enum { MAX_BUILD_SECONDS = 120, KEEP_ALIVE_FD = 3 };
 
-/* A killed worker can't tidy up, so a janitor does: it removes the folder when its standard input
- * ends. That is a pipe, the lease, which the worker and its tools hold open while they live. */
-#define JANITOR_SCRIPT "read -r unused; command -p rm -rf -- \"$1\""
+/* A killed worker can't clean up, so another process removes the folder when its standard input
+ * ends. That is a pipe, which the worker and its tools hold open while they live. */
+#define CLEANUP_SCRIPT "read -r unused; command -p rm -rf -- \"$1\""
 
-static void leave_our_group(G_GNUC_UNUSED void *data)
+static void start_new_session(G_GNUC_UNUSED void *data)
 {
   setsid();
 }
 
-static bool hire_janitor(Workshop *workshop, GError **error)
+static bool start_cleanup(BuildDirectory *directory, GError **error)
 {
   int ends[2];
   if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
     return false;
-  workshop->lease = ends[1];
+  directory->keep_alive = ends[1];
   g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
       G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
   g_subprocess_launcher_take_stdin_fd(launcher, ends[0]);
-  g_subprocess_launcher_set_child_setup(launcher, leave_our_group, NULL, NULL);
-  workshop->janitor = g_subprocess_launcher_spawn(launcher, error, "/bin/sh", "-c", JANITOR_SCRIPT,
-                                                  "upsweep-janitor", workshop->folder, NULL);
-  return workshop->janitor;
+  g_subprocess_launcher_set_child_setup(launcher, start_new_session, NULL, NULL);
+  directory->cleanup = g_subprocess_launcher_spawn(launcher, error, "/bin/sh", "-c", CLEANUP_SCRIPT,
+                                                   "upsweep-cleanup", directory->path, NULL);
+  return directory->cleanup;
 }
 
 static bool refuse_folder(const char *cause, GError **error)
@@ -45,45 +45,45 @@ static bool refuse_folder(const char *cause, GError **error)
   return false;
 }
 
-/* The janitor comes first, so that there is no moment at which the folder has none. */
-Workshop *workshop_new(GError **error)
+/* The cleanup process starts first, so that there is no moment at which the folder has none. */
+BuildDirectory *build_directory_new(GError **error)
 {
   g_autofree char *unique = g_uuid_string_random();
   g_autofree char *name = g_strconcat(g_get_tmp_dir(), "/upsweep-", unique, NULL);
-  g_autoptr(Workshop) workshop = g_new(Workshop, 1);
-  *workshop = (Workshop){.folder = g_canonicalize_filename(name, NULL), .lease = -1};
-  bool ok = hire_janitor(workshop, error) &&
-            (g_mkdir(workshop->folder, 0700) == 0 || refuse_folder(g_strerror(errno), error));
-  return ok ? g_steal_pointer(&workshop) : NULL;
+  g_autoptr(BuildDirectory) directory = g_new(BuildDirectory, 1);
+  *directory = (BuildDirectory){.path = g_canonicalize_filename(name, NULL), .keep_alive = -1};
+  bool ok = start_cleanup(directory, error) &&
+            (g_mkdir(directory->path, 0700) == 0 || refuse_folder(g_strerror(errno), error));
+  return ok ? g_steal_pointer(&directory) : NULL;
 }
 
-void workshop_free(Workshop *workshop)
+void build_directory_free(BuildDirectory *directory)
 {
-  if (workshop->lease >= 0)
-    close(workshop->lease);
-  if (workshop->janitor) {
-    g_subprocess_wait(workshop->janitor, NULL, NULL);
-    g_object_unref(workshop->janitor);
+  if (directory->keep_alive >= 0)
+    close(directory->keep_alive);
+  if (directory->cleanup) {
+    g_subprocess_wait(directory->cleanup, NULL, NULL);
+    g_object_unref(directory->cleanup);
   }
-  g_free(workshop->folder);
-  g_free(workshop);
+  g_free(directory->path);
+  g_free(directory);
 }
 
-bool workshop_put(Workshop *workshop, const char *name, const void *bytes, size_t size,
-                  GError **error)
+bool build_directory_put(BuildDirectory *directory, const char *name, const void *bytes,
+                         size_t size, GError **error)
 {
-  g_autofree char *path = g_build_filename(workshop->folder, name, NULL);
+  g_autofree char *path = g_build_filename(directory->path, name, NULL);
   g_autoptr(GBytes) contents = g_bytes_new_static(bytes, size);
   g_autofree char *cause = file_replace(path, contents);
   return !cause || refuse_folder(cause, error);
 }
 
-bool workshop_put_resource(Workshop *workshop, const char *name, GError **error)
+bool build_directory_put_resource(BuildDirectory *directory, const char *name, GError **error)
 {
   g_autofree char *path = g_strconcat("/upsweep/host/", name, NULL);
   g_autoptr(GBytes) bytes = g_resource_lookup_data(host_get_resource(), path, 0, error);
-  return bytes && workshop_put(workshop, name, g_bytes_get_data(bytes, NULL),
-                               g_bytes_get_size(bytes), error);
+  return bytes && build_directory_put(directory, name, g_bytes_get_data(bytes, NULL),
+                                      g_bytes_get_size(bytes), error);
 }
 
 static void limit_tool(G_GNUC_UNUSED void *data)
@@ -91,11 +91,11 @@ static void limit_tool(G_GNUC_UNUSED void *data)
   alarm(MAX_BUILD_SECONDS);
 }
 
-int workshop_hold(GBytes *product, GError **error)
+int executable_from_bytes(GBytes *product, GError **error)
 {
   gsize size = 0;
   const void *bytes = g_bytes_get_data(product, &size);
-  int memory = memfd_create(WORKSHOP_PRODUCT, MFD_CLOEXEC);
+  int memory = memfd_create(BUILD_PRODUCT, MFD_CLOEXEC);
   if (memory >= 0 && write(memory, bytes, size) == (ssize_t)size)
     return memory;
   g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT, "Cannot keep the built program: %s.",
@@ -105,28 +105,29 @@ int workshop_hold(GBytes *product, GError **error)
   return -1;
 }
 
-static int take_product(const Workshop *workshop, GError **error)
+static int take_product(const BuildDirectory *directory, GError **error)
 {
-  g_autoptr(GFile) file = g_file_new_build_filename(workshop->folder, WORKSHOP_PRODUCT, NULL);
+  g_autoptr(GFile) file = g_file_new_build_filename(directory->path, BUILD_PRODUCT, NULL);
   g_autoptr(GBytes) product = g_file_load_bytes(file, NULL, NULL, error);
-  return product ? workshop_hold(product, error) : -1;
+  return product ? executable_from_bytes(product, error) : -1;
 }
 
-int workshop_build(Workshop *workshop, const char *const *command, GError **error)
+int build_directory_run(BuildDirectory *directory, const char *const *command, GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher =
       g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
-  g_subprocess_launcher_set_cwd(launcher, workshop->folder);
-  g_subprocess_launcher_setenv(launcher, "TMPDIR", workshop->folder, TRUE);
+  g_subprocess_launcher_set_cwd(launcher, directory->path);
+  g_subprocess_launcher_setenv(launcher, "TMPDIR", directory->path, TRUE);
   g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", TRUE);
-  g_subprocess_launcher_take_fd(launcher, fcntl(workshop->lease, F_DUPFD_CLOEXEC, 0), LEASE_FD);
+  g_subprocess_launcher_take_fd(launcher, fcntl(directory->keep_alive, F_DUPFD_CLOEXEC, 0),
+                                KEEP_ALIVE_FD);
   g_subprocess_launcher_set_child_setup(launcher, limit_tool, NULL, NULL);
   g_autoptr(GSubprocess) tool = g_subprocess_launcher_spawnv(launcher, command, error);
   g_autoptr(GBytes) said = NULL;
   if (!tool || !g_subprocess_communicate(tool, NULL, NULL, &said, NULL, error))
     return -1;
   if (g_subprocess_get_successful(tool))
-    return take_product(workshop, error);
+    return take_product(directory, error);
   gsize size = 0;
   const char *data = g_bytes_get_data(said, &size);
   g_autofree char *text =

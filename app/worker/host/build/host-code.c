@@ -5,17 +5,15 @@
 #include "compile/bitcode.h"
 #include "compile/clang.h"
 #include "compile/debug-info.h"
-#include "guess/roles.h"
 #include "host/build/instrument.h"
 #include "host/process/wire.h"
 
 #include <string.h>
 #include <unistd.h>
 
-bool host_code_may_exist(const Setup *setup)
+bool host_code_may_exist(const Source *source)
 {
-  return g_regex_match_simple("\\bmain\\s*\\(|<\\s*<\\s*<|cudaLaunchKernel", setup->source.text, 0,
-                              0);
+  return g_regex_match_simple("\\bmain\\s*\\(|<\\s*<\\s*<|cudaLaunchKernel", source->text, 0, 0);
 }
 
 static void entry_free(void *data)
@@ -25,8 +23,8 @@ static void entry_free(void *data)
   if (entry->executable != NONE)
     close(entry->executable);
   g_clear_error(&entry->error);
-  g_ptr_array_unref(entry->notes);
-  g_free(entry->preparer_name);
+  g_array_unref(entry->notes);
+  g_array_unref(entry->allocators);
   g_free(entry->name);
   g_free(entry);
 }
@@ -73,7 +71,7 @@ static GArray *read_parameters(LLVMValueRef function)
                            .type = variable.type.scalar,
                            .is_pointer = variable.type.is_pointer && !is_handle,
                            .is_const = variable.type.is_const,
-                           .is_struct = is_handle};
+                           .is_handle = is_handle};
     g_array_append_val(parameters, parameter);
   }
   return g_steal_pointer(&parameters);
@@ -95,30 +93,38 @@ static bool takes_at_most_a_size(LLVMValueRef function)
           LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(function, 0))) == LLVMIntegerTypeKind);
 }
 
-/* NVIDIA's samples allocate their block sums in a function of their own, which main calls first. */
-static LLVMValueRef find_preparer(LLVMModuleRef module, LLVMValueRef entry)
+static GArray *list_allocators(LLVMModuleRef module)
 {
   g_autoptr(GHashTable) allocating = g_hash_table_new(NULL, NULL);
-  FOR_EACH_FUNCTION(function, module)
-  {
+  FOR_EACH_FUNCTION (function, module)
     if (strstr(LLVMGetValueName2(function, &(size_t){0}), "cudaMalloc"))
       find_callers(function, allocating);
-  }
-  FOR_EACH_FUNCTION(function, module)
-  {
+
+  GArray *allocators = g_array_new(FALSE, FALSE, sizeof(HostFunction));
+  FOR_EACH_FUNCTION (function, module) {
     if (!g_hash_table_contains(allocating, function) || !takes_at_most_a_size(function))
       continue;
     g_autofree char *name = debug_function_name(function);
-    g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
-    find_callers(function, callers);
-    if (g_regex_match_simple("^(init|prealloc|alloc|setup|prepare)", name, G_REGEX_CASELESS, 0) &&
-        function != entry && !g_hash_table_contains(callers, entry))
-      return function;
+    g_array_append_val(allocators, ((HostFunction){g_intern_string(name), function}));
   }
-  return NULL;
+  return allocators;
 }
 
-static void add_entry(HostCode *code, LLVMValueRef function, LLVMValueRef own_main)
+static GArray *not_called_by(const GArray *functions, LLVMValueRef caller)
+{
+  GArray *others = g_array_new(FALSE, FALSE, sizeof(HostFunction));
+  for (unsigned i = 0; i < functions->len; i++) {
+    HostFunction other = g_array_index(functions, HostFunction, i);
+    g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
+    find_callers(other.function, callers);
+    if (other.function != caller && !g_hash_table_contains(callers, caller))
+      g_array_append_val(others, other);
+  }
+  return others;
+}
+
+static void add_entry(HostCode *code, LLVMValueRef function, LLVMValueRef own_main,
+                      const GArray *allocators)
 {
   g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
   find_callers(function, callers);
@@ -132,32 +138,29 @@ static void add_entry(HostCode *code, LLVMValueRef function, LLVMValueRef own_ma
                      .parameters = read_parameters(function),
                      .is_outermost = g_hash_table_size(callers) == 0,
                      .reads_arguments = function == own_main && reads_parameter(function, 1),
-                     .preparer =
-                         function == own_main ? NULL : find_preparer(code->module, function),
-                     .notes = g_ptr_array_new_with_free_func(g_free),
+                     .allocators = not_called_by(allocators, function),
+                     .notes = notes_new(),
                      .executable = NONE};
-  entry.preparer_name = entry.preparer ? debug_function_name(entry.preparer) : NULL;
   g_ptr_array_add(code->entries, g_memdup2(&entry, sizeof entry));
 }
 
 static void find_entries(HostCode *code)
 {
+  g_autoptr(GArray) allocators = list_allocators(code->module);
   LLVMValueRef own_main = LLVMGetNamedFunction(code->module, "main");
   if (own_main && !LLVMIsDeclaration(own_main))
-    add_entry(code, own_main, own_main);
+    add_entry(code, own_main, own_main, allocators);
   g_autoptr(GHashTable) launching = g_hash_table_new(NULL, NULL);
-  FOR_EACH_FUNCTION(function, code->module)
-  {
+  FOR_EACH_FUNCTION (function, code->module) {
     if (function_is_launcher(function) ||
         g_str_equal(LLVMGetValueName2(function, &(size_t){0}), "cudaLaunchKernel"))
       find_callers(function, launching);
   }
-  FOR_EACH_FUNCTION(function, code->module)
-  {
+  FOR_EACH_FUNCTION (function, code->module) {
     g_autofree char *file = debug_function_file(function);
     if (function != own_main && g_hash_table_contains(launching, function) &&
         g_str_equal(file, CLANG_MAIN_FILE))
-      add_entry(code, function, own_main);
+      add_entry(code, function, own_main, allocators);
   }
 }
 
@@ -165,8 +168,7 @@ static void find_entries(HostCode *code)
 static bool reads_numbers(LLVMModuleRef module)
 {
   bool has_cin = LLVMGetNamedGlobal(module, "_ZSt3cin") != NULL;
-  FOR_EACH_FUNCTION(function, module)
-  {
+  FOR_EACH_FUNCTION (function, module) {
     const char *name = LLVMGetValueName2(function, &(size_t){0});
     if (g_str_equal(name, "scanf") ||
         (g_str_has_prefix(name, "__isoc") && g_str_has_suffix(name, "_scanf")) ||
@@ -184,7 +186,7 @@ static void survey(HostCode *code)
   code->takes_size = LLVMGetNamedGlobal(code->module, "__upsweep_wb_length") != NULL;
 }
 
-HostCode *host_code_compile(const Setup *setup)
+HostCode *host_code_compile(const Source *source)
 {
   /* Without a GPU binary to include, clang would not register the kernels. */
   static const char *const options[] = {"--cuda-host-only",
@@ -204,10 +206,10 @@ HostCode *host_code_compile(const Setup *setup)
   *code = (HostCode){.context = LLVMContextCreate(),
                      .entries = g_ptr_array_new_with_free_func(entry_free),
                      .headers = g_ptr_array_new_with_free_func(g_free)};
-  g_autoptr(GBytes) bitcode = clang_compile(setup, options, NULL, code->headers, &code->error);
+  g_autoptr(GBytes) bitcode = clang_compile(source, options, NULL, code->headers, &code->error);
   if (!bitcode)
     return code;
-  code->module = bitcode_read(code->context, bitcode, setup->source.file);
+  code->module = bitcode_read(code->context, bitcode, source->file);
   if (code->module)
     survey(code);
   else
@@ -224,54 +226,4 @@ void host_code_free(HostCode *code)
   g_clear_error(&code->error);
   LLVMContextDispose(code->context);
   g_free(code);
-}
-
-/* "scan" also names "ns::scan" and "scan<int>". */
-static bool is_named(const char *name, const char *wanted)
-{
-  const char *unqualified = g_strrstr_len(wanted, (gssize)strcspn(wanted, "<"), "::");
-  wanted = unqualified ? unqualified + 2 : wanted;
-  return g_str_has_prefix(name, wanted) && strchr("<", name[strlen(wanted)]);
-}
-
-static unsigned count_arrays(const HostEntry *entry)
-{
-  unsigned count = 0;
-  for (unsigned i = 0; entry->parameters && i < entry->parameters->len; i++)
-    count += g_array_index(entry->parameters, Parameter, i).is_pointer;
-  return count;
-}
-
-bool host_entry_takes_array(const HostEntry *entry)
-{
-  return count_arrays(entry) > 0;
-}
-
-int host_entry_score(const HostEntry *entry)
-{
-  /* An input, an output and a length, with nothing left to guess. */
-  bool is_plain = count_arrays(entry) >= 2 && entry->parameters->len == 3;
-  return (2 * program_name_score(entry->name)) + (2 * entry->is_outermost) + is_plain;
-}
-
-HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Program *program)
-{
-  HostEntry *best = NULL;
-  int best_score = 0;
-  for (unsigned i = 0; i < code->entries->len; i++) {
-    HostEntry *entry = g_ptr_array_index(code->entries, i);
-    if (setup->entry.name ? is_named(entry->name, setup->entry.name) : host_entry_is_main(entry))
-      return entry;
-    if (!host_entry_takes_array(entry))
-      continue;
-    int score = host_entry_score(entry);
-    score += score > 0 && roles_fit(entry->parameters, setup) ? ROLES_FIT_BONUS : 0;
-    if (score > best_score) {
-      best = entry;
-      best_score = score;
-    }
-  }
-  /* A launch of the user's own is meant for the only kernel. */
-  bool is_for_kernel = setup->launch.block && program->kernels->len == 1;
-  return setup->entry.name || is_for_kernel ? NULL : best;
 }

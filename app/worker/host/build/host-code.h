@@ -5,19 +5,25 @@
 
 #include <llvm-c/Core.h>
 
+typedef struct {
+  const char *name;
+  LLVMValueRef function;
+} HostFunction;
+
 /* `main`, or a function that launches kernels. */
 typedef struct {
   char *name;
   LLVMValueRef function;
-  GArray *parameters;    /* Parameter; NULL if we can't make up its arguments */
-  bool is_outermost;     /* no other entry calls it, main apart */
-  bool reads_arguments;  /* a main that looks at argv */
-  LLVMValueRef preparer; /* a function that allocates what this one uses; nullable */
-  char *preparer_name;
+  GArray *parameters;   /* Parameter; NULL if we can't make up its arguments */
+  bool is_outermost;    /* no other entry calls it, main apart */
+  bool reads_arguments; /* a main that looks at argv */
+  /* HostFunction: those that allocate device memory, take at most a size, and that it doesn't call.
+   */
+  GArray *allocators;
 
-  GError *error;    /* why it could not be linked */
-  GPtrArray *notes; /* on what the link took in */
-  int executable;   /* a memfd; NONE until it is linked */
+  GError *error;  /* why it could not be linked */
+  GArray *notes;  /* Note, on what the link took in */
+  int executable; /* a memfd; NONE until it is linked */
 } HostEntry;
 
 typedef struct {
@@ -32,25 +38,16 @@ typedef struct {
 } HostCode;
 
 /* Whether the text is worth compiling for the host at all. */
-bool host_code_may_exist(const Setup *setup);
+bool host_code_may_exist(const Source *source);
 
 /* Never NULL: a failure is kept in `error`, since the file's kernels may still run alone. */
-HostCode *host_code_compile(const Setup *setup);
+HostCode *host_code_compile(const Source *source);
 void host_code_free(HostCode *code);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostCode, host_code_free)
 
-/* The setup's entry if that is host code. With no entry: main, or else the function that launches
- * kernels and is likeliest to be the whole scan. NULL means a kernel. */
-HostEntry *host_code_choose(const HostCode *code, const Setup *setup, const Program *program);
-
-/* Links on first use. */
-bool host_code_link(HostCode *code, HostEntry *entry, const Setup *setup, GError **error);
-
-/* Whether we can call it with an input. */
-bool host_entry_takes_array(const HostEntry *entry);
-
-/* How much its name and parameters suggest that it is the whole scan. */
-int host_entry_score(const HostEntry *entry);
+/* Links on first use. `called_first` is nullable, and must be the same each time. */
+bool host_code_link(HostCode *code, HostEntry *entry, const HostFunction *called_first,
+                    const Source *source, GError **error);
 
 static inline bool host_entry_is_main(const HostEntry *entry)
 {

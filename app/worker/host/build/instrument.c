@@ -15,7 +15,7 @@ typedef struct {
   LLVMBuilderRef builder;
   LLVMTypeRef pointer, i32, i64;
   LLVMValueRef line, site;
-  GHashTable *variables; /* of the function at hand */
+  GHashTable *variables; /* of the current function */
 } Instrumenter;
 
 static const char *name_of(LLVMValueRef value)
@@ -103,7 +103,8 @@ static void note_site(const Instrumenter *self, LLVMValueRef call)
   g_autofree char *function = callee ? debug_function_name(callee) : NULL;
   if (!function || !g_str_has_prefix(function, "cuda"))
     return;
-  g_autoptr(GString) site = g_string_new(LLVMGetFirstUse(call) ? "u" : "i");
+  g_autoptr(GString) site = g_string_new(NULL);
+  g_string_append_c(site, LLVMGetFirstUse(call) ? WIRE_RESULT_USED : WIRE_RESULT_IGNORED);
   for (unsigned i = 0; i < MIN(2, LLVMGetNumArgOperands(call)); i++) {
     g_autofree char *name = origin_name(self, LLVMGetOperand(call, i));
     g_string_append_printf(site, ",%s", name);
@@ -226,8 +227,7 @@ void instrument_module(LLVMModuleRef module, bool is_on_screen)
   Instrumenter self = instrumenter_start(module);
   self.line = LLVMAddGlobal(module, self.i32, "__upsweep_line");
   self.site = LLVMAddGlobal(module, self.pointer, "__upsweep_site");
-  FOR_EACH_FUNCTION(function, module)
-  {
+  FOR_EACH_FUNCTION (function, module) {
     instrument_function(&self, function, is_on_screen);
   }
   list_globals(&self);
@@ -260,14 +260,14 @@ static LLVMValueRef call_with_words(const Instrumenter *self, LLVMValueRef funct
                         "");
 }
 
-void instrument_entry(LLVMModuleRef module, LLVMValueRef function, LLVMValueRef preparer)
+void instrument_entry(LLVMModuleRef module, LLVMValueRef function, LLVMValueRef called_first)
 {
   Instrumenter self = instrumenter_start(module);
   LLVMValueRef entry = LLVMAddFunction(module, "__upsweep_entry",
                                        LLVMFunctionType(self.i32, &self.pointer, 1, false));
   LLVMPositionBuilderAtEnd(self.builder, LLVMAppendBasicBlockInContext(self.context, entry, ""));
-  if (preparer)
-    call_with_words(&self, preparer, LLVMGetParam(entry, 0), WIRE_MAX_ARGUMENTS - 1);
+  if (called_first)
+    call_with_words(&self, called_first, LLVMGetParam(entry, 0), WIRE_MAX_ARGUMENTS - 1);
   LLVMValueRef result = call_with_words(&self, function, LLVMGetParam(entry, 0), 0);
   bool is_main = g_str_equal(name_of(function), "main") && LLVMTypeOf(result) == self.i32;
   LLVMBuildRet(self.builder, is_main ? result : LLVMConstNull(self.i32));

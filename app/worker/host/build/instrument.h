@@ -13,8 +13,8 @@
 void instrument_module(LLVMModuleRef module, bool is_on_screen);
 
 /* Makes `function` what the stub's main calls, with each argument taken from a 64-bit word.
- * `preparer`, which is nullable, is called first; if it takes a size, that is the last word. */
-void instrument_entry(LLVMModuleRef module, LLVMValueRef function, LLVMValueRef preparer);
+ * `called_first`, which is nullable, is called first; if it takes a size, that is the last word. */
+void instrument_entry(LLVMModuleRef module, LLVMValueRef function, LLVMValueRef called_first);
 
 /* The function that an instruction calls directly, or NULL. */
 LLVMValueRef instruction_callee(LLVMValueRef instruction);

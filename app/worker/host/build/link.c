@@ -17,7 +17,7 @@
 enum { MAX_SEARCHES = 3 };
 
 typedef struct {
-  Workshop *workshop;
+  BuildDirectory *directory;
   GPtrArray *command;
   HostEntry *entry;
   GPtrArray *siblings; /* the paths of the other sources that are taken in */
@@ -28,23 +28,20 @@ static bool add_module(Linker *linker, LLVMModuleRef module, GError **error)
   char *name = g_strdup_printf("%u.bc", linker->command->len);
   g_ptr_array_add(linker->command, name);
   LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
-  bool ok = workshop_put(linker->workshop, name, LLVMGetBufferStart(bitcode),
-                         LLVMGetBufferSize(bitcode), error);
+  bool ok = build_directory_put(linker->directory, name, LLVMGetBufferStart(bitcode),
+                                LLVMGetBufferSize(bitcode), error);
   LLVMDisposeMemoryBuffer(bitcode);
   return ok;
 }
 
-static bool add_sibling(Linker *linker, const Setup *setup, const char *path, GError **error)
+static bool add_sibling(Linker *linker, const Source *source, const char *path, GError **error)
 {
-  g_autoptr(Setup) sibling = setup_copy(setup);
-  g_free(sibling->source.text);
-  sibling->source.text = text_file_read(path, SETUP_MAX_SOURCE_BYTES, error);
-  g_free(sibling->source.directory);
-  sibling->source.directory = g_path_get_dirname(path);
-  setup_set(&sibling->source.file, path);
-  if (!sibling->source.text)
+  g_autofree char *text = text_file_read(path, SETUP_MAX_SOURCE_BYTES, error);
+  g_autofree char *folder = g_path_get_dirname(path);
+  if (!text)
     return false;
-  g_autoptr(HostCode) code = host_code_compile(sibling);
+  Source sibling = {(char *)path, folder, text, source->include_directories, source->defines};
+  g_autoptr(HostCode) code = host_code_compile(&sibling);
   if (code->error) {
     g_propagate_error(error, g_steal_pointer(&code->error));
     return false;
@@ -54,10 +51,10 @@ static bool add_sibling(Linker *linker, const Setup *setup, const char *path, GE
 }
 
 /* Takes `path`, which is nullable, unless it is in the program already. */
-static bool offer_sibling(Linker *linker, HostCode *code, const Setup *setup, const char *path)
+static bool offer_sibling(Linker *linker, HostCode *code, const Source *source, const char *path)
 {
-  g_autofree char *own_name = g_path_get_basename(setup->source.file);
-  g_autofree char *own = g_canonicalize_filename(own_name, setup->source.directory);
+  g_autofree char *own_name = g_path_get_basename(source->file);
+  g_autofree char *own = g_canonicalize_filename(own_name, source->directory);
   bool is_watched = false;
   for (unsigned i = 0; path && i < code->headers->len; i++) {
     g_autofree char *known = g_canonicalize_filename(code->headers->pdata[i], NULL);
@@ -71,24 +68,26 @@ static bool offer_sibling(Linker *linker, HostCode *code, const Setup *setup, co
   g_ptr_array_add(linker->siblings, g_strdup(path));
   if (!is_watched)
     g_ptr_array_add(code->headers, g_strdup(path));
-  return add_sibling(linker, setup, path, &linker->entry->error);
+  return add_sibling(linker, source, path, &linker->entry->error);
 }
 
-static void add_sources_of_headers(Linker *linker, HostCode *code, const Setup *setup)
+static void add_sources_of_headers(Linker *linker, HostCode *code, const Source *source)
 {
   for (unsigned i = 0; i < code->included_count; i++) {
-    g_autofree char *path = sibling_for_header(code->headers->pdata[i], setup->source.directory);
-    offer_sibling(linker, code, setup, path);
+    g_autofree char *path = sibling_for_header(code->headers->pdata[i], source->directory);
+    offer_sibling(linker, code, source, path);
   }
 }
 
-static void add_sources_defining(Linker *linker, HostCode *code, const Setup *setup, GStrv missing)
+static void add_sources_defining(Linker *linker, HostCode *code, const Source *source,
+                                 GStrv missing)
 {
   for (; *missing; missing++) {
-    g_autofree char *path = sibling_defining(*missing, setup->source.directory);
-    if (offer_sibling(linker, code, setup, path))
-      g_ptr_array_add(linker->entry->notes,
-                      g_strdup_printf("%s is taken from %s.", *missing, strrchr(path, '/') + 1));
+    g_autofree char *path = sibling_defining(*missing, source->directory);
+    if (offer_sibling(linker, code, source, path))
+      notes_add(linker->entry->notes, (Note){.kind = NOTE_FUNCTION_FROM_FILE,
+                                             .subject = *missing,
+                                             .detail = strrchr(path, '/') + 1});
   }
 }
 
@@ -112,16 +111,16 @@ static GStrv try_link(Linker *linker)
 {
   HostEntry *entry = linker->entry;
   g_clear_error(&entry->error);
-  entry->executable =
-      workshop_build(linker->workshop, (const char *const *)linker->command->pdata, &entry->error);
+  entry->executable = build_directory_run(
+      linker->directory, (const char *const *)linker->command->pdata, &entry->error);
   return entry->error ? missing_functions(entry->error) : NULL;
 }
 
-static void link_in(Linker *linker, HostCode *code, LLVMModuleRef module, const Setup *setup)
+static void link_in(Linker *linker, HostCode *code, LLVMModuleRef module, const Source *source)
 {
   HostEntry *entry = linker->entry;
-  if (!workshop_put_resource(linker->workshop, "stub.o", &entry->error) ||
-      !workshop_put_resource(linker->workshop, "extents.o", &entry->error) ||
+  if (!build_directory_put_resource(linker->directory, "stub.o", &entry->error) ||
+      !build_directory_put_resource(linker->directory, "extents.o", &entry->error) ||
       !add_module(linker, module, &entry->error))
     return;
   g_auto(GStrv) missing = try_link(linker);
@@ -129,9 +128,9 @@ static void link_in(Linker *linker, HostCode *code, LLVMModuleRef module, const 
     unsigned before = linker->siblings->len;
     g_clear_error(&entry->error);
     if (round == 0)
-      add_sources_of_headers(linker, code, setup);
+      add_sources_of_headers(linker, code, source);
     else
-      add_sources_defining(linker, code, setup, missing);
+      add_sources_defining(linker, code, source, missing);
     if (entry->error)
       return;
     if (linker->siblings->len > before) {
@@ -144,17 +143,18 @@ static void link_in(Linker *linker, HostCode *code, LLVMModuleRef module, const 
   g_autofree char *names = g_strjoinv(", ", missing);
   g_clear_error(&entry->error);
   g_set_error(&entry->error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
-              "%s uses %s, which neither it nor one source file beside it defines.",
-              setup->source.file, names);
+              "%s uses %s, which neither it nor one source file beside it defines.", source->file,
+              names);
 }
 
-static LLVMValueRef twin_in(LLVMModuleRef clone, LLVMValueRef function)
+static LLVMValueRef find_in_clone(LLVMModuleRef clone, LLVMValueRef function)
 {
-  return function ? LLVMGetNamedFunction(clone, LLVMGetValueName2(function, &(size_t){0})) : NULL;
+  return LLVMGetNamedFunction(clone, LLVMGetValueName2(function, &(size_t){0}));
 }
 
 /* Returns whether it took no other source. */
-static bool link_entry(HostCode *code, HostEntry *entry, const Setup *setup)
+static bool link_entry(HostCode *code, HostEntry *entry, const HostFunction *called_first,
+                       const Source *source)
 {
   /* Functions that the entry can't reach are dropped, along with whatever they lack. */
   static const char *const options[] = {"--driver-mode=g++",
@@ -165,7 +165,7 @@ static bool link_entry(HostCode *code, HostEntry *entry, const Setup *setup)
                                         "-Wl,--gc-sections",
                                         "-pthread",
                                         "-o",
-                                        WORKSHOP_PRODUCT,
+                                        BUILD_PRODUCT,
                                         "stub.o",
                                         "extents.o",
                                         "-Wl,--as-needed"};
@@ -174,21 +174,23 @@ static bool link_entry(HostCode *code, HostEntry *entry, const Setup *setup)
   g_ptr_array_add(command, clang);
   for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
     g_ptr_array_add(command, g_strdup(options[i]));
-  g_autoptr(Workshop) workshop = clang ? workshop_new(&entry->error) : NULL;
-  if (!workshop)
+  g_autoptr(BuildDirectory) directory = clang ? build_directory_new(&entry->error) : NULL;
+  if (!directory)
     return false;
   LLVMModuleRef module = LLVMCloneModule(code->module);
-  instrument_entry(module, twin_in(module, entry->function), twin_in(module, entry->preparer));
+  instrument_entry(module, find_in_clone(module, entry->function),
+                   called_first ? find_in_clone(module, called_first->function) : NULL);
   instrument_module(module, true);
-  Linker linker = {workshop, command, entry, g_ptr_array_new_with_free_func(g_free)};
-  link_in(&linker, code, module, setup);
+  Linker linker = {directory, command, entry, g_ptr_array_new_with_free_func(g_free)};
+  link_in(&linker, code, module, source);
   LLVMDisposeModule(module);
   bool is_alone = linker.siblings->len == 0;
   g_ptr_array_unref(linker.siblings);
   return is_alone;
 }
 
-static void link_through_cache(HostCode *code, HostEntry *entry, const Setup *setup)
+static void link_through_cache(HostCode *code, HostEntry *entry, const HostFunction *called_first,
+                               const Source *source)
 {
   g_autoptr(GChecksum) key = cache_key_new();
   LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(code->module);
@@ -198,10 +200,10 @@ static void link_through_cache(HostCode *code, HostEntry *entry, const Setup *se
   cache_key_add(key, symbol, strlen(symbol));
   g_autoptr(GBytes) kept = cache_find(key, NULL);
   if (kept) {
-    entry->executable = workshop_hold(kept, &entry->error);
+    entry->executable = executable_from_bytes(kept, &entry->error);
     return;
   }
-  bool is_alone = link_entry(code, entry, setup);
+  bool is_alone = link_entry(code, entry, called_first, source);
   /* The key doesn't cover the other sources that a link may take in. */
   if (entry->error || !is_alone)
     return;
@@ -211,10 +213,11 @@ static void link_through_cache(HostCode *code, HostEntry *entry, const Setup *se
     cache_keep(key, NULL, product);
 }
 
-bool host_code_link(HostCode *code, HostEntry *entry, const Setup *setup, GError **error)
+bool host_code_link(HostCode *code, HostEntry *entry, const HostFunction *called_first,
+                    const Source *source, GError **error)
 {
   if (!entry->error && entry->executable == NONE)
-    link_through_cache(code, entry, setup);
+    link_through_cache(code, entry, called_first, source);
   if (entry->error)
     g_propagate_error(error, g_error_copy(entry->error));
   return !entry->error;

@@ -1,9 +1,9 @@
 /* Goes by file names first, and then by text. */
 #include "host/build/siblings.h"
 
-#include "source/outline.h"
-#include "setup/setup.h"
 #include "base/text-file.h"
+#include "setup/setup.h"
+#include "source/outline.h"
 
 #include <string.h>
 

@@ -1,14 +1,13 @@
 /* Copies and memset: each end is checked for its side, its life and its room. */
-#include "host/cudart/session.h"
+#include "host/cudart/api.h"
 
+#include "explain/words.h"
 #include "host/cudart/budget.h"
-#include "host/cudart/wrapper.h"
 
 #include <inttypes.h>
 
 /* cudaMemcpyKind: bit 0 says that the target is on the device, and bit 1 the source. */
 enum { TO_DEVICE = 1, FROM_DEVICE = 2, DIRECTION_DEFAULT = 4 };
-enum { NULL_REACH = 1 << 16 };
 
 typedef struct {
   uint64_t address;
@@ -37,7 +36,7 @@ static End examine(Session *session, uint64_t address, const char *name)
   }
   HostExtent extent = process_describe(session->process, address);
   end.is_unmapped = end.is_on_device || extent.kind == EXTENT_UNMAPPED;
-  if (extent.kind >= EXTENT_HEAP)
+  if (extent.kind == EXTENT_HEAP || extent.kind == EXTENT_VARIABLE)
     end.room = room_in(extent.start, extent.size, address);
   if (!name)
     end.name = *extent.name ? trace_keep(session->trace, extent.name) : "host memory";
@@ -49,51 +48,40 @@ static bool is_either_side(const End *end)
   return end->buffer && (end->buffer->kind == BUFFER_MANAGED || end->buffer->kind == BUFFER_PINNED);
 }
 
-static Finding *report(Session *session, FindingKind kind, const End *end, Incident *cause)
+static void raise_at_end(Session *session, FindingKind kind, Variant variant, const End *end,
+                         CallFacts facts)
 {
-  Finding *finding = session_report(session, kind, cause);
-  if (finding)
-    finding->array = end->name;
-  return finding;
+  facts.name = end->name;
+  facts.buffer = end->buffer;
+  session_raise(session, kind, variant, facts);
 }
 
 static bool check_exists(Session *session, const End *end)
 {
-  Trace *trace = session->trace;
-  const char *function = session_row(session)->name;
   bool is_null = end->address < NULL_REACH;
-  if (end->buffer && end->buffer->is_freed) {
-    Finding *finding = report(session, FINDING_USE_AFTER_FREE, end, NULL);
-    if (finding) {
-      finding->title = trace_printf(trace, "%s uses %s after it was freed", function, end->name);
-      finding->cause = trace_printf(trace, "Line %u freed it.", end->buffer->freed_line);
-    }
-    return false;
-  }
-  if (!end->is_unmapped)
+  if (end->buffer && end->buffer->is_freed)
+    raise_at_end(session, FINDING_USE_AFTER_FREE, VARIANT_PLAIN, end, (CallFacts){0});
+  else if (!end->is_unmapped)
     return true;
-  Finding *finding =
-      report(session, FINDING_BAD_COPY, end, is_null ? session->failed_allocation : NULL);
-  if (finding) {
-    finding->title = trace_printf(trace, "%s is given %s, which %s", function, end->name,
-                                  is_null ? "is null" : "points to no memory");
-    finding->cause = "Nothing was allocated for it, or the allocation failed.";
-  }
+  else if (is_null && session->errors.failed_allocation)
+    session_follow(session, FINDING_BAD_COPY, session->errors.failed_allocation);
+  else
+    raise_at_end(session, FINDING_BAD_COPY, is_null ? VARIANT_NULL_END : VARIANT_UNMAPPED_END, end,
+                 (CallFacts){0});
   return false;
 }
 
-static const char *explain_side(Session *session, const End *end, bool is_swapped)
+static CopyMistake find_mistake(Session *session, const End *end, bool is_swapped)
 {
   if (is_swapped)
-    return "The two pointers are the wrong way round, or the direction is: the target comes first.";
+    return MISTAKE_SWAPPED;
   if (end->buffer && end->buffer->kind == BUFFER_SYMBOL && !end->is_on_device)
-    return "On the host, a __device__ variable is only a name: use cudaMemcpyToSymbol or "
-           "cudaMemcpyFromSymbol.";
+    return MISTAKE_SYMBOL_AS_POINTER;
   uint64_t held = 0;
   if (!end->is_on_device && end->room == sizeof held &&
       process_fetch(session->process, end->address, &held, sizeof held) && address_array(held))
-    return "This is the address of a pointer, not the pointer: drop the &.";
-  return NULL;
+    return MISTAKE_ADDRESS_OF_POINTER;
+  return MISTAKE_UNKNOWN;
 }
 
 static bool fits_side(const End *end, bool on_device)
@@ -106,36 +94,10 @@ static bool check_side(Session *session, const End *end, bool on_device, bool is
   if (fits_side(end, on_device))
     return true;
   wrapper_note_host_use(session, end->buffer);
-  Finding *finding = report(session, FINDING_BAD_COPY, end, NULL);
-  if (finding) {
-    finding->title =
-        trace_printf(session->trace, "%s takes %s for %s memory, and it is not",
-                     session_row(session)->name, end->name, on_device ? "device" : "host");
-    finding->cause = explain_side(session, end, is_swapped);
-  }
+  raise_at_end(session, FINDING_BAD_COPY,
+               on_device ? VARIANT_NOT_DEVICE_MEMORY : VARIANT_NOT_HOST_MEMORY, end,
+               (CallFacts){.mistake = find_mistake(session, end, is_swapped)});
   return false;
-}
-
-static void tell_overrun(Session *session, Finding *finding, const End *end, uint64_t size)
-{
-  Trace *trace = session->trace;
-  uint64_t room = end->room;
-  finding->title =
-      trace_printf(trace, "%s runs past the end of %s", session_row(session)->name, end->name);
-  finding->detail =
-      trace_printf(trace, "It moves %s bytes, and %s has room for %s.",
-                   session_number(session, size), end->name, session_number(session, room));
-  const char *times = room && size % room == 0
-                          ? trace_printf(trace, "That is %" PRIu64 " times too many. ", size / room)
-                          : "";
-  if (end->buffer && end->buffer->line)
-    finding->cause = trace_printf(trace, "%sLine %u allocated %s bytes.", times, end->buffer->line,
-                                  session_number(session, end->buffer->size));
-  else if (!end->buffer)
-    finding->cause = trace_printf(trace,
-                                  "%sCUDA can't see where host memory ends, so it goes on into "
-                                  "whatever comes next, or crashes.",
-                                  times);
 }
 
 /* Returns false if CUDA would notice. Where it would not, `size` is cut to fit. */
@@ -149,9 +111,8 @@ static bool check_room(Session *session, const End *end, uint64_t *size)
   }
   if (end->room == NONE || *size <= (uint64_t)end->room)
     return true;
-  Finding *finding = report(session, FINDING_BAD_COPY, end, NULL);
-  if (finding)
-    tell_overrun(session, finding, end, *size);
+  raise_at_end(session, FINDING_BAD_COPY, VARIANT_OVERRUN, end,
+               (CallFacts){.amount = *size, .limit = end->room});
   *size = end->room;
   return !end->buffer;
 }
@@ -195,18 +156,16 @@ static void note_outcome(const Session *session, const End *end, bool is_good)
   if (!end->is_on_device || !end->buffer)
     return;
   end->buffer->is_used |= is_good;
-  if (session->cause)
-    end->buffer->spoiler = session_cause(session);
+  if (session->call.fault)
+    end->buffer->failed_call = session->call.fault;
 }
 
 static CudaError copy(Session *session, End to, End from, uint64_t size, uint64_t direction)
 {
   session_row(session)->text = trace_printf(session->trace, "%s bytes, %s → %s",
-                                            session_number(session, size), from.name, to.name);
+                                            words_number(session->trace, size), from.name, to.name);
   if (direction > DIRECTION_DEFAULT) {
-    Finding *finding = session_report(session, FINDING_BAD_COPY, NULL);
-    if (finding)
-      finding->title = "The copy's direction is no cudaMemcpyKind";
+    session_raise(session, FINDING_BAD_COPY, VARIANT_BAD_DIRECTION, (CallFacts){0});
     return CUDA_INVALID_DIRECTION;
   }
   if (!size)
@@ -217,23 +176,24 @@ static CudaError copy(Session *session, End to, End from, uint64_t size, uint64_
   if (!is_good)
     return CUDA_INVALID_VALUE;
   /* Nothing that a dead kernel left behind is a result. */
-  if (!session->pending.code && hurry_admits_copy(session, size))
+  if (!session->errors.pending.code && budget_admits_copy(session, size))
     move(session, &to, &from, size);
   return CUDA_OK;
 }
 
 CudaError api_copy(Session *session, const uint64_t *values)
 {
-  End to = examine(session, values[0], session->names[0]);
-  return copy(session, to, examine(session, values[1], session->names[1]), values[2], values[3]);
+  End to = examine(session, values[0], session->call.names[0]);
+  return copy(session, to, examine(session, values[1], session->call.names[1]), values[2],
+              values[3]);
 }
 
 CudaError api_library_copy(Session *session, const uint64_t *values)
 {
-  session->is_library = true;
+  session->call.is_library = true;
   CudaError code =
       api_copy(session, (uint64_t[]){values[0], values[1], values[2], DIRECTION_DEFAULT});
-  session->is_library = false;
+  session->call.is_library = false;
   return code;
 }
 
@@ -243,19 +203,14 @@ static CudaError copy_symbol(Session *session, const uint64_t *values, unsigned 
   uint64_t addresses[] = {values[0], values[1]};
   const Buffer *buffer = buffer_at_host(session, values[symbol_end]);
   if (!buffer || buffer->kind != BUFFER_SYMBOL) {
-    Finding *finding = session_report(session, FINDING_BAD_COPY, NULL);
-    if (finding) {
-      finding->array = session->names[symbol_end];
-      finding->title = trace_printf(session->trace, "%s is given no __device__ variable",
-                                    session_row(session)->name);
-      finding->cause = "Pass the variable itself: not its address, its name in quotes, or a "
-                       "pointer from cudaMalloc.";
-    }
+    session_raise(session, FINDING_BAD_COPY, VARIANT_NOT_A_SYMBOL,
+                  (CallFacts){.name = session->call.names[symbol_end]});
     return CUDA_INVALID_SYMBOL;
   }
   addresses[symbol_end] = buffer->address + MIN(values[3], buffer->size);
-  End to = examine(session, addresses[0], session->names[0]);
-  return copy(session, to, examine(session, addresses[1], session->names[1]), values[2], values[4]);
+  End to = examine(session, addresses[0], session->call.names[0]);
+  return copy(session, to, examine(session, addresses[1], session->call.names[1]), values[2],
+              values[4]);
 }
 
 CudaError api_copy_to_symbol(Session *session, const uint64_t *values)
@@ -270,11 +225,11 @@ CudaError api_copy_from_symbol(Session *session, const uint64_t *values)
 
 CudaError api_fill(Session *session, const uint64_t *values)
 {
-  End to = examine(session, values[0], session->names[0]);
+  End to = examine(session, values[0], session->call.names[0]);
   uint8_t filler = (uint8_t)values[1];
   uint64_t size = values[2];
   session_row(session)->text = trace_printf(session->trace, "%s bytes of %u → %s",
-                                            session_number(session, size), filler, to.name);
+                                            words_number(session->trace, size), filler, to.name);
   if (!size)
     return CUDA_OK;
   bool is_good = check_exists(session, &to) && check_side(session, &to, true, false) &&

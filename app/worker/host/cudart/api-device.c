@@ -1,6 +1,6 @@
 /* The device's properties and reset, error strings, and streams and events. Everything runs in the
  * order of the calls, so a stream is only a handle, and an event a time. */
-#include "host/cudart/session.h"
+#include "host/cudart/api.h"
 
 /* Session.handles holds one of these, or the time at which an event was recorded. */
 enum { HANDLE_DESTROYED = -1, HANDLE_FRESH = 0 };
@@ -23,7 +23,7 @@ CudaError api_set_device(G_GNUC_UNUSED Session *session, const uint64_t *values)
 
 CudaError api_properties(Session *session, const uint64_t *values)
 {
-  const GpuModel *model = session->execution->platform.model;
+  const GpuModel *model = session->device.execution->platform.model;
   Facts facts = {.major = model->major,
                  .minor = model->minor,
                  .max_threads = model->max_threads,
@@ -42,14 +42,14 @@ CudaError api_properties(Session *session, const uint64_t *values)
 /* After a fatal fault, only a new process gets the device back. */
 CudaError api_reset(Session *session, G_GNUC_UNUSED const uint64_t *values)
 {
-  for (unsigned id = 0; id < session->buffers->len; id++) {
-    Buffer *buffer = g_ptr_array_index(session->buffers, id);
+  for (unsigned id = 0; id < session->log->buffers->len; id++) {
+    Buffer *buffer = g_ptr_array_index(session->log->buffers, id);
     if (buffer && buffer->kind != BUFFER_SYMBOL && !buffer->is_freed)
       buffer_release(session, buffer);
   }
-  session->last = (Failure){0};
-  if (session->sticky.code)
-    session->sticky = (Failure){CUDA_DEVICES_UNAVAILABLE, NULL};
+  session->errors.last = (Failure){0};
+  if (session->errors.sticky.code)
+    session->errors.sticky = (Failure){CUDA_DEVICES_UNAVAILABLE, NULL};
   return CUDA_OK;
 }
 
@@ -70,16 +70,16 @@ CudaError api_error_words(Session *session, const uint64_t *values)
 
 static int64_t *find_handle(const Session *session, uint64_t handle)
 {
-  if (handle - FIRST_HANDLE >= session->handles->len)
+  if (handle - FIRST_HANDLE >= session->resources.handles->len)
     return NULL;
-  int64_t *state = &g_array_index(session->handles, int64_t, handle - FIRST_HANDLE);
+  int64_t *state = &g_array_index(session->resources.handles, int64_t, handle - FIRST_HANDLE);
   return *state == HANDLE_DESTROYED ? NULL : state;
 }
 
 CudaError api_create_handle(Session *session, const uint64_t *values)
 {
-  uint64_t handle = FIRST_HANDLE + session->handles->len;
-  g_array_set_size(session->handles, session->handles->len + 1);
+  uint64_t handle = FIRST_HANDLE + session->resources.handles->len;
+  g_array_set_size(session->resources.handles, session->resources.handles->len + 1);
   return session_answer(session, values[0], &handle, sizeof handle);
 }
 

@@ -1,5 +1,5 @@
 /* Launches: gathers the arguments, applies overrides, and notes what came of it. */
-#include "host/cudart/session.h"
+#include "host/cudart/api.h"
 
 #include "base/error.h"
 #include "host/cudart/budget.h"
@@ -12,23 +12,23 @@ enum { ATTRIBUTE_MAX_DYNAMIC_SHARED = 8 };
 
 CudaError api_register_kernel(Session *session, const uint64_t *values)
 {
-  const GPtrArray *kernels = session->execution->platform.program->kernels;
+  const GPtrArray *kernels = session->device.execution->platform.program->kernels;
   g_autofree char *symbol = api_fetch_symbol(session, values[1], values[2]);
   for (unsigned i = 0; symbol && i < kernels->len; i++)
     if (g_str_equal(((Kernel *)kernels->pdata[i])->symbol, symbol))
-      g_hash_table_insert(session->kernels, (void *)values[0], kernels->pdata[i]);
+      g_hash_table_insert(session->resources.kernels, (void *)values[0], kernels->pdata[i]);
   return CUDA_OK;
 }
 
 CudaError api_kernel_attribute(Session *session, const uint64_t *values)
 {
-  Kernel *kernel = g_hash_table_lookup(session->kernels, (void *)values[0]);
+  Kernel *kernel = g_hash_table_lookup(session->resources.kernels, (void *)values[0]);
   if (!kernel || values[1] != ATTRIBUTE_MAX_DYNAMIC_SHARED)
     return CUDA_OK;
   uint64_t bytes = (uint32_t)values[2] + kernel->static_shared_bytes;
-  if (bytes > (uint64_t)session->execution->platform.model->max_shared_bytes_opt_in)
+  if (bytes > (uint64_t)session->device.execution->platform.model->max_shared_bytes_opt_in)
     return CUDA_INVALID_VALUE;
-  g_hash_table_insert(session->shared_limits, kernel, (void *)bytes);
+  g_hash_table_insert(session->resources.shared_limits, kernel, (void *)bytes);
   return CUDA_OK;
 }
 
@@ -45,29 +45,26 @@ static GBytes *fetch_arguments(Session *session, const Kernel *kernel, uint64_t 
   return g_bytes_new_take(bytes, kernel->argument_bytes);
 }
 
-static void note_pointer(Session *session, LaunchNote *note, PointerArgument pointer)
+static void note_pointer(Session *session, HostLaunch *launch, PointerArgument pointer)
 {
   const Parameter *parameter = pointer.parameter;
   if (!parameter->is_pointer && !pointer.buffer)
     return;
-  g_array_append_val(note->pointers, pointer);
+  g_array_append_val(launch->pointers, pointer);
   if (pointer.buffer) {
     pointer.buffer->is_used = true;
     pointer.buffer->is_reference &= !parameter->is_written;
     pointer.buffer->is_typed |= parameter->is_pointer;
     pointer.buffer->type = parameter->is_pointer ? parameter->type : pointer.buffer->type;
-  } else if (pointer.value && !note->host_variable) {
+  } else if (pointer.value && !launch->host_variable) {
     HostExtent extent = process_describe(session->process, pointer.value);
-    note->host_variable = *extent.name ? trace_keep(session->trace, extent.name) : NULL;
+    launch->host_variable = *extent.name ? trace_keep(session->trace, extent.name) : NULL;
   }
 }
 
-static LaunchNote *add_note(Session *session, const Call *call)
+static HostLaunch *log_launch(Session *session, const Call *call)
 {
-  LaunchNote *note = g_new(LaunchNote, 1);
-  *note = (LaunchNote){.trail = {(int32_t)session->timeline->len - 1, NONE, NONE, false},
-                       .pointers = g_array_new(FALSE, FALSE, sizeof(PointerArgument))};
-  g_ptr_array_add(session->launches, note);
+  HostLaunch *launch = host_log_add_launch(session->log);
   const uint8_t *bytes = g_bytes_get_data(call->bytes, NULL);
   for (unsigned i = 0; i < call->kernel->parameters->len; i++) {
     PointerArgument pointer = {.parameter = kernel_parameter(call->kernel, i)};
@@ -75,21 +72,21 @@ static LaunchNote *add_note(Session *session, const Call *call)
          at += sizeof(uint64_t)) {
       memcpy(&pointer.value, bytes + pointer.parameter->offset + at, sizeof pointer.value);
       pointer.buffer = buffer_at(session, pointer.value);
-      note_pointer(session, note, pointer);
+      note_pointer(session, launch, pointer);
     }
   }
-  return note;
+  return launch;
 }
 
-static void apply_overrides(Session *session, LaunchNote *note, Call *call)
+static void apply_overrides(Session *session, HostLaunch *launch, Call *call)
 {
-  const Setup *setup = session->setup;
   int64_t n = session->trace->run.padded_n;
-  if (session->trace->run.n_is_fixed && session->input.size)
-    n = session->execution->input.length;
+  if (session->trace->run.n_is_fixed && session->scan.input.size)
+    n = session->device.execution->input.length;
   for (LaunchField field = FIELD_GRID; field <= FIELD_SHARED && !session->error; field++) {
-    const char *text = host_setup_override(setup, (int32_t)session->launches->len - 1, field);
-    note->overrides[field] = text;
+    const char *text = launch_override(&session->invocation->launch,
+                                       (int32_t)session->log->launches->len - 1, field);
+    launch->overrides[field] = text;
     if (text && field == FIELD_SHARED)
       expression_evaluate(text, n, &call->shared_bytes, &session->error);
     else if (text)
@@ -122,37 +119,39 @@ static void describe_launch(Session *session, const Call *call)
 
 static CudaError run_launch(Session *session, Call call)
 {
-  const Execution *execution = session->execution;
-  LaunchNote *note = add_note(session, &call);
-  mirror_send(session, note->pointers);
-  buffers_choose_input(session, note->pointers);
-  apply_overrides(session, note, &call);
+  const Execution *execution = session->device.execution;
+  HostLaunch *launch = log_launch(session, &call);
+  mirror_send(session, launch->pointers);
+  buffers_mark_input(session, launch->pointers);
+  apply_overrides(session, launch, &call);
   describe_launch(session, &call);
-  if (session->setback.cut_short) {
+  if (session->interruption.cut) {
     call_clear(&call);
     return CUDA_OK;
   }
   session_perform(session, call, NULL);
-  hurry_note_launch(session);
+  budget_note_launch(session);
   if (session->error)
     return CUDA_OK;
 
   int32_t number = (int32_t)execution->launches->len - 1;
   session_row(session)->launch = number;
-  session->cause = &note->trail;
+  session->call.path = &launch->path;
   if (g_array_index(execution->launches, Launch, number).refused)
     return cuda_error_for_refusal(execution->platform.model, call.grid, call.block);
   const Fault *fatal = execution->faults->fatal;
   if (execution->is_over_budget)
     return CUDA_OK;
   if (!fatal) {
-    buffers_note_generated(session, note->pointers);
+    buffers_note_generated(session, launch->pointers);
     mirror_return(session);
     return CUDA_OK;
   }
-  session->fatal_kind = fatal->kind;
-  session->pending =
-      (Failure){cuda_error_for_fault(execution->platform.model, fatal->kind), &note->trail};
+  CudaError code = cuda_error_for_fault(execution->platform.model, fatal->kind);
+  session->errors.pending = (Failure){code, &launch->path};
+  session->log->fatal_launch = &launch->path;
+  session->log->fatal_kind = fatal->kind;
+  session->log->fatal_words = cuda_error_words(code);
   return CUDA_OK;
 }
 
@@ -160,29 +159,29 @@ static CudaError run_launch(Session *session, Call call)
 CudaError api_launch(Session *session, const uint64_t *values)
 {
   Call call = {.kind = CALL_LAUNCH,
-               .kernel = g_hash_table_lookup(session->kernels, (void *)values[0]),
+               .kernel = g_hash_table_lookup(session->resources.kernels, (void *)values[0]),
                .grid = {(uint32_t)values[2], (uint32_t)values[3], (uint32_t)values[4]},
                .block = {(uint32_t)values[5], (uint32_t)values[6], (uint32_t)values[7]},
                .shared_bytes = (int64_t)values[8]};
   if (!call.kernel) {
-    g_set_error(&session->error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED,
-                "%s:%u: This launches a kernel that is neither in this file, nor in the .cu file "
-                "of a header that declares it. #include its source.",
-                session->setup->source.file, session->line);
+    error_set_at_line(&session->error, UPSWEEP_ERROR_UNSUPPORTED, session->trace->run.file,
+                      session->call.line,
+                      "This launches a kernel that is neither in this file, nor in the .cu file "
+                      "of a header that declares it. #include its source.");
     return CUDA_OK;
   }
   if (call.kernel->refusal) {
     session->error = g_error_copy(call.kernel->refusal);
     return CUDA_OK;
   }
-  if (session->pending.code) {
+  if (session->errors.pending.code) {
     describe_launch(session, &call);
-    session->cause = session->sticky.trail;
-    return session->sticky.code;
+    session->call.path = session->errors.sticky.path;
+    return session->errors.sticky.code;
   }
-  call.shared_limit = (int64_t)g_hash_table_lookup(session->shared_limits, call.kernel);
+  call.shared_limit = (int64_t)g_hash_table_lookup(session->resources.shared_limits, call.kernel);
   call.bytes = fetch_arguments(session, call.kernel, values[1]);
-  if (!session->process->ending && hurry_admits_launch(session, &call))
+  if (!session->process->ending && budget_admits_launch(session, &call))
     return run_launch(session, call);
   describe_launch(session, &call);
   call_clear(&call);

@@ -1,45 +1,22 @@
 /* Allocating and freeing. */
-#include "host/cudart/session.h"
+#include "explain/words.h"
+#include "host/cudart/api.h"
 
 #include <inttypes.h>
 
-static void tell_failed_allocation(const Session *session, Finding *finding)
-{
-  const HostCall *row = session_row(session);
-  uint64_t asked = row->bytes_asked;
-  Trace *trace = session->trace;
-  finding->array = session->names[0];
-  finding->title = trace_printf(trace, "%s fails, so %s is null", row->name,
-                                finding->array ? finding->array : "its pointer");
-  finding->detail = trace_printf(trace, "It asks for %s bytes, and the %s has %s free.",
-                                 session_number(session, asked), row->room,
-                                 session_number(session, row->bytes_available));
-  uint64_t whole = session->execution->platform.model->memory_bytes;
-  if (asked == INT64_MAX) {
-    finding->detail = "The size is negative, or has overflowed.";
-  } else if (asked > whole && asked % whole == 0) {
-    finding->cause = trace_printf(trace,
-                                  "That is exactly %" PRIu64 " times the whole card: its size in "
-                                  "bytes may have been taken for a count of elements.",
-                                  asked / whole);
-  } else if (asked <= whole && session->allocated_bytes) {
-    finding->cause = trace_printf(trace, "Earlier allocations still hold %s bytes.",
-                                  session_number(session, session->allocated_bytes));
-  }
-}
-
 static uint64_t free_bytes(const Session *session)
 {
-  uint64_t whole = session->execution->platform.model->memory_bytes;
-  return whole - MIN(session->allocated_bytes, whole);
+  uint64_t whole = session->device.execution->platform.model->memory_bytes;
+  return whole - MIN(session->resources.allocated_bytes, whole);
 }
 
 static CudaError refuse_allocation(Session *session, uint64_t holder)
 {
-  Finding *finding = session_report(session, FINDING_ALLOCATION_FAILED, NULL);
-  if (finding)
-    tell_failed_allocation(session, finding);
-  session->failed_allocation = session_cause(session);
+  CallFacts facts = {.name = session->call.names[0],
+                     .amount = session->resources.allocated_bytes,
+                     .limit = session->device.execution->platform.model->memory_bytes};
+  session->errors.failed_allocation =
+      session_raise(session, FINDING_ALLOCATION_FAILED, VARIANT_PLAIN, facts);
   session_answer(session, holder, &(uint64_t){0}, sizeof(uint64_t));
   return CUDA_OUT_OF_MEMORY;
 }
@@ -49,20 +26,20 @@ static void note_lost(Session *session, uint64_t holder)
 {
   uint64_t old = 0;
   process_fetch(session->process, holder, &old, sizeof old);
-  Buffer *buffer = address_array(old) ? buffer_at(session, old) : buffer_at_host(session, old);
+  Buffer *buffer = buffer_at_either(session, old);
   if (buffer && buffer->holder == holder && !buffer->is_freed)
-    buffer->lost_line = session->line;
+    buffer->lost_line = session->call.line;
 }
 
 static CudaError allocate(Session *session, BufferKind kind, uint64_t holder, uint64_t size)
 {
   HostCall *row = session_row(session);
-  const char *name = session->names[0];
-  row->text = trace_printf(session->trace, "%s bytes%s%s", session_number(session, size),
+  const char *name = session->call.names[0];
+  row->text = trace_printf(session->trace, "%s bytes%s%s", words_number(session->trace, size),
                            name ? " for " : "", name ? name : "");
   row->bytes_asked = (int64_t)MIN(size, INT64_MAX);
   row->bytes_available = (int64_t)free_bytes(session);
-  row->room = session->execution->platform.model->name;
+  row->room = session->device.execution->platform.model->name;
   if (!holder || !size)
     return session_answer(session, holder, &(uint64_t){0}, sizeof(uint64_t));
   uint64_t host = kind == BUFFER_DEVICE ? 0 : process_map(session->process, size, false);
@@ -97,43 +74,38 @@ CudaError api_malloc_host(Session *session, const uint64_t *values)
 
 static Buffer *find_for_free(Session *session, uint64_t address)
 {
-  Buffer *buffer =
-      address_array(address) ? buffer_at(session, address) : buffer_at_host(session, address);
+  Buffer *buffer = buffer_at_either(session, address);
   const char *known = buffer ? buffer->name : "";
-  session_row(session)->text = session->names[0] ? session->names[0] : known;
+  session_row(session)->text = session->call.names[0] ? session->call.names[0] : known;
   return buffer;
 }
 
-/* NULL if there is nothing against it. */
-static const char *why_not_free(const Session *session, const Buffer *buffer, uint64_t address,
-                                bool is_pinned)
+static uint64_t offset_in(const Buffer *buffer, uint64_t address)
 {
-  if (!buffer || buffer->kind == BUFFER_SYMBOL)
-    return is_pinned ? "It did not come from cudaMallocHost or cudaHostAlloc."
-                     : "It did not come from cudaMalloc.";
-  if (buffer->is_freed)
-    return trace_printf(session->trace, "It was already freed on line %u.", buffer->freed_line);
-  if (is_pinned != (buffer->kind == BUFFER_PINNED))
-    return is_pinned ? "It is device memory: use cudaFree."
-                     : "It is pinned host memory: use cudaFreeHost.";
-  int64_t offset = (int64_t)(address - (buffer->host ? buffer->host : buffer->address));
-  return offset ? trace_printf(session->trace,
-                               "It points %" PRId64 " bytes from the start of what line %u "
-                               "allocated.",
-                               offset, buffer->line)
-                : NULL;
+  return address - (buffer->host ? buffer->host : buffer->address);
 }
 
-static void report_bad_free(Session *session, const char *cause)
+/* VARIANT_PLAIN if there is nothing against it. */
+static Variant why_not_free(const Buffer *buffer, uint64_t address, bool is_pinned)
 {
-  const HostCall *row = session_row(session);
-  Finding *finding = session_report(session, FINDING_BAD_FREE, NULL);
-  if (!finding)
-    return;
-  finding->array = *row->text ? row->text : NULL;
-  finding->title = trace_printf(session->trace, "%s can't free %s", row->name,
-                                finding->array ? finding->array : "this pointer");
-  finding->cause = cause;
+  if (!buffer || buffer->kind == BUFFER_SYMBOL)
+    return is_pinned ? VARIANT_NOT_PINNED : VARIANT_NOT_ALLOCATED;
+  if (buffer->is_freed)
+    return VARIANT_FREED_TWICE;
+  if (is_pinned != (buffer->kind == BUFFER_PINNED))
+    return VARIANT_WRONG_FREE;
+  return offset_in(buffer, address) ? VARIANT_NOT_AT_START : VARIANT_PLAIN;
+}
+
+static void raise_bad_free(Session *session, Variant variant, Buffer *buffer, uint64_t address)
+{
+  const char *name = session_row(session)->text;
+  CallFacts facts = {.name = *name ? name : NULL,
+                     .buffer = buffer,
+                     .amount = buffer ? offset_in(buffer, address) : 0};
+  const Fault *fault = session_raise(session, FINDING_BAD_FREE, variant, facts);
+  if (buffer)
+    buffer->failed_call = fault;
 }
 
 static CudaError release(Session *session, uint64_t address, bool is_pinned)
@@ -141,14 +113,12 @@ static CudaError release(Session *session, uint64_t address, bool is_pinned)
   Buffer *buffer = find_for_free(session, address);
   if (!address)
     return CUDA_OK;
-  const char *objection = why_not_free(session, buffer, address, is_pinned);
-  if (!objection) {
+  Variant objection = why_not_free(buffer, address, is_pinned);
+  if (objection == VARIANT_PLAIN) {
     buffer_release(session, buffer);
     return CUDA_OK;
   }
-  report_bad_free(session, objection);
-  if (buffer)
-    buffer->spoiler = session_cause(session);
+  raise_bad_free(session, objection, buffer, address);
   return CUDA_INVALID_VALUE;
 }
 
@@ -164,16 +134,13 @@ CudaError api_free_host(Session *session, const uint64_t *values)
 
 CudaError api_libc_free(Session *session, const uint64_t *values)
 {
-  Buffer *buffer = find_for_free(session, values[0]);
-  report_bad_free(session, "It is device memory, on which free and delete crash: use cudaFree.");
-  if (buffer)
-    buffer->spoiler = session_cause(session);
+  raise_bad_free(session, VARIANT_LIBC_FREE, find_for_free(session, values[0]), values[0]);
   return CUDA_OK;
 }
 
 CudaError api_memory_info(Session *session, const uint64_t *values)
 {
-  const int64_t *whole = &session->execution->platform.model->memory_bytes;
+  const int64_t *whole = &session->device.execution->platform.model->memory_bytes;
   session_answer(session, values[0], &(uint64_t){free_bytes(session)}, sizeof(uint64_t));
   session_answer(session, values[1], whole, sizeof *whole);
   return CUDA_OK;
@@ -184,8 +151,7 @@ CudaError api_pointer_kind(Session *session, const uint64_t *values)
 {
   static const int32_t types[] = {
       [BUFFER_PINNED] = 1, [BUFFER_DEVICE] = 2, [BUFFER_SYMBOL] = 2, [BUFFER_MANAGED] = 3};
-  const Buffer *buffer =
-      address_array(values[1]) ? buffer_at(session, values[1]) : buffer_at_host(session, values[1]);
+  const Buffer *buffer = buffer_at_either(session, values[1]);
   int32_t answer[2] = {buffer && !buffer->is_freed ? types[buffer->kind] : 0, 0};
   return session_answer(session, values[0], answer, sizeof answer);
 }
@@ -194,21 +160,22 @@ CudaError api_pointer_kind(Session *session, const uint64_t *values)
  * address, the symbol and its length, the size, and whether it is __managed__. */
 CudaError api_register_variable(Session *session, const uint64_t *values)
 {
-  const Program *program = session->execution->platform.program;
+  const Program *program = session->device.execution->platform.program;
   g_autofree char *symbol = api_fetch_symbol(session, values[1], values[2]);
   Buffer *buffer = NULL;
   for (uint32_t id = 1; symbol && !buffer && id < program->declared->len; id++) {
     const Declared *array = program_declared(program, id);
-    if (!array->contents || g_strcmp0(array->symbol, symbol) != 0 || session->buffers->pdata[id])
+    if (!array->contents || g_strcmp0(array->symbol, symbol) != 0 ||
+        session->log->buffers->pdata[id])
       continue;
-    buffer = session->buffers->pdata[id] = g_new(Buffer, 1);
+    buffer = session->log->buffers->pdata[id] = g_new(Buffer, 1);
     *buffer = (Buffer){.kind = BUFFER_SYMBOL,
                        .address = address_of(id, 0),
                        .size = array->size,
                        .name = trace_keep(session->trace, array->name),
                        .is_typed = true,
                        .type = array->type};
-    g_ptr_array_add(session->shared, buffer);
+    g_ptr_array_add(session->resources.host_buffers, buffer);
   }
   if (!buffer && values[3] <= free_bytes(session)) { /* no kernel names it */
     HostExtent variable = process_describe(session->process, values[0]);

@@ -1,5 +1,5 @@
 /* The table of the runtime's functions. upsweep-runtime.h has the other half of each. */
-#include "host/cudart/session.h"
+#include "host/cudart/api.h"
 
 enum { MAX_SYMBOL_BYTES = 1 << 16 };
 
@@ -80,7 +80,8 @@ char *api_fetch_symbol(Session *session, uint64_t address, uint64_t length)
 CudaError api_missing_file(Session *session, const uint64_t *values)
 {
   g_autofree char *path = api_fetch_symbol(session, values[0], MIN(values[1], WIRE_TEXT_BYTES));
-  if (path && !session->setback.missing_file)
-    session->setback.missing_file = trace_keep(session->trace, g_strdelimit(path, "\r\n", ' '));
+  if (path && !session->interruption.missing_file)
+    session->interruption.missing_file =
+        trace_keep(session->trace, g_strdelimit(path, "\r\n", ' '));
   return CUDA_OK;
 }

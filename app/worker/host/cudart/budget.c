@@ -4,23 +4,22 @@
 #include <signal.h>
 #include <string.h>
 
-#define TOO_MUCH_DATA "its data is past the limit of 2^24 values"
-
-static bool cut(Session *session, const char *reason)
+static bool cut(Session *session, CutReason reason)
 {
-  session->setback.cut_short = reason;
+  session->interruption.cut = reason;
   return false;
 }
 
-bool hurry_admits_copy(Session *session, uint64_t size)
+bool budget_admits_copy(Session *session, uint64_t size)
 {
-  return !session->is_hurried || size <= SETUP_MAX_N * sizeof(double) ||
-         cut(session, TOO_MUCH_DATA);
+  const Budget *budget = session->invocation->budget;
+  return !budget || size <= (uint64_t)budget->values * sizeof(double) || cut(session, CUT_DATA);
 }
 
-bool hurry_admits_input(Session *session, uint64_t length)
+bool budget_admits_input(Session *session, uint64_t length)
 {
-  return !session->is_hurried || length <= SETUP_MAX_N || cut(session, TOO_MUCH_DATA);
+  const Budget *budget = session->invocation->budget;
+  return !budget || length <= (uint64_t)budget->values || cut(session, CUT_DATA);
 }
 
 /* Pointers may differ, since each round may allocate afresh. */
@@ -44,12 +43,12 @@ static bool is_same_launch(const Call *a, const Call *b)
 static bool is_repeat(const Session *session, const Call *call)
 {
   bool has_input = false;
-  for (unsigned i = 0; i < session->calls->len; i++) {
-    const Call *earlier = &g_array_index(session->calls, Call, i);
+  for (unsigned i = 0; i < session->device.calls->len; i++) {
+    const Call *earlier = &g_array_index(session->device.calls, Call, i);
     has_input |= earlier->kind == CALL_MARK_INPUT;
     if (earlier->kind != CALL_LAUNCH || !has_input)
       continue;
-    if (!buffers_have_whole_output(session))
+    if (!scan_buffers_have_whole_output(&session->scan, session->device.execution))
       return is_same_launch(earlier, call);
     if (earlier->kernel == call->kernel)
       return true;
@@ -57,35 +56,36 @@ static bool is_repeat(const Session *session, const Call *call)
   return false;
 }
 
-bool hurry_admits_launch(Session *session, Call *call)
+bool budget_admits_launch(Session *session, Call *call)
 {
-  if (!session->is_hurried)
+  const Budget *budget = session->invocation->budget;
+  if (!budget)
     return true;
-  const GArray *launches = session->execution->launches;
+  const GArray *launches = session->device.execution->launches;
   int64_t spent = 0;
   for (unsigned i = 0; i < launches->len; i++)
     spent += g_array_index(launches, Launch, i).accesses;
-  call->access_limit = MAX(HURRY_MAX_ACCESSES - spent, 1);
-  if (spent > HURRY_REPEAT_ACCESSES && is_repeat(session, call))
-    return cut(session, "it goes on to repeat its scan");
+  call->access_limit = MAX(budget->accesses - spent, 1);
+  if (spent > budget->accesses_before_repeat && is_repeat(session, call))
+    return cut(session, CUT_REPEAT);
   return dim3_volume(call->grid) <= MAX_LAUNCH_THREADS / MAX(dim3_volume(call->block), 1) ||
-         call->grid.x > session->execution->platform.model->max_grid.x ||
-         cut(session, TOO_MUCH_DATA);
+         call->grid.x > session->device.execution->platform.model->max_grid.x ||
+         cut(session, CUT_DATA);
 }
 
-void hurry_note_launch(Session *session)
+void budget_note_launch(Session *session)
 {
-  if (session->execution->is_over_budget)
-    cut(session, trace_printf(session->trace, "its kernels make over %s accesses",
-                              session_number(session, HURRY_MAX_ACCESSES)));
+  if (session->device.execution->is_over_budget)
+    cut(session, CUT_ACCESSES);
 }
 
 /* Unoptimised host code that fills huge arrays runs into the caps through no fault of its own. */
-void hurry_note_ending(Session *session)
+void budget_note_ending(Session *session)
 {
+  const Budget *budget = session->invocation->budget;
   const uint64_t *crash = session->process->crash.values;
   bool is_capped = crash[CRASH_SIGNAL] == SIGXCPU || crash[CRASH_REFUSED_BYTES];
-  if (session->is_hurried && !session->setback.cut_short && is_capped &&
-      crash[CRASH_LARGEST_BYTES] > SETUP_MAX_N * sizeof(float))
-    cut(session, TOO_MUCH_DATA);
+  if (budget && !session->interruption.cut && is_capped &&
+      crash[CRASH_LARGEST_BYTES] > (uint64_t)budget->values * sizeof(float))
+    cut(session, CUT_DATA);
 }

@@ -7,12 +7,12 @@ enum { FIRST_CURRENT_MAJOR = 3 };
 typedef struct {
   int code;
   const char *name, *words;
-} Row;
+} ErrorText;
 
-static const Row *find_row(int code)
+static const ErrorText *find_row(int code)
 {
-  static const Row unrecognized = {0, "unrecognized error code", "unrecognized error code"};
-  static const Row rows[] = {
+  static const ErrorText unrecognized = {0, "unrecognized error code", "unrecognized error code"};
+  static const ErrorText rows[] = {
       {CUDA_OK, "cudaSuccess", "no error"},
       {CUDA_INVALID_VALUE, "cudaErrorInvalidValue", "invalid argument"},
       {CUDA_OUT_OF_MEMORY, "cudaErrorMemoryAllocation", "out of memory"},

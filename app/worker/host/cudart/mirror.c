@@ -30,7 +30,8 @@ static uint64_t to_host(const Session *session, uint64_t word)
 static void translate(const Session *session, uint8_t *bytes, uint64_t size,
                       uint64_t (*move)(const Session *, uint64_t))
 {
-  for (uint64_t at = 0; session->shared->len && at + sizeof at <= size; at += sizeof at) {
+  for (uint64_t at = 0; session->resources.host_buffers->len && at + sizeof at <= size;
+       at += sizeof at) {
     uint64_t word = 0;
     memcpy(&word, bytes + at, sizeof word);
     word = move(session, word);
@@ -68,7 +69,7 @@ static void send_buffer(Session *session, Buffer *buffer)
   g_autofree uint8_t *now = g_malloc0(buffer->size);
   process_fetch(session->process, buffer->host, now, buffer->size);
   mirror_translate(session, now, buffer->size);
-  bool is_first_launch = session->launches->len == 1;
+  bool is_first_launch = session->log->launches->len == 1;
   if (buffer->kind == BUFFER_SYMBOL && is_first_launch && !is_blank(now, buffer->size)) {
     /* All of it may be the input, and not just what differs from its initial value. */
     buffer_write(session, buffer->address, g_bytes_new(now, buffer->size));
@@ -95,7 +96,8 @@ void mirror_variable(Session *session, Buffer *buffer)
   if (session->error || !buffer->size || buffer->mirror)
     return;
   buffer->mirror = g_malloc0(buffer->size);
-  memory_read(session->execution->memory, NULL, buffer->address, buffer->size, buffer->mirror);
+  memory_read(session->device.execution->memory, NULL, buffer->address, buffer->size,
+              buffer->mirror);
   process_store(session->process, buffer->host, buffer->mirror, buffer->size);
 }
 
@@ -109,8 +111,8 @@ static bool is_passed(const Buffer *buffer, const GArray *pointers)
 
 void mirror_send(Session *session, const GArray *pointers)
 {
-  for (unsigned i = 0; i < session->shared->len; i++) {
-    Buffer *buffer = g_ptr_array_index(session->shared, i);
+  for (unsigned i = 0; i < session->resources.host_buffers->len; i++) {
+    Buffer *buffer = g_ptr_array_index(session->resources.host_buffers, i);
     bool is_wanted =
         buffer->kind == BUFFER_MANAGED || buffer->mirror || is_passed(buffer, pointers);
     if (!is_mirrored(buffer) || !is_wanted)
@@ -127,12 +129,12 @@ void mirror_send(Session *session, const GArray *pointers)
 
 void mirror_return(Session *session)
 {
-  for (unsigned i = 0; i < session->shared->len && !session->error; i++) {
-    Buffer *buffer = g_ptr_array_index(session->shared, i);
+  for (unsigned i = 0; i < session->resources.host_buffers->len && !session->error; i++) {
+    Buffer *buffer = g_ptr_array_index(session->resources.host_buffers, i);
     if (!buffer->mirror || buffer->is_freed)
       continue;
     g_autofree uint8_t *now = g_malloc0(buffer->size);
-    memory_read(session->execution->memory, NULL, buffer->address, buffer->size, now);
+    memory_read(session->device.execution->memory, NULL, buffer->address, buffer->size, now);
     if (memcmp(now, buffer->mirror, buffer->size) == 0)
       continue;
     buffer_read(session, buffer->address, buffer->size, buffer->mirror);

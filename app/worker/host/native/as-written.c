@@ -1,4 +1,4 @@
-/* Builds a source with nvcc, linked with stub/probe.c, and listens to what the probe tells. */
+/* Builds a source with nvcc, linked with probe.c, and listens to what the probe tells. */
 #include "host/native/as-written.h"
 
 #include "base/error.h"
@@ -27,30 +27,30 @@ static char *find_nvcc(GError **error)
 }
 
 /* nvcc hands its options to a shell, so the user's folders go in by links with plain names. */
-static void add_folder(GStrvBuilder *command, const Workshop *workshop, const char *folder,
+static void add_folder(GStrvBuilder *command, const BuildDirectory *directory, const char *folder,
                        unsigned number)
 {
   g_autofree char *name = g_strdup_printf("headers%u", number);
-  g_autofree char *link = g_build_filename(workshop->folder, name, NULL);
+  g_autofree char *link = g_build_filename(directory->path, name, NULL);
   if (folder && symlink(folder, link) == 0)
     g_strv_builder_add_many(command, "-I", name, NULL);
 }
 
-static GStrv nvcc_command(const char *nvcc, const Workshop *workshop, const Setup *setup)
+static GStrv nvcc_command(const char *nvcc, const BuildDirectory *directory, const Setup *setup)
 {
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
   /* CUDA 13 dropped the old spellings. */
-  g_strv_builder_add_many(command, nvcc, "-arch=native", "-std=c++17", "-w", "-o", WORKSHOP_PRODUCT,
+  g_strv_builder_add_many(command, nvcc, "-arch=native", "-std=c++17", "-w", "-o", BUILD_PRODUCT,
                           "-DcudaThreadSynchronize=cudaDeviceSynchronize",
                           "-DcudaThreadExit=cudaDeviceReset", "source.cu", "probe.o", NULL);
 #define WRAP_OPTION(name) ",--wrap=" #name
   g_strv_builder_add_many(
       command, "-Xlinker",
       "--wrap=main,--wrap=__cudaPushCallConfiguration" PROBE_WATCHED(WRAP_OPTION), NULL);
-  add_folder(command, workshop, setup->source.directory, 0);
+  add_folder(command, directory, setup->source.directory, 0);
   for (unsigned i = 0; setup->source.include_directories && setup->source.include_directories[i];
        i++)
-    add_folder(command, workshop, setup->source.include_directories[i], i + 1);
+    add_folder(command, directory, setup->source.include_directories[i], i + 1);
   return g_strv_builder_end(command);
 }
 
@@ -73,20 +73,20 @@ static void blame_unknown_gpu(GError **error)
 static int build(const Setup *setup, const GArray *calls, GError **error)
 {
   g_autofree char *nvcc = find_nvcc(error);
-  g_autoptr(Workshop) workshop = nvcc ? workshop_new(error) : NULL;
-  if (!workshop)
+  g_autoptr(BuildDirectory) directory = nvcc ? build_directory_new(error) : NULL;
+  if (!directory)
     return -1;
   g_autoptr(GString) source = g_string_new(calls ? "#define main upsweep_unused_main\n" : "");
-  clang_append_defines(setup, source);
+  clang_append_defines(&setup->source, source);
   g_autofree char *file = g_strescape(setup->source.file, NULL);
   g_string_append_printf(source, "#line 1 \"%s\"\n%s\n\n#undef main\n", file, setup->source.text);
-  if ((calls && !made_main_write(calls, workshop, source, error)) ||
-      !workshop_put(workshop, "source.cu", source->str, source->len, error) ||
-      !workshop_put_resource(workshop, "probe.o", error))
+  if ((calls && !generated_main_write(calls, directory, source, error)) ||
+      !build_directory_put(directory, "source.cu", source->str, source->len, error) ||
+      !build_directory_put_resource(directory, "probe.o", error))
     return -1;
-  g_auto(GStrv) command = nvcc_command(nvcc, workshop, setup);
+  g_auto(GStrv) command = nvcc_command(nvcc, directory, setup);
   GError *failure = NULL;
-  int program = workshop_build(workshop, (const char *const *)command, &failure);
+  int program = build_directory_run(directory, (const char *const *)command, &failure);
   if (failure) {
     blame_unknown_gpu(&failure);
     g_propagate_error(error, failure);
@@ -96,9 +96,11 @@ static int build(const Setup *setup, const GArray *calls, GError **error)
 
 static uint64_t override_number(const Setup *setup, const uint64_t *values)
 {
+  /* Three numbers each for the grid and the block, and then one. */
+  static const LaunchField fields[] = {FIELD_GRID, FIELD_BLOCK, FIELD_SHARED};
   uint64_t which = values[1] % PROBE_LAUNCH_NUMBERS;
   const char *text =
-      host_setup_override(setup, (int32_t)(values[0] % INT32_MAX), FIELD_GRID + (which / 3));
+      launch_override(&setup->launch, (int32_t)(values[0] % INT32_MAX), fields[which / 3]);
   Dim3 size;
   if (!text || !expression_evaluate_dim3(text, setup->data.n, &size, NULL))
     return values[2];
@@ -123,7 +125,7 @@ static void listen_to(Process *process, const Setup *setup, Trace *trace)
     } else if (!g_str_equal(call.name, PROBE_OUTPUT)) {
       trace->exit.cuda_said =
           trace->exit.cuda_said ? trace->exit.cuda_said : say_error(trace, &call);
-    } else if (trace->outputs->len < MADE_MAIN_MAX_OUTPUTS) {
+    } else if (trace->outputs->len < GENERATED_MAIN_MAX_OUTPUTS) {
       Output output = {.cell = {call.values[0], summary_make(SUMMARY_UNKNOWN, 0, 0)}};
       g_array_append_val(trace->outputs, output);
     }
@@ -175,13 +177,14 @@ static void conclude(const Process *process, const GArray *calls, Trace *trace)
   if (!calls) {
     run->entry = "main";
     run->entry_kind = ENTRY_MAIN;
-    run->grid = run->block = run->shared = run->arguments = "";
+    run->grid = run->block = run->shared = "";
   }
 }
 
 bool as_written_run(const Setup *setup, const GArray *calls, Trace *trace, GError **error)
 {
-  g_auto(GStrv) arguments = host_setup_arguments(setup, error);
+  g_auto(GStrv) arguments =
+      program_arguments_split(setup->entry.program_arguments, setup->data.n, error);
   Spawn spawn = {.arguments = arguments, .directory = setup->source.directory, .uses_gpu = true};
   if (!arguments || !sandbox_decide(setup, &spawn, error))
     return false;

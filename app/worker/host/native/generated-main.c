@@ -55,10 +55,11 @@ static void write_output(const Call *call, GString *code)
       "    cudaMemcpy(&bits, upsweep_buffer%u + i * %u, %u, cudaMemcpyDefault);\n"
       "    __upsweep_output(bits);\n"
       "  }\n",
-      (int)MIN(call->size / size, MADE_MAIN_MAX_OUTPUTS), address_array(call->address), size, size);
+      (int)MIN(call->size / size, GENERATED_MAIN_MAX_OUTPUTS), address_array(call->address), size,
+      size);
 }
 
-static bool write_copy(const Call *call, Workshop *workshop, GString *source, GString *code,
+static bool write_copy(const Call *call, BuildDirectory *directory, GString *source, GString *code,
                        GError **error)
 {
   g_autofree char *name = g_strdup_printf("upsweep_data%u", address_array(call->address));
@@ -68,11 +69,12 @@ static bool write_copy(const Call *call, Workshop *workshop, GString *source, GS
                          name, name, name);
   g_string_append_printf(code, "  cudaMemcpy(upsweep_buffer%u, %s, %zu, cudaMemcpyHostToDevice);\n",
                          address_array(call->address), name, g_bytes_get_size(call->bytes));
-  return workshop_put(workshop, name, g_bytes_get_data(call->bytes, NULL),
-                      g_bytes_get_size(call->bytes), error);
+  return build_directory_put(directory, name, g_bytes_get_data(call->bytes, NULL),
+                             g_bytes_get_size(call->bytes), error);
 }
 
-bool made_main_write(const GArray *calls, Workshop *workshop, GString *source, GError **error)
+bool generated_main_write(const GArray *calls, BuildDirectory *directory, GString *source,
+                          GError **error)
 {
   g_autoptr(GString) code = g_string_new(NULL);
   g_string_append(source, "extern \"C\" void __upsweep_output(unsigned long long);\n");
@@ -90,7 +92,7 @@ bool made_main_write(const GArray *calls, Workshop *workshop, GString *source, G
       write_launch(call, code);
     else if (call->kind == CALL_READ && call->is_output)
       write_output(call, code);
-    else if (call->kind == CALL_WRITE && !write_copy(call, workshop, source, code, error))
+    else if (call->kind == CALL_WRITE && !write_copy(call, directory, source, code, error))
       return false;
   }
   g_string_append_printf(source, "int main()\n{\n%s}\n", code->str);

@@ -4,7 +4,8 @@
 #include "host/build/build-directory.h"
 #include "record/calls.h"
 
-enum { MADE_MAIN_MAX_OUTPUTS = 4096 };
+enum { GENERATED_MAIN_MAX_OUTPUTS = 4096 };
 
-/* Appends a main that makes the calls, and puts the data that they copy in the workshop. */
-bool made_main_write(const GArray *calls, Workshop *workshop, GString *source, GError **error);
+/* Appends a main that makes the calls, and puts the data that they copy in the directory. */
+bool generated_main_write(const GArray *calls, BuildDirectory *directory, GString *source,
+                          GError **error);

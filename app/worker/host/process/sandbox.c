@@ -144,8 +144,7 @@ static bool try_sandbox(bool uses_gpu, GError **error)
     return true;
   const char *reason = said && *g_strstrip(said) ? said : "bubblewrap fails here";
   g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_NO_SANDBOX,
-              "There is no sandbox for host code (%.*s). With --no-sandbox it runs with all your "
-              "rights, so use that only for code that you trust.",
+              "There is no sandbox for host code (%.*s).",
               (int)strcspn(trial ? reason : "bubblewrap is not installed", "\n"),
               trial ? reason : "bubblewrap is not installed");
   return false;

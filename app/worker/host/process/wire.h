@@ -11,6 +11,9 @@ enum { WIRE_LINE_BYTES = 1 << 16 }; /* a whole number of pages anywhere */
 enum { WIRE_VALUES = 10, WIRE_TEXT_BYTES = 128, WIRE_CHUNK_BYTES = 1 << 17 };
 enum { WIRE_MAX_ARGUMENTS = 32 }; /* of an entry */
 
+/* The first character of a call's site. */
+enum { WIRE_RESULT_USED = 'u', WIRE_RESULT_IGNORED = 'i' };
+
 typedef enum {
   /* From the program. */
   WIRE_CALL,   /* the function `name` with `values`; for `site`, see instrument.h */

@@ -7,3 +7,4 @@ __global__ void scan(const float *in, float *out)
     sum += (threadIdx.x >= offset) * __shfl_up_sync(~0u, sum, offset);
   out[threadIdx.x] = sum;
 }
+// says: Right for every input

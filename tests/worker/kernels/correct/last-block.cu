@@ -22,3 +22,4 @@ __global__ void total(const int *in, int *out)
       out[0] += partial[block];
   }
 }
+// says: it looks like a reduction, with one output a block

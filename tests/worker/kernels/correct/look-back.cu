@@ -35,3 +35,4 @@ __global__ void scan(const int *in, int *out, int n)
   if (i < n)
     out[i] = before + sum;
 }
+// says: Right for every input

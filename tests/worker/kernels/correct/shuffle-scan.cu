@@ -23,3 +23,4 @@ __global__ void scan(const int *in, int *out)
   __syncthreads();
   out[t] = sum - own + (warp ? totals[warp - 1] : 0);
 }
+// says: Right for every input

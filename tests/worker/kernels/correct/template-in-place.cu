@@ -36,3 +36,4 @@ template <typename T> __global__ void scan(size_t length, T *data)
   data[t] = cells[t];
   data[t + length / 2] = cells[t + length / 2];
 }
+// says: Right for every input

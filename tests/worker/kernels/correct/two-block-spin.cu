@@ -21,3 +21,4 @@ __global__ void scan(const int *in, int *out, int *totals, int *flags)
   __syncthreads();
   out[4 * half + t] = before + sum;
 }
+// says: Right for every input

@@ -8,3 +8,4 @@ __global__ void scan(int count, long long *sums, const int *values)
     sum += values[i];
   sums[threadIdx.x] = sum;
 }
+// says: Right for every input

@@ -8,3 +8,4 @@ __global__ void insist(const int *in, int *out, int n)
   assert(FIXED || value < 7);
   out[threadIdx.x] = value;
 }
+// result: unchecked

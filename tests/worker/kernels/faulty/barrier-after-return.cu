@@ -9,3 +9,4 @@ __global__ void leave(const int *in, int *out, int n)
   if (threadIdx.x < n)
     out[threadIdx.x] = in[threadIdx.x];
 }
+// result: unchecked

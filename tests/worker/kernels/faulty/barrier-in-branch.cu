@@ -8,3 +8,4 @@ __global__ void split(const int *in, int *out)
   out[threadIdx.x] = in[threadIdx.x];
   __syncthreads();
 }
+// result: unchecked

@@ -8,3 +8,4 @@ __global__ void divide(const int *in, int *out, int n)
     step >>= 1;
   out[threadIdx.x] = in[threadIdx.x] / step;
 }
+// result: unchecked

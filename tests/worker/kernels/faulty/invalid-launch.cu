@@ -7,3 +7,4 @@ __global__ void greedy(const int *in, int *out)
   buffer[threadIdx.x] = in[threadIdx.x];
   out[threadIdx.x] = buffer[threadIdx.x];
 }
+// result: unchecked

@@ -6,3 +6,4 @@ __global__ void quad(const int *in, int *out)
   int4 four = *(const int4 *)(in + (FIXED ? 4 : 1));
   out[0] = four.w;
 }
+// result: unchecked

@@ -6,3 +6,5 @@ __global__ void stuck(const int *in, int *out, int n)
   for (int stride = FIXED; stride < n; stride *= 2)
     __syncthreads();
 }
+// result: unchecked
+// says: The loop around line 7 doesn't end

@@ -8,3 +8,4 @@ __global__ void wait_for_flag(const int *in, int *out, int *flags)
   while (atomicAdd(&flags[0], 0) == 0) {}
   out[blockIdx.x] = in[blockIdx.x];
 }
+// result: unchecked

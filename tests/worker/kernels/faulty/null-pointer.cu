@@ -5,3 +5,5 @@ __global__ void copy(const int *in, int *out)
   int *target = FIXED ? out : nullptr;
   target[threadIdx.x] = in[threadIdx.x];
 }
+// result: unchecked
+// says: target is null

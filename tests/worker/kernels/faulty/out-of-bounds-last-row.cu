@@ -7,3 +7,4 @@ __global__ void rows(const int *in, int *out)
   tile[threadIdx.x + !FIXED][0] = in[threadIdx.x];
   out[threadIdx.x] = in[threadIdx.x];
 }
+// result: unchecked

@@ -6,3 +6,5 @@ __global__ void spill(const int *in, int *out)
   scratch[FIXED ? threadIdx.x % 4 : threadIdx.x] = in[threadIdx.x];
   out[threadIdx.x] = 0;
 }
+// result: unchecked
+// says: scratch runs from 0 to 3

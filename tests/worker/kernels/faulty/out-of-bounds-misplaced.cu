@@ -9,3 +9,4 @@ __global__ void scan(const int *in, int *out)
   int place = FIXED ? t : t + t / 4;
   out[place] = sum;
 }
+// says: place = t + t / 4 = 7 + 7 / 4 = 8

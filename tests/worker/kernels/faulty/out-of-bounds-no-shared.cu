@@ -12,3 +12,4 @@ __global__ void reverse(const int *in, int *out, int n)
   __syncthreads();
   out[threadIdx.x] = buffer[n - 1 - threadIdx.x];
 }
+// result: unchecked

@@ -8,3 +8,4 @@ __global__ void rows(const int *in, int *out)
   tile[FIXED ? t / 4 : 0][FIXED ? t % 4 : t] = in[t];
   out[t] = 0;
 }
+// result: unchecked

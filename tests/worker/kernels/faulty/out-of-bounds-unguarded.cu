@@ -8,3 +8,4 @@ __global__ void twice(const int *in, int *out, int n)
   if (i < n)
     out[i] = 2 * value;
 }
+// result: unchecked

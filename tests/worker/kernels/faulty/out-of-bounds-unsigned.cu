@@ -5,3 +5,4 @@ __global__ void shift(const int *in, int *out)
 {
   out[threadIdx.x] = FIXED && threadIdx.x == 0 ? 0 : in[threadIdx.x - 1];
 }
+// result: unchecked

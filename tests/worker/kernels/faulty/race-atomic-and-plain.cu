@@ -10,3 +10,5 @@ __global__ void tally(const int *in, int *out)
   atomicAdd(&count, 1);
   out[threadIdx.x] = in[threadIdx.x];
 }
+// result: unchecked
+// says: thread 1 atomically updates it on line 10

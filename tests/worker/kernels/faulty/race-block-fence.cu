@@ -12,3 +12,5 @@ __global__ void relay(const int *in, int *out, int *flags)
     out[1] = out[0] + in[1];
   }
 }
+// result: right
+// says: thread 0 of block 1 writes it on line 6

@@ -8,3 +8,5 @@ __global__ void reverse(const int *in, int *out, int n)
     __syncthreads();
   out[threadIdx.x] = buffer[n - 1 - threadIdx.x];
 }
+// result: unchecked
+// says: thread 3 reads it on line 9, and thread 4 writes it on line 6

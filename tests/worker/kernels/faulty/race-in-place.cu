@@ -15,3 +15,4 @@ __global__ void scan(const int *in, int *out, int n)
   }
   out[t] = sums[t];
 }
+// result: wrong

@@ -13,3 +13,5 @@ __global__ void relay(const int *in, int *out, int *flags)
     out[1] = out[0] + in[1];
   }
 }
+// result: right
+// says: thread 0 of block 0 reads it on line 13

@@ -8,3 +8,5 @@ __global__ void flag(const int *in, int *out)
   __syncthreads();
   out[threadIdx.x] = seen * in[threadIdx.x];
 }
+// result: unchecked
+// says: store the same value in seen

@@ -9,3 +9,4 @@ __global__ void sum(const int *in, int *out, int *total)
     *total += in[blockIdx.x];
   out[blockIdx.x] = 0;
 }
+// result: unchecked

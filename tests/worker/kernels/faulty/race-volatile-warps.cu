@@ -8,3 +8,5 @@ __global__ void swap_warps(const int *in, int *out)
     __syncthreads();
   out[threadIdx.x] = buffer[threadIdx.x ^ 32];
 }
+// result: unchecked
+// says: thread 32 writes it on line 6, and thread 0 reads it on line 9

@@ -7,3 +7,5 @@ __global__ void scan(const int *in, int *out)
   for (int i = 0; i <= threadIdx.x; i++)
     out[threadIdx.x] += in[i];
 }
+// result: wrong
+// says: The value reaches a result

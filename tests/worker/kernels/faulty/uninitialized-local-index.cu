@@ -7,3 +7,4 @@ __global__ void gather(const int *in, int *out)
   order[FIXED] = threadIdx.x;
   out[threadIdx.x] = in[order[1]];
 }
+// result: unchecked

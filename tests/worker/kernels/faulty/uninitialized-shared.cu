@@ -10,3 +10,4 @@ __global__ void shift(const int *in, int *out)
   __syncthreads();
   out[threadIdx.x] = buffer[threadIdx.x];
 }
+// result: unchecked

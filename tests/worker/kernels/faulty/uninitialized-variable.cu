@@ -8,3 +8,4 @@ __global__ void clamp(const int *in, int *out)
     limit = 5;
   out[threadIdx.x] = in[threadIdx.x] < limit ? in[threadIdx.x] : 5;
 }
+// result: unchecked

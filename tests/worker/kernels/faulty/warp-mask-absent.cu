@@ -9,3 +9,4 @@ __global__ void half(const int *in, int *out)
   __syncthreads();
   out[threadIdx.x] = value;
 }
+// result: unchecked

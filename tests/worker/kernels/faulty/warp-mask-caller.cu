@@ -5,3 +5,4 @@ __global__ void groups(const int *in, int *out)
 {
   out[threadIdx.x] = __shfl_sync(0xff << (FIXED ? threadIdx.x & 24 : 0), in[threadIdx.x], 0, 8);
 }
+// result: unchecked

@@ -6,3 +6,4 @@ __global__ void next(const int *in, int *out)
   if (threadIdx.x < 16)
     out[threadIdx.x] = __shfl_down_sync(0xffff, in[threadIdx.x], 1, FIXED ? 16 : 32);
 }
+// result: unchecked

@@ -8,3 +8,4 @@ __global__ void scan(const int *in, int *out)
     sum += in[FIXED ? i : threadIdx.x];
   out[threadIdx.x] = sum;
 }
+// result: wrong

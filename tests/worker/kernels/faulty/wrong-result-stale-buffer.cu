@@ -18,3 +18,5 @@ __global__ void scan(float *result, float *data, int n)
   }
   result[t] = to[t];
 }
+// result: wrong
+// says: which line 8 put in both[1]

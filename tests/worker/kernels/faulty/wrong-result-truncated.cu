@@ -11,3 +11,5 @@ __global__ void scan(const float *in, float *out, int n)
   for (int i = 0; i < n; i++)
     out[i] = sum += in[i];
 }
+// result: wrong
+// says: on a random input, though this one passes

@@ -1,0 +1,45 @@
+/* Adds up a run's launches. */
+#include "counts/cost.h"
+
+#include "story/phrase.h"
+
+Cost cost_of(const Trace *trace)
+{
+  Cost cost = {.n = trace->run.n,
+               .is_sound = trace->verdict.result != RESULT_WRONG &&
+                           trace_count_findings(trace, SEVERITY_ERROR) == 0};
+  for (guint i = 0; i < trace->launches->len; i++) {
+    const Launch *launch = trace_launch(trace, i);
+    cost.launches += !launch->refused;
+    cost.additions += launch->additions;
+    cost.depth += launch->depth;
+    cost.barriers += MAX(launch->passes, 1) - 1;
+    cost.thread_passes += launch->thread_passes;
+    cost.idle_threads += launch->idle_threads;
+  }
+  return cost;
+}
+
+int cost_idle_percent(const Cost *cost)
+{
+  return (int)(((100 * cost->idle_threads) + (cost->thread_passes / 2)) /
+               MAX(cost->thread_passes, 1));
+}
+
+char *cost_describe(const Cost *cost)
+{
+  return g_strdup_printf("%s, depth %s, %s, %d%% of threads idle",
+                         phrase_count(cost->additions, "addition").text,
+                         phrase_index(cost->depth).text,
+                         phrase_count(cost->barriers, "barrier").text, cost_idle_percent(cost));
+}
+
+void study_free(Study *study)
+{
+  for (int i = 0; study && i < study->count; i++) {
+    g_free(study->scans[i].title);
+    story_unref(study->scans[i].story);
+    g_array_unref(study->scans[i].growth);
+  }
+  g_free(study);
+}

@@ -1,0 +1,118 @@
+/* Builds a story's diagram once, and looks up what its rows show. */
+#include "picture/diagram.h"
+
+static void clear_row(void *data)
+{
+  Row *row = data;
+  g_array_unref(row->touches);
+  g_array_unref(row->edges);
+}
+
+static void diagram_free(void *data)
+{
+  Diagram *diagram = data;
+  g_array_unref(diagram->rows);
+  g_free(diagram->step_rows);
+  g_free(diagram->plot);
+  g_string_chunk_free(diagram->strings);
+  g_free(diagram);
+}
+
+static Diagram *diagram_new(const Story *story)
+{
+  Diagram *diagram = g_new(Diagram, 1);
+  *diagram = (Diagram){.story = story,
+                       .rows = g_array_new(FALSE, TRUE, sizeof(Row)),
+                       .step_rows = g_new0(Slice, story_step_count(story) + 1),
+                       .result_track = *story_track(story, TRACK_RESULT),
+                       .judged_row = NONE,
+                       .strings = g_string_chunk_new(256)};
+  g_array_set_clear_func(diagram->rows, clear_row);
+  rows_build(diagram);
+  panels_build(diagram);
+  quiet_rows_build(diagram);
+  plot_build(diagram);
+  return diagram;
+}
+
+const Diagram *diagram_of(const Story *story)
+{
+  Story *owner = (Story *)story;
+  if (g_once_init_enter(&owner->diagram)) {
+    owner->free_diagram = diagram_free;
+    g_once_init_leave(&owner->diagram, diagram_new(story));
+  }
+  return story->diagram;
+}
+
+const char *diagram_keep(Diagram *diagram, const char *text)
+{
+  return g_string_chunk_insert_const(diagram->strings, text);
+}
+
+bool row_cell(const Diagram *diagram, const Row *row, int32_t column, Cell *cell, ScalarType *type)
+{
+  const Track *track = diagram_track(diagram, row->track);
+  if (column < 0 || column >= track->count)
+    return false;
+  CellAt at = {row->step - row->is_before, track->array, track->first + column};
+  if (track->kind == TRACK_RESULT) {
+    *cell = trace_output(diagram->story->trace, at.index)->cell;
+    *type = diagram->story->trace->verdict.output_type;
+    return true;
+  }
+  if (!story_cell(diagram->story, at, cell))
+    return false;
+  *type = track->kind == TRACK_ARRAY
+              ? trace_array(diagram->story->trace, track->array)->type
+              : trace_event(diagram->story->trace, story_cell_writer(diagram->story, at))->type;
+  return true;
+}
+
+static int compare_touch_columns(const void *one, const void *other)
+{
+  return COMPARE(((const Touch *)one)->column, ((const Touch *)other)->column);
+}
+
+guint row_first_touch(const Row *row, int32_t column)
+{
+  return count_before(row->touches, &(Touch){.column = column}, compare_touch_columns);
+}
+
+const Touch *row_find_touch(const Row *row, int32_t column)
+{
+  guint i = row_first_touch(row, column);
+  const Touch *touch = i < row->touches->len ? &g_array_index(row->touches, Touch, i) : NULL;
+  return touch && touch->column == column ? touch : NULL;
+}
+
+void row_merge_touches(Row *row)
+{
+  g_array_sort(row->touches, compare_touch_columns);
+  Touch *touches = (Touch *)(void *)row->touches->data;
+  guint count = 0;
+  for (guint i = 0; i < row->touches->len; i++) {
+    if (count == 0 || touches[count - 1].column != touches[i].column) {
+      touches[count++] = touches[i];
+      continue;
+    }
+    Touch *merged = &touches[count - 1];
+    merged->flags |= touches[i].flags;
+    merged->bad_reads += touches[i].bad_reads;
+    merged->bad_writes += touches[i].bad_writes;
+    if (merged->finding == NONE)
+      merged->finding = touches[i].finding;
+  }
+  g_array_set_size(row->touches, count);
+}
+
+const Output *diagram_judged_output(const Diagram *diagram, int32_t column)
+{
+  if (diagram->judged_row == NONE)
+    return NULL;
+  const Track *track = diagram_track(diagram, diagram_row(diagram, diagram->judged_row)->track);
+  if (column < 0 || column >= track->count ||
+      track->first + column >= diagram->story->trace->outputs->len)
+    return NULL;
+  return trace_output(diagram->story->trace, track->first + column);
+}

@@ -1,0 +1,127 @@
+/* A diagram is a story as rows of cells joined by edges, before any size is known. It is built in
+ * this order:
+ *
+ *   rows.c       the rows of each step, with their edges and faults
+ *   panels.c     which rows share a ruler, and where the result is judged
+ *   quiet-rows.c which rows change nothing but cells past the data
+ *   plot.c       a local array's bad indices, which no row can show */
+#pragma once
+
+#include "story/story-tables.h"
+
+enum {
+  TOUCH_WRITTEN = 1 << 0,
+  TOUCH_READ = 1 << 1,     /* by the row's own step */
+  TOUCH_SOURCE = 1 << 2,   /* of an edge into the next step */
+  TOUCH_WRONG = 1 << 3,    /* a wrong output */
+  TOUCH_CONFLICT = 1 << 4, /* in its step's worst bank conflict */
+};
+
+/* What happened to one cell of a row. */
+typedef struct {
+  int32_t column;
+  uint32_t flags;
+  uint32_t bad_reads, bad_writes;
+  int32_t finding; /* the first that marks it, or NONE */
+} Touch;
+
+static inline bool touch_is_bad(const Touch *touch)
+{
+  return touch->bad_reads || touch->bad_writes || (touch->flags & TOUCH_WRONG);
+}
+
+typedef struct {
+  int32_t from_row, from_column, to_column;
+  int32_t event; /* the value that it carries */
+  uint16_t thread;
+  uint8_t operation; /* Operation */
+} Edge;
+
+/* A step's bad accesses on one side of an array. */
+typedef struct {
+  uint32_t reads, writes;
+  int64_t low, high;
+  const char *threads; /* "threads 0–2" */
+} Spill;
+
+typedef struct {
+  int32_t step;
+  int32_t track;
+  bool is_before;    /* it shows what the step started from */
+  bool is_written;   /* by the step, or else it is the one track that the step's name describes */
+  bool has_title;    /* the step's name and threads stand beside it */
+  bool has_ruler;    /* its array's name and indices stand above it */
+  bool is_quiet;     /* it changes nothing but cells past the data */
+  const char *tag;   /* which track it shows, where nothing else says so; nullable */
+  int32_t ruler_row; /* the row whose ruler it goes by */
+  Slice panel;       /* the run of rows around it that show the same array */
+  bool panel_spills[SIDE_COUNT];
+  Spill spills[SIDE_COUNT];
+  GArray *touches; /* Touch, by column */
+  GArray *edges;   /* Edge, into this row, by to_column */
+} Row;
+
+enum { PLOT_COLUMNS = 128, PLOT_LINES = 48 };
+
+/* Which threads reached which bad indices of a local array. Each has its own, so no row can show
+ * it. Its good accesses are not recorded, just as those of a variable are not. */
+typedef struct {
+  int32_t array;
+  int32_t step;       /* of its first bad access */
+  int64_t low, high;  /* the indices on its axis */
+  int columns, lines; /* in use; several threads or indices may share one */
+  const char *bad_threads;
+  bool points[PLOT_COLUMNS][PLOT_LINES];
+} IndexPlot;
+
+typedef struct {
+  const Story *story;
+  GArray *rows;       /* Row */
+  Slice *step_rows;   /* by step */
+  Track result_track; /* the part of the final result that is shown */
+  int32_t column_count;
+  int32_t judged_row;  /* the last row, if the expected values belong under it; or NONE */
+  int widest_label[2]; /* in characters: of values, and of sums */
+  bool has_unknowns;   /* some cell is no sum of inputs */
+  IndexPlot *plot;     /* of the first local array with a bad index; nullable */
+  GStringChunk *strings;
+} Diagram;
+
+/* The story's diagram. It is built on first use, by any thread, and lives as long as the story. */
+const Diagram *diagram_of(const Story *story);
+
+static inline Row *diagram_row(const Diagram *diagram, int64_t index)
+{
+  return &g_array_index(diagram->rows, Row, index);
+}
+
+static inline const Track *diagram_track(const Diagram *diagram, int32_t index)
+{
+  return index == TRACK_RESULT ? &diagram->result_track : story_track(diagram->story, index);
+}
+
+/* The columns that are worth a cell each: all of them, unless most lie past the data. */
+int32_t diagram_head_columns(const Diagram *diagram);
+
+/* The first of a row's touches that is in this column or after it; or how many there are. */
+guint row_first_touch(const Row *row, int32_t column);
+const Touch *row_find_touch(const Row *row, int32_t column); /* nullable */
+
+/* What a row shows in a column; false if that is not known. */
+bool row_cell(const Diagram *diagram, const Row *row, int32_t column, Cell *cell, ScalarType *type);
+
+/* The output that a column of the judged row stands for, or NULL. */
+const Output *diagram_judged_output(const Diagram *diagram, int32_t column);
+
+/* What that column should hold; false if it stands for no output. */
+bool diagram_expected(const Diagram *diagram, int32_t column, Cell *cell);
+
+/* For the files that build it. */
+const char *diagram_keep(Diagram *diagram, const char *text);
+Row *rows_append(Diagram *diagram, int step, int32_t track);
+void row_touch(Row *row, int32_t column, uint32_t flags);
+void row_merge_touches(Row *row); /* sorts them, and leaves one for each column */
+void rows_build(Diagram *diagram);
+void panels_build(Diagram *diagram);
+void quiet_rows_build(Diagram *diagram);
+void plot_build(Diagram *diagram);

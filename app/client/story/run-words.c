@@ -1,0 +1,148 @@
+/* Words for the rows of Trace.notes and Trace.arguments. */
+#include "story/run-words.h"
+
+#include <inttypes.h>
+
+static char *describe_cut(const Note *note)
+{
+  if (note->cut == CUT_DATA)
+    return g_strdup("its data is past the limit of 2^24 values");
+  if (note->cut == CUT_REPEAT)
+    return g_strdup("it goes on to repeat its scan");
+  g_autofree char *limit = value_format_grouped(note->limit);
+  return g_strdup_printf("its kernels make over %s accesses", limit);
+}
+
+static char *describe_other_scans(const Trace *trace)
+{
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (unsigned i = 0; i < trace->entries->len; i++)
+    if (trace_entry(trace, i)->is_other_scan)
+      g_string_append_printf(names, "%s%s", names->len ? ", " : "", trace_entry(trace, i)->name);
+  return g_strdup_printf("Only %s is run. Other entries: %s.", trace->run.entry, names->str);
+}
+
+/* The start of a sentence; NULL if the note is not about the first plan. */
+static char *describe_obstacle(const Note *note)
+{
+  g_autofree char *cut = describe_cut(note);
+  switch (note->kind) {
+  case NOTE_NO_SCAN_NAME:
+    return g_strdup("No kernel is named like a scan");
+  case NOTE_ENTRY_REFUSED:
+    return g_strdup_printf("%s can't be run as it is (%s)", note->subject, note->detail);
+  case NOTE_MAIN_CUT_SHORT:
+    return g_strdup_printf("main is cut short (%s)", cut);
+  case NOTE_MAIN_LACKS_FILE:
+    return g_strdup_printf("main can't open the file %s", note->detail);
+  case NOTE_MAIN_CRASHES_WITHOUT_ARGUMENTS:
+    return g_strdup("With no arguments, main crashes");
+  case NOTE_MAIN_IDLE_WITHOUT_ARGUMENTS:
+    return g_strdup("With no arguments, main launches nothing");
+  case NOTE_MAIN_IDLE:
+    return g_strdup("main launches nothing");
+  case NOTE_LENGTH_BUILT_IN:
+    return g_strdup_printf("%s takes no length, and reaches past n", note->subject);
+  case NOTE_RUNS_NO_KERNEL:
+    return g_strdup_printf("%s runs no kernel at this size", note->subject);
+  case NOTE_GIVES_NO_SCAN:
+    return g_strdup_printf("%s gives no scan of its input", note->subject);
+  default:
+    return NULL;
+  }
+}
+
+/* What ran in place of the first plan, as a clause. */
+static char *describe_fallback(const Trace *trace)
+{
+  g_autoptr(GString) numbers = g_string_new(NULL);
+  for (unsigned i = 0; i < trace->guesses->len; i++) {
+    const Guess *guess = trace_guess(trace, i);
+    if (guess->kind == GUESS_PROGRAM_ARGUMENTS)
+      return g_strdup_printf("it is run with the arguments %s", guess->value);
+    if (guess->kind == GUESS_PAD_TO || guess->kind == GUESS_PAD_AT_LEAST)
+      return g_strdup_printf("its input is padded with zeros to %s%s",
+                             guess->kind == GUESS_PAD_TO ? "" : "at least ", guess->value);
+    if (guess->kind == GUESS_ARGUMENT)
+      g_string_append_printf(numbers, "%s%s=%s", numbers->len ? ", " : "", guess->subject,
+                             guess->value);
+  }
+  const char *entry = trace->run.entry;
+  if (numbers->len)
+    return g_strdup_printf("%s is tried with %s", entry, numbers->str);
+  return trace->run.entry_kind == ENTRY_KERNEL
+             ? g_strdup_printf("the kernel %s is run alone", entry)
+             : g_strdup_printf("%s is called instead", entry);
+}
+
+static char *describe_note(const Trace *trace, const Note *note)
+{
+  g_autofree char *cut = describe_cut(note);
+  switch (note->kind) {
+  case NOTE_MAIN_MAKES_INPUT:
+    return g_strdup("main makes its own input, so the input, padding and kernel arguments that are "
+                    "set have no effect.");
+  case NOTE_STANDARD_INPUT:
+    return g_strdup("main reads standard input, and is given n and then the input there.");
+  case NOTE_CALLED_FIRST:
+    return g_strdup_printf("%s is called first.", note->subject);
+  case NOTE_CUT_SHORT:
+    return g_strdup_printf(
+        "main is cut short at line %u, since %s. Name it as the entry to run it all.", note->line,
+        cut);
+  case NOTE_RESULT_NOT_READ:
+    return g_strdup_printf("The result is taken from %s on the device, which is not copied back.",
+                           note->subject);
+  case NOTE_OTHER_SCANS:
+    return describe_other_scans(trace);
+  default:
+    break;
+  }
+  g_autofree char *obstacle = describe_obstacle(note);
+  if (!obstacle)
+    return note_describe_build(note);
+  g_autofree char *fallback = describe_fallback(trace);
+  return g_strdup_printf("%s, so %s.", obstacle, fallback);
+}
+
+GStrv run_describe_notes(const Trace *trace)
+{
+  GStrv sentences = g_new0(char *, trace->notes->len + 1);
+  for (unsigned i = 0; i < trace->notes->len; i++)
+    sentences[i] = describe_note(trace, trace_note(trace, i));
+  return sentences;
+}
+
+char *run_describe_argument(const Trace *trace, unsigned index)
+{
+  static const char *const arrays[ARGUMENT_ROLE_COUNT] = {
+      [ARGUMENT_INPUT] = "input",
+      [ARGUMENT_OUTPUT] = "output",
+      [ARGUMENT_INPUT_AND_OUTPUT] = "input and output",
+      [ARGUMENT_ZEROS] = "zeros",
+      [ARGUMENT_SCRATCH] = "scratch",
+      [ARGUMENT_WORKSPACE] = "zeros",
+  };
+  const Argument *argument = trace_argument(trace, index);
+  const char *array = arrays[argument->role];
+  if (array && trace->run.entry_kind == ENTRY_KERNEL)
+    return g_strdup(array);
+  if (array)
+    return g_strdup_printf("%s on the %s", array, argument->is_on_host ? "host" : "device");
+  if (argument->role == ARGUMENT_END && index > 0)
+    return g_strdup_printf("%s + %" PRId64, trace_argument(trace, index - 1)->name,
+                           argument->value);
+  if (argument->role == ARGUMENT_NUMBER)
+    return g_strdup_printf("%" PRId64, argument->value);
+  return g_strdup(argument->role == ARGUMENT_EMPTY_STRUCT ? "{}" : "null");
+}
+
+char *run_describe_arguments(const Trace *trace)
+{
+  GString *text = g_string_new(trace->run.program_arguments);
+  for (unsigned i = 0; i < trace->arguments->len; i++) {
+    g_autofree char *value = run_describe_argument(trace, i);
+    g_string_append_printf(text, "%s%s = %s", i ? ", " : "", trace_argument(trace, i)->name, value);
+  }
+  return g_string_free(text, FALSE);
+}

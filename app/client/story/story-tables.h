@@ -1,0 +1,231 @@
+/* The inside of a story, for its own files and for picture/. It is built in this order:
+ *
+ *   flow.c    what each step wrote, and from what
+ *   tracks.c  which cells of each array are shown, and in which columns
+ *   reach.c   how many of those columns the data needs
+ *   threads.c which threads worked in each step
+ *   naming.c  what each step is called, by its write-pattern.c
+ *   banks.c   each step's worst bank conflict */
+#pragma once
+
+#include "story/phrase.h"
+#include "story/story.h"
+
+typedef struct {
+  uint32_t first, count;
+} Slice;
+
+/* Tracks. */
+
+typedef enum { TRACK_REGISTERS, TRACK_RESULT, TRACK_ARRAY } TrackKind;
+
+/* A run of cells that stand in columns 0 to count - 1. The first two tracks of a story are the
+ * threads' registers and the run's final output, so their kinds are their numbers too. */
+typedef struct {
+  TrackKind kind;
+  int32_t array; /* NONE unless it is TRACK_ARRAY */
+  int64_t first; /* the index in column 0 */
+  int32_t count;
+} Track;
+
+typedef enum { SIDE_LEFT, SIDE_RIGHT, SIDE_COUNT } Side;
+
+/* The bad indices on one side of an array. */
+typedef struct {
+  bool exists;
+  bool folded; /* into one wide column; otherwise each index has the column that it would have */
+  int64_t low, high;
+} Zone;
+
+typedef struct {
+  int32_t track;
+  int64_t half; /* for a double buffer, where its second half starts; that is track + 1 */
+  Zone zones[SIDE_COUNT];
+  GArray *readbacks; /* Readback, by step */
+  GArray *gaps;      /* int64_t, ascending: the cells of padding, which nothing touches */
+} ArrayView;
+
+/* Stand for the column of a cell that has none of its own. */
+enum { COLUMN_LEFT_ZONE = -1, COLUMN_RIGHT_ZONE = -2, COLUMN_HIDDEN = -3 };
+
+/* Flow. */
+
+typedef enum { OP_CONSTANT, OP_COPY, OP_COMBINE, OP_SUM } Operation;
+
+static inline bool operation_computes(Operation operation)
+{
+  return operation == OP_COMBINE || operation == OP_SUM;
+}
+
+/* A value in a cell; or, if `array` is NONE, in a register of the thread numbered `index`. */
+typedef struct {
+  int32_t event;
+  int32_t array;
+  int64_t index;
+} Place;
+
+typedef struct {
+  Place place;
+  bool same_step; /* it was put there during the step that uses it */
+  bool stale;     /* the place has been overwritten since */
+} Operand;
+
+enum { WRITE_MAX_SOURCES = 8 };
+
+typedef struct {
+  Place place;
+  Operation operation;
+  Slice sources;
+  bool has_more_sources;
+} Write;
+
+/* Threads that did alike in a step. Those with no work and no mark are in no span. */
+typedef struct {
+  int32_t first, last;
+  bool works;
+  bool out_of_bounds;
+  int32_t finding; /* the first that marks them, or NONE */
+} ThreadSpan;
+
+/* The accesses of one instruction to different words of one bank. */
+typedef struct {
+  int ways, bank;
+  bool is_store;
+  int32_t events[32];
+} Conflict;
+
+typedef struct {
+  StepName name;
+  Conflict conflict;
+  int32_t main_track; /* the track that the name describes */
+  Slice writes, spans, marks;
+} StepFacts;
+
+struct Story {
+  Trace *trace;
+  int thread_count;
+  int busy_threads;          /* none from this number on ever works */
+  int32_t data_columns;      /* no input comes in, and no result goes out, from this column on */
+  bool followed_bad_pointer; /* it followed a bad pointer, and reached no array */
+  bool has_combines;         /* some write is neither a copy nor a sum */
+
+  GArray *tracks;        /* Track */
+  GArray *views;         /* ArrayView, one for each of the trace's arrays */
+  GArray *stores;        /* Place: the good stores, by array, index and event */
+  GArray *foreign_loads; /* Place: loads that found another block's value, in the same order */
+  GArray *held;          /* Place: the writes to registers, by thread and event */
+  GArray *writes;        /* Write, by step */
+  GArray *sources;       /* Operand */
+  GArray *steps;         /* StepFacts, one for each step */
+  GArray *spans;         /* ThreadSpan, by step and thread */
+  GArray *marks;         /* Mark, by step */
+  GStringChunk *strings;
+
+  /* What picture/ has made of it, kept for as long as the story: see diagram_of(). */
+  void *diagram;
+  GDestroyNotify free_diagram;
+};
+
+#define STORY_ACCESSOR(Type, name, table)                                                          \
+  static inline Type *story_##name(const Story *story, int64_t index)                              \
+  {                                                                                                \
+    return &g_array_index(story->table, Type, index);                                              \
+  }
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+STORY_ACCESSOR(Track, track, tracks)
+STORY_ACCESSOR(ArrayView, view, views)
+STORY_ACCESSOR(Write, write, writes)
+STORY_ACCESSOR(Operand, source, sources)
+STORY_ACCESSOR(StepFacts, step_facts, steps)
+STORY_ACCESSOR(ThreadSpan, span, spans)
+STORY_ACCESSOR(Mark, mark, marks)
+/* NOLINTEND(bugprone-macro-parentheses) */
+#undef STORY_ACCESSOR
+
+static inline uint32_t slice_end(Slice slice)
+{
+  return slice.first + slice.count;
+}
+
+static inline Slice story_events(const Story *story, int step)
+{
+  const Step *recorded = trace_step(story->trace, step);
+  return (Slice){recorded->first_event, recorded->event_count};
+}
+
+static inline bool event_is_access(const Event *event)
+{
+  return (event->kind == EVENT_LOAD || event->kind == EVENT_STORE) && event->array != NONE;
+}
+
+static inline bool event_is_bad(const Event *event)
+{
+  return event_is_access(event) && (event->flags & (EVENT_OUT_OF_BOUNDS | EVENT_OUTSIDE_ROW));
+}
+
+/* An access to shared or global memory. Values pass through local arrays as through variables. */
+static inline bool event_is_memory(const Trace *trace, const Event *event)
+{
+  return event_is_access(event) && trace_array(trace, event->array)->space != SPACE_LOCAL;
+}
+
+static inline bool array_is_global(const Story *story, int32_t array)
+{
+  return array != NONE && trace_array(story->trace, array)->space == SPACE_GLOBAL;
+}
+
+static inline const Place *write_source(const Story *story, const Write *write, uint32_t i)
+{
+  return &story_source(story, write->sources.first + i)->place;
+}
+
+#define COMPARE(one, other) (((one) > (other)) - ((one) < (other)))
+
+const char *story_printf(Story *story, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void tracks_build(Story *story);
+int32_t track_of(const Story *story, int32_t array, int64_t index);
+int32_t column_of(const Story *story, int32_t array, int64_t index); /* or a COLUMN_ constant */
+int64_t track_offset(const Story *story, const Place *place); /* the column, were there no bounds */
+
+bool track_is_half(const Story *story, const Track *track); /* of a double buffer */
+Phrase track_name(const Story *story, int32_t index); /* "tree[]", "both[8…15]", "registers" */
+
+/* The number over column 0. Both halves of a double buffer count from 0. */
+int64_t track_ruler_start(const Story *story, const Track *track);
+
+bool story_is_gap(const Story *story, int32_t array, int64_t index);
+
+/* From one cell to another, leaving out padding, and which half of a double buffer each is in. */
+int64_t tracks_distance(const Story *story, const Place *from, const Place *to);
+
+static inline int32_t place_track(const Story *story, const Place *place)
+{
+  return track_of(story, place->array, place->index);
+}
+
+static inline bool track_is_output(const Story *story, const Track *track)
+{
+  return track->kind == TRACK_ARRAY && trace_array(story->trace, track->array)->is_output;
+}
+
+void cells_index_stores(Story *story);
+bool cells_is_foreign_load(const Story *story, const Event *event);
+
+/* How many elements of a sorted table come before the key. */
+guint count_before(GArray *table, const void *key, GCompareFunc compare);
+int place_compare(const void *one, const void *other);
+
+void reach_build(Story *story);
+bool story_has_data_at(const Story *story, const Place *place);
+
+void flow_build(Story *story);
+
+/* Whether two writes of one thread are a down-sweep's swap: `copy` takes what `sum` overwrites. */
+bool flow_is_swap(const Story *story, const Write *copy, const Write *sum);
+
+void threads_build(Story *story);
+const ThreadSpan *story_find_span(const Story *story, int step, int thread); /* nullable */
+
+void banks_build(Story *story);
+void naming_build(Story *story);

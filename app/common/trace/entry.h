@@ -1,0 +1,67 @@
+/* What a source offers to run, how the entry that ran was called, and what of that was a guess. */
+#pragma once
+
+#include "trace/value.h"
+
+typedef enum { ENTRY_KERNEL, ENTRY_FUNCTION, ENTRY_MAIN } EntryKind;
+
+typedef struct {
+  const char *name;
+  EntryKind kind;
+  bool is_other_scan; /* it looks like a scan too, and this run says nothing about it */
+} EntryPoint;
+
+typedef enum {
+  ARGUMENT_NUMBER,
+  /* Arrays. */
+  ARGUMENT_INPUT,
+  ARGUMENT_OUTPUT, /* starts uninitialised */
+  ARGUMENT_INPUT_AND_OUTPUT,
+  ARGUMENT_ZEROS,
+  ARGUMENT_SCRATCH,   /* starts uninitialised */
+  ARGUMENT_WORKSPACE, /* zeros, behind a void pointer */
+  /* Others. */
+  ARGUMENT_END, /* points `value` elements past the array before it */
+  ARGUMENT_NULL,
+  ARGUMENT_EMPTY_STRUCT,
+  ARGUMENT_ROLE_COUNT
+} ArgumentRole;
+
+/* What one parameter of a kernel or a host function is given. */
+typedef struct {
+  const char *name;
+  ArgumentRole role;
+  ScalarType type;   /* of the number, or of an array's elements */
+  int64_t value;     /* the number, or an array's length */
+  bool is_on_host;   /* an array in host memory */
+  bool is_read_back; /* after a kernel, as a program would read its results */
+} Argument;
+
+typedef enum {
+  GUESS_ENTRY,
+  GUESS_PROGRAM_ARGUMENTS,
+  GUESS_ARGUMENT,     /* subject: the parameter */
+  GUESS_PAD_TO,       /* value: the length that the entry has built in */
+  GUESS_PAD_AT_LEAST, /* value: the least length; a longer input is padded to a power of two */
+  GUESS_GRID,
+  GUESS_BLOCK,
+  GUESS_SHARED,
+  GUESS_KIND_COUNT
+} GuessKind;
+
+/* Something that the setup left open, and what was taken for it. */
+typedef struct {
+  GuessKind kind;
+  const char *subject; /* empty unless its kind says otherwise */
+  const char *value;
+} Guess;
+
+static inline bool argument_is_input(const Argument *argument)
+{
+  return argument->role == ARGUMENT_INPUT || argument->role == ARGUMENT_INPUT_AND_OUTPUT;
+}
+
+static inline bool argument_is_output(const Argument *argument)
+{
+  return argument->role == ARGUMENT_OUTPUT || argument->role == ARGUMENT_INPUT_AND_OUTPUT;
+}

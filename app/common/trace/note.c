@@ -1,0 +1,55 @@
+/* Keeps notes, and words those about building the source. */
+#include "trace/note.h"
+
+Note note_copy(Note note)
+{
+  note.subject = g_strdup(note.subject);
+  note.detail = g_strdup(note.detail);
+  return note;
+}
+
+void note_clear(Note *note)
+{
+  g_free((char *)note->subject);
+  g_free((char *)note->detail);
+  *note = (Note){0};
+}
+
+GArray *notes_new(void)
+{
+  GArray *notes = g_array_new(FALSE, TRUE, sizeof(Note));
+  g_array_set_clear_func(notes, (GDestroyNotify)note_clear);
+  return notes;
+}
+
+void notes_add(GArray *notes, Note note)
+{
+  Note copy = note_copy(note);
+  g_array_append_val(notes, copy);
+}
+
+char *note_describe_build(const Note *note)
+{
+  uint32_t line = note->line;
+  const char *subject = note->subject;
+  switch (note->kind) {
+  case NOTE_HEADER_NEARBY:
+    return g_strdup_printf("Line %u: the header %s is taken from %s.", line, subject, note->detail);
+  case NOTE_HEADER_STAND_IN:
+    return g_strdup_printf("Line %u: the header %s is missing, and our stand-in is used.", line,
+                           subject);
+  case NOTE_HEADER_EMPTY:
+    return g_strdup_printf("Line %u: the header %s is missing, and is taken as empty.", line,
+                           subject);
+  case NOTE_HEADER_LEFT_OUT:
+    return g_strdup_printf("Line %u: the header %s is left out: %s.", line, subject, note->detail);
+  case NOTE_DECLARATION_LEFT_OUT:
+    return g_strdup_printf("Line %u: %s is left out: %s.", line, subject, note->detail);
+  case NOTE_CXX20:
+    return g_strdup("It is compiled as C++20.");
+  case NOTE_FUNCTION_FROM_FILE:
+    return g_strdup_printf("%s is taken from %s.", subject, note->detail);
+  default:
+    return NULL;
+  }
+}

@@ -1,0 +1,135 @@
+/* Words that tie a fault to the program's other calls: where its array came from, and which call
+ * returns its error. */
+#include "check/fold.h"
+#include "explain/describe-host.h"
+#include "explain/words.h"
+
+void describe_arguments_origin(Trace *trace, const HostLog *log, Finding *finding)
+{
+  const HostLaunch *launch = host_log_launch(log, finding->launch);
+  const PointerArgument *argument = host_log_find_argument(log, finding->launch, finding->array);
+  const Buffer *buffer = argument ? argument->buffer : NULL;
+  uint32_t line = host_log_row(log, launch->path.happened)->line;
+  const char *variable = launch->host_variable;
+  const char *more = NULL;
+  if (finding->kind == FINDING_HOST_POINTER && argument) {
+    finding_add_line(finding, line);
+    more = trace_printf(trace, "Line %u passes it the address of %s%s.", line,
+                        variable ? "the host's " : "host memory", variable ? variable : "");
+  } else if (finding->kind == FINDING_NULL_POINTER && argument && !argument->value) {
+    finding_add_line(finding, line);
+    more = trace_printf(trace, "Line %u passes a null pointer for it.", line);
+  } else if (!buffer || buffer->is_provided || !buffer->line) {
+    return;
+  } else if (finding->kind == FINDING_USE_AFTER_FREE) {
+    finding_add_line(finding, line);
+    more = trace_printf(trace, "Line %u frees %s, and line %u passes it all the same.",
+                        buffer->freed_line, buffer->name, line);
+  } else if (finding->kind == FINDING_OUT_OF_BOUNDS && finding->index_max > 0) {
+    more = trace_printf(trace, "Line %u allocates %s bytes for %s.", buffer->line,
+                        words_number(trace, buffer->size), buffer->name);
+  } else if (finding->kind == FINDING_UNINITIALIZED_READ && buffer->filled.size &&
+             buffer->filled.size < buffer->size) {
+    more = trace_printf(trace, "The copy on line %u fills only %s of its %s bytes.",
+                        buffer->filled_line, words_number(trace, buffer->filled.size),
+                        words_number(trace, buffer->size));
+  }
+  if (more)
+    words_append(trace, &finding->cause, more);
+}
+
+void describe_null_in_kernel(Trace *trace, const HostLog *log, const Fault *allocation,
+                             const Finding *access, Finding *finding)
+{
+  const Launch *launch = trace_launch(trace, access->launch);
+  int64_t blocks = dim3_volume(launch->grid);
+  int64_t size = dim3_volume(launch->block);
+  words_append(
+      trace, &finding->cause,
+      trace_printf(trace,
+                   "%s then follows the null pointer on line %u, and stops after %s of %s blocks.",
+                   launch->kernel, access->lines[0], words_number(trace, launch->blocks_run),
+                   words_number(trace, blocks)));
+
+  /* Users suspect the grid first, so rule it out if it suits the size that was asked for. */
+  const PointerArgument *argument = host_log_find_argument(log, access->launch, access->array);
+  int64_t bytes = host_log_row(log, allocation->call.path->happened)->bytes_asked;
+  int64_t elements = argument ? bytes / type_size(argument->parameter->type) : 0;
+  int64_t needed = (elements / size) + (elements % size != 0);
+  if (!elements || blocks < needed || blocks == 1)
+    return;
+  const HostCall *row = host_log_row(log, host_log_launch(log, access->launch)->path.happened);
+  words_append(
+      trace, &finding->cause,
+      trace_printf(trace,
+                   "The launch %s is fine: %s elements need %s blocks, which leaves %s blocks "
+                   "and %s threads spare.",
+                   row->text, words_number(trace, elements), words_number(trace, needed),
+                   words_number(trace, blocks - needed),
+                   words_number(trace, (blocks * size) - elements)));
+}
+
+bool fault_reaches_cuda(const HostLog *log, const Fault *fault, uint32_t consequences)
+{
+  if (fault_is_in_host_code(fault))
+    return fault->call.path->returned != NONE;
+  if (fault->kind == FINDING_INVALID_LAUNCH)
+    return true;
+  return fault_path(fault, log) == log->fatal_launch &&
+         (1U << fault->kind | consequences) >> log->fatal_kind & 1;
+}
+
+/* A check that follows a launch gets the blame for what went wrong before it. */
+static const char *word_innocent_launch(Trace *trace, const HostLog *log, const ErrorPath *path)
+{
+  for (int32_t i = path->checked; i > path->returned; i--) {
+    const HostCall *row = host_log_row(log, i);
+    if (row->launch != NONE)
+      return trace_printf(
+          trace, ", which seems to blame the kernel on line %u%s", row->line,
+          trace_launch(trace, row->launch)->accesses ? "" : "; that kernel touched no memory");
+  }
+  return "";
+}
+
+static const char *word_return(Trace *trace, const HostLog *log, const ErrorPath *path,
+                               const char *place)
+{
+  const HostCall *row = host_log_row(log, path->returned);
+  const char *text = trace_printf(trace, "%s %s returns \"%s\"%s", row->name, place, row->returned,
+                                  path->is_ignored ? ", and the program ignores that." : ".");
+  if (path->is_ignored && path->checked > path->returned)
+    words_append(trace, &text,
+                 trace_printf(trace, "It comes out at the check on line %u%s.",
+                              host_log_row(log, path->checked)->line,
+                              word_innocent_launch(trace, log, path)));
+  return text;
+}
+
+const char *describe_cuda_report(Trace *trace, const HostLog *log, const Fault *fault,
+                                 uint32_t consequences)
+{
+  if (!fault_reaches_cuda(log, fault, consequences))
+    return NULL;
+  const ErrorPath *path = fault_path(fault, log);
+  if (fault_is_in_host_code(fault))
+    return word_return(trace, log, path, "here");
+  if (path->returned == NONE) {
+    bool is_refused = fault->kind == FINDING_INVALID_LAUNCH;
+    return trace_printf(trace, "CUDA has \"%s\" for the launch, but the program never asks for it.",
+                        is_refused ? host_log_row(log, path->happened)->returned
+                                   : log->fatal_words);
+  }
+  const char *place = trace_printf(trace, "on line %u", host_log_row(log, path->returned)->line);
+  return trace_printf(trace, "The launch itself says nothing: %s",
+                      word_return(trace, log, path, place));
+}
+
+const char *describe_cuda_silence(const Fault *fault)
+{
+  bool is_about_cuda = fault_is_in_host_code(fault) ? fault->kind == FINDING_BAD_COPY
+                                                    : fault->kind != FINDING_WRONG_RESULT;
+  return is_about_cuda && fault->severity == SEVERITY_ERROR
+             ? "No CUDA call reports it: a GPU may stay silent."
+             : NULL;
+}

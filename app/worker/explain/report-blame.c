@@ -1,0 +1,89 @@
+/* Follows a wrong output back across blocks and launches. blame.c follows it within one. */
+#include "explain/report-private.h"
+#include "record/handoffs.h"
+#include "source/grid-origin.h"
+
+/* Each step to another block takes up to two replays. */
+enum { MAX_BLAME_HOPS = 4 };
+
+/* Finds the launch and block that last wrote the address before a launch. */
+static bool find_last_writer(const Report *report, uint64_t address, int32_t before_launch,
+                             Occurrence *writer)
+{
+  const GArray *launches = report->execution->launches;
+  *writer = (Occurrence){.launch = 0, .block = 0};
+  if (launches->len == 1 && g_array_index(launches, Launch, 0).blocks_run == 1)
+    return before_launch > 0; /* no other block can have written it, so this needs no replay */
+  RunOptions options = {.view = VIEW_NOTHING, .watch = address, .watch_before = before_launch};
+  g_autoptr(Execution) replay = report_replay(report, options);
+  if (replay)
+    *writer = replay->seen.last_writer;
+  return writer->site != 0;
+}
+
+static void name_grid_origin(Report *report, int32_t launch)
+{
+  const ReportJob *job = report->job;
+  if (!job->host_log || host_log_launch(job->host_log, launch)->overrides[FIELD_GRID])
+    return;
+  const Call *call = &g_array_index(job->run.calls, Call, 0);
+  while (call->kind != CALL_LAUNCH || launch--)
+    call++;
+  unsigned line = call->line;
+  g_autofree char *origin = grid_origin_find(job->source, call->kernel->name, &line);
+  if (!origin)
+    return;
+  Blame *blame = &report->blame;
+  blame->grid_line = line;
+  blame->cause = trace_printf(report->trace, "%s That grid comes from line %u: %s.", blame->cause,
+                              line, origin);
+}
+
+/* A cell that a later launch should have finished, and didn't reach, is no fault of its writer. */
+static bool blame_short_launch(Report *report, uint64_t address, int32_t written, int32_t read)
+{
+  const Execution *execution = report->execution;
+  int64_t index = region_index(memory_find(execution->memory, address), address);
+  Handoff writes;
+  if (!handoffs_find_short_launch(execution->seen.handoffs, execution->launches,
+                                  address_array(address), index, written, read, &writes))
+    return false;
+  const Launch *launch = &g_array_index(execution->launches, Launch, writes.launch);
+  report->blame.cause = trace_printf(
+      report->trace,
+      "%s Nothing writes that cell after launch %d: launch %d (%s, with a grid of %" G_GINT64_FORMAT
+      ") reaches only cells %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT ".",
+      report->blame.cause, written + 1, writes.launch + 1, launch->kernel,
+      dim3_volume(launch->grid), writes.index_min, writes.index_max);
+  name_grid_origin(report, writes.launch);
+  return true;
+}
+
+void report_find_blame(Report *report)
+{
+  const Execution *execution = report->execution;
+  const Judgement *judgement = &report->verdict.judgement;
+  Blame *blame = &report->blame;
+  Wanted wanted = {.address = execution->output.address +
+                              (judgement->first_wrong * type_size(execution->output.type)),
+                   .last = judgement->first_wrong - (judgement->expect == EXPECT_EXCLUSIVE)};
+  int32_t before = (int32_t)execution->launches->len;
+  for (int hop = 0; hop < MAX_BLAME_HOPS && wanted.address; hop++) {
+    Occurrence writer;
+    if (!find_last_writer(report, wanted.address, before, &writer) ||
+        (hop && blame_short_launch(report, wanted.address, writer.launch, before)))
+      return;
+    View view = report_view_for(report, writer.launch, writer.block);
+    g_autoptr(Execution) replay =
+        execution_has_recorded(execution, view) ? NULL : report_replay_view(report, view);
+    const Recording *recording = replay ? replay->seen.recording : execution->seen.recording;
+    if (!recording)
+      return;
+    g_autoptr(Trace) scratch = trace_new();
+    g_autoptr(Detail) own = recording == execution->seen.recording && report->detail
+                                ? NULL
+                                : detail_new(scratch, recording);
+    blame_find(own ? own : report->detail, &wanted, report->trace, blame);
+    before = view.launch;
+  }
+}

@@ -1,0 +1,146 @@
+/* Writes each reported fault as a finding, with its marks and its rows on the timeline. */
+#include "check/fold.h"
+#include "explain/describe-host.h"
+#include "explain/describe.h"
+#include "explain/report-private.h"
+#include "explain/words.h"
+
+/* Explaining a fault in a block that is not on view takes a replay. */
+enum { MAX_EXPLAINING_REPLAYS = 4 };
+
+static void add_marks(Report *report, const Fault *fault, Finding *finding)
+{
+  Trace *trace = report->trace;
+  const Detail *detail = report->detail;
+  if (!detail || !trace->steps->len)
+    return;
+
+  for (unsigned i = 0; i < fault->marks->len; i++) {
+    Occurrence located = detail_locate(detail, g_array_index(fault->marks, Occurrence, i));
+    const Occurrence *occurrence = &located;
+    Mark mark = {.finding = (int32_t)trace->findings->len,
+                 .step = detail_step(detail, occurrence),
+                 .array = detail_array(detail, occurrence->address),
+                 .thread = occurrence->thread};
+    if (i == 0)
+      finding->step = mark.step;
+    if (fault->kind == FINDING_OUT_OF_BOUNDS)
+      return;
+    if (mark.array != NONE)
+      mark.index = region_index(&fault->array, occurrence->address);
+    if (i == 0 && view_has(detail->recording->view, fault->first.launch, fault->first.block))
+      mark.label = describe_mark(trace, fault, report->job->run.platform.program);
+
+    g_array_append_val(trace->marks, mark);
+  }
+}
+
+static Finding describe_result(Report *report)
+{
+  Trace *trace = report->trace;
+  const Execution *execution = report->execution;
+  const Blame *blame = &report->blame;
+  Evidence evidence = execution_evidence(execution);
+  Finding finding = describe_wrong_result(
+      trace, &evidence, &report->verdict.judgement, report->verdict.failed_random,
+      memory_find(execution->memory, execution->output.address)->name, blame);
+  if (!finding.line_count)
+    finding_add_line(&finding, execution->faults->kernel->line);
+  if (blame->is_found && report->detail && execution_has_recorded(execution, blame->view)) {
+    Mark mark = blame->mark;
+    mark.finding = (int32_t)trace->findings->len;
+    finding.step = mark.step;
+    g_array_append_val(trace->marks, mark);
+  } else if (report->detail && trace->steps->len && !blame->is_found) {
+    finding.step = (int32_t)trace->steps->len - 1;
+  }
+  return finding;
+}
+
+static Finding describe_kernel_fault(Report *report, const Fault *fault)
+{
+  const Execution *execution = report->execution;
+  View view = {.launch = fault->first.launch, .block = fault->first.block};
+  bool is_recorded = execution_has_recorded(execution, view);
+  bool replays = !is_recorded && report->job->request.record != RECORD_OUTCOME &&
+                 describe_needs_recording(fault) && report->replays++ < MAX_EXPLAINING_REPLAYS;
+  g_autoptr(Execution) replay = replays ? report_replay_view(report, view) : NULL;
+  const Recording *recording = is_recorded ? execution->seen.recording : NULL;
+
+  Finding finding = describe_fault(report->trace, fault, execution->platform.program,
+                                   replay ? replay->seen.recording : recording);
+  add_marks(report, fault, &finding);
+  if (report->job->host_log)
+    describe_arguments_origin(report->trace, report->job->host_log, &finding);
+  return finding;
+}
+
+/* Says how CUDA reports the fault, and the later ones that were folded into it. */
+static void add_timeline_words(const Report *report, const GPtrArray *faults, const Fault *fault,
+                               Finding *finding)
+{
+  Trace *trace = report->trace;
+  const HostLog *log = report->job->host_log;
+  const char *own = describe_cuda_report(trace, log, fault, finding->consequences);
+  own = own ? own : describe_cuda_silence(fault);
+  if (own)
+    words_append(trace, &finding->surfaces, own);
+
+  for (unsigned i = 0; i < faults->len; i++) {
+    const Fault *later = g_ptr_array_index(faults, i);
+    if (later->cause != fault)
+      continue;
+    if (later->kind == FINDING_NULL_POINTER && !fault_is_in_host_code(later)) {
+      Finding access = describe_fault(trace, later, report->execution->platform.program, NULL);
+      describe_null_in_kernel(trace, log, fault, &access, finding);
+    }
+    const char *said = describe_cuda_report(trace, log, later,
+                                            faults_consequences(report->execution->faults, later));
+    if (said)
+      words_append(trace, &finding->surfaces, said);
+  }
+}
+
+/* Each row names the first finding that happened at it, and the first whose error it returns. */
+static void write_timeline(const Report *report, const GPtrArray *faults, GPtrArray *reported)
+{
+  const HostLog *log = report->job->host_log;
+  GArray *calls = report->trace->calls;
+  g_array_append_vals(calls, log->timeline->data, log->timeline->len);
+  for (unsigned i = 0; i < faults->len; i++) {
+    Fault *fault = g_ptr_array_index(faults, i);
+    const ErrorPath *path = fault_path(fault, log);
+    unsigned finding = 0;
+    g_ptr_array_find(reported, fault_root(fault), &finding);
+    if (path->happened != NONE && g_array_index(calls, HostCall, path->happened).finding == NONE)
+      g_array_index(calls, HostCall, path->happened).finding = (int32_t)finding;
+    if (path->returned != NONE && g_array_index(calls, HostCall, path->returned).reports == NONE &&
+        fault_reaches_cuda(log, fault, faults_consequences(report->execution->faults, fault)))
+      g_array_index(calls, HostCall, path->returned).reports = (int32_t)finding;
+  }
+}
+
+void report_write_findings(Report *report, const GPtrArray *faults)
+{
+  const HostLog *log = report->job->host_log;
+  g_autoptr(GPtrArray) reported = g_ptr_array_new();
+  for (unsigned i = 0; i < faults->len; i++) {
+    Fault *fault = g_ptr_array_index(faults, i);
+    if (fault->cause)
+      continue;
+    Finding finding;
+    if (fault_is_in_host_code(fault))
+      finding = describe_host_fault(report->trace, fault, log);
+    else if (fault->kind == FINDING_WRONG_RESULT)
+      finding = describe_result(report);
+    else
+      finding = describe_kernel_fault(report, fault);
+    finding.consequences = faults_consequences(report->execution->faults, fault);
+    if (log)
+      add_timeline_words(report, faults, fault, &finding);
+    g_array_append_val(report->trace->findings, finding);
+    g_ptr_array_add(reported, fault);
+  }
+  if (log)
+    write_timeline(report, faults, reported);
+}

@@ -1,0 +1,33 @@
+/* What the report*.c files share while one trace is written. */
+#pragma once
+
+#include "explain/blame.h"
+#include "explain/report.h"
+
+typedef struct {
+  const ReportJob *job;
+  Execution *execution;
+  Assessment verdict;
+  Trace *trace;
+  Detail *detail; /* of the block on view; nullable */
+  Blame blame;
+  unsigned replays;
+  GError **device_error; /* where a replay leaves a failure of the GPU */
+} Report;
+
+/* report.c. A replay is NULL if it fails. Past a limit that only costs some words, but a failed GPU
+ * ends the run. */
+Execution *report_replay(const Report *report, RunOptions options);
+Execution *report_replay_view(const Report *report, View view);
+View report_view_for(const Report *report, int32_t launch, int64_t block);
+
+/* report-blame.c: follows the first wrong output back, from block to block, and sets `blame`. */
+void report_find_blame(Report *report);
+
+/* report-findings.c: `faults` are as faults_fold() returned them. */
+void report_write_findings(Report *report, const GPtrArray *faults);
+
+static inline bool execution_has_recorded(const Execution *execution, View view)
+{
+  return execution->seen.recording && view_equal(execution->seen.recording->view, view);
+}

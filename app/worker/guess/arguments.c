@@ -1,0 +1,138 @@
+/* Gives each parameter its role, and its value or length. */
+#include "guess/arguments.h"
+
+#include "base/error.h"
+#include "guess/names.h"
+#include "setup/expression.h"
+
+#include <inttypes.h>
+
+enum { MAX_ARRAY_LENGTH = 4 * SETUP_MAX_N };
+
+/* A void pointer tells nothing of the size that it needs, so a workspace is generous. */
+enum { LEAST_WORKSPACE_BYTES = 1 << 20 };
+
+static bool is_number(const Parameter *parameter)
+{
+  return !parameter->is_pointer && !parameter->is_struct && !parameter->is_handle;
+}
+
+/* A bool or a char is a switch, which is off. */
+static bool usual_value(const Parameter *parameter, int64_t *value)
+{
+  *value = 0;
+  return parameter->size == 1 || name_usual_value(parameter->name, value);
+}
+
+bool argument_is_unknown(const Candidate *entry, unsigned index, const Roles *roles, GStrv given)
+{
+  const Parameter *parameter = candidate_parameter(entry, index);
+  return is_number(parameter) && (int)index != roles->length &&
+         !roles_given_value(given, parameter) && !usual_value(parameter, &(int64_t){0});
+}
+
+/* Other arrays that are read start as zeros, as flags and counters must. */
+static ArgumentRole array_role(const Parameter *parameter, int index, const Roles *roles)
+{
+  if (index == roles->input)
+    return index == roles->output ? ARGUMENT_INPUT_AND_OUTPUT : ARGUMENT_INPUT;
+  if (index == roles->output)
+    return ARGUMENT_OUTPUT;
+  return parameter->is_written && !parameter->is_read ? ARGUMENT_SCRATCH : ARGUMENT_ZEROS;
+}
+
+static bool build_array(const Parameter *parameter, const ArgumentOptions *options, Argument *array,
+                        GError **error)
+{
+  /* The total of a tile that our own launch leaves part empty is nobody's result. */
+  array->is_read_back =
+      argument_is_output(array) || (parameter->is_written && options->has_own_launch);
+  if (array->value >= 0 && array->value <= MAX_ARRAY_LENGTH)
+    return true;
+  g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
+              "The buffer %s can hold from 0 to %d elements, not %" PRId64 ".", array->name,
+              MAX_ARRAY_LENGTH, array->value);
+  return false;
+}
+
+static void build_handle(Argument *argument)
+{
+  bool is_workspace = name_suggests(argument->name, HINT_WORKSPACE);
+  int64_t bytes =
+      LEAST_WORKSPACE_BYTES + (CLAMP(argument->value, 0, SETUP_MAX_N) * (int64_t)sizeof(double));
+  argument->role = is_workspace ? ARGUMENT_WORKSPACE : ARGUMENT_NULL;
+  argument->type = TYPE_U8;
+  argument->value = is_workspace ? bytes : 0;
+}
+
+static bool build_argument(const Candidate *entry, int index, const Roles *roles,
+                           const ArgumentOptions *options, Argument *argument, GError **error)
+{
+  const Parameter *parameter = candidate_parameter(entry, index);
+  *argument =
+      (Argument){.name = parameter->name, .type = parameter->type, .value = options->padded_n};
+  bool is_unknown = argument_is_unknown(entry, index, roles, options->given);
+  const char *expression =
+      is_unknown ? options->other_numbers : roles_given_value(options->given, parameter);
+  if (expression && !expression_evaluate(expression, options->padded_n, &argument->value, error))
+    return false;
+
+  if (index == roles->end) {
+    argument->role = ARGUMENT_END;
+    argument->type = candidate_parameter(entry, index - 1)->type;
+  } else if (parameter->is_pointer) {
+    argument->role = array_role(parameter, index, roles);
+    return build_array(parameter, options, argument, error);
+  } else if (parameter->is_handle) {
+    build_handle(argument);
+  } else if (parameter->is_struct && parameter->size == 1) { /* an operator, say */
+    *argument = (Argument){.name = parameter->name, .role = ARGUMENT_EMPTY_STRUCT};
+  } else if (parameter->is_struct) {
+    return error_refuse_for(error, REFUSAL_NEEDS_LAUNCH, entry->name,
+                            "Upsweep can't make up the struct %s for %s.", parameter->name,
+                            entry->name);
+  } else if (!expression && index != roles->length && !usual_value(parameter, &argument->value)) {
+    return error_refuse_for(error, REFUSAL_NEEDS_ARGUMENT, parameter->name,
+                            "Upsweep can't guess %s.", parameter->name);
+  }
+  return true;
+}
+
+GArray *arguments_build(const Candidate *entry, const ArgumentOptions *options, GError **error)
+{
+  if (!entry->parameters) {
+    error_refuse_for(error, REFUSAL_NEEDS_CALL, entry->name,
+                     "Upsweep can only make up numbers and arrays of numbers for %s.", entry->name);
+    return NULL;
+  }
+  Roles roles;
+  if (!roles_guess(entry, options->given, &roles, error))
+    return NULL;
+  g_autoptr(GArray) arguments = g_array_new(FALSE, TRUE, sizeof(Argument));
+  g_array_set_size(arguments, entry->parameters->len);
+  for (int i = 0; i < (int)arguments->len; i++)
+    if (!build_argument(entry, i, &roles, options, &g_array_index(arguments, Argument, i), error))
+      return NULL;
+  return g_steal_pointer(&arguments);
+}
+
+bool arguments_revise(GArray *arguments, const ArrayUse *uses)
+{
+  bool has_moved = false;
+  bool input_is_unused = false;
+  Argument *used_output = NULL;
+  for (unsigned i = 0; i < arguments->len; i++) {
+    Argument *argument = &g_array_index(arguments, Argument, i);
+    if (argument->is_on_host)
+      continue;
+    argument->is_on_host = uses[i].on_host;
+    has_moved |= uses[i].on_host;
+    input_is_unused |= argument->role == ARGUMENT_INPUT && !uses[i].on_device;
+    if (argument->role == ARGUMENT_OUTPUT && uses[i].on_device)
+      used_output = argument;
+  }
+  if (has_moved || !input_is_unused || !used_output)
+    return has_moved;
+  used_output->role = ARGUMENT_INPUT_AND_OUTPUT;
+  return true;
+}

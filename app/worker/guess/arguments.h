@@ -1,0 +1,28 @@
+/* Decides what each parameter of a kernel or a host function is given. */
+#pragma once
+
+#include "guess/roles.h"
+
+typedef struct {
+  GStrv given; /* EntryOptions.arguments */
+  int64_t padded_n;
+  const char *other_numbers; /* an expression for the numbers that can't be guessed; nullable */
+  bool has_own_launch;       /* the block size is the user's */
+} ArgumentOptions;
+
+/* An array of Argument, one for each parameter. Arrays hold padded_n elements unless they are given
+ * a length, and start on the device. */
+GArray *arguments_build(const Candidate *entry, const ArgumentOptions *options, GError **error);
+
+/* Whether the parameter is a number that is not given, not the length, and has no usual value. */
+bool argument_is_unknown(const Candidate *entry, unsigned index, const Roles *roles, GStrv given);
+
+/* How a run of a host function used an array that it was given on the device. */
+typedef struct {
+  bool on_host, on_device;
+} ArrayUse;
+
+/* Types don't tell whether a host function wants host or device pointers, nor whether it scans its
+ * output in place. This corrects the arguments from a run, with a use for each of them, and returns
+ * whether the run must be made again. */
+bool arguments_revise(GArray *arguments, const ArrayUse *uses);

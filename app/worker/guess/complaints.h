@@ -1,0 +1,11 @@
+/* What the text of one of clang's errors suggests. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Whether it is about a part of the toolkit that our headers lack, or about something that only
+ * another compiler allows: so, no fault of the user's. */
+bool complaint_is_about_toolkit(const char *complaint);
+
+/* Whether the code that it is about is C++20. */
+bool complaint_needs_cxx20(const char *complaint);

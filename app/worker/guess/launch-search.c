@@ -1,0 +1,119 @@
+/* Runs each launch in turn at the trial size, until one has no penalty. */
+#include "guess/launch-search.h"
+
+#include "engine/kernel-calls.h"
+#include "guess/launches.h"
+#include "judge/verdict.h"
+#include "source/written-launch.h"
+
+enum {
+  PENALTY_NOT_RIGHT = 1,
+  PENALTY_UNDEFINED_VALUE = 2,
+  PENALTY_OUT_OF_BOUNDS = 8,
+  PENALTY_UNWRITTEN = 12,
+  PENALTY_REFUSED = INT32_MAX
+};
+
+void launch_cache_clear(LaunchCache *cache)
+{
+  g_clear_pointer(&cache->key, g_free);
+  launch_options_clear(&cache->launch);
+}
+
+/* Only the signs of a wrong launch count. Counting races would favour a launch that hides them. */
+int64_t launch_penalty(const Execution *execution, Expect expect)
+{
+  int64_t penalty =
+      execution_judge(execution, expect).result == RESULT_RIGHT ? 0 : PENALTY_NOT_RIGHT;
+  int64_t unwritten = 0;
+  for (int64_t i = 0; i < execution->output.length; i++)
+    unwritten += summary_kind(execution->output.cells[i].summary) == SUMMARY_UNWRITTEN;
+  /* One missed output is more likely the kernel's own mistake. */
+  penalty += unwritten > 1 && !execution->is_incomplete ? PENALTY_UNWRITTEN : 0;
+  for (unsigned i = 0; i < execution->faults->all->len; i++) {
+    const Fault *fault = faults_at(execution->faults, i);
+    if (fault->kind == FINDING_INVALID_LAUNCH)
+      return PENALTY_REFUSED;
+    if (fault->kind == FINDING_OUT_OF_BOUNDS)
+      penalty += PENALTY_OUT_OF_BOUNDS;
+    else if (fault->use != USE_NONE && !fault->cause)
+      penalty += PENALTY_UNDEFINED_VALUE;
+  }
+  return penalty;
+}
+
+/* The index of the first launch with the least penalty, or NONE after an error. */
+static int find_best(const LaunchQuestion *question, const GArray *launches, int64_t n,
+                     GError **error)
+{
+  ArgumentOptions options = question->arguments;
+  options.padded_n = n;
+  g_autoptr(GArray) arguments = arguments_build(question->kernel, &options, error);
+  if (!arguments)
+    return NONE;
+  const ScanData *data = &question->invocation->data;
+  Invocation trial = {
+      .data = {n, data->input, data->expect}, .padded_n = n, .arguments = arguments};
+
+  int best = NONE;
+  int64_t least = INT64_MAX;
+  for (unsigned i = 0; i < launches->len && least > 0; i++) {
+    trial.launch = g_array_index(launches, LaunchOptions, i);
+    g_autoptr(GArray) calls =
+        kernel_calls(question->cpu->program, question->kernel->kernel, &trial, error);
+    g_autoptr(Execution) execution =
+        calls ? execution_run(question->cpu, &(RunOptions){.view = VIEW_NOTHING}, calls, error)
+              : NULL;
+    if (!execution)
+      return NONE;
+    int64_t penalty = launch_penalty(execution, data->expect);
+    if (penalty < least) {
+      best = (int)i;
+      least = penalty;
+    }
+    const Fault *fatal = execution->faults->fatal;
+    if (fatal && fatal->kind == FINDING_NO_PROGRESS) /* each further try could take as long */
+      break;
+  }
+  return best;
+}
+
+static char *cache_key(const LaunchQuestion *question, const GArray *launches, int64_t n)
+{
+  GString *key = g_string_new(NULL);
+  g_string_printf(key, "%s\n%s\n%d\n%" G_GINT64_FORMAT "\n%s", question->cpu->model->id,
+                  question->kernel->kernel->symbol, question->invocation->data.expect, n,
+                  question->arguments.other_numbers ? question->arguments.other_numbers : "");
+  for (GStrv argument = question->arguments.given; argument && *argument; argument++)
+    g_string_append_printf(key, "\n%s", *argument);
+  for (unsigned i = 0; i < launches->len; i++) {
+    const LaunchOptions *launch = &g_array_index(launches, LaunchOptions, i);
+    g_string_append_printf(key, "\n%s;%s;%s", launch->grid, launch->block, launch->shared);
+  }
+  return g_string_free(key, FALSE);
+}
+
+const LaunchOptions *launch_search(const LaunchQuestion *question, LaunchCache *cache,
+                                   GError **error)
+{
+  const LaunchOptions *given = &question->invocation->launch;
+  int64_t padded_n = question->invocation->padded_n;
+  g_auto(LaunchHints) hints = launch_hints_read(question->cpu->program, question->kernel->kernel);
+  g_auto(LaunchOptions) written = {0};
+  bool is_written =
+      !given->block && written_launch_find(question->source, question->kernel->name, &written);
+  g_autoptr(GArray) launches = launches_list(&hints, given, is_written ? &written : NULL, padded_n);
+
+  int64_t n = launches_trial_size(&hints, given, padded_n);
+  g_autofree char *key = cache_key(question, launches, n);
+  if (g_strcmp0(cache->key, key) == 0)
+    return &cache->launch;
+  int best = launches->len == 1 ? 0 : find_best(question, launches, n, error);
+  if (best == NONE)
+    return NULL;
+  launch_cache_clear(cache);
+  LaunchOptions *chosen = &g_array_index(launches, LaunchOptions, best);
+  *cache = (LaunchCache){g_steal_pointer(&key), *chosen};
+  *chosen = (LaunchOptions){0};
+  return &cache->launch;
+}

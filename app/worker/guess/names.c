@@ -1,0 +1,84 @@
+/* The patterns that names are matched against. tests/worker/unit/test-names.c has a name for each
+ * alternative. */
+#include "guess/names.h"
+
+#include <glib.h>
+
+static bool matches(const char *pattern, const char *name)
+{
+  return g_regex_match_simple(pattern, name, G_REGEX_CASELESS, 0);
+}
+
+int name_scan_score(const char *name)
+{
+  static const struct {
+    const char *pattern;
+    int score;
+  } rules[] = {
+      {"scan|prefix|cumsum|blel+och|hillis|kogge|brent|sklansky|^solve$", 4},
+      /* Another phase, a use of a scan, or a reference. */
+      {"add|increment|sweep|scatter|compact|repeat|sort|fix|offset|propagat|test|bench|thrust|cpu",
+       -3},
+      /* A part, or a lesser version. */
+      {"aux|sums|partial|helper|step|iter|small|warp|naive|serial|sequential|slow", -1},
+  };
+  int score = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+    score += matches(rules[i].pattern, name) ? rules[i].score : 0;
+  return score;
+}
+
+bool name_suggests(const char *name, NameHint hint)
+{
+  static const char *const patterns[HINT_COUNT] = {
+      [HINT_INPUT] = "(^|_)in|input|idata|src|source|^(d_|g_)?x$",
+      [HINT_OUTPUT] = "out|odata|dst|dest|res|scan|prefix|^(d_|g_)?y$",
+      [HINT_HELPER] = "block|aux|total|flag|status|counter|partial|carry|tile|te?mp|scratch|offset|"
+                      "incr|^(d_|g_|dev_)?sums?$",
+      [HINT_END] = "(?-i)(^|_)(end|last)$|[a-z]End$",
+      [HINT_WORKSPACE] = "work|scratch|te?mp|storage|buf",
+      [HINT_N] = "^n$",
+      [HINT_LENGTH] = "len|size|count|num|elem|items|^n_",
+      [HINT_PART_SIZE] = "block|tile|thread|batch",
+      [HINT_NO_LENGTH] = "stride|offset|step|level|depth|^d$|flag|clusive|index$|idx$",
+      [HINT_SETS_UP] = "^(init|prealloc|alloc|setup|prepare)",
+  };
+  return matches(patterns[hint], name);
+}
+
+bool name_usual_value(const char *name, int64_t *value)
+{
+  static const struct {
+    const char *pattern;
+    int64_t value;
+  } rules[] = {
+      {"batch|rows|^(num_?)?(runs|iters|iterations|rep[a-z]*)$", 1},
+      {"clusive|^(is|use)_?[a-z]|verbose|debug|flag|^(store|save|write)|mode", 0},
+      {"(block|blk)_?(size|sz|dim)|threads", 128},
+      {"(block|base|start|global).*(offset|index|idx)|^(base|start|init|identity|carry)$", 0},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+    if (matches(rules[i].pattern, name)) {
+      *value = rules[i].value;
+      return true;
+    }
+  return false;
+}
+
+const char *name_template_argument(const char *declaration)
+{
+  static const struct {
+    const char *pattern, *argument;
+  } rules[] = {
+      {"^\\s*(typename|class)\\s+\\w*(op|func)", NULL},
+      {"^\\s*(typename|class)\\b", "int"},
+      {"\\bbool\\b", "false"},
+      {"per_?thread|items|coarse|grain|\\bvt\\b|\\bipt\\b", "2"},
+      {"warp_?size", "32"},
+      {"block|threads|section|tile|\\b(nt|bs|tpb)\\b", "256"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+    if (matches(rules[i].pattern, declaration))
+      return rules[i].argument;
+  return NULL;
+}

@@ -1,0 +1,109 @@
+/* The signs that another plan could do better. */
+#include "guess/obstacle.h"
+
+#include "base/error.h"
+#include "guess/roles.h"
+
+/* An overrun is taken for a built-in length only if it is this many times n. A few cells past the
+ * end are the kernel's own mistake. */
+enum { LEAST_OVERRUN_FACTOR = 4 };
+
+static bool has_error(const Trace *trace)
+{
+  return trace_count_findings(trace, SEVERITY_ERROR) > 0;
+}
+
+int64_t obstacle_built_in_length(const Candidate *entry, const EntryOptions *given,
+                                 const Trace *trace)
+{
+  Roles roles;
+  if (!entry->parameters || !roles_guess(entry, given->arguments, &roles, NULL) ||
+      roles.input == NONE || roles.length != NONE || roles.end != NONE)
+    return 0;
+  int64_t n = trace->run.padded_n;
+  int64_t size = type_size(candidate_parameter(entry, roles.input)->type);
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    const Finding *finding = trace_finding(trace, i);
+    const HostCall *call = trace_call_of_finding(trace, (int32_t)i);
+    if (finding->kind == FINDING_BAD_COPY && call && call->bytes_available == n * size &&
+        call->bytes_asked > n * size && call->bytes_asked % size == 0)
+      return call->bytes_asked / size;
+    bool has_no_gaps = finding->count > finding->index_max - finding->index_min;
+    if (finding->kind == FINDING_OUT_OF_BOUNDS && finding->index_min == n && has_no_gaps &&
+        finding->index_max + 1 >= LEAST_OVERRUN_FACTOR * n)
+      return finding->index_max + 1;
+  }
+  return 0;
+}
+
+/* How a program dies that takes its missing arguments for granted. */
+static bool is_crash(const Finding *finding)
+{
+  return finding->launch == NONE &&
+         (finding->kind == FINDING_NULL_POINTER || finding->kind == FINDING_ASSERT ||
+          finding->kind == FINDING_DIVISION_BY_ZERO);
+}
+
+/* A main that lacks nothing and still fails has a fault, which is the answer. */
+static Note obstacle_in_main(const Candidate *entry, const Attempt *attempt)
+{
+  const Trace *trace = attempt->trace;
+  const Interruption *interruption = &attempt->interruption;
+  bool has_run = trace_has_run_a_block(trace);
+  if (trace->verdict.result != RESULT_UNCHECKED)
+    return (Note){0};
+  if (interruption->cut && !(has_error(trace) && has_run))
+    return (Note){
+        .kind = NOTE_MAIN_CUT_SHORT, .cut = interruption->cut, .limit = main_budget.accesses};
+  if (interruption->missing_file && !(has_run && trace->run.n))
+    return (Note){.kind = NOTE_MAIN_LACKS_FILE, .detail = interruption->missing_file};
+  if (trace->launches->len)
+    return (Note){0};
+  if (!has_error(trace))
+    return (Note){.kind =
+                      entry->reads_arguments ? NOTE_MAIN_IDLE_WITHOUT_ARGUMENTS : NOTE_MAIN_IDLE};
+  if (entry->reads_arguments && is_crash(trace_finding(trace, 0)))
+    return (Note){.kind = NOTE_MAIN_CRASHES_WITHOUT_ARGUMENTS};
+  return (Note){0};
+}
+
+/* Whether the refusal is about this entry alone, so that another could do better. */
+static bool is_about_entry(const Candidate *entry, const Setup *setup, const GError *error)
+{
+  if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP))
+    return entry->kind != ENTRY_MAIN && !setup->entry.arguments;
+  if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT))
+    return entry->kind == ENTRY_MAIN;
+  /* A function that can't be linked. A kernel that can't be run is the answer, since it may be the
+   * scan. */
+  return g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_UNSUPPORTED) &&
+         entry->kind == ENTRY_FUNCTION && entry->host->error;
+}
+
+static NoteKind obstacle_in_run(const Candidate *entry, const Setup *setup, const Trace *trace)
+{
+  if (!setup->launch.block && obstacle_built_in_length(entry, &setup->entry, trace))
+    return NOTE_LENGTH_BUILT_IN;
+  if (entry->kind == ENTRY_KERNEL)
+    return NOTE_NONE;
+  if (!trace_has_run_a_block(trace))
+    return NOTE_RUNS_NO_KERNEL;
+  return trace->verdict.result == RESULT_UNCHECKED && !has_error(trace) ? NOTE_GIVES_NO_SCAN
+                                                                        : NOTE_NONE;
+}
+
+Note obstacle_find(const Candidate *entry, const Setup *setup, const Attempt *attempt)
+{
+  if (!entry)
+    return (Note){.kind = NOTE_NO_SCAN_NAME};
+  Note note = {0};
+  g_autofree char *cause = attempt->error ? error_cause(attempt->error) : NULL;
+  if (attempt->error && is_about_entry(entry, setup, attempt->error))
+    note = (Note){.kind = NOTE_ENTRY_REFUSED, .detail = cause};
+  else if (attempt->trace && entry->kind == ENTRY_MAIN)
+    note = obstacle_in_main(entry, attempt);
+  else if (attempt->trace)
+    note.kind = obstacle_in_run(entry, setup, attempt->trace);
+  note.subject = entry->name;
+  return note_copy(note);
+}

@@ -1,0 +1,33 @@
+/* The functions of the CUDA runtime, as a session serves them. */
+#pragma once
+
+#include "host/cudart/session.h"
+
+/* The runtime's functions, by the name that api.c gives them. `values` are the arguments. */
+typedef CudaError ApiFunction(Session *session, const uint64_t *values);
+ApiFunction api_malloc, api_malloc_managed, api_malloc_host, api_free, api_free_host, api_libc_free,
+    api_memory_info, api_pointer_kind, api_register_variable, api_symbol_address;
+ApiFunction api_copy, api_copy_to_symbol, api_copy_from_symbol, api_fill, api_library_copy;
+ApiFunction api_register_kernel, api_launch, api_kernel_attribute;
+ApiFunction api_reset, api_set_device, api_properties, api_error_name, api_error_words,
+    api_create_handle, api_destroy_handle, api_use_handle, api_record_event, api_elapsed_time;
+ApiFunction api_enter, api_leave, api_missing_file;
+
+typedef enum {
+  API_UNLISTED = 1 << 0, /* has no place on the timeline, and ignores sticky errors */
+  API_WAITS = 1 << 1,    /* for the kernels so far */
+  API_CLEARS = 1 << 2,   /* the last error */
+  API_DESPITE_FAULT = 1 << 3,
+} ApiTrait;
+
+typedef struct {
+  const char *name;
+  ApiFunction *function; /* NULL if there is nothing to do */
+  HostCallKind kind;
+  unsigned traits;
+} Api;
+
+const Api *api_find(const char *name); /* nullable */
+
+/* A mangled name that the program sends; NULL if it is beyond reason. Free it. */
+char *api_fetch_symbol(Session *session, uint64_t address, uint64_t length);

@@ -1,0 +1,24 @@
+/* What one run is asked to observe, besides its faults, and what it has observed. */
+#pragma once
+
+#include "record/occurrence.h"
+#include "record/recording.h"
+
+typedef struct {
+  View view;
+  bool stop_after_view;    /* nothing more is wanted once the view has ended */
+  const uint8_t *suspects; /* see LaunchContext */
+  uint64_t watch;          /* an address whose last writer is wanted; 0 for none */
+  int32_t watch_before;    /* only in launches before this one */
+  bool randomize_input;    /* replace the input with seeded random values */
+} RunOptions;
+
+typedef struct {
+  uint64_t entry_count; /* logged so far */
+  Recording *recording; /* nullable */
+  bool view_has_ended;
+  GArray *handoffs; /* Handoff */
+  GString *printed;
+  Occurrence last_writer; /* of the watched address; its site is 0 if there was none */
+  bool steered;           /* the input decided a branch or an index */
+} Observations;

@@ -1,0 +1,11 @@
+/* The listeners that observe a launch and find no faults. Each has a file of its own. */
+#pragma once
+
+#include "record/listener.h"
+
+extern const Listener counts_recorder;      /* the fields of Launch */
+extern const Listener handoff_recorder;     /* Observations.handoffs */
+extern const Listener last_writer_recorder; /* Observations.last_writer */
+extern const Listener print_recorder;       /* Observations.printed */
+extern const Listener steering_recorder;    /* Observations.steered */
+extern const Listener view_recorder;        /* Observations.recording */

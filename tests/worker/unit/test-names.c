@@ -1,0 +1,151 @@
+/* Each alternative of each pattern has a name here that matches it alone. */
+#include "fixtures.h"
+#include "guess/complaints.h"
+#include "guess/names.h"
+
+static void assert_scores(const char *names, int score)
+{
+  for (GStrv name = fixture_words(names); *name; name++)
+    if (name_scan_score(*name) != score)
+      g_test_fail_printf("%s scores %d, not %d", *name, name_scan_score(*name), score);
+}
+
+static void test_scan_scores(void)
+{
+  assert_scores("Scan cumsum blelloch bleloch hillis_steele koggeStone brent_kung sklansky solve",
+                4);
+  assert_scores("prefix_sum", 1);
+  assert_scores("kernel solver resolve", 0);
+  assert_scores("add increment upsweep scatter compact find_repeats sort fixup offset propagate "
+                "test bench thrust cpu",
+                -3);
+  assert_scores("aux sums partial helper step iter small warp naive serial sequential slow", -1);
+  assert_scores("scan_add", 1);
+  assert_scores("scan_block_sums", 3);
+}
+
+static void assert_hint(NameHint hint, const char *yes, const char *no)
+{
+  for (GStrv name = fixture_words(yes); *name; name++)
+    if (!name_suggests(*name, hint))
+      g_test_fail_printf("%s lacks hint %d", *name, hint);
+  for (GStrv name = fixture_words(no); *name; name++)
+    if (name_suggests(*name, hint))
+      g_test_fail_printf("%s has hint %d", *name, hint);
+}
+
+static void test_hints(void)
+{
+  assert_hint(HINT_INPUT, "in d_in devInput g_idata src source x d_x g_X", "main max xs");
+  assert_hint(HINT_OUTPUT, "d_out g_odata dst dest result scanned prefix y d_y g_Y", "array ys");
+  assert_hint(HINT_HELPER,
+              "blocks aux total flags status counter partial carry tiles tmp temp scratch offsets "
+              "incr sum d_sums g_sums dev_sum",
+              "prefix_sum summary");
+  assert_hint(HINT_END, "end last in_end inputEnd", "addend END ending");
+  assert_hint(HINT_WORKSPACE, "workspace scratch tmp d_temp storage buffer", "stream");
+  assert_hint(HINT_N, "n N", "nn");
+  assert_hint(HINT_LENGTH, "length size count num elements items n_total", "m run_id");
+  assert_hint(HINT_PART_SIZE, "blocks tile threads batch", "n");
+  assert_hint(HINT_NO_LENGTH, "stride offset step level depth d flag inclusive index idx",
+              "width indexes");
+  assert_hint(HINT_SETS_UP, "initScan preallocBlockSums allocate setup prepare", "dealloc run");
+}
+
+static void assert_values(const char *names, int64_t wanted)
+{
+  for (GStrv name = fixture_words(names); *name; name++) {
+    int64_t value = NONE;
+    if (name_usual_value(*name, &value) != (wanted != NONE) || value != wanted)
+      g_test_fail_printf("%s is given %d", *name, (int)value);
+  }
+}
+
+static void test_usual_values(void)
+{
+  assert_values("batch rows runs num_iters numIterations repeats", 1);
+  assert_values("exclusive is_last useShared verbose debug flag storeSum save write_total mode", 0);
+  assert_values("blockSize blk_sz block_dim threads", 128);
+  assert_values("blockOffset baseIndex start_idx global_offset base start init identity carry", 0);
+  assert_values("stride d offset knob", NONE);
+}
+
+static void test_template_arguments(void)
+{
+  static const char *const cases[][2] = {
+      {"typename T", "int"},
+      {" class Value", "int"},
+      {"typename Op", NULL},
+      {" class Functor", NULL},
+      {"bool inclusive", "false"},
+      {"int PER_THREAD", "2"},
+      {"int ITEMS", "2"},
+      {"int COARSE", "2"},
+      {"int GRAIN", "2"},
+      {"int VT", "2"},
+      {"int IPT", "2"},
+      {"int WARP_SIZE", "32"},
+      {"int BLOCK", "256"},
+      {"int THREADS", "256"},
+      {"int SECTION", "256"},
+      {"int TILE", "256"},
+      {"int NT", "256"},
+      {"int BS", "256"},
+      {"int TPB", "256"},
+      {"int K", NULL},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    g_assert_cmpstr(name_template_argument(cases[i][0]), ==, cases[i][1]);
+}
+
+static void assert_complaints(bool (*matches)(const char *), const char *before, const char *names,
+                              const char *after)
+{
+  for (GStrv name = fixture_words(names); *name; name++) {
+    g_autofree char *complaint = g_strconcat(before, *name, after, NULL);
+    if (!matches(complaint))
+      g_test_fail_printf("no match for: %s", complaint);
+  }
+}
+
+static void test_toolkit_complaints(void)
+{
+  bool (*matches)(const char *) = complaint_is_about_toolkit;
+  assert_complaints(matches, "no member named 'x' in namespace '",
+                    "thrust cub cuda cooperative_groups", "'");
+  assert_complaints(matches, "no member named 'x' in '", "cudaDeviceProp", "'");
+  assert_complaints(matches, "no matching function for call to '", "thrust cub", "::f'");
+  assert_complaints(matches, "use of undeclared identifier '",
+                    "cudaDevAttrX cudaGraphLaunch cudaTextureDesc cudaSurface cudaOccupancy "
+                    "cudaMemPool cudaFuncX "
+                    "cudaStreamBeginCapture cudaStreamEndCapture cudaStreamAttrValue cudaChannel "
+                    "cudaArray cudaBindTexture "
+                    "cudaLaunchHostFunc curandCreate cublasCreate nvtxRangePop scanf_s",
+                    "'");
+  assert_complaints(matches, "unknown type name '", "half __half", "'");
+  assert_complaints(matches, "no template named '", "texture", "'");
+  g_assert_true(matches("cannot jump from this goto statement to its label"));
+  g_assert_false(matches("use of undeclared identifier 'cudaMaloc'"));
+}
+
+static void test_cxx20_complaints(void)
+{
+  assert_complaints(complaint_needs_cxx20, "unknown type name '", "concept requires consteval",
+                    "'");
+  assert_complaints(complaint_needs_cxx20, "no member named '",
+                    "span bit_ceil ranges source_location", "' in namespace 'std'");
+  g_assert_true(complaint_needs_cxx20("'auto' not allowed in function prototype"));
+  g_assert_false(complaint_needs_cxx20("no member named 'vectr' in namespace 'std'"));
+}
+
+int main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/names/scan-scores", test_scan_scores);
+  g_test_add_func("/names/hints", test_hints);
+  g_test_add_func("/names/usual-values", test_usual_values);
+  g_test_add_func("/names/template-arguments", test_template_arguments);
+  g_test_add_func("/names/toolkit-complaints", test_toolkit_complaints);
+  g_test_add_func("/names/cxx20-complaints", test_cxx20_complaints);
+  return g_test_run();
+}

@@ -1,0 +1,112 @@
+/* What the runtime's arithmetic makes of summaries. */
+#include "runtime/runtime.h"
+
+#include <glib.h>
+
+#define RANGE(first, last) summary_make(SUMMARY_RANGE, first, last)
+#define CONSTANT summary_make(SUMMARY_CONSTANT, 0, 0)
+#define UNKNOWN summary_make(SUMMARY_UNKNOWN, 0, 0)
+
+/* The value of each first operand is 5. */
+static Summary add(Summary a, uint64_t b, Summary b_summary)
+{
+  Thread thread = {0};
+  runtime_add(&thread, 1, 5 + b, 5, a, 0, b, b_summary, 0);
+  return thread.summary;
+}
+
+static Summary subtract(Summary a, uint64_t b, Summary b_summary)
+{
+  Thread thread = {0};
+  runtime_subtract(&thread, 1, 5 - b, a, 0, b, b_summary, 0);
+  return thread.summary;
+}
+
+static Summary multiply(Summary a, uint64_t b, Summary b_summary)
+{
+  Thread thread = {0};
+  runtime_multiply(&thread, 1, 5 * b, 1, 5, a, 0, b, b_summary, 0);
+  return thread.summary;
+}
+
+static void test_adjacent_ranges_join_either_way(void)
+{
+  g_assert_cmphex(add(RANGE(0, 3), 2, RANGE(4, 7)), ==, RANGE(0, 7));
+  g_assert_cmphex(add(RANGE(4, 7), 2, RANGE(0, 3)), ==, RANGE(0, 7));
+}
+
+static void test_gaps_and_repeats_keep_only_a_count(void)
+{
+  g_assert_cmphex(add(RANGE(0, 1), 2, RANGE(3, 3)), ==, summary_make(SUMMARY_SUM, 3, 0));
+  g_assert_cmphex(add(RANGE(0, 1), 2, RANGE(1, 2)), ==, summary_make(SUMMARY_SUM, 4, 0));
+}
+
+static void test_only_a_constant_zero_adds_nothing(void)
+{
+  g_assert_cmphex(add(RANGE(0, 3), 0, CONSTANT), ==, RANGE(0, 3));
+  g_assert_cmphex(add(RANGE(0, 3), 1, CONSTANT), ==, UNKNOWN);
+  g_assert_cmphex(add(RANGE(0, 3), 0, UNKNOWN), ==, UNKNOWN);
+  g_assert_cmphex(add(CONSTANT, 1, CONSTANT), ==, CONSTANT);
+}
+
+static void test_a_range_comes_off_either_end(void)
+{
+  g_assert_cmphex(subtract(RANGE(0, 7), 2, RANGE(7, 7)), ==, RANGE(0, 6));
+  g_assert_cmphex(subtract(RANGE(0, 7), 2, RANGE(0, 3)), ==, RANGE(4, 7));
+  g_assert_cmphex(subtract(RANGE(2, 2), 5, RANGE(2, 2)), ==, CONSTANT);
+  g_assert_cmphex(subtract(RANGE(0, 7), 2, RANGE(3, 4)), ==, UNKNOWN);
+  g_assert_cmphex(subtract(RANGE(7, 7), 2, RANGE(0, 7)), ==, UNKNOWN);
+}
+
+static void test_a_constant_one_or_zero_keeps_or_drops(void)
+{
+  g_assert_cmphex(multiply(RANGE(0, 3), 1, CONSTANT), ==, RANGE(0, 3));
+  g_assert_cmphex(multiply(RANGE(0, 3), 0, CONSTANT), ==, CONSTANT);
+  g_assert_cmphex(multiply(RANGE(0, 3), 2, CONSTANT), ==, UNKNOWN);
+  g_assert_cmphex(multiply(RANGE(0, 3), 1, RANGE(4, 4)), ==, UNKNOWN);
+}
+
+static void test_taint_keeps_both_of_its_sites(void)
+{
+  Summary both = add(summary_make(SUMMARY_TAINTED, 11, 0), 2, summary_make(SUMMARY_TAINTED, 0, 22));
+  Summary later = add(RANGE(0, 3), 2, both);
+  g_assert_cmpuint(summary_uninitialized_site(later), ==, 11);
+  g_assert_cmpuint(summary_fault_site(later), ==, 22);
+}
+
+static void test_only_loaded_values_count_as_additions(void)
+{
+  Thread thread = {0};
+  runtime_add(&thread, 1, 3, 1, RANGE(0, 0) | SUMMARY_LOADED, 0, 2, CONSTANT, 0);
+  g_assert_cmpuint(thread.additions, ==, 0);
+  runtime_add(&thread, 1, 3, 1, RANGE(0, 0) | SUMMARY_LOADED, 0, 2, RANGE(1, 1) | SUMMARY_LOADED,
+              0);
+  g_assert_cmpuint(thread.additions, ==, 1);
+}
+
+static void test_only_data_steers(void)
+{
+  Thread thread = {0};
+  runtime_steer(&thread, 1, CONSTANT, true);
+  g_assert_false(thread.steered);
+  runtime_steer(&thread, 1, RANGE(0, 0), false);
+  g_assert_true(thread.steered);
+}
+
+int main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/summary/adjacent-ranges-join-either-way", test_adjacent_ranges_join_either_way);
+  g_test_add_func("/summary/gaps-and-repeats-keep-only-a-count",
+                  test_gaps_and_repeats_keep_only_a_count);
+  g_test_add_func("/summary/only-a-constant-zero-adds-nothing",
+                  test_only_a_constant_zero_adds_nothing);
+  g_test_add_func("/summary/a-range-comes-off-either-end", test_a_range_comes_off_either_end);
+  g_test_add_func("/summary/a-constant-one-or-zero-keeps-or-drops",
+                  test_a_constant_one_or_zero_keeps_or_drops);
+  g_test_add_func("/summary/taint-keeps-both-of-its-sites", test_taint_keeps_both_of_its_sites);
+  g_test_add_func("/summary/only-loaded-values-count-as-additions",
+                  test_only_loaded_values_count_as_additions);
+  g_test_add_func("/summary/only-data-steers", test_only_data_steers);
+  return g_test_run();
+}
