@@ -36,8 +36,8 @@ static char *find_nearby(const char *directory, const char *header)
         return g_steal_pointer(&folder);
     }
     char *parent = g_path_get_dirname(level);
-    bool is_top = holds(level, ".git", G_FILE_TEST_EXISTS) || g_str_equal(parent, "/") ||
-                  g_str_has_prefix(g_get_home_dir(), parent) ||
+    bool is_top = holds(level, ".git", G_FILE_TEST_EXISTS) ||
+                  g_str_has_prefix(g_get_home_dir(), parent) || /* the root folder too */
                   g_str_equal(parent, g_get_tmp_dir());
     g_free(level);
     level = parent;
@@ -73,8 +73,7 @@ static char *our_header_for(const char *header)
   if (g_str_has_prefix(header, "thrust/"))
     return g_strdup("upsweep-thrust.h");
   g_autofree char *base = g_path_get_basename(header);
-  bool is_ours = g_str_has_suffix(base, ".h") &&
-                 holds(clang_prelude_directory(), base, G_FILE_TEST_IS_REGULAR);
+  bool is_ours = holds(clang_prelude_directory(), base, G_FILE_TEST_IS_REGULAR);
   return is_ours ? g_steal_pointer(&base) : NULL;
 }
 

@@ -119,8 +119,7 @@ static bool leave_out_declaration(Cutter *cutter, unsigned line, const char *rea
   g_auto(LaunchText) own = {0};
   bool is_unused = launch_text_find(cutter->original->text, NULL, &any) &&
                    !launch_text_find(cutter->original->text, name, &own);
-  cutter->has_lost_scan |=
-      is_entry && (cutter->entry || (is_kernel && name_scan_score(name) > 0 && !is_unused));
+  cutter->has_lost_scan |= is_entry && (cutter->entry || (name_scan_score(name) > 0 && !is_unused));
   outline_blank(text, span);
   notes_add(
       cutter->notes,

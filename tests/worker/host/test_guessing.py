@@ -1,4 +1,6 @@
 """The guessing rules that need a compiler or a run. The others are tested in ../unit."""
+from pathlib import Path
+
 import pytest
 
 BODY = "int i = threadIdx.x, sum = 0; for (int k = 0; k <= i; k++) sum += in[k]; out[i] = sum;"
@@ -186,3 +188,78 @@ def test_a_wrong_kernel_gets_the_launch_that_fits_its_arrays(programs):
 def test_a_given_block_overrules_the_launch_in_the_file(programs):
     text = SCAN + "void go(int *a, int *b) { scan<<<3, 8>>>(a, b); }"
     assert check(programs, text, "--entry", "scan", "--block", 8)["launches"][0]["grid"][0] == 1
+
+
+def test_the_launch_in_the_file_is_tried_first(programs):
+    text = kernel(body="if (threadIdx.x > 7) return;" + BODY)
+    text += "void go(int *a, int *b) { scan<<<1, 48>>>(a, b); }"
+    assert threads(check(programs, text, "--entry", "scan")) == 48
+
+
+def test_a_kernel_that_never_ends_keeps_the_first_launch(programs):
+    report = check(programs, kernel(body="while (blockDim.x == 8) {}" + PAIRS +
+                                    "out[i] = sum; out[i + 1] = sum + in[i + 1];"), status=1)
+    assert (threads(report), report["findings"][0]["kind"]) == (8, "no-progress")
+
+
+def test_only_dynamic_shared_memory_is_given_a_size(programs):
+    assert check(programs, SCAN)["launches"][0]["shared_bytes"] == 0
+    dynamic = kernel(body="extern __shared__ int s[]; s[threadIdx.x] = 0;" + BODY)
+    assert check(programs, dynamic)["launches"][0]["shared_bytes"] == 32
+
+
+def test_other_scans_are_mentioned_only_if_the_entry_was_guessed(programs):
+    text = SCAN + kernel("scan_slow")
+    assert len(check(programs, text)["notes"]) == 1
+    assert check(programs, text, "--entry", "scan")["notes"] == []
+
+
+def test_host_code_that_does_not_compile_is_the_answer_unless_a_kernel_is_named(programs):
+    text = SCAN + "int main() {\n#ifndef __CUDA_ARCH__\nreturn nothing;\n#endif\n}"
+    assert "'nothing'" in refusal(programs, text)
+    assert "'nothing'" in refusal(programs, text, "--entry", "main")
+    assert check(programs, text, "--entry", "scan")["proved"]
+
+
+def test_a_main_that_is_cut_short_gets_its_time_if_nothing_else_scans(programs):
+    text = FILL + """int main() { int *a; cudaMalloc(&a, 4);
+      fill<<<1 << 20, 1 << 11>>>(a); return 7; }"""
+    assert check(programs, text, status=1)["exit_code"] == 7
+
+
+@pytest.mark.parametrize("arguments", [["--block", 2000], ["--grid", 0], ["--shared", 1 << 20],
+                                       ["--override", "1:block=2000"]])
+def test_an_obstacle_that_only_the_users_launch_meets_is_kept(programs, arguments):
+    text = SCAN + "void run_scan(const int *in, int *out, int n) { scan<<<1, n>>>(in, out); }"
+    text += "void other_scan(const int *in, int *out, int n) { scan<<<1, n>>>(in, out); }"
+    report = check(programs, text, *arguments, status=1)
+    assert not any("instead" in note for note in report["notes"])
+
+
+def test_a_missing_header_may_be_why_nothing_scans(programs):
+    report = check(programs, '#include "absent.h"\n' + FILL + kernel("other", BROKEN))
+    assert (report["entry"], report["result"]) == ("fill", "unchecked")
+
+
+def test_a_header_that_does_not_compile_is_named_beside_a_later_error(programs):
+    programs.write("int bad() { return first; }", "bad.h")
+    error = refusal(programs, '#include "bad.h"\n' + kernel(body=BROKEN))
+    assert "'nothing'" in error and "bad.h is missing or doesn't compile" in error
+
+
+def test_only_an_instantiation_is_blamed_for_a_header(programs):
+    programs.write("inline int bad() { return mine(1, 2); }", "bad.h")
+    report = check(programs, 'int mine(int);\n#include "bad.h"\n' + SCAN)
+    assert report["notes"][0].startswith("Line 2: the header bad.h is left out")
+
+
+def test_the_dialect_changes_only_for_its_own_errors(programs):
+    assert "C++20" not in str(check(programs, SCAN + "int f() { return nothing; }")["notes"])
+    notes = check(programs, SCAN + "int f() { return std::span; }\nnamespace std {}")["notes"]
+    assert sum("C++20" in note for note in notes) <= 1 and "f is left out" in notes[-1]
+
+
+def test_a_stand_ins_input_has_length_n_unless_arguments_are_given(programs):
+    source = Path(__file__).resolve().parents[1] / "engine" / "course" / "lab-with-wb.cu"
+    assert programs.check(source, "-DFAULT=0", "-n", 5, status=0)["n"] == 5
+    assert programs.check(source, "-DFAULT=0", "-n", 5, "--", 7, status=0)["n"] == 7

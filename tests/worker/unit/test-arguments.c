@@ -72,6 +72,7 @@ static void test_length(void)
   assert_built("kernel k(flag)", NULL, "0");
   assert_built("kernel k(!m .init m)", NULL, "0 0 8");
   assert_built("outer f(?s m)", NULL, "null 8");
+  assert_built("kernel k(*a:r m *b:w)", NULL, "in 8 out");
   assert_built("kernel k(n m)", "n=3", "3 8");
   assert_built("kernel k(n nn)", "nn=3", "8 3");
 }
@@ -113,6 +114,9 @@ static void test_refusals(void)
   assert_refused("kernel k(*a)", "a=-1", REFUSAL_OTHER, NULL);
   assert_refused("kernel k(*a)", "a=1<<27", REFUSAL_OTHER, NULL);
   assert_built("kernel k(_op n)", NULL, "{} 8");
+  Roles roles;
+  g_assert_true(roles_guess(fixture_entry("kernel k({n m)"), NULL, &roles, NULL));
+  g_assert_cmpint(roles.length, ==, 1);
 }
 
 static void test_other_numbers(void)

@@ -71,6 +71,13 @@ static void test_the_temporary_folder_is_not_searched(void)
   g_assert_cmpint(note.kind, ==, NOTE_HEADER_EMPTY);
 }
 
+static void test_the_root_folder_is_not_searched(void)
+{
+  g_auto(Source) source = {.directory = g_strdup("/no-such-folder")};
+  g_auto(Note) note = missing_header_supply(&source, "usr/include/stdio.h");
+  g_assert_cmpint(note.kind, !=, NOTE_HEADER_NEARBY);
+}
+
 static void test_a_pasted_source_keeps_its_folders(void)
 {
   g_auto(Source) source = {.include_directories = g_strdupv(fixture_words("mine"))};
@@ -86,6 +93,7 @@ static void test_stand_ins(void)
   g_assert_cmpint(supply(".", "../../lib/helper_cuda.h"), ==, NOTE_HEADER_STAND_IN);
   g_assert_cmpint(supply(".", "thrust/unique.h"), ==, NOTE_HEADER_STAND_IN);
   g_assert_cmpint(supply(".", "lib/cuda"), ==, NOTE_HEADER_EMPTY);
+  make_file("absolute.h");
   g_assert_cmpint(supply(".", "/absolute.h"), ==, NOTE_NONE);
   g_assert_cmpint(supply(".", "../../../../../../too-far.h"), ==, NOTE_NONE);
 }
@@ -100,6 +108,7 @@ int main(int argc, char **argv)
                   test_the_temporary_folder_is_not_searched);
   g_test_add_func("/headers/a-pasted-source-keeps-its-folders",
                   test_a_pasted_source_keeps_its_folders);
+  g_test_add_func("/headers/the-root-folder-is-not-searched", test_the_root_folder_is_not_searched);
   g_test_add_func("/headers/stand-ins", test_stand_ins);
   return g_test_run();
 }

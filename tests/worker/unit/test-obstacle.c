@@ -45,6 +45,7 @@ static void test_main_that_launches_nothing(void)
     g_assert_cmpint(after("main", with_error(unchecked(NONE), crashes[i])), ==, NOTE_NONE);
   }
   g_assert_cmpint(after("main-argv", with_error(unchecked(NONE), FINDING_BAD_COPY)), ==, NOTE_NONE);
+  g_assert_cmpint(after("main-argv", with_error(unchecked(1), FINDING_ASSERT)), ==, NOTE_NONE);
 }
 
 static void test_main_that_is_cut_short(void)

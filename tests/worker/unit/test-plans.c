@@ -71,6 +71,7 @@ static void test_padding(void)
   assert_plans(forms, (EntryOptions){.arguments = fixture_words("n=4")}, ran, "g? k?");
   fixture_overrun(ran, 8, 99);
   assert_plans("kernel scan(*a:r); kernel k()", nothing, ran, "scan+100!");
+  assert_plans("kernel scan(*a:r)", (EntryOptions){.program_arguments = "x"}, ran, "scan+100!");
 }
 
 static void test_other_entries(void)

@@ -78,7 +78,7 @@ static void test_input(Fixture *fixture, G_GNUC_UNUSED const void *data)
     int input;
   } cases[] = {{"r r", 1},  {"r rl", 2}, {"r0 r", 2},  {"r r0", 1}, {"r0l r", 1}, {"wl r", 2},
                {"bl r", 1}, {"pl r", 1}, {"rlf r", 2}, {"re w", 0}, {"l r", 0},   {"- r", 2},
-               {"r -", 1},  {"ml r", 2}, {"yl r", 1},  {"ul r", 0}, {"sl r", 0}};
+               {"r -", 1},  {"- -", 0},  {"ml r", 2},  {"yl r", 1}, {"ul r", 0},  {"sl r", 0}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
     if (find_input(fixture, cases[i].forms) != cases[i].input)
       g_test_fail_printf("the input of \"%s\" is not %d", cases[i].forms, cases[i].input);
