@@ -21,7 +21,8 @@ def answer(window, key):
 
 def save_to(window, title, path):
     window.focus(title)
-    window.enter("ctrl+a", str(path))
+    copy(window, str(path))  # on a busy machine, xdotool drops letters that have no key
+    window.keys("ctrl+a", "ctrl+v", "Return")
     window.shows(f"Saved {path.name}")
     window.focus("Upsweep")
 

@@ -19,9 +19,10 @@ def choose_file(window, title, path):
 
     # The chooser ignores its button until it has looked the folder up.
     def is_accepted():
-        for node in window.nodes():
-            if re.fullmatch("_?(Open|Save|Export)", node.name) and role_of(node) == "push button":
-                node.queryAction().doAction(0)
+        for chooser in (node for node in window.nodes() if node.name == title):
+            for node in descendants(chooser):
+                if node.name in ("Open", "Save") and role_of(node.parent) == "push button":
+                    node.parent.queryAction().doAction(0)
         return not window.find_windows(title)
     window.wait(retrying(is_accepted), f"{path} to be chosen")
 

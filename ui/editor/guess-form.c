@@ -3,6 +3,7 @@
 #include "editor/guess-form.h"
 
 #include "document/guesses.h"
+#include "story/refusal-words.h"
 #include "widgets/style.h"
 
 #define UPSWEEP_TYPE_GUESS_FORM (guess_form_get_type())
@@ -45,6 +46,12 @@ static void show_outcome(GuessForm *self, const char *text, bool is_problem)
   valid[strcspn(valid, "\n")] = '\0';
   gtk_label_set_text(self->outcome, valid);
   style_set_class(self->outcome, "fault-text", is_problem);
+}
+
+static void show_refusal(GuessForm *self, const GError *error)
+{
+  g_autofree char *text = refusal_describe(error);
+  show_outcome(self, text, true);
 }
 
 static void fill_entry(GuessForm *self, const Trace *trace)
@@ -104,7 +111,7 @@ static void fill(GuessForm *self)
   gtk_editable_set_text(GTK_EDITABLE(self->defines), defines);
   gtk_editable_set_text(GTK_EDITABLE(self->folders), folders);
   if (error)
-    show_outcome(self, error->message, true);
+    show_refusal(self, error);
   else
     show_outcome(self, trace ? trace->verdict.sentence : NULL, false);
 }
@@ -164,7 +171,7 @@ static void apply(GuessForm *self)
   g_autoptr(GError) error = NULL;
   setup->data.expect = gtk_drop_down_get_selected(self->expect);
   if (!read_entry(self, setup, &error) || !read_compiler_options(self, setup, &error)) {
-    show_outcome(self, error->message, true);
+    show_refusal(self, error);
     return;
   }
   show_outcome(self, "Running…", false);

@@ -3,6 +3,7 @@
 
 #include "advice/sweeper.h"
 #include "setup/setup-text.h"
+#include "story/refusal-words.h"
 #include "widgets/size-map.h"
 #include "widgets/style.h"
 #include "widgets/wrap-box.h"
@@ -50,7 +51,7 @@ static void on_size_done(const SweepSize *size, gpointer data)
 static void on_finished(const GArray *sizes, const GError *error, gpointer data)
 {
   SizePanel *self = data;
-  g_autofree char *pattern = error ? g_strdup(error->message) : sweep_pattern(sizes);
+  g_autofree char *pattern = error ? refusal_describe(error) : sweep_pattern(sizes);
   gtk_label_set_text(self->pattern, pattern);
   style_set_accessible_description(self->map, pattern);
   gtk_widget_set_visible(GTK_WIDGET(self->stop), FALSE);

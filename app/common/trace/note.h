@@ -12,7 +12,7 @@ typedef enum {
   NOTE_HEADER_NEARBY, /* detail: the folder that has it */
   NOTE_HEADER_STAND_IN,
   NOTE_HEADER_EMPTY,
-  NOTE_HEADER_LEFT_OUT,      /* detail: clang's complaint */
+  NOTE_HEADER_LEFT_OUT,      /* detail: clang's error */
   NOTE_DECLARATION_LEFT_OUT, /* likewise */
   NOTE_CXX20,
   NOTE_FUNCTION_FROM_FILE, /* detail: the file's name */

@@ -34,7 +34,7 @@ static void report_absent_threads(const Scope *scope, const Thread *waiting, boo
 static void check_barrier(const Scope *scope, const Barrier *barrier)
 {
   const Block *block = scope->block;
-  /* After a graver fault, threads that have ended are no news. */
+  /* After a graver fault, threads that have ended are not reported. */
   if (barrier->is_split)
     report_absent_threads(scope, barrier->first, false);
   else if (block->stopped[STOP_EXIT] && !block->divergence && !scope->launch->faults->fatal)

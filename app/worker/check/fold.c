@@ -14,7 +14,7 @@ static int32_t time_of(const Fault *fault, const HostLog *log)
   return log ? fault_path(fault, log)->happened : 0;
 }
 
-/* Equal stores are no news on an array that has a real race. */
+/* A warning about stores of equal values is folded into a real race on the same array. */
 static void link_same_value_races(Faults *faults)
 {
   for (unsigned i = 0; i < faults->all->len; i++) {

@@ -26,7 +26,7 @@ static DiagnosticKind kind_of(const Libclang *clang, CXDiagnostic diagnostic, co
   }
 }
 
-/* Adds it only if it is, or is not, a line of an include stack. */
+/* With `includes`, adds only a line of an include stack; without, only anything else. */
 static void add_diagnostic(const DiagnosticReader *reader, CXDiagnostic diagnostic, bool includes)
 {
   const Libclang *clang = reader->clang;

@@ -129,7 +129,7 @@ Program *program_compile(const Source *source, char *const *instances, unsigned 
   g_autoptr(GString) epilogue = g_string_new(NULL);
   for (unsigned i = 0; i < count; i++)
     g_string_append_printf(
-        epilogue, "#line 1 \"--entry\"\nvoid *__upsweep_entry%u() { return (void *)&%s; }\n", i,
+        epilogue, "#line 1 \"(the entry)\"\nvoid *__upsweep_entry%u() { return (void *)&%s; }\n", i,
         instances[i]);
   g_autoptr(Program) program = program_new();
   g_autoptr(GBytes) bitcode =

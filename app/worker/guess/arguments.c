@@ -44,7 +44,8 @@ static ArgumentRole array_role(const Parameter *parameter, int index, const Role
 static bool build_array(const Parameter *parameter, const ArgumentOptions *options, Argument *array,
                         GError **error)
 {
-  /* The total of a tile that our own launch leaves part empty is nobody's result. */
+  /* A guessed launch may leave a tile part empty, so its total is checked only under the user's
+   * launch. */
   array->is_read_back =
       argument_is_output(array) || (parameter->is_written && options->has_own_launch);
   if (array->value >= 0 && array->value <= MAX_ARRAY_LENGTH)

@@ -48,7 +48,7 @@ static int find_best(const LaunchQuestion *question, const GArray *launches, int
 {
   ArgumentOptions options = question->arguments;
   options.padded_n = n;
-  g_autoptr(GArray) arguments = arguments_build(question->kernel, &options, error);
+  g_autoptr(GArray) arguments = arguments_build(question->entry, &options, error);
   if (!arguments)
     return NONE;
   const ScanData *data = &question->invocation->data;
@@ -60,7 +60,7 @@ static int find_best(const LaunchQuestion *question, const GArray *launches, int
   for (unsigned i = 0; i < launches->len && least > 0; i++) {
     trial.launch = g_array_index(launches, LaunchOptions, i);
     g_autoptr(GArray) calls =
-        kernel_calls(question->cpu->program, question->kernel->kernel, &trial, error);
+        kernel_calls(question->cpu->program, question->entry->kernel, &trial, error);
     g_autoptr(Execution) execution =
         calls ? execution_run(question->cpu, &(RunOptions){.view = VIEW_NOTHING}, calls, error)
               : NULL;
@@ -82,7 +82,7 @@ static char *cache_key(const LaunchQuestion *question, const GArray *launches, i
 {
   GString *key = g_string_new(NULL);
   g_string_printf(key, "%s\n%s\n%d\n%" G_GINT64_FORMAT "\n%s", question->cpu->model->id,
-                  question->kernel->kernel->symbol, question->invocation->data.expect, n,
+                  question->entry->kernel->symbol, question->invocation->data.expect, n,
                   question->arguments.other_numbers ? question->arguments.other_numbers : "");
   for (GStrv argument = question->arguments.given; argument && *argument; argument++)
     g_string_append_printf(key, "\n%s", *argument);
@@ -98,10 +98,10 @@ const LaunchOptions *launch_search(const LaunchQuestion *question, LaunchCache *
 {
   const LaunchOptions *given = &question->invocation->launch;
   int64_t padded_n = question->invocation->padded_n;
-  g_auto(LaunchHints) hints = launch_hints_read(question->cpu->program, question->kernel->kernel);
+  g_auto(LaunchHints) hints = launch_hints_read(question->cpu->program, question->entry->kernel);
   g_auto(LaunchOptions) written = {0};
   bool is_written =
-      !given->block && written_launch_find(question->source, question->kernel->name, &written);
+      !given->block && written_launch_find(question->source, question->entry->name, &written);
   g_autoptr(GArray) launches = launches_list(&hints, given, is_written ? &written : NULL, padded_n);
 
   int64_t n = launches_trial_size(&hints, given, padded_n);

@@ -15,7 +15,7 @@ void launch_cache_clear(LaunchCache *cache);
 
 typedef struct {
   const Platform *cpu;
-  const Candidate *kernel;
+  const Candidate *entry; /* a kernel */
   const char *source;
   const Invocation *invocation; /* with the parts of the launch that are given */
   ArgumentOptions arguments;

@@ -2,7 +2,7 @@
 #include "guess/salvage.h"
 
 #include "base/error.h"
-#include "guess/complaints.h"
+#include "guess/clang-errors.h"
 #include "guess/missing-header.h"
 #include "guess/names.h"
 #include "guess/templates.h"
@@ -112,7 +112,7 @@ static bool leave_out_declaration(Cutter *cutter, unsigned line, const char *rea
       cutter->entry ? g_str_equal(name, cutter->entry) : is_kernel || g_str_equal(name, "main");
   if (is_entry && !cutter->needed)
     cutter->needed = g_error_copy(failure);
-  cutter->is_excused |= complaint_is_about_toolkit(reason);
+  cutter->is_excused |= clang_error_is_about_toolkit(reason);
 
   /* A scan that the file never launches is not the one that matters, if it launches others. */
   g_auto(LaunchText) any = {0};
@@ -131,7 +131,7 @@ static bool leave_out_declaration(Cutter *cutter, unsigned line, const char *rea
 static bool switch_to_cxx20(Cutter *cutter, const char *reason)
 {
   if (g_str_has_suffix(cutter->source.text, DIALECT_ASK_FOR_CXX20) ||
-      !complaint_needs_cxx20(reason))
+      !clang_error_needs_cxx20(reason))
     return false;
   g_autofree char *before = cutter->source.text;
   cutter->source.text = g_strconcat(before, DIALECT_ASK_FOR_CXX20, NULL);

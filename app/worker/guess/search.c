@@ -13,7 +13,7 @@ static bool is_like_a_trial(const Setup *setup, const Plan *first)
          !launch->block && !launch->shared && !launch->overrides;
 }
 
-/* Has no entry in its plan if the first plan's run is the answer. */
+/* Returns the first fallback plan that scans. Its entry is NULL if none is needed or none works. */
 static Fallback find_fallback(const RunContext *context, const Plan *first, const Attempt *attempt)
 {
   const Setup *setup = context->setup;

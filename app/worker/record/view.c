@@ -15,20 +15,20 @@ static bool can_join(const Launch *launch, const Kernel *kernel)
 
 View view_around(const GArray *calls, const GArray *launches, int32_t launch, int64_t block)
 {
-  View joined = {0};
+  View run = {0};
   int32_t index = 0;
   for (unsigned i = 0; i < calls->len && index < (int32_t)launches->len; i++) {
     const Call *call = &g_array_index(calls, Call, i);
     if (call->kind != CALL_LAUNCH)
       continue;
     if (can_join(&g_array_index(launches, Launch, index), call->kernel))
-      joined.joined++;
+      run.joined++;
     else if (index < launch)
-      joined = (View){.launch = index + 1};
+      run = (View){.launch = index + 1};
     else
       break;
     index++;
   }
-  bool is_joined = joined.joined >= FEWEST_JOINED && view_has(joined, launch, block);
-  return is_joined ? joined : (View){.launch = launch, .block = block};
+  bool is_joined = run.joined >= FEWEST_JOINED && view_has(run, launch, block);
+  return is_joined ? run : (View){.launch = launch, .block = block};
 }

@@ -1,6 +1,6 @@
 /* Each alternative of each pattern has a name here that matches it alone. */
 #include "fixtures.h"
-#include "guess/complaints.h"
+#include "guess/clang-errors.h"
 #include "guess/names.h"
 
 static void assert_scores(const char *names, int score)
@@ -98,44 +98,44 @@ static void test_template_arguments(void)
     g_assert_cmpstr(name_template_argument(cases[i][0]), ==, cases[i][1]);
 }
 
-static void assert_complaints(bool (*matches)(const char *), const char *before, const char *names,
-                              const char *after)
+static void assert_clang_errors(bool (*matches)(const char *), const char *before,
+                                const char *names, const char *after)
 {
   for (GStrv name = fixture_words(names); *name; name++) {
-    g_autofree char *complaint = g_strconcat(before, *name, after, NULL);
-    if (!matches(complaint))
-      g_test_fail_printf("no match for: %s", complaint);
+    g_autofree char *message = g_strconcat(before, *name, after, NULL);
+    if (!matches(message))
+      g_test_fail_printf("no match for: %s", message);
   }
 }
 
-static void test_toolkit_complaints(void)
+static void test_toolkit_clang_errors(void)
 {
-  bool (*matches)(const char *) = complaint_is_about_toolkit;
-  assert_complaints(matches, "no member named 'x' in namespace '",
-                    "thrust cub cuda cooperative_groups", "'");
-  assert_complaints(matches, "no member named 'x' in '", "cudaDeviceProp", "'");
-  assert_complaints(matches, "no matching function for call to '", "thrust cub", "::f'");
-  assert_complaints(matches, "use of undeclared identifier '",
-                    "cudaDevAttrX cudaGraphLaunch cudaTextureDesc cudaSurface cudaOccupancy "
-                    "cudaMemPool cudaFuncX "
-                    "cudaStreamBeginCapture cudaStreamEndCapture cudaStreamAttrValue cudaChannel "
-                    "cudaArray cudaBindTexture "
-                    "cudaLaunchHostFunc curandCreate cublasCreate nvtxRangePop scanf_s",
-                    "'");
-  assert_complaints(matches, "unknown type name '", "half __half", "'");
-  assert_complaints(matches, "no template named '", "texture", "'");
+  bool (*matches)(const char *) = clang_error_is_about_toolkit;
+  assert_clang_errors(matches, "no member named 'x' in namespace '",
+                      "thrust cub cuda cooperative_groups", "'");
+  assert_clang_errors(matches, "no member named 'x' in '", "cudaDeviceProp", "'");
+  assert_clang_errors(matches, "no matching function for call to '", "thrust cub", "::f'");
+  assert_clang_errors(matches, "use of undeclared identifier '",
+                      "cudaDevAttrX cudaGraphLaunch cudaTextureDesc cudaSurface cudaOccupancy "
+                      "cudaMemPool cudaFuncX "
+                      "cudaStreamBeginCapture cudaStreamEndCapture cudaStreamAttrValue cudaChannel "
+                      "cudaArray cudaBindTexture "
+                      "cudaLaunchHostFunc curandCreate cublasCreate nvtxRangePop scanf_s",
+                      "'");
+  assert_clang_errors(matches, "unknown type name '", "half __half", "'");
+  assert_clang_errors(matches, "no template named '", "texture", "'");
   g_assert_true(matches("cannot jump from this goto statement to its label"));
   g_assert_false(matches("use of undeclared identifier 'cudaMaloc'"));
 }
 
-static void test_cxx20_complaints(void)
+static void test_cxx20_clang_errors(void)
 {
-  assert_complaints(complaint_needs_cxx20, "unknown type name '", "concept requires consteval",
-                    "'");
-  assert_complaints(complaint_needs_cxx20, "no member named '",
-                    "span bit_ceil ranges source_location", "' in namespace 'std'");
-  g_assert_true(complaint_needs_cxx20("'auto' not allowed in function prototype"));
-  g_assert_false(complaint_needs_cxx20("no member named 'vectr' in namespace 'std'"));
+  assert_clang_errors(clang_error_needs_cxx20, "unknown type name '", "concept requires consteval",
+                      "'");
+  assert_clang_errors(clang_error_needs_cxx20, "no member named '",
+                      "span bit_ceil ranges source_location", "' in namespace 'std'");
+  g_assert_true(clang_error_needs_cxx20("'auto' not allowed in function prototype"));
+  g_assert_false(clang_error_needs_cxx20("no member named 'vectr' in namespace 'std'"));
 }
 
 int main(int argc, char **argv)
@@ -145,7 +145,7 @@ int main(int argc, char **argv)
   g_test_add_func("/names/hints", test_hints);
   g_test_add_func("/names/usual-values", test_usual_values);
   g_test_add_func("/names/template-arguments", test_template_arguments);
-  g_test_add_func("/names/toolkit-complaints", test_toolkit_complaints);
-  g_test_add_func("/names/cxx20-complaints", test_cxx20_complaints);
+  g_test_add_func("/names/toolkit-clang_errors", test_toolkit_clang_errors);
+  g_test_add_func("/names/cxx20-clang_errors", test_cxx20_clang_errors);
   return g_test_run();
 }

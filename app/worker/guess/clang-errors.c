@@ -1,9 +1,9 @@
 /* The patterns that clang's errors are matched against. */
-#include "guess/complaints.h"
+#include "guess/clang-errors.h"
 
 #include <glib.h>
 
-bool complaint_is_about_toolkit(const char *complaint)
+bool clang_error_is_about_toolkit(const char *message)
 {
   return g_regex_match_simple(
       "in (namespace )?'(thrust|cub|cuda|cooperative_groups|cudaDeviceProp)\\b|"
@@ -11,12 +11,12 @@ bool complaint_is_about_toolkit(const char *complaint)
       "(identifier|type name|template named) '(cuda(DevAttr|Graph|Tex|Surf|Occupancy|MemPool|Func|"
       "Stream(Begin|End|Attr)|Channel|Array|Bind|Launch[A-Z])|cu(rand|blas)|nvtx|texture'|_*half)|"
       "cannot jump from this goto|'\\w+_s'",
-      complaint, G_REGEX_RAW, 0);
+      message, G_REGEX_RAW, 0);
 }
 
-bool complaint_needs_cxx20(const char *complaint)
+bool clang_error_needs_cxx20(const char *message)
 {
   return g_regex_match_simple("'(concept|requires|consteval)'|'auto' not allowed in function|"
                               "'(span|bit_\\w+|ranges|source_location)' in namespace 'std'",
-                              complaint, G_REGEX_RAW, 0);
+                              message, G_REGEX_RAW, 0);
 }

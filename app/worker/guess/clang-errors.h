@@ -5,7 +5,7 @@
 
 /* Whether it is about a part of the toolkit that our headers lack, or about something that only
  * another compiler allows: so, no fault of the user's. */
-bool complaint_is_about_toolkit(const char *complaint);
+bool clang_error_is_about_toolkit(const char *message);
 
 /* Whether the code that it is about is C++20. */
-bool complaint_needs_cxx20(const char *complaint);
+bool clang_error_needs_cxx20(const char *message);
