@@ -148,7 +148,7 @@ static Status check_files(Check *check)
   g_mutex_clear(&check->lock);
   for (unsigned i = 0; i < check->count; i++) {
     if (check->count > 1 && !check->json)
-      printf("%s: %s\n", check->options->files[i], check->jobs[i].outcome);
+      cli_print("%s: %s\n", check->options->files[i], check->jobs[i].outcome);
     g_free(check->jobs[i].outcome);
   }
   g_free(check->jobs);

@@ -7,11 +7,36 @@
 
 #include <stdio.h>
 
+static char *escape_controls(const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  GString *escaped = g_string_new(NULL);
+  for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+    gunichar character = g_utf8_get_char(at);
+    if (g_unichar_iscntrl(character) && character != '\n' && character != '\t')
+      g_string_append_printf(escaped, "\\x%02x", character);
+    else
+      g_string_append_unichar(escaped, character);
+  }
+  return g_string_free(escaped, FALSE);
+}
+
+void cli_print(const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_autofree char *escaped = escape_controls(text);
+  fputs(escaped, stdout);
+}
+
 int cli_fail(const GError *error)
 {
   /* clang's messages already start with a file and a line. */
   bool has_place = g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_COMPILE);
-  g_autofree char *text = cli_describe_error(error);
+  g_autofree char *raw = cli_describe_error(error);
+  g_autofree char *text = escape_controls(raw);
   fflush(stdout);
   fprintf(stderr, "%s%s%s", has_place ? "" : "upsweep: ", text,
           g_str_has_suffix(text, "\n") ? "" : "\n");

@@ -27,3 +27,7 @@ int cli_fail_as(bool json, const GError *error);
 
 /* "race, wrong-result", from bit 1 << kind for each. Free the result. */
 char *cli_name_kinds(uint32_t kinds);
+
+/* printf, with control characters escaped, so that a program or a file's name can't command the
+ * terminal. */
+void cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -16,7 +16,7 @@ static int list_lessons(void)
     g_autoptr(Lesson) lesson = lesson_builtin(i, &error);
     if (!lesson)
       return cli_fail(error);
-    printf("%u  %s\n   %s\n", i + 1, lesson->title, lesson->goal);
+    cli_print("%u  %s\n   %s\n", i + 1, lesson->title, lesson->goal);
   }
   return STATUS_CLEAN;
 }
@@ -29,18 +29,18 @@ static int print_lesson(const char *name)
     return cli_fail(error);
   }
   g_autofree char *text = lesson_builtin_text(lesson_builtin_find(name));
-  fputs(text, stdout);
+  cli_print("%s", text);
   return STATUS_CLEAN;
 }
 
 static void print_answers(unsigned page, const Question *question)
 {
-  printf("Page %u: %s\n", page + 1, question->prompt);
+  cli_print("Page %u: %s\n", page + 1, question->prompt);
   for (int i = 0; i < question->blank_count; i++)
-    printf("  %s\n", question->blanks[i].why);
+    cli_print("  %s\n", question->blanks[i].why);
   if (question->kind == ASK_FAULT) {
     g_autofree char *answer = fault_explain(question->story, NONE);
-    printf("  %s\n", answer);
+    cli_print("  %s\n", answer);
   }
 }
 
@@ -69,7 +69,7 @@ static int check_lesson(const Lesson *lesson)
 {
   g_autoptr(Worker) worker = worker_new();
   int status = STATUS_CLEAN;
-  printf("%s\nGoal: %s\n", lesson->title, lesson->goal);
+  cli_print("%s\nGoal: %s\n", lesson->title, lesson->goal);
   for (unsigned i = 0; i < lesson->pages->len; i++) {
     g_autoptr(GError) error = NULL;
     if (!check_page(worker, lesson, i, &error)) {

@@ -56,12 +56,12 @@ static void print_group(const GArray *sizes, const SweepSize *first)
   }
   g_autofree char *kinds = cli_name_kinds(first->kinds);
   g_autofree char *names = sweep_name_sizes(numbers);
-  printf("%6u  %s", numbers->len, outcome_label(first->outcome));
+  cli_print("%6u  %s", numbers->len, outcome_label(first->outcome));
   if (*kinds)
-    printf(" [%s]", kinds);
-  printf(": %s\n", names);
+    cli_print(" [%s]", kinds);
+  cli_print(": %s\n", names);
   if (first->error)
-    printf("        %s\n", first->error);
+    cli_print("        %s\n", first->error);
 }
 
 static Status report(const GArray *sizes, bool json)
