@@ -37,7 +37,7 @@ static JsonObject *launch_to_json(const Launch *launch)
   return object;
 }
 
-static JsonObject *finding_to_json(const Finding *finding, const char *fix)
+static JsonObject *finding_to_json(const Finding *finding, int64_t n, const char *fix)
 {
   JsonArray *lines = json_array_new();
   for (uint32_t i = 0; i < finding->line_count; i++)
@@ -58,6 +58,13 @@ static JsonObject *finding_to_json(const Finding *finding, const char *fix)
   report_set_text(object, "message", message);
   report_set_text(object, "fix", fix);
   json_object_set_array_member(object, "consequences", report_kinds(finding->consequences));
+  json_object_set_null_member(object, "counterexample");
+  if (finding->counterexample) {
+    JsonObject *example = json_object_new();
+    json_object_set_int_member(example, "n", n);
+    report_set_text(example, "input", finding->counterexample);
+    json_object_set_object_member(object, "counterexample", example);
+  }
   return object;
 }
 
@@ -118,7 +125,8 @@ void print_json_report(const Trace *trace, const GPtrArray *suggestions, const T
   JsonArray *findings = json_array_new();
   for (unsigned i = 0; i < trace->findings->len; i++) {
     g_autofree char *fix = describe_fix(suggestions, i);
-    json_array_add_object_element(findings, finding_to_json(trace_finding(trace, i), fix));
+    json_array_add_object_element(findings,
+                                  finding_to_json(trace_finding(trace, i), trace->run.n, fix));
   }
 
   g_autoptr(JsonObject) report = report_new();

@@ -49,16 +49,16 @@ char *describe_outcome(const Trace *trace)
 static void print_note(const char *label, const char *text)
 {
   if (text && *text)
-    printf("  %s%s\n", label, text);
+    cli_print("  %s%s\n", label, text);
 }
 
 static void print_finding(const Finding *finding)
 {
-  fputs(finding->file, stdout);
+  cli_print("%s", finding->file);
   if (finding->line_count)
-    printf(":%u", finding->lines[0]);
-  printf(": %s: %s [%s]\n", finding->severity == SEVERITY_ERROR ? "error" : "warning",
-         finding->title, finding_kind_name(finding->kind));
+    cli_print(":%u", finding->lines[0]);
+  cli_print(": %s: %s [%s]\n", finding->severity == SEVERITY_ERROR ? "error" : "warning",
+            finding->title, finding_kind_name(finding->kind));
   print_note("", finding->where);
   print_note("", finding->detail);
   print_note("", finding->formula);
@@ -71,24 +71,24 @@ static void print_finding(const Finding *finding)
 static void print_size(Dim3 size)
 {
   if (size.y == 1 && size.z == 1)
-    printf("%" PRId64 ", ", size.x);
+    cli_print("%" PRId64 ", ", size.x);
   else
-    printf("(%" PRId64 ", %" PRId64 ", %" PRId64 "), ", size.x, size.y, size.z);
+    cli_print("(%" PRId64 ", %" PRId64 ", %" PRId64 "), ", size.x, size.y, size.z);
 }
 
 static void print_launch(const Launch *launch)
 {
-  printf("  launch: %s<<<", launch->kernel);
+  cli_print("  launch: %s<<<", launch->kernel);
   print_size(launch->grid);
   print_size(launch->block);
-  printf("%" PRId64 ">>>, ", launch->shared_bytes);
+  cli_print("%" PRId64 ">>>, ", launch->shared_bytes);
   if (launch->refused)
     puts("refused");
   else
-    printf("%u %s, %" PRId64 " %s, %" PRId64 " %s\n", launch->passes,
-           launch->passes == 1 ? "pass" : "passes", launch->accesses,
-           launch->accesses == 1 ? "access" : "accesses", launch->additions,
-           launch->additions == 1 ? "addition" : "additions");
+    cli_print("%u %s, %" PRId64 " %s, %" PRId64 " %s\n", launch->passes,
+              launch->passes == 1 ? "pass" : "passes", launch->accesses,
+              launch->accesses == 1 ? "access" : "accesses", launch->additions,
+              launch->additions == 1 ? "addition" : "additions");
 }
 
 static void print_output(const Trace *trace)
@@ -98,7 +98,7 @@ static void print_output(const Trace *trace)
     const Cell *cell = &trace_output(trace, i)->cell;
     g_autofree char *value = value_format(trace->verdict.output_type, cell->value);
     bool unwritten = summary_kind(cell->summary) == SUMMARY_UNWRITTEN;
-    printf("%s%s", i ? ", " : "  output: ", unwritten ? "?" : value);
+    cli_print("%s%s", i ? ", " : "  output: ", unwritten ? "?" : value);
   }
   if (shown)
     puts(trace->verdict.output_length > shown ? ", …" : "");
@@ -108,27 +108,27 @@ static void print_summary(const Trace *trace)
 {
   const Run *run = &trace->run;
   g_autofree char *outcome = describe_outcome(trace);
-  fputs(run->file, stdout);
+  cli_print("%s", run->file);
   if (run->n || !run->n_is_fixed)
-    printf(": n = %" PRId64, run->n);
+    cli_print(": n = %" PRId64, run->n);
   if (run->padded_n > run->n)
-    printf(", padded to %" PRId64, run->padded_n);
-  printf(": %s\n", outcome);
+    cli_print(", padded to %" PRId64, run->padded_n);
+  cli_print(": %s\n", outcome);
   for (unsigned i = 0; i < MIN(trace->launches->len, LAUNCHES_SHOWN); i++)
     print_launch(trace_launch(trace, i));
   if (trace->launches->len > LAUNCHES_SHOWN)
-    printf("  and %u more launches\n", trace->launches->len - LAUNCHES_SHOWN);
+    cli_print("  and %u more launches\n", trace->launches->len - LAUNCHES_SHOWN);
   if (run->entry_kind == ENTRY_FUNCTION)
     print_note("entry: ", run->entry);
   if (trace->exit.code)
-    printf("  exit code: %d\n", trace->exit.code);
+    cli_print("  exit code: %d\n", trace->exit.code);
   g_autofree char *arguments = run_describe_arguments(trace);
   print_note("arguments: ", arguments);
   print_note("device: ", run->device_name);
   print_output(trace);
   if (trace->verdict.result != RESULT_UNCHECKED)
-    printf("  expected: an %s scan%s\n", expect_name(trace->verdict.expect),
-           trace->verdict.expect_guessed ? " (a guess; --expect sets it)" : "");
+    cli_print("  expected: an %s scan%s\n", expect_name(trace->verdict.expect),
+              trace->verdict.expect_guessed ? " (a guess; --expect sets it)" : "");
   print_note("", trace->verdict.sentence);
   g_auto(GStrv) notes = run_describe_notes(trace);
   for (GStrv note = notes; *note; note++)
@@ -137,20 +137,23 @@ static void print_summary(const Trace *trace)
 
 static void print_printed(const Trace *trace)
 {
-  const GArray *printed = trace->printed;
-  if (printed->len)
-    printf("%.*s%s", (int)printed->len, printed->data,
-           printed->data[printed->len - 1] == '\n' ? "" : "\n");
+  if (!trace->printed->len)
+    return;
+  /* The bar keeps a program's own lines from passing for the report. */
+  g_autofree char *text = g_strndup(trace->printed->data, trace->printed->len);
+  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+  for (GStrv line = lines; *line && (line[1] || **line); line++)
+    cli_print("| %s\n", *line);
 }
 
 static void print_as_written(const Trace *trace)
 {
-  printf("As written, on %s:\n", trace->run.device_name);
+  cli_print("As written, on %s:\n", trace->run.device_name);
   print_printed(trace);
   print_note("", trace->exit.cuda_said);
   print_output(trace);
   if (trace->run.entry_kind == ENTRY_MAIN && trace->exit.ending == ENDING_EXITED)
-    printf("  exit code: %d\n", trace->exit.code);
+    cli_print("  exit code: %d\n", trace->exit.code);
 }
 
 void print_text_report(const Trace *trace, const GPtrArray *suggestions, const Trace *as_written)
@@ -159,17 +162,20 @@ void print_text_report(const Trace *trace, const GPtrArray *suggestions, const T
   for (unsigned i = 0; i < trace->findings->len; i++) {
     g_autofree char *fix = describe_fix(suggestions, i);
     print_finding(trace_finding(trace, i));
+    if (trace_finding(trace, i)->counterexample)
+      cli_print("  counterexample: -n %" PRId64 " --input='%s' --expect %s\n", trace->run.n,
+                trace_finding(trace, i)->counterexample, expect_name(trace->verdict.expect));
     print_note("fix: ", fix);
   }
   print_summary(trace);
   for (unsigned i = 0; suggestions && i < suggestions->len; i++) {
     const Suggestion *suggestion = suggestions->pdata[i];
     if (suggestion->kind == SUGGESTION_BREAK)
-      printf("  %s, with --expect %s.\n", suggestion->label,
-             expect_name(suggestion->setup->data.expect));
-    else if (suggestion->kind != SUGGESTION_FIX)
-      printf("  %s, which %s.\n", suggestion->label,
-             suggestion->kind == SUGGESTION_COMPARE ? "works" : "fails in the same way");
+      cli_print("  %s, with --expect %s.\n", suggestion->label,
+                expect_name(suggestion->setup->data.expect));
+    else if (suggestion->kind == SUGGESTION_COMPARE || suggestion->kind == SUGGESTION_SHRINK)
+      cli_print("  %s, which %s.\n", suggestion->label,
+                suggestion->kind == SUGGESTION_COMPARE ? "works" : "fails in the same way");
   }
   if (as_written)
     print_as_written(as_written);

@@ -111,7 +111,7 @@ static void refresh_verdict(FindingsPane *self)
                                      (unsigned)(green.red * 255), (unsigned)(green.green * 255),
                                      (unsigned)(green.blue * 255), verdict);
   else
-    markup = g_markup_printf_escaped("<b>No faults found.</b> %s", verdict);
+    markup = g_markup_printf_escaped("No faults found. %s", verdict);
   gtk_label_set_markup(self->verdict, markup);
   gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->verdict)),
                          trace->findings->len == 0);

@@ -5,10 +5,11 @@
 #include "runs/worker.h"
 
 /* The search makes at most this many runs; fewer when each is long. */
-enum { ADVICE_MAX_RUNS = 96 };
+enum { ADVICE_MAX_RUNS = 97 };
 
 typedef enum {
   SUGGESTION_FIX,     /* keeps the user's n and input, and removes a finding */
+  SUGGESTION_INPUT,   /* a finding's counterexample */
   SUGGESTION_COMPARE, /* the nearest size that works */
   SUGGESTION_SHRINK,  /* a size that is small enough to read, with the same finding */
   SUGGESTION_BREAK,   /* after a clean run: a size at which it fails */
@@ -30,8 +31,8 @@ typedef struct {
 GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
                          GCancellable *cancellable, GError **error);
 
-/* Whether a search could find anything: the run has errors, or is a clean first look at host code
- * that takes n, which one block and a power of two may flatter. */
+/* Whether a search could find anything: the run has errors or a counterexample, or is a clean first
+ * look at host code that takes n, which one block and a power of two may flatter. */
 bool advice_is_wanted(const Setup *setup, const Trace *trace);
 
 /* Whether it is a fix for that index of Trace.findings. */

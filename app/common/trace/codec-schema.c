@@ -135,7 +135,7 @@ static const Column findings[] = {
     FLAG(has_indices), NUMBER(index_min), NUMBER(index_max),
     TEXT(title),
     NULLABLE_TEXT(where), NULLABLE_TEXT(detail), NULLABLE_TEXT(formula), NULLABLE_TEXT(cause),
-    NULLABLE_TEXT(surfaces),
+    NULLABLE_TEXT(surfaces), NULLABLE_TEXT(counterexample),
     {0},
 };
 #undef ROW

@@ -30,7 +30,10 @@ enum { NONE = -1 };
   KIND(FINDING_DIVISION_BY_ZERO, "division-by-zero", "Division by zero")                           \
   KIND(FINDING_ASSERT, "assert", "An assert fails")                                                \
   KIND(FINDING_NO_PROGRESS, "no-progress", "These threads never finish")                           \
-  KIND(FINDING_WRONG_RESULT, "wrong-result", "Wrong result")
+  KIND(FINDING_WRONG_RESULT, "wrong-result", "Wrong result")                                       \
+  KIND(FINDING_INPUT_RANGE, "input-range", "Wrong for other inputs")                               \
+  KIND(FINDING_OVERFLOW, "overflow", "The sum overflows")                                          \
+  KIND(FINDING_PROGRAM_FAILED, "program-failed", "The program reports a failure")
 
 #define FINDING_CONSTANT(constant, name, label) constant,
 typedef enum { FINDING_KINDS(FINDING_CONSTANT) FINDING_KIND_COUNT } FindingKind;
@@ -98,6 +101,9 @@ typedef struct {
   /* With host code: which call CUDA reports it at and in what words, or that a GPU may stay
    * silent. Nullable. */
   const char *surfaces;
+
+  /* If it takes another input to show it: that input, as in ScanData. Nullable. */
+  const char *counterexample;
 } Finding;
 
 /* Where a finding shows in the block on view: a cell (array, index), a thread, or both. Accesses

@@ -21,6 +21,21 @@ enum { SUMMARY_FIELD_BITS = 28, SUMMARY_FIELD_MAX = (1 << SUMMARY_FIELD_BITS) - 
 /* Came from a load of shared or global memory, which makes an add count as an addition. */
 #define SUMMARY_LOADED ((Summary)1 << 63)
 
+/* A range also knows how its value is held: its size, and whether it is a float. An integer range
+ * is its sum modulo that size. */
+enum { SUMMARY_FORMAT_SHIFT = (2 * SUMMARY_FIELD_BITS) + 3 };
+#define SUMMARY_SIZE ((Summary)3 << SUMMARY_FORMAT_SHIFT)
+#define SUMMARY_FLOAT ((Summary)4 << SUMMARY_FORMAT_SHIFT)
+#define SUMMARY_FORMAT (SUMMARY_SIZE | SUMMARY_FLOAT)
+
+/* A part of the range was widened from a type that some inputs overflow, or against its sign. */
+#define SUMMARY_NARROWED ((Summary)8 << SUMMARY_FORMAT_SHIFT)
+
+static inline Summary summary_format(unsigned size, bool is_float)
+{
+  return (Summary)__builtin_ctz(size) << SUMMARY_FORMAT_SHIFT | (is_float ? SUMMARY_FLOAT : 0);
+}
+
 static inline Summary summary_make(SummaryKind kind, uint32_t low, uint32_t high)
 {
   return (Summary)kind << (2 * SUMMARY_FIELD_BITS) | (Summary)high << SUMMARY_FIELD_BITS | low;
@@ -29,6 +44,14 @@ static inline Summary summary_make(SummaryKind kind, uint32_t low, uint32_t high
 static inline SummaryKind summary_kind(Summary summary)
 {
   return (SummaryKind)(summary >> (2 * SUMMARY_FIELD_BITS) & 7);
+}
+
+/* Drops a range whose format differs from `format` in the bits of `mask`. */
+static inline Summary summary_as(Summary summary, Summary format, Summary mask)
+{
+  if ((summary & mask) == format || summary_kind(summary) != SUMMARY_RANGE)
+    return summary;
+  return summary_make(SUMMARY_UNKNOWN, 0, 0) | (summary & SUMMARY_LOADED);
 }
 
 static inline uint32_t summary_first(Summary summary)

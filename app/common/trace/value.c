@@ -13,7 +13,7 @@ static const struct {
     [TYPE_I32] = {"int", 4, true},          [TYPE_U32] = {"unsigned", 4, false},
     [TYPE_I64] = {"long long", 8, true},    [TYPE_U64] = {"unsigned long long", 8, false},
     [TYPE_F32] = {"float", 4, true},        [TYPE_F64] = {"double", 8, true},
-    [TYPE_POINTER] = {"pointer", 8, false},
+    [TYPE_POINTER] = {"pointer", 8, false}, [TYPE_BOOL] = {"bool", 1, false},
 };
 
 typedef union {
@@ -84,6 +84,8 @@ uint64_t value_from_integer(ScalarType type, int64_t number)
 {
   if (type_is_float(type))
     return bits_of_float(type, (double)number);
+  if (type == TYPE_BOOL)
+    return number != 0;
   unsigned spare = 64 - (8 * type_size(type));
   return (uint64_t)number << spare >> spare;
 }

@@ -17,6 +17,7 @@ typedef enum {
   TYPE_F32,
   TYPE_F64,
   TYPE_POINTER,
+  TYPE_BOOL,
   TYPE_COUNT
 } ScalarType;
 

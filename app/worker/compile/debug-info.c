@@ -39,7 +39,9 @@ static ScalarType basic_type(LLVMMetadataRef type)
   uint64_t bits = LLVMDITypeGetSizeInBits(type);
   if (strstr(name, "float") || strstr(name, "double"))
     return bits == 32 ? TYPE_F32 : TYPE_F64;
-  bool is_unsigned = strstr(name, "unsigned") || g_str_equal(name, "bool");
+  if (g_str_equal(name, "bool"))
+    return TYPE_BOOL;
+  bool is_unsigned = strstr(name, "unsigned");
   unsigned rank = (bits > 8) + (bits > 16) + (bits > 32);
   return (ScalarType)(TYPE_I8 + (2 * rank) + is_unsigned);
 }

@@ -91,16 +91,27 @@ static Lowered choose(Emitter *emitter, Site site, const Op *op)
                    .origin = LLVMBuildSelect(emitter->builder, condition, b.origin, c.origin, "")};
 }
 
+static LLVMValueRef format_of(Emitter *emitter, Rep rep)
+{
+  return emit_integer(emitter, REP_I64,
+                      summary_format(rep_size(rep), type_is_float(rep_type(rep))));
+}
+
 static Lowered follow_cast(Emitter *emitter, const Op *op, LLVMValueRef value, Lowered from)
 {
-  bool keeps_sums = op->which == LLVMSExt || op->which == LLVMZExt || op->which == LLVMFPExt ||
-                    op->which == LLVMBitCast;
   from.value = value;
-  if (!keeps_sums) {
+  if (op->which == LLVMBitCast) /* the range keeps its format, and arithmetic in another drops it */
+    return from;
+  if (op->which == LLVMSExt || op->which == LLVMZExt || op->which == LLVMFPExt)
+    emit_call(emitter, "runtime_widen", REP_NONE, 5,
+              (LLVMValueRef[]){emitter->thread, from.summary,
+                               format_of(emitter, program_op(emitter->program, op->a)->rep),
+                               format_of(emitter, op->rep),
+                               emit_integer(emitter, REP_I32, op->which == LLVMSExt)});
+  else
     emit_call(emitter, "runtime_convert", REP_NONE, 2,
               (LLVMValueRef[]){emitter->thread, from.summary});
-    from.summary = emit_read(emitter, REP_I64, THREAD_FIELD(emitter, summary));
-  }
+  from.summary = emit_read(emitter, REP_I64, THREAD_FIELD(emitter, summary));
   return from;
 }
 
@@ -117,14 +128,16 @@ Lowered emit_arithmetic(Emitter *emitter, Site site, const Op *op)
     return follow_cast(emitter, op, result.value, a);
 
   LLVMValueRef bits = emit_to_bits(emitter, result.value);
+  LLVMValueRef format = format_of(emitter, op->rep);
   if (op->code == OP_BINARY && (op->which == LLVMAdd || op->which == LLVMFAdd)) {
-    EMIT_RUNTIME(emitter, "runtime_add", REP_NONE, site, bits, emit_to_bits(emitter, a.value),
-                 a.summary, a.origin, emit_to_bits(emitter, b.value), b.summary, b.origin);
+    EMIT_RUNTIME(emitter, "runtime_add", REP_NONE, site, format, bits,
+                 emit_to_bits(emitter, a.value), a.summary, a.origin,
+                 emit_to_bits(emitter, b.value), b.summary, b.origin);
   } else if (op->code == OP_BINARY && (op->which == LLVMSub || op->which == LLVMFSub)) {
-    EMIT_RUNTIME(emitter, "runtime_subtract", REP_NONE, site, bits, a.summary, a.origin,
+    EMIT_RUNTIME(emitter, "runtime_subtract", REP_NONE, site, format, bits, a.summary, a.origin,
                  emit_to_bits(emitter, b.value), b.summary, b.origin);
   } else if (op->code == OP_BINARY && (op->which == LLVMMul || op->which == LLVMFMul)) {
-    EMIT_RUNTIME(emitter, "runtime_multiply", REP_NONE, site, bits,
+    EMIT_RUNTIME(emitter, "runtime_multiply", REP_NONE, site, format, bits,
                  emit_integer(emitter, REP_I64, value_from_integer(rep_type(op->rep), 1)),
                  emit_to_bits(emitter, a.value), a.summary, a.origin,
                  emit_to_bits(emitter, b.value), b.summary, b.origin);

@@ -195,7 +195,8 @@ static Lowered emit_access(Emitter *emitter, Site site, const Op *op)
     pause_here(emitter, site, op->code == OP_ATOMIC ? STOP_ATOMIC : STOP_VOLATILE);
   emit_steer(emitter, site, op->a, true);
   Lowered address = emit_operand(emitter, op->a);
-  uint32_t manner = rep_size(op->rep) | op->number << HOW_ALIGN_SHIFT;
+  uint32_t manner =
+      rep_size(op->rep) | op->number << HOW_ALIGN_SHIFT | op->copy_alignment << HOW_COPY_SHIFT;
   LLVMValueRef how = emit_integer(emitter, REP_I32, manner);
   if (address.outside_row)
     how = LLVMBuildSelect(emitter->builder, address.outside_row,

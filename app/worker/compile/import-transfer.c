@@ -80,6 +80,7 @@ static void transfer_typed(Importer *importer, const Transfer *transfer, LLVMTyp
 void import_copy(Importer *importer, Site to, Site from, LLVMTypeRef type)
 {
   Transfer transfer = {.to = to, .from = from, .to_how.number = 1, .from_how.number = 1};
+  transfer.from_how.copy_alignment = sizeof(uint64_t); /* both sides have the same layout */
   transfer_typed(importer, &transfer, type);
 }
 
@@ -122,6 +123,8 @@ void import_block_transfer(Importer *importer, LLVMValueRef call, bool is_fill)
                        .filler = is_fill ? LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)) : 0,
                        .to_how = argument_manner(call, 0),
                        .from_how = argument_manner(call, 1)};
+  transfer.from_how.copy_alignment =
+      MIN(MIN(transfer.to_how.number, transfer.from_how.number), sizeof(uint64_t));
   LLVMValueRef length = LLVMGetOperand(call, 2);
   uint64_t bytes = LLVMIsAConstantInt(length) ? LLVMConstIntGetZExtValue(length) : 0;
   for (unsigned side = 0; bytes && side < (is_fill ? 1 : 2); side++) {

@@ -71,6 +71,7 @@ typedef struct {
   uint64_t number;
   uint32_t line; /* in the main file; code from a header has the line that called it */
   bool is_volatile;
+  uint8_t copy_alignment; /* of both sides, for a load that is a piece of a copy; else 0 */
 
   /* Set by analysis. */
   bool tracked;     /* may owe something to memory, so it carries a summary */

@@ -22,11 +22,11 @@ static LLVMErrorRef define_runtime(LLVMOrcLLJITRef jit)
     const char *name;
     uintptr_t address;
   } functions[] = {
-      SYMBOL(runtime_load),          SYMBOL(runtime_store),    SYMBOL(runtime_atomic),
-      SYMBOL(runtime_add),           SYMBOL(runtime_subtract), SYMBOL(runtime_combine),
-      SYMBOL(runtime_convert),       SYMBOL(runtime_receive),  SYMBOL(runtime_steer),
-      SYMBOL(runtime_read_variable), SYMBOL(runtime_note),     SYMBOL(runtime_math),
-      SYMBOL(runtime_multiply),
+      SYMBOL(runtime_load),    SYMBOL(runtime_store),         SYMBOL(runtime_atomic),
+      SYMBOL(runtime_add),     SYMBOL(runtime_subtract),      SYMBOL(runtime_combine),
+      SYMBOL(runtime_convert), SYMBOL(runtime_widen),         SYMBOL(runtime_receive),
+      SYMBOL(runtime_steer),   SYMBOL(runtime_read_variable), SYMBOL(runtime_note),
+      SYMBOL(runtime_math),    SYMBOL(runtime_multiply),
   };
 #undef SYMBOL
   LLVMOrcCSymbolMapPair symbols[G_N_ELEMENTS(functions)];

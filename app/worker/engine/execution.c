@@ -4,10 +4,11 @@
 #include "base/error.h"
 #include "engine/listeners.h"
 #include "engine/scheduler.h"
+#include "setup/input.h"
 
 #include <string.h>
 
-enum { RANDOM_SEED = 1, READ_CHUNK = 1 << 16 };
+enum { READ_CHUNK = 1 << 16 };
 
 Execution *execution_new(const Platform *platform, const RunOptions *options)
 {
@@ -44,18 +45,16 @@ static void take_values(Execution *execution, const Call *call, Values *values)
   memory_read_cells(execution->memory, NULL, call->address, call->type, length, values->cells);
 }
 
-/* Floats get fractions, so that a conversion to an integer shows. All stay small and positive, in
- * case the kernel counts with them. */
-static void write_random(Execution *execution, const Call *call, uint64_t address)
+static void write_other_input(Execution *execution, const Call *call, uint64_t address)
 {
-  g_autoptr(GRand) random = g_rand_new_with_seed(RANDOM_SEED);
   unsigned size = type_size(call->type);
+  int64_t length = (int64_t)(call->size / size);
+  g_autoptr(GArray) values =
+      input_values(execution->options.input, call->type, CLAMP(length, 1, SETUP_MAX_N),
+                   &execution->platform.device->error);
   g_autofree uint8_t *bytes = g_malloc0(call->size + 1);
-  for (uint64_t at = 0; at + size <= call->size; at += size) {
-    double number = g_rand_int_range(random, 4, 400) / 4.0;
-    uint64_t bits = value_from_double(call->type, number);
-    memcpy(bytes + at, &bits, size);
-  }
+  for (int64_t i = 0; values && i < length; i++)
+    memcpy(bytes + (i * size), &g_array_index(values, uint64_t, i % values->len), size);
   memory_write(execution->memory, address, bytes, call->size, 0);
 }
 
@@ -85,8 +84,8 @@ static void mark_input(Execution *execution, const Call *call)
         (is_blank || id < calls_first_buffer(memory->program) || mapping->mapped != MAPPED_GLOBAL ||
          mapping->size < call->size || !holds_same(memory, address, input, call->size)))
       continue;
-    if (execution->options.randomize_input)
-      write_random(execution, call, address);
+    if (execution->options.input)
+      write_other_input(execution, call, address);
     memory_mark_input(memory, address, call->type, (int64_t)(call->size / type_size(call->type)));
   }
   take_values(execution, call, &execution->input);

@@ -54,7 +54,10 @@ static void upload_context(Scheduler *scheduler)
 void scheduler_start(Scheduler *scheduler)
 {
   const Call *call = scheduler->launch.call;
-  scheduler->context = (LaunchContext){.block_size = {call->block.x, call->block.y, call->block.z},
+  ScalarType input = scheduler->launch.memory->input_type;
+  scheduler->context = (LaunchContext){.input_bits = input == TYPE_BOOL ? 1 : 8 * type_size(input),
+                                       .input_is_signed = type_is_signed(input),
+                                       .block_size = {call->block.x, call->block.y, call->block.z},
                                        .grid_size = {call->grid.x, call->grid.y, call->grid.z}};
   if (call->kernel->argument_bytes)
     memcpy(scheduler->context.arguments, g_bytes_get_data(call->bytes, NULL),

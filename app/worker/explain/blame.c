@@ -64,6 +64,11 @@ static const Event *enter_sum(Backtrack *backtrack, const Event *sum)
   return NULL;
 }
 
+static bool holds_wanted(const Backtrack *backtrack, const Event *event)
+{
+  return cell_holds(&(Cell){event->value, event->summary}, backtrack->first, backtrack->last);
+}
+
 static const Event *follow(Backtrack *backtrack)
 {
   const Event *event = backtrack->store;
@@ -71,8 +76,15 @@ static const Event *follow(Backtrack *backtrack)
     const Event *next = operand_of(backtrack->trace, event, 0);
     if (event->kind == EVENT_LOAD)
       backtrack->load = event;
+    Backtrack before = *backtrack;
     if (event->kind == EVENT_ADD && (next = enter_sum(backtrack, event)))
       backtrack->load = NULL;
+    /* All that it was given is right, so a cast or the type of the operation lost it. */
+    if (next && holds_wanted(backtrack, next)) {
+      *backtrack = before;
+      backtrack->load = NULL;
+      return event;
+    }
     /* A sum with gaps or repeats is blamed on the addition that made it, not on a later load. */
     if (!next && event->kind == EVENT_ADD && summary_kind(event->summary) != SUMMARY_RANGE)
       backtrack->load = NULL;
@@ -175,6 +187,14 @@ static void blame_operation(const Backtrack *backtrack, const Event *culprit, Tr
   }
   blame->lines[0] = culprit->line;
   blame->lines[1] = 0;
+  if (holds_wanted(backtrack, culprit)) {
+    blame->cause = trace_printf(texts,
+                                "Line %u stores the right sum, but it was kept in a type that "
+                                "can't hold it, or is read as another type.",
+                                culprit->line);
+    blame->mark.label = "The right sum, in the wrong type";
+    return;
+  }
   blame->cause = trace_printf(
       texts, "It goes astray at step %d: on line %u, thread %u makes %s in place of %s.",
       culprit->step + 1, culprit->line, culprit->thread, made, needed);

@@ -93,7 +93,7 @@ static const char *word_first_wrong(Trace *trace, const Evidence *evidence,
 }
 
 Finding describe_wrong_result(Trace *trace, const Evidence *evidence, const Judgement *judgement,
-                              bool on_random_input, const char *output_name, const Blame *blame)
+                              bool on_other_input, const char *output_name, const Blame *blame)
 {
   Finding finding = {.kind = FINDING_WRONG_RESULT,
                      .severity = SEVERITY_ERROR,
@@ -116,7 +116,7 @@ Finding describe_wrong_result(Trace *trace, const Evidence *evidence, const Judg
   finding.title =
       trace_printf(trace, "%" PRId64 " of %" PRId64 " results %s wrong%s", judgement->wrong_count,
                    judgement->length, judgement->wrong_count == 1 ? "is" : "are",
-                   on_random_input ? " on a random input, though this one passes" : "");
+                   on_other_input ? " on another input, though this one passes" : "");
   if (blame->is_found && (trace->launches->len > 1 || evidence->blocks > 1))
     finding.where = trace_printf(trace, "Block %" PRId64 " in launch %d (%s)", blame->block,
                                  blame->launch + 1, trace_launch(trace, blame->launch)->kernel);

@@ -16,6 +16,6 @@ const char *describe_mark(Trace *trace, const Fault *fault, const Program *progr
 /* Adds to the first error which of Trace.guesses it may be due to. */
 void describe_guesses(Trace *trace);
 
-/* With `on_random_input`, the judgement is of another input than the evidence. */
+/* With `on_other_input`, the judgement is of another input than the evidence. */
 Finding describe_wrong_result(Trace *trace, const Evidence *evidence, const Judgement *judgement,
-                              bool on_random_input, const char *output_name, const Blame *blame);
+                              bool on_other_input, const char *output_name, const Blame *blame);

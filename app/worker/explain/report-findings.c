@@ -1,6 +1,7 @@
 /* Writes each reported fault as a finding, with its marks and its rows on the timeline. */
 #include "check/fold.h"
 #include "explain/describe-host.h"
+#include "explain/describe-result.h"
 #include "explain/describe.h"
 #include "explain/report-private.h"
 #include "explain/words.h"
@@ -35,15 +36,23 @@ static void add_marks(Report *report, const Fault *fault, Finding *finding)
   }
 }
 
+static const char *output_name(const Execution *execution)
+{
+  return memory_find(execution->memory, execution->output.address)->name;
+}
+
 static Finding describe_result(Report *report)
 {
   Trace *trace = report->trace;
   const Execution *execution = report->execution;
   const Blame *blame = &report->blame;
   Evidence evidence = execution_evidence(execution);
-  Finding finding = describe_wrong_result(
-      trace, &evidence, &report->verdict.judgement, report->verdict.failed_random,
-      memory_find(execution->memory, execution->output.address)->name, blame);
+  const TestResults *tests = &report->verdict.tests;
+  Finding finding =
+      describe_wrong_result(trace, &evidence, &report->verdict.judgement,
+                            tests->outcome == TESTS_FAILED, output_name(execution), blame);
+  if (tests->outcome == TESTS_FAILED)
+    describe_counterexample(trace, &tests->counterexample, output_name(execution), &finding);
   if (!finding.line_count)
     finding_add_line(&finding, execution->faults->kernel->line);
   if (blame->is_found && report->detail && execution_has_recorded(execution, blame->view)) {
@@ -120,6 +129,25 @@ static void write_timeline(const Report *report, const GPtrArray *faults, GPtrAr
   }
 }
 
+/* These qualify a right result. No access causes them, so there is nothing to fold. */
+static void write_result_warnings(const Report *report)
+{
+  Trace *trace = report->trace;
+  const Execution *execution = report->execution;
+  const Assessment *verdict = &report->verdict;
+  uint32_t line = execution->faults->kernel ? execution->faults->kernel->line : 0;
+  if (verdict->first_overflow != NONE) {
+    Finding finding =
+        describe_overflow(trace, verdict->first_overflow, output_name(execution), line);
+    g_array_append_val(trace->findings, finding);
+  }
+  if (verdict->tests.outcome == TESTS_LIMITED) {
+    Finding finding =
+        describe_input_range(trace, &verdict->tests.counterexample, output_name(execution), line);
+    g_array_append_val(trace->findings, finding);
+  }
+}
+
 void report_write_findings(Report *report, const GPtrArray *faults)
 {
   const HostLog *log = report->job->host_log;
@@ -141,6 +169,7 @@ void report_write_findings(Report *report, const GPtrArray *faults)
     g_array_append_val(report->trace->findings, finding);
     g_ptr_array_add(reported, fault);
   }
+  write_result_warnings(report);
   if (log)
     write_timeline(report, faults, reported);
 }

@@ -78,8 +78,9 @@ static bool run_kernel(PlanRun *run, GError **error)
   if (run->request.record == RECORD_AS_WRITTEN)
     return as_written_run(run->context->setup, calls, run->attempt.trace, error);
 
-  ReportJob job = {.run = {*run->platform, calls, run->invocation.data.expect},
-                   .request = run->request};
+  ReportJob job = {
+      .run = {.platform = *run->platform, .calls = calls, .expect = run->invocation.data.expect},
+      .request = run->request};
   RunOptions options = report_first_options(run->request);
   Execution *execution = execution_run(run->platform, &options, calls, error);
   return execution && report_write(&job, execution, run->attempt.trace, error);

@@ -1,6 +1,7 @@
 /* Puts one run of host code together. */
 #include "host/host-run.h"
 
+#include "explain/describe-result.h"
 #include "explain/report.h"
 #include "setup/host-setup.h"
 #include "setup/input.h"
@@ -108,6 +109,35 @@ static void write_notes(const HostJob *job, const Session *session)
                    (Note){.kind = NOTE_RESULT_NOT_READ, .subject = session->scan.output->name});
 }
 
+static Execution *rerun_function(const void *data, const char *input)
+{
+  HostJob job = *(const HostJob *)data;
+  Invocation invocation = *job.invocation;
+  invocation.data.input = (char *)input;
+  job.invocation = &invocation;
+  job.request = (Request){.record = RECORD_OUTCOME, .launch = NONE};
+  g_autoptr(Trace) scratch = trace_new();
+  g_autoptr(Session) session = host_run(&job, scratch, NULL);
+  return session ? g_steal_pointer(&session->device.execution) : NULL;
+}
+
+static bool has_host_array(const Invocation *invocation)
+{
+  for (unsigned i = 0; invocation->arguments && i < invocation->arguments->len; i++)
+    if (invocation_argument(invocation, i)->is_on_host)
+      return true;
+  return false;
+}
+
+/* A function that is told to scan fewer than n values is right to do so. */
+static int64_t given_length(const Invocation *invocation, int64_t scanned)
+{
+  for (unsigned i = 0; invocation->arguments && i < invocation->arguments->len; i++)
+    if (invocation_argument(invocation, i)->value == scanned)
+      return MIN(scanned, invocation->data.n);
+  return invocation->arguments ? invocation->data.n : 0;
+}
+
 bool host_report(const HostJob *job, Session *session, GError **error)
 {
   const Invocation *invocation = job->invocation;
@@ -119,7 +149,13 @@ bool host_report(const HostJob *job, Session *session, GError **error)
   if (trace->run.n_is_fixed)
     trace->run.n = trace->run.padded_n = length;
 
-  ReportJob report = {.run = {*job->platform, session->device.calls, invocation->data.expect},
+  ReportJob report = {.run = {.platform = *job->platform,
+                              .calls = session->device.calls,
+                              .expect = invocation->data.expect,
+                              .rerun = host_entry_is_main(job->entry) ? NULL : rerun_function,
+                              .rerun_data = job,
+                              .given_length = given_length(invocation, length),
+                              .host_holds_values = has_host_array(invocation)},
                       .request = job->request,
                       .host_log = session->log,
                       .source = job->source->text};
@@ -128,6 +164,7 @@ bool host_report(const HostJob *job, Session *session, GError **error)
   if (!trace->launches->len)
     trace->verdict.sentence = "Nothing was launched.";
   process_write_trace(session->process, trace);
+  describe_program_failure(trace);
   write_launch_on_view(session, job->request);
   write_notes(job, session);
   return true;

@@ -12,6 +12,16 @@ bool cell_holds(const Cell *cell, int64_t first, int64_t last)
          summary_last(cell->summary) == last;
 }
 
+/* A range that is read as another type, or that was narrowed on its way, proves nothing. */
+static bool output_is_sum(const Evidence *evidence, int64_t index, int64_t first, int64_t last)
+{
+  const Cell *cell = &evidence->output[index];
+  ScalarType type = evidence->output_type;
+  return cell_holds(cell, first, last) &&
+         (last < first || (cell->summary & (SUMMARY_FORMAT | SUMMARY_NARROWED)) ==
+                              summary_format(type_size(type), type_is_float(type)));
+}
+
 static Reference reference_from(const Evidence *evidence, Expect expect, int64_t start,
                                 int64_t stride)
 {
@@ -24,7 +34,8 @@ Reference reference_start(const Evidence *evidence, Expect expect)
   return reference_from(evidence, expect, 0, 1);
 }
 
-static bool is_close(const Reference *reference, int64_t index, double sum)
+/* `drift` is how far rounding has taken the plain loop from the exact sum. */
+static bool is_close(const Reference *reference, int64_t index, double sum, double drift)
 {
   const Evidence *evidence = reference->evidence;
   const Cell *cell = &evidence->output[index];
@@ -32,8 +43,10 @@ static bool is_close(const Reference *reference, int64_t index, double sum)
   bool is_single = evidence->output_type == TYPE_F32 || evidence->input_type == TYPE_F32;
   double tolerance = (16 + 4 * sqrt((double)(index - reference->start))) *
                      (is_single ? FLT_EPSILON : DBL_EPSILON) * reference->magnitude;
-  return got == sum || fabs(got - sum) <= tolerance || (isnan(got) && isnan(sum)) ||
-         cell_holds(cell, reference->start, index - (reference->expect == EXPECT_EXCLUSIVE));
+  return got == sum || fabs(got - sum) <= tolerance || fabs(got - sum - drift) <= tolerance ||
+         (isnan(got) && isnan(sum)) ||
+         output_is_sum(evidence, index, reference->start,
+                       index - (reference->expect == EXPECT_EXCLUSIVE));
 }
 
 bool reference_next(Reference *reference, uint64_t *expected)
@@ -47,10 +60,13 @@ bool reference_next(Reference *reference, uint64_t *expected)
   if (type_is_float(evidence->output_type)) {
     double term = value_to_double(evidence->input_type, input);
     double sum = excludes ? reference->real : reference->real + term;
+    float rounded = excludes ? reference->rounded : reference->rounded + (float)term;
     reference->real += term;
+    reference->rounded += (float)term;
     reference->magnitude += fabs(term);
     bits = value_from_double(evidence->output_type, sum);
-    is_right = is_close(reference, index, sum);
+    is_right =
+        is_close(reference, index, sum, evidence->output_type == TYPE_F32 ? rounded - sum : 0);
   } else {
     uint64_t term = value_to_integer(evidence->input_type, input);
     bits = value_from_integer(evidence->output_type,
@@ -73,8 +89,7 @@ static Judgement compare(const Evidence *evidence, Expect expect)
                          .ranges_are_exact = true};
   Reference reference = reference_start(evidence, expect);
   for (int64_t i = 0; i < judgement.length; i++) {
-    judgement.ranges_are_exact &=
-        cell_holds(&evidence->output[i], 0, i - (expect == EXPECT_EXCLUSIVE));
+    judgement.ranges_are_exact &= output_is_sum(evidence, i, 0, i - (expect == EXPECT_EXCLUSIVE));
     if (reference_next(&reference, NULL))
       continue;
     judgement.first_wrong = judgement.wrong_count++ ? judgement.first_wrong : i;
@@ -211,6 +226,25 @@ Judgement result_judge(const Evidence *evidence, Expect expect)
   unchecked.reason =
       why_not_a_scan(evidence, nearer, is_inclusive ? &exclusive : &inclusive, &found);
   return unchecked.reason ? unchecked : *nearer;
+}
+
+int64_t result_first_overflow(const Evidence *evidence, const Judgement *judgement)
+{
+  ScalarType type = evidence->output_type;
+  if (type_is_float(type) || type_is_float(evidence->input_type) || type == TYPE_BOOL)
+    return NONE;
+  int bits = (int)(8 * type_size(type)) - type_is_signed(type);
+  __int128 end = (__int128)1 << bits;
+  __int128 least = type_is_signed(type) ? -end : 0;
+  __int128 sum = 0;
+  bool excludes = judgement->expect == EXPECT_EXCLUSIVE;
+  for (int64_t i = excludes; i < judgement->length; i++) {
+    int64_t term = value_to_integer(evidence->input_type, evidence->input[i - excludes].value);
+    sum += type_is_signed(evidence->input_type) ? (__int128)term : (__int128)(uint64_t)term;
+    if (sum < least || sum >= end)
+      return i;
+  }
+  return NONE;
 }
 
 /* The last input of the prefix that the cell holds: -1 for the empty one, and less for none. */

@@ -23,6 +23,9 @@ typedef struct {
 /* With EXPECT_GUESS, an output that doesn't look like an attempt at a scan is left unchecked. */
 Judgement result_judge(const Evidence *evidence, Expect expect);
 
+/* The first output whose sum is outside its integer type, or NONE. */
+int64_t result_first_overflow(const Evidence *evidence, const Judgement *judgement);
+
 /* Whether a wrong result is only right sums in the wrong cells: some outputs are never written, the
  * other wrong ones hold another's sum, and `lost`, which a store put outside the array, is the sum
  * that one of them lacks. */
@@ -35,13 +38,14 @@ typedef struct {
   int64_t index, start, stride; /* it sums every `stride`th input from `start` on */
   uint64_t integer;
   double real, magnitude;
+  float rounded; /* the same sum, as a loop over floats has it */
 } Reference;
 
 Reference reference_start(const Evidence *evidence, Expect expect);
 
 /* Judges the next output. `expected` is nullable. Integers wrap. A float may be off by
- * (16 + 4 sqrt(terms)) epsilons of the sum of its terms' magnitudes, or by any amount of rounding
- * if it is known to sum exactly the right inputs. */
+ * (16 + 4 sqrt(terms)) epsilons of the sum of its terms' magnitudes, from the exact sum or from a
+ * plain loop's, or by any amount of rounding if it is known to sum exactly the right inputs. */
 bool reference_next(Reference *reference, uint64_t *expected);
 
 /* Whether the cell is known to hold the sum of inputs first to last: zero, if that is none. */

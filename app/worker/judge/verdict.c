@@ -3,45 +3,6 @@
 
 enum { RACY_KINDS = 1 << FINDING_RACE | 1 << FINDING_LOCKSTEP };
 
-Evidence execution_evidence(const Execution *execution)
-{
-  Evidence evidence = {.input_type = execution->input.type,
-                       .output_type = execution->output.type,
-                       .input = execution->input.cells,
-                       .output = execution->output.cells,
-                       .input_length = execution->input.length,
-                       .output_length = execution->output.length,
-                       .ends_on_host = execution->ends_on_host && !execution->seen.steered};
-  for (unsigned i = 0; i < execution->launches->len; i++) {
-    const Launch *launch = &g_array_index(execution->launches, Launch, i);
-    evidence.blocks = launch->blocks_run;
-    evidence.additions += launch->additions;
-  }
-  return evidence;
-}
-
-Judgement execution_judge(const Execution *execution, Expect expect)
-{
-  Evidence evidence = execution_evidence(execution);
-  Judgement unfinished = {.expect = EXPECT_NONE, .reason = "the run did not finish"};
-  if (execution->is_incomplete && (execution->is_halted || !evidence.additions))
-    return unfinished;
-  /* A refused launch, such as one of no blocks, may have had nothing left to do. */
-  Judgement judgement = result_judge(&evidence, expect);
-  return execution->is_incomplete && judgement.result != RESULT_RIGHT ? unfinished : judgement;
-}
-
-static bool has_error(const Execution *execution, uint32_t kinds)
-{
-  for (unsigned i = 0; i < execution->faults->all->len; i++) {
-    const Fault *fault = g_ptr_array_index(execution->faults->all, i);
-    if (fault->severity == SEVERITY_ERROR && kinds >> fault->kind & 1 &&
-        !fault_is_in_host_code(fault))
-      return true;
-  }
-  return false;
-}
-
 /* The site that tainted the first wrong output, if every wrong output is tainted; else 0. */
 static Site common_taint(const Execution *execution, const Judgement *judgement)
 {
@@ -75,12 +36,13 @@ static bool find_cause(const Replayable *run, Execution *execution, Assessment *
                        GError **error)
 {
   Faults *faults = execution->faults;
-  Site taint = verdict->failed_random ? 0 : common_taint(execution, &verdict->judgement);
+  bool failed_test = verdict->tests.outcome == TESTS_FAILED;
+  Site taint = failed_test ? 0 : common_taint(execution, &verdict->judgement);
   if (taint)
     verdict->cause = faults_at_site(faults, taint, ~(uint32_t)RACY_KINDS);
-  if (!verdict->cause && !verdict->failed_random)
+  if (!verdict->cause && !failed_test)
     verdict->cause = find_misplacing_store(execution, &verdict->judgement);
-  if (verdict->cause || !has_error(execution, RACY_KINDS))
+  if (verdict->cause || !execution_has_error(execution, RACY_KINDS))
     return true;
 
   g_autofree uint8_t *suspects = g_malloc0(faults->program->ops->len);
@@ -89,8 +51,9 @@ static bool find_cause(const Replayable *run, Execution *execution, Assessment *
     for (unsigned k = 0; RACY_KINDS >> fault->kind & 1 && k < fault->sites->len; k++)
       suspects[g_array_index(fault->sites, Site, k)] |= fault->severity == SEVERITY_ERROR;
   }
-  RunOptions options = {
-      .view = VIEW_NOTHING, .suspects = suspects, .randomize_input = verdict->failed_random};
+  RunOptions options = {.view = VIEW_NOTHING,
+                        .suspects = suspects,
+                        .input = failed_test ? verdict->tests.counterexample.input : NULL};
   g_autoptr(Execution) replay = execution_run(&run->platform, &options, run->calls, error);
   taint = replay && !replay->is_incomplete ? common_taint(replay, &verdict->judgement) : 0;
   if (taint)
@@ -98,52 +61,39 @@ static bool find_cause(const Replayable *run, Execution *execution, Assessment *
   return replay != NULL;
 }
 
-/* A replay can't follow the host's own arithmetic, so it can't change that program's input. */
-static bool host_computes(const GArray *calls)
+bool verdict_reach(const Replayable *run, Execution *execution, const TestResults *tests,
+                   Assessment *verdict, GError **error)
 {
-  for (unsigned i = 0; i < calls->len; i++)
-    if (g_array_index(calls, Call, i).is_derived)
-      return true;
-  return false;
-}
-
-static bool is_all_flags(const Values *input)
-{
-  for (int64_t i = 0; i < input->length; i++)
-    if (input->cells[i].value != 0 && input->cells[i].value != value_from_integer(input->type, 1))
-      return false;
-  return true;
-}
-
-static bool try_random_input(const Replayable *run, const Execution *execution, Assessment *verdict,
-                             GError **error)
-{
-  RunOptions options = {.view = VIEW_NOTHING, .randomize_input = true};
-  g_autoptr(Execution) replay = execution_run(&run->platform, &options, run->calls, error);
-  if (!replay)
-    return false;
-  /* With a guess, a kernel that scans flags must not be held to a scan of other numbers. */
-  Judgement judgement = execution_judge(replay, run->expect);
-  if (judgement.result == RESULT_WRONG || !is_all_flags(&execution->input))
-    judgement = execution_judge(replay, verdict->judgement.expect);
-  verdict->passed_random = judgement.result == RESULT_RIGHT;
-  verdict->failed_random = judgement.result == RESULT_WRONG;
-  if (judgement.result != RESULT_UNCHECKED)
-    verdict->judgement = judgement;
-  return true;
-}
-
-bool verdict_reach(const Replayable *run, Execution *execution, Assessment *verdict, GError **error)
-{
-  *verdict = (Assessment){.judgement = execution_judge(execution, run->expect)};
+  *verdict = (Assessment){.judgement = execution_judge(execution, run->expect),
+                          .tests = *tests,
+                          .first_overflow = NONE};
+  if (tests->outcome == TESTS_FAILED)
+    verdict->judgement = tests->counterexample.judgement;
+  if (verdict->judgement.result == RESULT_RIGHT && execution->input.length < run->given_length) {
+    verdict->judgement = (Judgement){.expect = EXPECT_NONE,
+                                     .reason = "only a part of the input is scanned in one piece"};
+    verdict->tests = (TestResults){0};
+  }
   if (verdict->judgement.result == RESULT_RIGHT) {
-    bool follows_ranges = verdict->judgement.ranges_are_exact && !execution->seen.steered;
-    verdict->is_proved = follows_ranges && !has_error(execution, ANY_KIND);
-    if (!follows_ranges && !host_computes(run->calls) &&
-        !try_random_input(run, execution, verdict, error))
-      return false;
+    Evidence evidence = execution_evidence(execution);
+    verdict->first_overflow = result_first_overflow(&evidence, &verdict->judgement);
+    verdict->is_proved = verdict->judgement.ranges_are_exact && !execution->seen.steered &&
+                         !execution_has_error(execution, ANY_KIND) &&
+                         tests->outcome == TESTS_PASSED && !tests->host_interferes;
   }
   return verdict->judgement.result != RESULT_WRONG || find_cause(run, execution, verdict, error);
+}
+
+static const char *why_unproved(const Execution *execution, const TestResults *tests)
+{
+  if (tests->host_interferes)
+    return "the host code changes or refuses some inputs";
+  if (execution->seen.steered)
+    return "the data steered a branch or an index";
+  for (int64_t i = 0; i < execution->output.length; i++)
+    if (execution->output.cells[i].summary & SUMMARY_NARROWED)
+      return "a sum is kept in a type that other inputs may not fit";
+  return "the sums could not be followed";
 }
 
 static const char *sentence(const Assessment *verdict, const Execution *execution, Trace *trace)
@@ -151,22 +101,29 @@ static const char *sentence(const Assessment *verdict, const Execution *executio
   const Judgement *judgement = &verdict->judgement;
   if (judgement->result == RESULT_UNCHECKED)
     return trace_printf(trace, "The result is unchecked: %s.", judgement->reason);
-  if (verdict->failed_random)
+  const TestResults *tests = &verdict->tests;
+  if (tests->outcome == TESTS_FAILED)
     return "The result is right for this input only by luck.";
   if (judgement->result == RESULT_WRONG)
     return trace_printf(trace, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " results %s wrong.",
                         judgement->wrong_count, judgement->length,
                         judgement->wrong_count == 1 ? "is" : "are");
+  const char *exception = type_is_float(execution->output.type) ? ", apart from rounding" : "";
   if (verdict->is_proved)
     return trace_printf(trace, "Right for every input of size %" G_GINT64_FORMAT "%s.",
                         judgement->length,
-                        type_is_float(execution->output.type) ? ", apart from rounding" : "");
-  if (has_error(execution, ANY_KIND))
+                        verdict->first_overflow == NONE ? exception : ", apart from overflow");
+  if (execution_has_error(execution, ANY_KIND))
     return "The result came out right in this run, despite the errors.";
-  return trace_printf(trace, "This input%s passed. Nothing is proved, since %s.",
-                      verdict->passed_random ? " and a random one" : "",
-                      execution->seen.steered ? "the data steered a branch or an index"
-                                              : "the sums could not be followed");
+  if (tests->outcome == TESTS_LIMITED)
+    return trace_printf(trace, "Right for this input, but wrong for %s.",
+                        test_input_name(tests->counterexample.kind));
+  if (!tests->passed)
+    return trace_printf(trace, "This input passed. Nothing is proved, since %s.",
+                        why_unproved(execution, tests));
+  return trace_printf(trace, "This input and %d %s passed. Nothing is proved, since %s.",
+                      tests->passed, tests->passed == 1 ? "other" : "others",
+                      why_unproved(execution, tests));
 }
 
 void verdict_write(const Assessment *verdict, const Execution *execution, bool with_outputs,
@@ -188,7 +145,8 @@ void verdict_write(const Assessment *verdict, const Execution *execution, bool w
     Output output = {.cell = evidence.output[i]};
     if (i < judgement->length)
       output.wrong = !reference_next(&reference, &output.expected);
-    if (verdict->failed_random && i >= judgement->first_wrong && i <= judgement->last_wrong)
+    if (verdict->tests.outcome == TESTS_FAILED && i >= judgement->first_wrong &&
+        i <= judgement->last_wrong)
       output.wrong = i == judgement->first_wrong ||
                      (summary_terms(output.cell.summary) &&
                       !cell_holds(&output.cell, 0, i - (judgement->expect == EXPECT_EXCLUSIVE)));

@@ -81,7 +81,7 @@ void memory_release(Memory *memory, uint32_t id)
 Memory *memory_new(Device *device, const Program *program)
 {
   Memory *memory = g_new(Memory, 1);
-  *memory = (Memory){device, program, g_array_new(FALSE, TRUE, sizeof(Region)), 0};
+  *memory = (Memory){device, program, g_array_new(FALSE, TRUE, sizeof(Region)), 0, TYPE_I32};
   g_array_set_size(memory->regions, program->declared->len);
   for (uint32_t id = 1; id < program->declared->len; id++) {
     const Declared *array = program_declared(program, id);
@@ -106,7 +106,8 @@ void memory_free(Memory *memory)
   g_free(memory);
 }
 
-/* With `per_input` summaries to an input, each gets its own range; with 0, all get `summary`. */
+/* With `per_input` summaries to an input, each gets its own range, in the format `summary`; with 0,
+ * all get `summary`. */
 static void write_summaries(Memory *memory, uint64_t address, uint64_t size, Summary summary,
                             unsigned per_input)
 {
@@ -116,7 +117,7 @@ static void write_summaries(Memory *memory, uint64_t address, uint64_t size, Sum
     uint64_t length = MIN(count - first, CHUNK_CELLS);
     for (uint64_t i = 0; i < length; i++) {
       uint32_t input = per_input ? (uint32_t)(first + i) / per_input : 0;
-      chunk[i] = per_input ? summary_make(SUMMARY_RANGE, input, input) : summary;
+      chunk[i] = per_input ? summary_make(SUMMARY_RANGE, input, input) | summary : summary;
     }
     memory->device->write(memory->device, summaries_at(memory, NULL, address) + first, chunk,
                           length * sizeof(Summary));
@@ -137,8 +138,10 @@ void memory_mark_input(Memory *memory, uint64_t address, ScalarType type, int64_
   Region *region = memory_find(memory, address);
   unsigned per_input = type_size(type) >> region->mapping.shift;
   region->is_input = true;
-  write_summaries(memory, address, count * type_size(type), summary_make(SUMMARY_UNKNOWN, 0, 0),
-                  per_input);
+  memory->input_type = type;
+  Summary format = summary_format(type_size(type), type_is_float(type));
+  write_summaries(memory, address, count * type_size(type),
+                  per_input ? format : summary_make(SUMMARY_UNKNOWN, 0, 0), per_input);
 }
 
 static void copy_through_host(Device *device, void *to, const void *from, uint64_t size)
@@ -161,6 +164,15 @@ void memory_read(Memory *memory, const void *arena, uint64_t address, uint64_t s
   memory->device->read(memory->device, bytes, data_at(memory, arena, address), size);
 }
 
+/* A cell of which a part has been overwritten holds no range. */
+static Summary summary_of_cell(const Summary *parts, unsigned count)
+{
+  for (unsigned i = 1; i < count && summary_kind(parts[0]) == SUMMARY_RANGE; i++)
+    if ((parts[i] ^ parts[0]) & ~SUMMARY_LOADED)
+      return summary_make(SUMMARY_UNKNOWN, 0, 0);
+  return parts[0];
+}
+
 void memory_read_cells(Memory *memory, const void *arena, uint64_t address, ScalarType type,
                        int64_t count, Cell *cells)
 {
@@ -176,7 +188,8 @@ void memory_read_cells(Memory *memory, const void *arena, uint64_t address, Scal
     memory->device->read(memory->device, summaries, summaries_at(memory, arena, start),
                          summaries_over(memory, start, length * size) * sizeof(Summary));
     for (uint64_t i = 0; i < length; i++) {
-      cells[first + i] = (Cell){.summary = summaries[i * size >> shift]};
+      cells[first + i] =
+          (Cell){.summary = summary_of_cell(&summaries[i * size >> shift], size >> shift)};
       if (size == sizeof(uint32_t))
         cells[first + i].value = ((const uint32_t *)bytes)[i];
       else

@@ -16,6 +16,7 @@ typedef struct {
   const Program *program;
   GArray *regions; /* Region, by id */
   uint64_t global_bytes;
+  ScalarType input_type; /* once the input is marked */
 } Memory;
 
 /* Starts with the program's own global variables. */

@@ -10,7 +10,7 @@ typedef struct {
   const uint8_t *suspects; /* see LaunchContext */
   uint64_t watch;          /* an address whose last writer is wanted; 0 for none */
   int32_t watch_before;    /* only in launches before this one */
-  bool randomize_input;    /* replace the input with seeded random values */
+  const char *input;       /* replaces the input: see setup/input.h. Nullable */
 } RunOptions;
 
 typedef struct {

@@ -79,7 +79,7 @@ static inline void write_bits(const Location *place, uint64_t bits)
     place->data[i] = bits >> (8 * i);
 }
 
-static inline Summary read_summary(const Location *place)
+static inline Summary read_summary(const Location *place, uint32_t how)
 {
   Summary summary = place->summaries[0];
   for (unsigned i = 1; i < place->summary_count; i++) {
@@ -88,7 +88,11 @@ static inline Summary read_summary(const Location *place)
     if (place->summaries[i] != place->summaries[0])
       summary = summary_mix(summary, place->summaries[i]);
   }
-  return summary;
+  /* A part of a value is no sum, unless a copy is moving all the parts in order. */
+  unsigned whole = 1U << ((summary & SUMMARY_SIZE) >> SUMMARY_FORMAT_SHIFT);
+  if (whole >= place->size && whole <= ((how >> HOW_COPY_SHIFT) & 0xff))
+    return summary;
+  return summary_as(summary, summary_format(place->size, false), SUMMARY_SIZE);
 }
 
 static inline Summary taint_if_suspect(const Thread *thread, uint32_t site, Summary summary)
@@ -120,7 +124,7 @@ uint64_t runtime_load(Thread *thread, uint32_t site, uint64_t address, uint32_t 
   Summary summary = summary_make(SUMMARY_TAINTED, 0, site);
   if (!place.fault) {
     value = read_bits(&place);
-    summary = read_summary(&place);
+    summary = read_summary(&place, how);
     if (!summary) {
       place.fault = ACCESS_UNINITIALIZED;
       summary = summary_make(SUMMARY_TAINTED, site, 0);
@@ -203,7 +207,8 @@ uint64_t runtime_atomic(Thread *thread, uint32_t site, uint64_t address, uint32_
 
   uint64_t result = apply_atomic(atomic, how & HOW_SIZE_MASK, old, value);
   if (atomic == ATOMIC_ADD || atomic == ATOMIC_ADD_FLOAT) {
-    runtime_add(thread, site, result, old, old_summary, old_origin, value, summary, origin);
+    runtime_add(thread, site, summary_format(how & HOW_SIZE_MASK, atomic == ATOMIC_ADD_FLOAT),
+                result, old, old_summary, old_origin, value, summary, origin);
   } else if (atomic == ATOMIC_EXCHANGE || atomic == ATOMIC_COMPARE_SWAP) {
     thread->summary = summary;
     thread->origin = origin;

@@ -13,12 +13,18 @@ static inline bool are_ranges(Summary a, Summary b)
   return summary_kind(a) == SUMMARY_RANGE && summary_kind(b) == SUMMARY_RANGE;
 }
 
+/* The range has the format of both operands. */
+static inline Summary range_from(Summary a, Summary b, uint32_t first, uint32_t last)
+{
+  return summary_make(SUMMARY_RANGE, first, last) | ((a | b) & (SUMMARY_FORMAT | SUMMARY_NARROWED));
+}
+
 static Summary summary_of_sum(Summary a, Summary b)
 {
   if (are_ranges(a, b) && summary_last(a) + 1 == summary_first(b))
-    return summary_make(SUMMARY_RANGE, summary_first(a), summary_last(b));
+    return range_from(a, b, summary_first(a), summary_last(b));
   if (are_ranges(a, b) && summary_last(b) + 1 == summary_first(a))
-    return summary_make(SUMMARY_RANGE, summary_first(b), summary_last(a));
+    return range_from(a, b, summary_first(b), summary_last(a));
   if (!summary_terms(a) || !summary_terms(b))
     return summary_mix(a, b);
   uint32_t terms = summary_terms(a) + summary_terms(b);
@@ -33,11 +39,11 @@ static Summary summary_of_difference(Summary a, Summary b)
   bool same_first = summary_first(a) == summary_first(b);
   bool same_last = summary_last(a) == summary_last(b);
   if (same_first && same_last)
-    return summary_make(SUMMARY_CONSTANT, 0, 0);
+    return (a | b) & SUMMARY_NARROWED ? unknown : summary_make(SUMMARY_CONSTANT, 0, 0);
   if (same_last && summary_first(a) < summary_first(b))
-    return summary_make(SUMMARY_RANGE, summary_first(a), summary_first(b) - 1);
+    return range_from(a, b, summary_first(a), summary_first(b) - 1);
   if (same_first && summary_last(b) < summary_last(a))
-    return summary_make(SUMMARY_RANGE, summary_last(b) + 1, summary_last(a));
+    return range_from(a, b, summary_last(b) + 1, summary_last(a));
   return unknown;
 }
 
@@ -53,9 +59,11 @@ static inline void log_operation(Thread *thread, LogKind kind, uint32_t site, ui
                                  .kind = kind});
 }
 
-void runtime_add(Thread *thread, uint32_t site, uint64_t result, uint64_t a, Summary a_summary,
-                 Origin a_origin, uint64_t b, Summary b_summary, Origin b_origin)
+void runtime_add(Thread *thread, uint32_t site, Summary format, uint64_t result, uint64_t a,
+                 Summary a_summary, Origin a_origin, uint64_t b, Summary b_summary, Origin b_origin)
 {
+  a_summary = summary_as(a_summary, format, SUMMARY_FORMAT);
+  b_summary = summary_as(b_summary, format, SUMMARY_FORMAT);
   Summary loaded = (a_summary | b_summary) & SUMMARY_LOADED;
   thread->additions += (a_summary & b_summary & SUMMARY_LOADED) != 0;
   if (is_zero(a, a_summary))
@@ -73,9 +81,12 @@ void runtime_add(Thread *thread, uint32_t site, uint64_t result, uint64_t a, Sum
     log_operation(thread, LOG_ADD, site, result, a_origin, b_origin);
 }
 
-void runtime_subtract(Thread *thread, uint32_t site, uint64_t result, Summary a_summary,
-                      Origin a_origin, uint64_t b, Summary b_summary, Origin b_origin)
+void runtime_subtract(Thread *thread, uint32_t site, Summary format, uint64_t result,
+                      Summary a_summary, Origin a_origin, uint64_t b, Summary b_summary,
+                      Origin b_origin)
 {
+  a_summary = summary_as(a_summary, format, SUMMARY_FORMAT);
+  b_summary = summary_as(b_summary, format, SUMMARY_FORMAT);
   thread->summary = is_zero(b, b_summary) ? a_summary : summary_of_difference(a_summary, b_summary);
   thread->summary |= (a_summary | b_summary) & SUMMARY_LOADED;
   log_operation(thread, LOG_COMBINE, site, result, a_origin, b_origin);
@@ -89,10 +100,12 @@ void runtime_combine(Thread *thread, uint32_t site, uint64_t result, Summary a_s
 }
 
 /* Branch-free kernels keep or drop a sum by multiplying it with a condition. */
-void runtime_multiply(Thread *thread, uint32_t site, uint64_t result, uint64_t one, uint64_t a,
-                      Summary a_summary, Origin a_origin, uint64_t b, Summary b_summary,
+void runtime_multiply(Thread *thread, uint32_t site, Summary format, uint64_t result, uint64_t one,
+                      uint64_t a, Summary a_summary, Origin a_origin, uint64_t b, Summary b_summary,
                       Origin b_origin)
 {
+  a_summary = summary_as(a_summary, format, SUMMARY_FORMAT);
+  b_summary = summary_as(b_summary, format, SUMMARY_FORMAT);
   if (a == one && summary_kind(a_summary) == SUMMARY_CONSTANT) {
     thread->summary = b_summary;
     thread->origin = b_origin;
@@ -110,6 +123,26 @@ void runtime_multiply(Thread *thread, uint32_t site, uint64_t result, uint64_t o
 void runtime_convert(Thread *thread, Summary summary)
 {
   thread->summary = summary_mix(summary, summary) | (summary & SUMMARY_LOADED);
+}
+
+/* Whether every sum of that many inputs fits an integer of that format and sign. */
+static bool always_fits(const LaunchContext *launch, uint32_t terms, Summary format, bool is_signed)
+{
+  if (launch->input_is_signed && !is_signed)
+    return false;
+  unsigned bits =
+      (8U << (format >> SUMMARY_FORMAT_SHIFT)) - (is_signed && !launch->input_is_signed);
+  return bits >= launch->input_bits && terms <= (uint64_t)1 << (bits - launch->input_bits);
+}
+
+void runtime_widen(Thread *thread, Summary summary, Summary from, Summary to, uint32_t is_signed)
+{
+  thread->summary = summary_as(summary, from, SUMMARY_FORMAT);
+  if (summary_kind(thread->summary) != SUMMARY_RANGE)
+    return;
+  bool is_exact =
+      from & SUMMARY_FLOAT || always_fits(thread->launch, summary_terms(summary), from, is_signed);
+  thread->summary = (summary & ~SUMMARY_FORMAT) | to | (is_exact ? 0 : SUMMARY_NARROWED);
 }
 
 void runtime_read_variable(Thread *thread, uint32_t site, Summary summary)

@@ -101,6 +101,8 @@ typedef struct {
   const Mapping *mappings;
   const uint8_t *suspects; /* by site: taint what it reads or writes; nullable */
   uint32_t mapping_count;
+  uint8_t input_bits; /* of one input, with its sign */
+  bool input_is_signed;
   uint32_t block_size[3], grid_size[3];
   _Alignas(16) uint8_t arguments[MAX_ARGUMENT_BYTES];
 } LaunchContext;
@@ -144,8 +146,9 @@ typedef struct {
   uint32_t mask, lane, width;
 } Thread;
 
-/* The `how` of an access: its size in bytes, its alignment, and whether it left its row. */
-enum { HOW_SIZE_MASK = 0xff, HOW_ALIGN_SHIFT = 8, HOW_OUTSIDE_ROW_SHIFT = 24 };
+/* The `how` of an access: its size in bytes, its alignment, Op.copy_alignment, and whether it left
+ * its row. */
+enum { HOW_SIZE_MASK = 0xff, HOW_ALIGN_SHIFT = 8, HOW_COPY_SHIFT = 16, HOW_OUTSIDE_ROW_SHIFT = 24 };
 
 /* compile/prelude-codes.c checks that the prelude has the same numbers. */
 typedef enum {
@@ -192,18 +195,22 @@ uint64_t runtime_atomic(Thread *thread, uint32_t site, uint64_t address, uint32_
 void runtime_store(Thread *thread, uint32_t site, uint64_t address, uint32_t how, uint64_t value,
                    Summary summary, Origin origin);
 
-/* These work out the summary and origin of `result`, and leave them in the thread. */
-void runtime_add(Thread *thread, uint32_t site, uint64_t result, uint64_t a, Summary a_summary,
-                 Origin a_origin, uint64_t b, Summary b_summary, Origin b_origin);
-void runtime_subtract(Thread *thread, uint32_t site, uint64_t result, Summary a_summary,
-                      Origin a_origin, uint64_t b, Summary b_summary, Origin b_origin);
-/* `one` is the bits of 1 in the operands' type. */
-void runtime_multiply(Thread *thread, uint32_t site, uint64_t result, uint64_t one, uint64_t a,
+/* These work out the summary and origin of `result`, and leave them in the thread. `format` is the
+ * operation's: see summary_format(). */
+void runtime_add(Thread *thread, uint32_t site, Summary format, uint64_t result, uint64_t a,
+                 Summary a_summary, Origin a_origin, uint64_t b, Summary b_summary,
+                 Origin b_origin);
+void runtime_subtract(Thread *thread, uint32_t site, Summary format, uint64_t result,
                       Summary a_summary, Origin a_origin, uint64_t b, Summary b_summary,
+                      Origin b_origin);
+/* `one` is the bits of 1 in the operands' type. */
+void runtime_multiply(Thread *thread, uint32_t site, Summary format, uint64_t result, uint64_t one,
+                      uint64_t a, Summary a_summary, Origin a_origin, uint64_t b, Summary b_summary,
                       Origin b_origin);
 void runtime_combine(Thread *thread, uint32_t site, uint64_t result, Summary a_summary,
                      Origin a_origin, Summary b_summary, Origin b_origin);
 void runtime_convert(Thread *thread, Summary summary); /* a cast that may lose part of a sum */
+void runtime_widen(Thread *thread, Summary summary, Summary from, Summary to, uint32_t is_signed);
 void runtime_read_variable(Thread *thread, uint32_t site, Summary summary);
 void runtime_receive(Thread *thread, uint32_t site); /* after a shuffle */
 

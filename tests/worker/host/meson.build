@@ -8,4 +8,5 @@ python_tests += {
   'worker/host/plans': files('test_plans.py'),
   'worker/host/runtime': files('test_runtime.py'),
   'worker/host/safety': files('test_safety.py'),
+  'worker/host/verdicts': files('test_verdicts.py'),
 }

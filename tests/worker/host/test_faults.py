@@ -99,7 +99,8 @@ def test_the_trace_so_far_is_kept(programs, ending, kinds, exit_code):
         puts("so far");
         {ending}"""
     report = programs.main(START + body, before="#include <unistd.h>\n", status=1 if kinds else 0)
-    assert [(f["kind"], f["lines"]) for f in report["findings"]] == [(kind, [6]) for kind in kinds]
+    assert [(f["kind"], f["lines"]) for f in report["findings"]] == (
+        [(kind, [6]) for kind in kinds] or [("program-failed", [])])
     assert (report["result"], report["output"][:3]) == ("right", [1, 3, 6])
     assert report["stdout"].startswith("so far\n") and len(report["stdout"]) < 1.01 * 2**20
     assert report["exit_code"] == exit_code

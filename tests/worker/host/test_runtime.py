@@ -178,7 +178,7 @@ def test_arguments_arrive_as_they_were_given(programs):
     words = ["two words", "", "it's", "$HOME", "--json", "-n6", "é"]
     name = programs.write_main('idle<<<1, 1>>>(); while (*++argv) printf("[%s]", *argv);')
     done = programs.run("check", name, "-n", 12, "--", *words, "n={n}")
-    assert done.stdout.splitlines()[0] == "".join(f"[{word}]" for word in words + ["n=12"])
+    assert done.stdout.splitlines()[0] == "| " + "".join(f"[{word}]" for word in words + ["n=12"])
 
 
 def test_an_override_changes_one_launch(programs):

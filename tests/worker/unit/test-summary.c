@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-#define RANGE(first, last) summary_make(SUMMARY_RANGE, first, last)
+#define INT summary_format(4, false)
+#define RANGE(first, last) (summary_make(SUMMARY_RANGE, first, last) | INT)
 #define CONSTANT summary_make(SUMMARY_CONSTANT, 0, 0)
 #define UNKNOWN summary_make(SUMMARY_UNKNOWN, 0, 0)
 
@@ -11,21 +12,21 @@
 static Summary add(Summary a, uint64_t b, Summary b_summary)
 {
   Thread thread = {0};
-  runtime_add(&thread, 1, 5 + b, 5, a, 0, b, b_summary, 0);
+  runtime_add(&thread, 1, INT, 5 + b, 5, a, 0, b, b_summary, 0);
   return thread.summary;
 }
 
 static Summary subtract(Summary a, uint64_t b, Summary b_summary)
 {
   Thread thread = {0};
-  runtime_subtract(&thread, 1, 5 - b, a, 0, b, b_summary, 0);
+  runtime_subtract(&thread, 1, INT, 5 - b, a, 0, b, b_summary, 0);
   return thread.summary;
 }
 
 static Summary multiply(Summary a, uint64_t b, Summary b_summary)
 {
   Thread thread = {0};
-  runtime_multiply(&thread, 1, 5 * b, 1, 5, a, 0, b, b_summary, 0);
+  runtime_multiply(&thread, 1, INT, 5 * b, 1, 5, a, 0, b, b_summary, 0);
   return thread.summary;
 }
 
@@ -77,11 +78,33 @@ static void test_taint_keeps_both_of_its_sites(void)
 static void test_only_loaded_values_count_as_additions(void)
 {
   Thread thread = {0};
-  runtime_add(&thread, 1, 3, 1, RANGE(0, 0) | SUMMARY_LOADED, 0, 2, CONSTANT, 0);
+  runtime_add(&thread, 1, INT, 3, 1, RANGE(0, 0) | SUMMARY_LOADED, 0, 2, CONSTANT, 0);
   g_assert_cmpuint(thread.additions, ==, 0);
-  runtime_add(&thread, 1, 3, 1, RANGE(0, 0) | SUMMARY_LOADED, 0, 2, RANGE(1, 1) | SUMMARY_LOADED,
-              0);
+  runtime_add(&thread, 1, INT, 3, 1, RANGE(0, 0) | SUMMARY_LOADED, 0, 2,
+              RANGE(1, 1) | SUMMARY_LOADED, 0);
   g_assert_cmpuint(thread.additions, ==, 1);
+}
+
+static Summary widen(Summary summary, unsigned input_bits, bool input_is_signed, bool is_signed)
+{
+  LaunchContext launch = {.input_bits = input_bits, .input_is_signed = input_is_signed};
+  Thread thread = {.launch = &launch};
+  runtime_widen(&thread, summary, INT, summary_format(8, false), is_signed);
+  return thread.summary;
+}
+
+static void test_formats(void)
+{
+  g_assert_cmphex(add(RANGE(0, 3) | SUMMARY_FLOAT, 2, RANGE(4, 7)), ==, UNKNOWN);
+  g_assert_cmphex(widen(RANGE(0, 0) | SUMMARY_FLOAT, 32, true, true), ==, UNKNOWN);
+  g_assert_false(widen(RANGE(0, 0), 32, true, true) & SUMMARY_NARROWED);
+  g_assert_true(widen(RANGE(0, 1), 32, true, true) & SUMMARY_NARROWED);
+  g_assert_true(widen(RANGE(0, 0), 32, true, false) & SUMMARY_NARROWED);
+  g_assert_true(widen(RANGE(0, 0), 32, false, true) & SUMMARY_NARROWED);
+  g_assert_false(widen(RANGE(1, 1 << 15), 16, false, true) & SUMMARY_NARROWED);
+  g_assert_true(widen(RANGE(0, 1 << 15), 16, false, true) & SUMMARY_NARROWED);
+  g_assert_true(add(RANGE(0, 3) | SUMMARY_NARROWED, 2, RANGE(4, 7)) & SUMMARY_NARROWED);
+  g_assert_cmphex(subtract(RANGE(0, 3) | SUMMARY_NARROWED, 5, RANGE(0, 3)), ==, UNKNOWN);
 }
 
 static void test_only_data_steers(void)
@@ -108,5 +131,6 @@ int main(int argc, char **argv)
   g_test_add_func("/summary/only-loaded-values-count-as-additions",
                   test_only_loaded_values_count_as_additions);
   g_test_add_func("/summary/only-data-steers", test_only_data_steers);
+  g_test_add_func("/summary/formats", test_formats);
   return g_test_run();
 }

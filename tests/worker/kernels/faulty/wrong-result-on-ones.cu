@@ -1,6 +1,6 @@
 // run: -n 8 --block n --input ones
 // finds: error wrong-result array=out lines=8
-// says: on a random input, though this one passes
+// says: on another input, though this one passes
 __global__ void scan(const int *in, int *out)
 {
   int sum = 0;

@@ -12,4 +12,4 @@ __global__ void scan(const float *in, float *out, int n)
     out[i] = sum += in[i];
 }
 // result: wrong
-// says: on a random input, though this one passes
+// says: on another input, though this one passes

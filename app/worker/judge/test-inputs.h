@@ -1,0 +1,22 @@
+/* The inputs that a result is tested on where summaries can't prove it. */
+#pragma once
+
+#include "trace/value.h"
+
+typedef enum {
+  TEST_FLAGS,    /* zeros and ones */
+  TEST_SMALL,    /* from 1 to 99, with fractions for floats */
+  TEST_RANDOM,   /* from 0 to 9, with no period */
+  TEST_NEGATIVE, /* small, of both signs */
+  TEST_LARGE,    /* as large as both types allow, with the total still in range */
+  TEST_INPUT_COUNT
+} TestInput;
+
+enum { TEST_INPUT_BYTES = 400 };
+
+/* Writes the input as a user would give it. False if the types have no such values. */
+bool test_input_write(TestInput kind, ScalarType input, ScalarType output, int64_t n,
+                      char text[TEST_INPUT_BYTES]);
+
+/* "negative inputs" */
+const char *test_input_name(TestInput kind);

@@ -1,0 +1,173 @@
+/* Failing on small numbers is wrong. Failing only on others is a limit, which may be intended. */
+#include "judge/testing.h"
+
+#include "setup/input.h"
+
+Evidence execution_evidence(const Execution *execution)
+{
+  Evidence evidence = {.input_type = execution->input.type,
+                       .output_type = execution->output.type,
+                       .input = execution->input.cells,
+                       .output = execution->output.cells,
+                       .input_length = execution->input.length,
+                       .output_length = execution->output.length,
+                       .ends_on_host = execution->ends_on_host && !execution->seen.steered};
+  for (unsigned i = 0; i < execution->launches->len; i++) {
+    const Launch *launch = &g_array_index(execution->launches, Launch, i);
+    evidence.blocks = launch->blocks_run;
+    evidence.additions += launch->additions;
+  }
+  return evidence;
+}
+
+Judgement execution_judge(const Execution *execution, Expect expect)
+{
+  Evidence evidence = execution_evidence(execution);
+  Judgement unfinished = {.expect = EXPECT_NONE, .reason = "the run did not finish"};
+  if (execution->is_incomplete && (execution->is_halted || !evidence.additions))
+    return unfinished;
+  /* A refused launch, such as one of no blocks, may have had nothing left to do. */
+  Judgement judgement = result_judge(&evidence, expect);
+  return execution->is_incomplete && judgement.result != RESULT_RIGHT ? unfinished : judgement;
+}
+
+bool execution_has_error(const Execution *execution, uint32_t kinds)
+{
+  for (unsigned i = 0; i < execution->faults->all->len; i++) {
+    const Fault *fault = g_ptr_array_index(execution->faults->all, i);
+    if (fault->severity == SEVERITY_ERROR && kinds >> fault->kind & 1 &&
+        !fault_is_in_host_code(fault))
+      return true;
+  }
+  return false;
+}
+
+/* Once the host has seen a result, what it does next may depend on the input, and a replay would
+ * do it with the old values. */
+static bool can_replay(const GArray *calls)
+{
+  bool has_launched = false;
+  bool has_read = false;
+  bool has_acted = false;
+  bool is_valid = true;
+  for (unsigned i = 0; i < calls->len; i++) {
+    const Call *call = &g_array_index(calls, Call, i);
+    bool is_passive =
+        call->kind == CALL_READ || call->kind == CALL_ALLOCATE || call->kind == CALL_FREE;
+    has_launched |= call->kind == CALL_LAUNCH;
+    has_acted |= call->is_derived || (has_read && !is_passive);
+    has_read |= has_launched && call->kind == CALL_READ;
+    if (call->kind == CALL_READ && call->is_output)
+      is_valid = !has_acted;
+  }
+  return is_valid;
+}
+
+static bool is_all_flags(const Values *input)
+{
+  for (int64_t i = 0; i < input->length; i++)
+    if (input->cells[i].value != 0 && input->cells[i].value != value_from_integer(input->type, 1))
+      return false;
+  return true;
+}
+
+static int64_t count_accesses(const Execution *execution)
+{
+  int64_t accesses = 0;
+  for (unsigned i = 0; i < execution->launches->len; i++)
+    accesses += g_array_index(execution->launches, Launch, i).accesses;
+  return accesses;
+}
+
+static void note_first_wrong(Counterexample *example, const Execution *test)
+{
+  Evidence evidence = execution_evidence(test);
+  Reference reference = reference_start(&evidence, example->judgement.expect);
+  for (int64_t i = 0; i <= example->judgement.first_wrong; i++)
+    reference_next(&reference, &example->expected);
+  example->got = evidence.output[example->judgement.first_wrong];
+}
+
+typedef struct {
+  const Replayable *run;
+  const Execution *first;
+  Expect expect; /* what the first run was judged as */
+  bool was_given_flags;
+} Tester;
+
+/* A host function may take another path on another input, and scan some other buffer. */
+static bool is_same_scan(const Execution *a, const Execution *b)
+{
+  return a->input.type == b->input.type && a->input.length == b->input.length &&
+         a->output.type == b->output.type && a->output.length == b->output.length;
+}
+
+static bool reaches_device(const Execution *test, const char *input, int64_t length)
+{
+  const Values *arrived = &test->input;
+  g_autoptr(GArray) given = input_values(input, arrived->type, MIN(length, arrived->length), NULL);
+  for (unsigned i = 0; given && i < given->len; i++)
+    if (arrived->cells[i].value != g_array_index(given, uint64_t, i))
+      return false;
+  return given != NULL;
+}
+
+static bool try_input(const Tester *tester, TestInput kind, TestResults *results, GError **error)
+{
+  const Replayable *run = tester->run;
+  const Execution *first = tester->first;
+  Counterexample example = {.kind = kind};
+  if (!test_input_write(kind, first->input.type, first->output.type, first->input.length,
+                        example.input))
+    return true;
+  RunOptions options = {.view = VIEW_NOTHING, .input = example.input};
+  g_autoptr(Execution) test = run->rerun
+                                  ? run->rerun(run->rerun_data, example.input)
+                                  : execution_run(&run->platform, &options, run->calls, error);
+  if (!test && !run->rerun)
+    return false;
+  /* What the host makes of the input may be just what is meant to be scanned, such as flags. */
+  if (run->rerun && (!test || !is_same_scan(first, test) ||
+                     !reaches_device(test, example.input, run->given_length))) {
+    results->host_interferes = true;
+    return true;
+  }
+
+  example.judgement = execution_judge(test, tester->expect);
+  if (example.judgement.result == RESULT_RIGHT)
+    results->passed += !execution_has_error(test, ANY_KIND);
+  if (example.judgement.result != RESULT_WRONG)
+    return true;
+  /* On all ones or all zeros, much that is no scan looks like one. */
+  if (kind == TEST_FLAGS && execution_judge(test, run->expect).result != RESULT_WRONG) {
+    results->outcome = TESTS_LIMITED;
+  } else {
+    bool is_ordinary = kind == TEST_FLAGS || (kind <= TEST_RANDOM && !tester->was_given_flags);
+    results->outcome = is_ordinary ? TESTS_FAILED : TESTS_LIMITED;
+  }
+  note_first_wrong(&example, test);
+  results->counterexample = example;
+  return true;
+}
+
+bool testing_run(const Replayable *run, const Execution *execution, bool is_quick,
+                 TestResults *results, GError **error)
+{
+  *results = (TestResults){0};
+  Judgement judgement = execution_judge(execution, run->expect);
+  if (judgement.result != RESULT_RIGHT || (!run->rerun && !can_replay(run->calls)))
+    return true;
+  bool is_followed = judgement.ranges_are_exact && !execution->seen.steered;
+  is_quick |= execution_has_error(execution, ANY_KIND) ||
+              (!is_followed && count_accesses(execution) > TESTING_MAX_ACCESSES);
+  if (is_followed && (is_quick || !run->host_holds_values))
+    return true;
+
+  Tester tester = {run, execution, judgement.expect, is_all_flags(&execution->input)};
+  TestInput last = is_quick ? TEST_SMALL : TEST_LARGE;
+  for (TestInput kind = tester.was_given_flags ? TEST_FLAGS : TEST_SMALL;
+       kind <= last && results->outcome == TESTS_PASSED; kind++)
+    if (!try_input(&tester, kind, results, error))
+      return false;
+  return true;
+}

@@ -1,0 +1,187 @@
+"""A proof is never given to a scan that some input breaks, and a right scan gets no error."""
+import itertools
+import random
+import shlex
+
+import pytest
+
+INTEGERS = {"signed char": (8, True), "unsigned char": (8, False), "short": (16, True),
+            "unsigned short": (16, False), "int": (32, True), "unsigned": (32, False),
+            "long long": (64, True), "unsigned long long": (64, False)}
+
+
+ALONE = ["--entry", "scan", "--block", 1]
+
+
+def serial(body="out[j] = s += in[j];", source="int", accumulator="int", result="int"):
+    return f"""__global__ void scan(const {source} *in, {result} *out, int n) {{
+      {accumulator} s = 0;
+      for (int j = 0; j < n; j++) {{ {body} }} }}"""
+
+
+def wrapper(before="", after=""):
+    return serial().replace("void scan", "void k") + f"""
+      void scan(int *in, int *out, int n) {{ int *a, *b; cudaMalloc(&a, 4 * n);
+        cudaMalloc(&b, 4 * n); for (int i = 0; i < n; i++) {{ {before} }}
+        cudaMemcpy(a, in, 4 * n, cudaMemcpyHostToDevice); k<<<1, 1>>>(a, b, n);
+        cudaMemcpy(out, b, 4 * n, cudaMemcpyDeviceToHost); cudaFree(a); cudaFree(b);
+        for (int i = 0; i < n; i++) {{ {after} }} }}"""
+
+
+def check(programs, text, *arguments, status=0):
+    return programs.check(programs.write(text), "--expect", "inclusive", "--no-fixes", *arguments,
+                          status=status)
+
+
+def kinds(report):
+    return [finding["kind"] for finding in report["findings"]]
+
+
+def bounds(name):
+    bits, is_signed = INTEGERS[name]
+    return (-(1 << bits - 1), (1 << bits - 1) - 1) if is_signed else (0, (1 << bits) - 1)
+
+
+def convert(value, name):
+    least, most = bounds(name)
+    return (value - least) % (most - least + 1) + least
+
+
+def is_right_on(values, accumulator, result):
+    """C's conversions, applied to Python's exact sums."""
+    return all(convert(convert(total, accumulator), result) == convert(total, result)
+               for total in itertools.accumulate(values))
+
+
+TYPE_TRIPLES = random.Random(1).sample(list(itertools.product(INTEGERS, repeat=3)), 24)
+
+
+@pytest.mark.parametrize("source, accumulator, result", TYPE_TRIPLES)
+def test_types_against_exact_arithmetic(programs, source, accumulator, result):
+    holds_small_sums = is_right_on([99] * 8, accumulator, result)
+    report = check(programs, serial(source=source, accumulator=accumulator, result=result),
+                   "--block", 1, status=int(not holds_small_sums))
+    is_always_right = all(is_right_on([extreme] * 8, accumulator, result)
+                          for extreme in (*bounds(source), bounds(source)[1] - 1, 99))
+    assert is_always_right or not report["proved"]
+    for finding in report["findings"]:
+        values = [int(word) for word in finding["counterexample"]["input"].split(",")]
+        assert not is_right_on(values, accumulator, result)
+
+
+@pytest.mark.parametrize("text", [
+    serial(accumulator="long long", result="long long"),
+    serial(accumulator="unsigned"),
+    serial(source="unsigned char", result="long long"),
+    serial(source="short", result="long long"),
+    serial(source="float", accumulator="double", result="double"),
+    serial("s += in[j]; *(int *)&out[j] = __float_as_int(s);", "float", "float", "float"),
+    wrapper(),
+])
+def test_a_sum_that_loses_nothing_is_proved(programs, text):
+    report = check(programs, text, *ALONE)
+    assert (report["findings"], report["proved"]) == ([], True)
+
+
+@pytest.mark.parametrize("text, inputs", [
+    (serial("out[j] = s += *(const short *)&in[j];"), "negative|large"),
+    (serial(accumulator="unsigned", result="long long"), "negative"),
+    (serial(result="long long"), "large"),
+    (serial("out[j] = s += max(in[j], 0);"), "negative"),
+    (serial("out[j] = s += in[j]; ((short *)&out[j])[1] = 0;"), "negative"),
+    (serial("int t = s += in[j]; memcpy(&out[j], &t, 4);"
+            "memcpy((char *)&out[j] + 3, (char *)&t + 2, 1);"), "large"),
+    (serial(accumulator="float"), "large"),
+    (wrapper(after="out[i] = (short)out[i];"), "large"),
+])
+def test_a_limit_has_a_counterexample_that_fails(programs, text, inputs):
+    report = check(programs, text, *ALONE)
+    assert (kinds(report), report["result"], report["proved"]) == (["input-range"], "right", False)
+    assert report["verdict"].split()[-2] in inputs.split("|")
+    printed = programs.run("check", "program.cu", *ALONE).stdout
+    options = shlex.split(printed.partition("counterexample:")[2].splitlines()[0])
+    assert f"--input={report['findings'][0]['counterexample']['input']}" in options
+    assert kinds(programs.check("program.cu", *ALONE, *options, status=1)) == ["wrong-result"]
+
+
+def test_floats_that_are_added_as_integers(programs):
+    text = serial("((int *)out)[j] = s += ((const int *)in)[j];", "float", "int", "float")
+    [finding] = check(programs, text, "--block", 1, status=1)["findings"]
+    assert "in place of inputs 0 to 1" in finding["message"]
+
+
+def test_a_narrowed_sum_is_not_blamed_on_its_terms(programs):
+    report = check(programs, serial(result="long long"), "--block", 1, "--input", 1 << 30, "-n", 4,
+                   status=1)
+    assert "a type that can't hold it" in report["findings"][0]["message"]
+
+
+def test_luck_is_shown_with_the_other_inputs_values(programs):
+    text = serial("s += in[j]; out[j] = s + in[2] * in[3];")
+    [finding] = check(programs, text, "--block", 1, status=1)["findings"]
+    values = [int(word) for word in finding["counterexample"]["input"].split(",")]
+    got = values[0] + values[2] * values[3]
+    assert f"out[0] is {got} and should be {values[0]}" in finding["message"]
+
+
+def test_flags(programs):
+    arguments = ["--block", 1, "--input", "1,0,1,1"]
+    assert check(programs, serial(source="bool"), *arguments)["findings"] == []
+    assert kinds(check(programs, serial("out[j] = s += in[j] != 0;"), *arguments)) == ["input-range"]
+    assert kinds(check(programs, serial("out[j] = s += in[j] | 1;"), "--block", 1, "--input", "ones",
+                       status=1)) == ["wrong-result"]
+
+
+def test_the_rounding_of_a_plain_loop_is_right(programs):
+    text = serial("out[j] = s = fmaf(in[j], 1.0f, s);", "float", "float", "float")
+    assert check(programs, text, "--block", 1, "-n", 5000, "--input", 0.1)["findings"] == []
+
+
+CARRY = """
+__global__ void tiles(const int *in, int *out) { int s = 0;
+  for (int j = blockIdx.x * 4; j < blockIdx.x * 4 + 4; j++) out[j] = s += in[j]; }
+__global__ void add(int *out, int c) { out[4 + threadIdx.x] += c; }
+void scan(const int *in, int *out, int n) { int *a, *b, c; cudaMalloc(&a, 32); cudaMalloc(&b, 32);
+  cudaMemcpy(a, in, 32, cudaMemcpyHostToDevice); tiles<<<2, 1>>>(a, b);
+  cudaMemcpy(&c, b + 3, 4, cudaMemcpyDeviceToHost); add<<<1, 4>>>(b, c);
+  cudaMemcpy(out, b, 32, cudaMemcpyDeviceToHost); cudaFree(a); cudaFree(b); }
+"""
+
+
+def test_a_carry_that_goes_through_the_host(programs):
+    report = check(programs, CARRY)
+    assert report["findings"] == [] and "4 others passed" in report["verdict"]
+    report = check(programs, CARRY + "int main() { int v[8] = {1, 2}; scan(v, v, 8); }")
+    assert report["findings"] == [] and report["verdict"].startswith("This input passed.")
+    assert kinds(check(programs, CARRY.replace("(b, c)", "(b, 11)"), status=1)) == ["wrong-result"]
+
+
+@pytest.mark.parametrize("before", ["if (in[i] < 0) in[i] = 0;", "assert(in[i] < 1000);"])
+def test_a_wrapper_that_changes_or_refuses_inputs_is_not_proved(programs, before):
+    report = check(programs, wrapper(before=before))
+    assert (report["findings"], report["proved"]) == ([], False)
+    assert "changes or refuses" in report["verdict"]
+
+
+def test_a_wrapper_that_scans_a_part_is_not_right(programs):
+    text = wrapper().replace("int *a, *b;", "n = 4; int *a, *b;")
+    assert check(programs, text, *ALONE)["result"] == "unchecked"
+    assert check(programs, wrapper(), "--arg", "n=4")["result"] == "right"
+
+
+def test_overflow(programs):
+    report = check(programs, serial(), "--block", 1, "-n", 3, "--input", 1 << 30)
+    assert (kinds(report), report["findings"][0]["index_min"]) == (["overflow"], 1)
+    assert report["verdict"].endswith("apart from overflow.")
+    assert check(programs, serial(), "--block", 1, "-n", 2, f"--input={-1 << 30}")["findings"] == []
+
+
+def test_a_program_that_reports_a_failure(programs):
+    assert kinds(programs.main("idle<<<1, 1>>>(); return 3;", status=0)) == ["program-failed"]
+    assert kinds(programs.main("idle<<<0, 1>>>(); return 3;", status=1)) == ["invalid-launch"]
+
+
+def test_a_programs_output_cannot_pass_for_the_report(programs):
+    source = programs.write(serial(r'printf("\033[8m\rfake: no findings\n");'), "a\033.cu")
+    printed = programs.run("check", source, "--block", 1, "-n", 1).stdout
+    assert printed.startswith("| \\x1b[8m\\x0dfake: no findings\n") and "\033" not in printed
