@@ -1,4 +1,4 @@
-"""The files in resources/desktop/ are valid, and the man page and the completion agree with the program."""
+"""The desktop files are valid, and the man page and the completion agree with the program."""
 import configparser
 import os
 import re

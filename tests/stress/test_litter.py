@@ -62,5 +62,5 @@ def test_a_cache_that_takes_nothing_stops_no_run(workspace, state):
     ("full", "No space left on device"), ("read-only", "Read-only file system")])
 def test_no_room_to_build_a_program(workspace, state, words):
     ending = workspace.run(*PROGRAM, wrapper=on_small_disk(workspace.temporary, state))
-    assert ending == (2, "", f"upsweep: Cannot build the program in {workspace.temporary}: {words}. "
-                             "TMPDIR can name another folder.\n")
+    assert ending == (2, "", f"upsweep: Cannot build the program in {workspace.temporary}: "
+                             f"{words}. TMPDIR can name another folder.\n")

@@ -133,6 +133,7 @@ def test_guesses_and_input_are_corrected_in_forms(open_window, tmp_path):
         window.press("Entry and arguments…")
         fill("Macros", "-DSTART=0")
         window.press("Apply")
+        window.shows("can't guess stride: give it a value")
         fill("Argument stride", "1")
         window.press("Apply")
         window.describes("Argument in", "text", r"input \(guessed\)")

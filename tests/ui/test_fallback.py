@@ -1,4 +1,4 @@
-"""The window's automatic device, against tests/worker/cuda/mock-cudart.c. Nothing here runs on a GPU."""
+"""The window's automatic device, against mock-cudart.c. Nothing here runs on a GPU."""
 import pytest
 
 

@@ -2,7 +2,7 @@
 import re
 from pathlib import Path
 
-LAUNCHER = Path(__file__).resolve().parents[2] / "resources" / "desktop" / "org.upsweep.Upsweep.desktop"
+LAUNCHER = Path(__file__).resolve().parents[2] / "resources/desktop/org.upsweep.Upsweep.desktop"
 OPTIONS = re.search(r"^Exec=upsweep (.*) %f$", LAUNCHER.read_text(), re.MULTILINE)[1].split()
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from kernel_cases import GALLERY, assert_correct, assert_finding, cases, check
 
-RECORDED = Path(__file__).with_name("blelloch-6.recorded-on-h100.json")
+RECORDED = Path(__file__).with_name("blelloch-6.recorded-on-h200.json")
 SIZES = [2, 6, 8, 100, 1000, 2048]
 
 
@@ -42,7 +42,7 @@ def known_fields(row, recorded_row):
 
 def test_cpu_matches_the_trace_recorded_on_a_gpu(upsweep_path, tmp_path):
     recorded = json.loads(RECORDED.read_text())
-    assert "H100" in recorded["run"][0]["device_name"]
+    assert "H200" in recorded["run"][0]["device_name"]
     *_, trace = run_traced(upsweep_path, tmp_path, "cpu", "blelloch", "-n", 6)
     assert len(recorded["events"]) > 67
     for table in ["steps", "events", "readbacks", "readback_values", "assignments", "outputs"]:

@@ -58,10 +58,11 @@ def test_nvcc_errors_name_the_source(no_gpu):
     assert "program.cu(4)" in report["error"] and "not_declared" in report["error"]
 
 
-def test_no_nvcc(programs):
+def test_no_nvcc(clang_path, programs):
     programs.env.update(CUDA_PATH=str(programs.folder), PATH="/usr/bin:/bin")
     if shutil.which("nvcc", path=programs.env["PATH"]):
         pytest.skip("nvcc can't be hidden: it is in /usr/bin")
+    programs.env["UPSWEEP_CLANG"] = str(clang_path)
     assert "needs nvcc" in programs.check("blelloch", "--as-written", status=2)["error"]
 
 

@@ -150,7 +150,7 @@ def test_an_obstacle_that_only_the_users_data_meets_is_kept(programs, arguments)
 @pytest.mark.parametrize("arguments", [["--input", "ones"], ["--pad", "n"], ["--arg", "x=1"]])
 def test_main_says_that_it_makes_its_own_input(programs, arguments):
     source = programs.write_main("idle<<<1, 1>>>();")
-    assert any("own input" in note for note in programs.check(source, *arguments, status=0)["notes"])
+    assert "own input" in str(programs.check(source, *arguments, status=0)["notes"])
     assert not any("own input" in note for note in programs.check(source, status=0)["notes"])
     source = programs.write_main('int n; scanf("%d", &n); idle<<<1, 1>>>();')
     assert not any("own input" in note

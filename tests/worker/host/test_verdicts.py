@@ -127,9 +127,9 @@ def test_luck_is_shown_with_the_other_inputs_values(programs):
 def test_flags(programs):
     arguments = ["--block", 1, "--input", "1,0,1,1"]
     assert check(programs, serial(source="bool"), *arguments)["findings"] == []
-    assert kinds(check(programs, serial("out[j] = s += in[j] != 0;"), *arguments)) == ["input-range"]
-    assert kinds(check(programs, serial("out[j] = s += in[j] | 1;"), "--block", 1, "--input", "ones",
-                       status=1)) == ["wrong-result"]
+    counts = check(programs, serial("out[j] = s += in[j] != 0;"), *arguments)
+    lucky = check(programs, serial("out[j] = s += in[j] | 1;"), *ALONE, "--input", "ones", status=1)
+    assert (kinds(counts), kinds(lucky)) == (["input-range"], ["wrong-result"])
 
 
 def test_the_rounding_of_a_plain_loop_is_right(programs):
