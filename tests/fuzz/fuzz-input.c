@@ -20,7 +20,7 @@ static void try_saving(const char *text, TextFormat format)
 static void try_typography(char *text)
 {
   g_autoptr(GError) error = NULL;
-  bool is_plain = typography_check(&(Setup){.source.file = "a.cu", .source.text = text}, &error);
+  bool is_plain = typography_check(&(Source){.file = "a.cu", .text = text}, &error);
   assert_read_or_refused(is_plain, error);
   g_autofree char *repaired = typography_repair(text);
   g_assert_true(is_plain == !repaired);
@@ -28,7 +28,7 @@ static void try_typography(char *text)
     return;
   assert_utf8(repaired);
   g_assert_cmpuint(text_line_at(repaired, strlen(repaired)), ==, text_line_at(text, strlen(text)));
-  g_assert_true(typography_check(&(Setup){.source.file = "a.cu", .source.text = repaired}, NULL));
+  g_assert_true(typography_check(&(Source){.file = "a.cu", .text = repaired}, NULL));
 }
 
 /* Printed again in another of the usual styles, the values read the same. */

@@ -33,8 +33,9 @@ bool name_suggests(const char *name, NameHint hint)
   static const char *const patterns[HINT_COUNT] = {
       [HINT_INPUT] = "(^|_)in|input|idata|src|source|^(d_|g_)?x$",
       [HINT_OUTPUT] = "out|odata|dst|dest|res|scan|prefix|^(d_|g_)?y$",
-      [HINT_HELPER] = "block|aux|total|flag|status|counter|partial|carry|tile|te?mp|scratch|offset|"
-                      "incr|^(d_|g_|dev_)?sums?$",
+      [HINT_HELPER] =
+          ("block|aux|total|flag|status|counter|partial|carry|tile|te?mp|scratch|offset|"
+           "incr|^(d_|g_|dev_)?sums?$"),
       [HINT_END] = "(?-i)(^|_)(end|last)$|[a-z]End$",
       [HINT_WORKSPACE] = "work|scratch|te?mp|storage|buf",
       [HINT_N] = "^n$",

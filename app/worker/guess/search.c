@@ -88,7 +88,7 @@ static Attempt run_best_plan(const RunContext *context, Request request)
 
 static bool is_no_scan(const Attempt *attempt)
 {
-  if (attempt->error)
+  if (!attempt->trace)
     return g_error_matches(attempt->error, UPSWEEP_ERROR, UPSWEEP_ERROR_SETUP);
   return attempt->trace->verdict.result == RESULT_UNCHECKED &&
          !trace_count_findings(attempt->trace, SEVERITY_ERROR);

@@ -23,7 +23,7 @@ static void set_up(Fixture *fixture, G_GNUC_UNUSED const void *data)
       (Execution){.platform.model = &model, .launches = g_array_new(FALSE, FALSE, sizeof(Launch))};
   fixture->session = (Session){.invocation = &fixture->invocation,
                                .process = &fixture->process,
-                               .device = {&fixture->execution, calls_new()}};
+                               .device = {.execution = &fixture->execution, .calls = calls_new()}};
 }
 
 static void tear_down(Fixture *fixture, G_GNUC_UNUSED const void *data)

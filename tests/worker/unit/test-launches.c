@@ -13,8 +13,8 @@ static void assert_launches(LaunchHints hints, int64_t shared_length, LaunchOpti
   g_autoptr(GString) text = g_string_new(NULL);
   for (unsigned i = 0; i < launches->len; i++) {
     const LaunchOptions *launch = &g_array_index(launches, LaunchOptions, i);
-    Dim3 grid;
-    Dim3 block;
+    Dim3 grid = {0};
+    Dim3 block = {0};
     int64_t shared = 0;
     g_assert_true(expression_evaluate_dim3(launch->grid, n, &grid, NULL) &&
                   expression_evaluate_dim3(launch->block, n, &block, NULL) &&
