@@ -6,6 +6,8 @@ import pytest
 from accessible import descendants, retrying, role_of
 from editing import copy
 
+ACCEPT_LABELS = ("Open", "Save", "Export")
+
 
 def run_action(window, name):
     actions = window.find(".* – Upsweep", "frame").queryAction()
@@ -19,9 +21,9 @@ def choose_file(window, title, path):
 
     # The chooser ignores its button until it has looked the folder up.
     def is_accepted():
-        for chooser in (node for node in window.nodes() if node.name == title):
+        for chooser in (node for node in window.nodes() if node.name.startswith(title)):
             for node in descendants(chooser):
-                if node.name in ("Open", "Save") and role_of(node.parent) == "push button":
+                if node.name in ACCEPT_LABELS and role_of(node.parent) == "push button":
                     node.parent.queryAction().doAction(0)
         return not window.find_windows(title)
     window.wait(retrying(is_accepted), f"{path} to be chosen")
