@@ -39,7 +39,9 @@ c_environment = test_environment + {'G_DEBUG': 'fatal-warnings'}
 
 foreach name, program : c_tests
   # A suppression of GLib's test folders needs whole stacks, which are slow to take.
-  has_folders = name.startswith('client/document/') or name == 'common/saved-setup'
+  has_folders = name.startswith('client/document/') or name in [
+    'common/saved-setup', 'worker/unit/headers',
+  ]
   stacks = has_folders ? {'ASAN_OPTIONS': 'fast_unwind_on_malloc=0'} : {}
   test(
     fs.name(name), program,
