@@ -260,3 +260,11 @@ Execution *execution_run(const Platform *platform, const RunOptions *options, co
       return NULL;
   return g_steal_pointer(&execution);
 }
+
+int64_t execution_accesses(const Execution *execution)
+{
+  int64_t accesses = 0;
+  for (unsigned i = 0; i < execution->launches->len; i++)
+    accesses += g_array_index(execution->launches, Launch, i).accesses;
+  return accesses;
+}

@@ -49,3 +49,6 @@ bool execution_call(Execution *execution, const Call *call, void *read_into, GEr
 /* Runs a whole list. */
 Execution *execution_run(const Platform *platform, const RunOptions *options, const GArray *calls,
                          GError **error);
+
+/* Of all its launches so far. */
+int64_t execution_accesses(const Execution *execution);

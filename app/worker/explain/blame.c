@@ -103,10 +103,8 @@ static const Event *find_misplaced(const Backtrack *backtrack, const Event *befo
 {
   for (const Event *event = before; event > trace_event(backtrack->trace, 0);) {
     event--;
-    Cell cell = {event->value, event->summary};
     if (event->kind == EVENT_STORE && event->array == before->array && event->step < before->step &&
-        !(event->flags & EVENT_OUT_OF_BOUNDS) &&
-        cell_holds(&cell, backtrack->first, backtrack->last))
+        !(event->flags & EVENT_OUT_OF_BOUNDS) && holds_wanted(backtrack, event))
       return event->index == before->index ? NULL : event;
   }
   return NULL;

@@ -96,14 +96,14 @@ static View best_view(const Report *report, const GPtrArray *faults)
   return report->blame.is_found ? report->blame.view : report_view_for(report, 0, 0);
 }
 
-static bool write_report(const ReportJob *job, Execution *first, const TestResults *tests,
-                         bool may_replay, Trace *trace, GError **error)
+static bool write_report(const ReportJob *job, Execution *first, const Judgement *judgement,
+                         const TestResults *tests, bool may_replay, Trace *trace, GError **error)
 {
   g_autoptr(Execution) execution = first;
   g_autoptr(GError) device_error = NULL;
   Report report = {
       .job = job, .execution = execution, .trace = trace, .device_error = &device_error};
-  if (!verdict_reach(&job->run, execution, tests, &report.verdict, error))
+  if (!verdict_reach(&job->run, execution, judgement, tests, &report.verdict, error))
     return false;
 
   /* Detail goes into the trace only once the view is final. */
@@ -124,7 +124,10 @@ static bool write_report(const ReportJob *job, Execution *first, const TestResul
     if (!view_equal(view, execution->options.view)) {
       Execution *moved =
           execution_run(&job->run.platform, &(RunOptions){.view = view}, job->run.calls, error);
-      return moved && write_report(job, moved, tests, false, trace, error);
+      if (!moved)
+        return false;
+      Judgement again = execution_judge(moved, job->run.expect);
+      return write_report(job, moved, &again, tests, false, trace, error);
     }
     if (execution->seen.recording)
       report.detail = detail = detail_new(trace, execution->seen.recording);
@@ -138,9 +141,11 @@ static bool write_report(const ReportJob *job, Execution *first, const TestResul
 
 bool report_write(const ReportJob *job, Execution *first, Trace *trace, GError **error)
 {
+  Judgement judgement = execution_judge(first, job->run.expect);
   TestResults tests;
-  if (testing_run(&job->run, first, job->request.record == RECORD_OUTCOME, &tests, error))
-    return write_report(job, first, &tests, true, trace, error);
+  if (testing_run(&job->run, first, &judgement, job->request.record == RECORD_OUTCOME, &tests,
+                  error))
+    return write_report(job, first, &judgement, &tests, true, trace, error);
   execution_free(first);
   return false;
 }

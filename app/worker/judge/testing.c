@@ -71,14 +71,6 @@ static bool is_all_flags(const Values *input)
   return true;
 }
 
-static int64_t count_accesses(const Execution *execution)
-{
-  int64_t accesses = 0;
-  for (unsigned i = 0; i < execution->launches->len; i++)
-    accesses += g_array_index(execution->launches, Launch, i).accesses;
-  return accesses;
-}
-
 static void note_first_wrong(Counterexample *example, const Execution *test)
 {
   Evidence evidence = execution_evidence(test);
@@ -150,20 +142,19 @@ static bool try_input(const Tester *tester, TestInput kind, TestResults *results
   return true;
 }
 
-bool testing_run(const Replayable *run, const Execution *execution, bool is_quick,
-                 TestResults *results, GError **error)
+bool testing_run(const Replayable *run, const Execution *execution, const Judgement *judgement,
+                 bool is_quick, TestResults *results, GError **error)
 {
   *results = (TestResults){0};
-  Judgement judgement = execution_judge(execution, run->expect);
-  if (judgement.result != RESULT_RIGHT || (!run->rerun && !can_replay(run->calls)))
+  if (judgement->result != RESULT_RIGHT || (!run->rerun && !can_replay(run->calls)))
     return true;
-  bool is_followed = judgement.ranges_are_exact && !execution->seen.steered;
+  bool is_followed = judgement->ranges_are_exact && !execution->seen.steered;
   is_quick |= execution_has_error(execution, ANY_KIND) ||
-              (!is_followed && count_accesses(execution) > TESTING_MAX_ACCESSES);
+              (!is_followed && execution_accesses(execution) > TESTING_MAX_ACCESSES);
   if (is_followed && (is_quick || !run->host_holds_values))
     return true;
 
-  Tester tester = {run, execution, judgement.expect, is_all_flags(&execution->input)};
+  Tester tester = {run, execution, judgement->expect, is_all_flags(&execution->input)};
   TestInput last = is_quick ? TEST_SMALL : TEST_LARGE;
   for (TestInput kind = tester.was_given_flags ? TEST_FLAGS : TEST_SMALL;
        kind <= last && results->outcome == TESTS_PASSED; kind++)

@@ -51,7 +51,7 @@ Judgement execution_judge(const Execution *execution, Expect expect);
 /* Whether a kernel has an error of one of these kinds, which are bits. */
 bool execution_has_error(const Execution *execution, uint32_t kinds);
 
-/* `execution` is a finished run of the calls. A quick test tries only the flags and the small
- * input. */
-bool testing_run(const Replayable *run, const Execution *execution, bool is_quick,
-                 TestResults *results, GError **error);
+/* `execution` is a finished run of the calls, and `judgement` is its own. A quick test tries only
+ * the flags and the small input. */
+bool testing_run(const Replayable *run, const Execution *execution, const Judgement *judgement,
+                 bool is_quick, TestResults *results, GError **error);

@@ -61,12 +61,10 @@ static bool find_cause(const Replayable *run, Execution *execution, Assessment *
   return replay != NULL;
 }
 
-bool verdict_reach(const Replayable *run, Execution *execution, const TestResults *tests,
-                   Assessment *verdict, GError **error)
+bool verdict_reach(const Replayable *run, Execution *execution, const Judgement *judgement,
+                   const TestResults *tests, Assessment *verdict, GError **error)
 {
-  *verdict = (Assessment){.judgement = execution_judge(execution, run->expect),
-                          .tests = *tests,
-                          .first_overflow = NONE};
+  *verdict = (Assessment){.judgement = *judgement, .tests = *tests, .first_overflow = NONE};
   if (tests->outcome == TESTS_FAILED)
     verdict->judgement = tests->counterexample.judgement;
   if (verdict->judgement.result == RESULT_RIGHT && execution->input.length < run->given_length) {

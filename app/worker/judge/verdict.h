@@ -11,9 +11,9 @@ typedef struct {
   Fault *cause;           /* the fault that every wrong output follows from; nullable */
 } Assessment;
 
-/* `execution` is a finished run of the calls. */
-bool verdict_reach(const Replayable *run, Execution *execution, const TestResults *tests,
-                   Assessment *verdict, GError **error);
+/* `execution` is a finished run of the calls, and `judgement` is its own. */
+bool verdict_reach(const Replayable *run, Execution *execution, const Judgement *judgement,
+                   const TestResults *tests, Assessment *verdict, GError **error);
 
 /* Sets Trace.verdict, and with `with_outputs` the outputs. */
 void verdict_write(const Assessment *verdict, const Execution *execution, bool with_outputs,

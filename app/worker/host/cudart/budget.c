@@ -61,10 +61,7 @@ bool budget_admits_launch(Session *session, Call *call)
   const Budget *budget = session->invocation->budget;
   if (!budget)
     return true;
-  const GArray *launches = session->device.execution->launches;
-  int64_t spent = 0;
-  for (unsigned i = 0; i < launches->len; i++)
-    spent += g_array_index(launches, Launch, i).accesses;
+  int64_t spent = execution_accesses(session->device.execution);
   call->access_limit = MAX(budget->accesses - spent, 1);
   if (spent > budget->accesses_before_repeat && is_repeat(session, call))
     return cut(session, CUT_REPEAT);
