@@ -1,0 +1,3 @@
+python_tests += {
+  'generated/verdicts': files('test_generated.py'),
+}

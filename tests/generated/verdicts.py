@@ -1,0 +1,58 @@
+"""Asks Upsweep for its verdict on source files."""
+import json
+import subprocess
+from dataclasses import dataclass
+
+LEVELS = ["proved", "tested", "limited", "wrong", "unchecked", "refused"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    level: str
+    status: int  # the exit status that this file alone would give
+    wrong_result: bool
+    reason: str
+
+
+def refusal(reason):
+    return Verdict("refused", 2, False, reason)
+
+
+def has_error(report):
+    return report["result"] == "wrong" or any(
+        finding["severity"] == "error" for finding in report["findings"])
+
+
+def level_of(report):
+    if "level" in report:
+        return report["level"]
+    if has_error(report):
+        return "wrong"
+    if any(finding["kind"] == "input-range" for finding in report["findings"]):
+        return "limited"
+    if report["result"] == "unchecked":
+        return "unchecked"
+    return "proved" if report["proved"] else "tested"
+
+
+def read(report):
+    if "error" in report:
+        return refusal(report["error"])
+    level = level_of(report)
+    findings = [f"[{finding['kind']}] {finding['message']}" for finding in report["findings"]]
+    wrong_result = report["result"] == "wrong" or any(
+        finding["kind"] == "wrong-result" for finding in report["findings"])
+    return Verdict(level, int(level == "wrong" or has_error(report)), wrong_result,
+                   findings[0] if findings else report["verdict"] or "")
+
+
+def check(upsweep, paths, options):
+    """One verdict for each file. If the exit status disagrees with them, all count as refused."""
+    command = [str(upsweep), "check", "--json", "--no-fixes", "--time-limit", "60",
+               *map(str, paths), *options]
+    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    verdicts = [read(json.loads(line)) for line in done.stdout.splitlines()]
+    if len(verdicts) != len(paths) or done.returncode != max(each.status for each in verdicts):
+        reason = f"exit status {done.returncode} does not match the reports. {done.stderr}"
+        return [refusal(reason)] * len(paths)
+    return verdicts
