@@ -19,7 +19,7 @@ window_sources = files(
   'keys.c', 'program-actions.c', 'study-actions.c', 'timings.c', 'window-main.c', 'window.c',
   'editor/editor.c', 'editor/guess-form.c', 'editor/input-form.c', 'editor/pasting.c',
   'editor/saving.c', 'editor/search-bar.c', 'editor/watching.c',
-  'model/model.c', 'model/setup-form.c', 'model/steps.c', 'model/view.c',
+  'model/model.c', 'model/review.c', 'model/setup-form.c', 'model/steps.c', 'model/view.c',
   'teaching/lesson-guide.c', 'teaching/panel.c', 'teaching/predict-guide.c', 'teaching/present.c',
   'teaching/question-view.c', 'teaching/teach.c',
   'widgets/bar-field.c', 'widgets/block-chooser.c', 'widgets/block-map.c', 'widgets/busy-sign.c',
@@ -29,7 +29,7 @@ window_sources = files(
   'widgets/size-panel.c', 'widgets/small-offer.c', 'widgets/source-pane.c',
   'widgets/source-scheme.c', 'widgets/style.c', 'widgets/text-frame.c', 'widgets/thread-bar.c',
   'widgets/timeline.c', 'widgets/transport.c', 'widgets/tree-pointer.c', 'widgets/tree-view.c',
-  'widgets/wrap-box.c',
+  'widgets/verdict.c', 'widgets/wrap-box.c',
 )
 
 window_needs = [gtk, adwaita, sourceview, client_dep]

@@ -2,7 +2,7 @@
 #include "check-report.h"
 
 #include "json.h"
-#include "story/run-words.h"
+#include "review/review-words.h"
 
 enum { OUTPUTS_REPORTED = 4096 };
 
@@ -37,7 +37,22 @@ static JsonObject *launch_to_json(const Launch *launch)
   return object;
 }
 
-static JsonObject *finding_to_json(const Finding *finding, int64_t n, const char *fix)
+/* Returns the new member, or NULL if there is no input. */
+static JsonObject *set_counterexample(JsonObject *object, int64_t n, const char *input)
+{
+  json_object_set_null_member(object, "counterexample");
+  if (!input)
+    return NULL;
+  JsonObject *example = json_object_new();
+  json_object_set_int_member(example, "n", n);
+  report_set_text(example, "input", input);
+  report_set_text(example, "schedule", NULL);
+  json_object_set_object_member(object, "counterexample", example);
+  return example;
+}
+
+static JsonObject *finding_to_json(const FileReport *file, const Claim *claim,
+                                   const Finding *finding, const char *fix)
 {
   JsonArray *lines = json_array_new();
   for (uint32_t i = 0; i < finding->line_count; i++)
@@ -49,6 +64,8 @@ static JsonObject *finding_to_json(const Finding *finding, int64_t n, const char
   report_set_text(object, "severity", finding->severity == SEVERITY_ERROR ? "error" : "warning");
   report_set_text(object, "file", finding->file);
   json_object_set_array_member(object, "lines", lines);
+  set_number(object, "line", finding->line_count,
+             finding->line ? finding->line : finding->lines[0]);
   set_number(object, "launch", finding->launch != NONE, finding->launch + 1);
   set_number(object, "pass", finding->pass > 0, finding->pass);
   report_set_text(object, "array", finding->array);
@@ -58,13 +75,11 @@ static JsonObject *finding_to_json(const Finding *finding, int64_t n, const char
   report_set_text(object, "message", message);
   report_set_text(object, "fix", fix);
   json_object_set_array_member(object, "consequences", report_kinds(finding->consequences));
-  json_object_set_null_member(object, "counterexample");
-  if (finding->counterexample) {
-    JsonObject *example = json_object_new();
-    json_object_set_int_member(example, "n", n);
-    report_set_text(example, "input", finding->counterexample);
-    json_object_set_object_member(object, "counterexample", example);
-  }
+  const Setup *own = claim->trace->run.entry_kind == ENTRY_MAIN ? NULL : claim->setup;
+  const char *input = finding->counterexample;
+  if (!input && own && finding->severity == SEVERITY_ERROR)
+    input = describe_input(file, own);
+  set_counterexample(object, claim->trace->run.n, input);
   return object;
 }
 
@@ -96,18 +111,89 @@ static void add_what_came_out(JsonObject *report, const Trace *trace)
   report_set_text(report, "device_name", run->device_name);
 }
 
-static void add_particulars(JsonObject *report, const Trace *trace)
+static JsonArray *findings_to_json(const FileReport *file, const Claim *claim)
+{
+  const GPtrArray *suggestions = claim == reported_claim(file->review) ? file->suggestions : NULL;
+  JsonArray *findings = json_array_new();
+  for (unsigned i = 0; claim->trace && i < claim->trace->findings->len; i++) {
+    g_autofree char *fix = describe_fix(suggestions, i);
+    json_array_add_object_element(
+        findings, finding_to_json(file, claim, trace_finding(claim->trace, i), fix));
+  }
+  return findings;
+}
+
+static JsonArray *numbers_to_json(const GArray *numbers)
+{
+  JsonArray *array = json_array_new();
+  for (unsigned i = 0; i < numbers->len; i++)
+    json_array_add_int_element(array, g_array_index(numbers, int64_t, i));
+  return array;
+}
+
+/* The fields that the report and each of its claims have. */
+static void add_verdict(JsonObject *object, const FileReport *file, const Claim *claim)
+{
+  report_set_text(object, "result", result_name(claim->result));
+  report_set_text(object, "expect", expect_name(claim->expect));
+  json_object_set_boolean_member(object, "proved",
+                                 claim->trace && claim->trace->verdict.proved &&
+                                     (claim->level == LEVEL_PROVED || claim->fails_at_n));
+  report_set_text(object, "verdict", claim->sentence);
+  report_set_text(object, "level", level_name(claim->level));
+  set_number(object, "fails_at_n", claim->fails_at_n, claim->fails_at_n);
+  json_object_set_array_member(object, "passed_sizes", numbers_to_json(claim->passed_sizes));
+  json_object_set_array_member(object, "skipped_sizes", numbers_to_json(claim->skipped_sizes));
+  const Setup *failing = failing_setup(claim);
+  JsonObject *example = set_counterexample(object, failing ? failing->data.n : 0,
+                                           failing ? describe_input(file, failing) : NULL);
+  if (example)
+    report_set_text(example, "entry", failing->entry.name);
+}
+
+static JsonArray *claims_to_json(const FileReport *file)
+{
+  JsonArray *claims = json_array_new();
+  for (unsigned i = 0; i < file->review->claims->len; i++) {
+    const Claim *claim = review_claim(file->review, i);
+    const Trace *trace = claim->trace ? claim->trace : review_claim(file->review, 0)->trace;
+    JsonObject *object = json_object_new();
+    report_set_text(object, "entry", trace->run.entry);
+    report_set_text(object, "name", claim->name);
+    report_set_text(object, "op", "sum");
+    json_object_set_int_member(object, "n",
+                               claim->trace ? trace->run.n : trace_scan(trace, claim->scan - 1)->n);
+    add_verdict(object, file, claim);
+    json_object_set_array_member(object, "findings", findings_to_json(file, claim));
+    json_array_add_object_element(claims, object);
+  }
+  return claims;
+}
+
+static void add_sizes(JsonObject *report, const GArray *sizes)
+{
+  JsonArray *list = json_array_new();
+  for (unsigned i = 0; i < sizes->len; i++) {
+    const CheckedSize *size = &g_array_index(sizes, CheckedSize, i);
+    JsonObject *object = json_object_new();
+    json_object_set_int_member(object, "n", size->n);
+    report_set_text(object, "result", result_name(size->result));
+    report_set_text(object, "level", level_name(size->level));
+    json_object_set_array_member(object, "kinds", report_kinds(size->kinds));
+    json_array_add_object_element(list, object);
+  }
+  json_object_set_array_member(report, "sizes", list);
+}
+
+static void add_particulars(JsonObject *report, const Review *review, const Trace *trace)
 {
   const Run *run = &trace->run;
   report_set_text(report, "file", run->file);
   json_object_set_int_member(report, "n", run->n);
-  report_set_text(report, "expect", expect_name(trace->verdict.expect));
   json_object_set_boolean_member(report, "expect_guessed", trace->verdict.expect_guessed);
-  json_object_set_boolean_member(report, "proved", trace->verdict.proved);
-  report_set_text(report, "verdict", trace->verdict.sentence);
   report_set_text(report, "entry", run->entry);
   JsonArray *notes = json_array_new();
-  g_auto(GStrv) lines = run_describe_notes(trace);
+  g_auto(GStrv) lines = describe_notes(review);
   for (GStrv line = lines; *line; line++)
     json_array_add_string_element(notes, *line);
   json_object_set_array_member(report, "notes", notes);
@@ -117,35 +203,28 @@ static void add_particulars(JsonObject *report, const Trace *trace)
   json_object_set_array_member(report, "calls", calls);
 }
 
-void print_json_report(const Trace *trace, const GPtrArray *suggestions, const Trace *as_written)
+void print_json_report(const FileReport *file)
 {
+  const Claim *claim = reported_claim(file->review);
+  const Trace *trace = claim->trace;
   JsonArray *launches = json_array_new();
   for (unsigned i = 0; i < trace->launches->len; i++)
     json_array_add_object_element(launches, launch_to_json(trace_launch(trace, i)));
-  JsonArray *findings = json_array_new();
-  for (unsigned i = 0; i < trace->findings->len; i++) {
-    g_autofree char *fix = describe_fix(suggestions, i);
-    json_array_add_object_element(findings,
-                                  finding_to_json(trace_finding(trace, i), trace->run.n, fix));
-  }
 
   g_autoptr(JsonObject) report = report_new();
   report_set_text(report, "device", device_choice_name(trace->run.device));
   json_object_set_array_member(report, "launches", launches);
   add_what_came_out(report, trace);
-  report_set_text(report, "result", result_name(trace->verdict.result));
-  json_object_set_array_member(report, "findings", findings);
-  add_particulars(report, trace);
-  json_object_set_null_member(report, "fails_at_n");
-  for (unsigned i = 0; suggestions && i < suggestions->len; i++) {
-    const Suggestion *suggestion = suggestions->pdata[i];
-    if (suggestion->kind == SUGGESTION_BREAK)
-      json_object_set_int_member(report, "fails_at_n", suggestion->setup->data.n);
-  }
-  if (as_written) {
+  add_verdict(report, file, review_worst(file->review));
+  json_object_set_array_member(report, "findings", findings_to_json(file, claim));
+  add_particulars(report, file->review, trace);
+  json_object_set_array_member(report, "claims", claims_to_json(file));
+  if (file->sizes)
+    add_sizes(report, file->sizes);
+  if (file->as_written) {
     JsonObject *real = json_object_new();
-    report_set_text(real, "cuda_said", as_written->exit.cuda_said);
-    add_what_came_out(real, as_written);
+    report_set_text(real, "cuda_said", file->as_written->exit.cuda_said);
+    add_what_came_out(real, file->as_written);
     json_object_set_object_member(report, "as_written", real);
   }
   report_print(report);

@@ -1,14 +1,42 @@
-/* The ways in which `check` reports a run. */
+/* The ways in which `check` reports a file. */
 #pragma once
 
 #include "advice/advice.h"
+#include "review/review.h"
 
-/* `suggestions` and `as_written` are nullable in all of these. */
-void print_text_report(const Trace *trace, const GPtrArray *suggestions, const Trace *as_written);
-void print_json_report(const Trace *trace, const GPtrArray *suggestions, const Trace *as_written);
+/* One size of --sizes. */
+typedef struct {
+  int64_t n;
+  Level level;
+  Result result;
+  uint32_t kinds; /* of its findings, as bits */
+} CheckedSize;
+
+typedef struct {
+  Review *review;
+  GPtrArray *suggestions; /* for the run that is reported; nullable */
+  Trace *as_written;      /* nullable */
+  GArray *sizes;          /* CheckedSize; NULL without --sizes */
+  const char *input_file; /* "@FILE", if the setup's input came from one */
+} FileReport;
+
+/* The worst claim that has a run. */
+const Claim *reported_claim(const Review *review);
+
+void print_text_report(const FileReport *file);
+void print_json_report(const FileReport *file);
+
+/* The run's notes, and then the review's. Free the result. */
+GStrv describe_notes(const Review *review);
+
+/* The setup that shows a wrong or limited claim failing. NULL if only main itself does. */
+const Setup *failing_setup(const Claim *claim);
+
+/* Its input, as --input takes it. */
+const char *describe_input(const FileReport *file, const Setup *setup);
 
 /* "2 errors (out-of-bounds, wrong-result); the result is wrong". Free the result. */
-char *describe_outcome(const Trace *trace);
+char *describe_outcome(const Review *review);
 
 /* The best fix for a finding, with what came of trying it; NULL if it has none. Free it. */
 char *describe_fix(const GPtrArray *suggestions, unsigned finding);

@@ -1,50 +1,15 @@
 /* Reports a run as a compiler would: a line for each finding, then its notes. */
 #include "check-report.h"
 
+#include "advice/sweep.h"
 #include "cli.h"
+#include "review/review-words.h"
 #include "story/run-words.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 enum { OUTPUTS_SHOWN = 16, LAUNCHES_SHOWN = 16 };
-
-static char *fix_text(const Suggestion *fix)
-{
-  g_autofree char *outcome = suggestion_outcome(fix);
-  return g_strdup_printf("%s. %s", fix->label, outcome);
-}
-
-char *describe_fix(const GPtrArray *suggestions, unsigned finding)
-{
-  for (unsigned i = 0; suggestions && i < suggestions->len; i++)
-    if (suggestion_removes(suggestions->pdata[i], finding))
-      return fix_text(suggestions->pdata[i]);
-  return NULL;
-}
-
-static void append_count(GString *text, const Trace *trace, Severity severity, const char *noun)
-{
-  uint32_t kinds = 0;
-  for (unsigned i = 0; i < trace->findings->len; i++)
-    if (trace_finding(trace, i)->severity == severity)
-      kinds |= 1U << trace_finding(trace, i)->kind;
-  unsigned count = trace_count_findings(trace, severity);
-  g_autofree char *names = cli_name_kinds(kinds);
-  if (count)
-    g_string_append_printf(text, "%s%u %s%s (%s)", text->len ? ", " : "", count, noun,
-                           count == 1 ? "" : "s", names);
-}
-
-char *describe_outcome(const Trace *trace)
-{
-  GString *text = g_string_new(NULL);
-  append_count(text, trace, SEVERITY_ERROR, "error");
-  append_count(text, trace, SEVERITY_WARNING, "warning");
-  g_string_append_printf(text, "%s; the result is %s", text->len ? "" : "no findings",
-                         result_name(trace->verdict.result));
-  return g_string_free(text, FALSE);
-}
 
 static void print_note(const char *label, const char *text)
 {
@@ -54,9 +19,9 @@ static void print_note(const char *label, const char *text)
 
 static void print_finding(const Finding *finding)
 {
-  cli_print("%s", finding->file);
+  cli_print_name(finding->file);
   if (finding->line_count)
-    cli_print(":%u", finding->lines[0]);
+    cli_print(":%u", finding->line ? finding->line : finding->lines[0]);
   cli_print(": %s: %s [%s]\n", finding->severity == SEVERITY_ERROR ? "error" : "warning",
             finding->title, finding_kind_name(finding->kind));
   print_note("", finding->where);
@@ -104,11 +69,81 @@ static void print_output(const Trace *trace)
     puts(trace->verdict.output_length > shown ? ", …" : "");
 }
 
-static void print_summary(const Trace *trace)
+static void print_level(Level level)
+{
+  static const char *const colours[] = {[LEVEL_PROVED] = "32",
+                                        [LEVEL_TESTED] = "36",
+                                        [LEVEL_UNCHECKED] = "2",
+                                        [LEVEL_LIMITED] = "33",
+                                        [LEVEL_WRONG] = "31"};
+  if (g_log_writer_supports_color(fileno(stdout)) && !g_getenv("NO_COLOR"))
+    printf("\033[%sm%s\033[0m", colours[level], level_name(level));
+  else
+    fputs(level_name(level), stdout);
+}
+
+static void print_counterexample(const FileReport *file, const Claim *claim, const char *indent)
+{
+  const Setup *setup = failing_setup(claim);
+  if (!setup)
+    return;
+  cli_print("%scounterexample:", indent);
+  if (g_strcmp0(setup->entry.name, review_claim(file->review, 0)->setup->entry.name) != 0) {
+    g_autofree char *entry = g_shell_quote(setup->entry.name);
+    cli_print(" --entry %s", strchr(setup->entry.name, '<') ? entry : setup->entry.name);
+  }
+  g_autofree char *input = g_shell_quote(describe_input(file, setup));
+  cli_print(" -n %" PRId64 " --input=%s", setup->data.n, g_strdelimit(input, "\n", ' '));
+  if (claim->expect != EXPECT_NONE)
+    cli_print(" --expect %s", expect_name(claim->expect));
+  putchar('\n');
+}
+
+static void print_verdict(const FileReport *file)
+{
+  const Review *review = file->review;
+  const Claim *worst = review_worst(review);
+  g_autofree char *headline = review_describe(review);
+  cli_print("  verdict: ");
+  print_level(worst->level);
+  cli_print(". %s\n", headline);
+  print_counterexample(file, worst, "  ");
+  g_autofree char *passed = review_list_sizes(worst->passed_sizes);
+  if (!worst->fails_at_n)
+    print_note("also passed: n = ", passed);
+  if (review->claims->len > 1)
+    cli_print("  scans in the file:\n");
+  for (unsigned i = 0; review->claims->len > 1 && i < review->claims->len; i++) {
+    const Claim *claim = review_claim(review, i);
+    cli_print("    %s: ", claim->name);
+    print_level(claim->level);
+    cli_print(". %s\n", claim->sentence);
+    if (claim != worst)
+      print_counterexample(file, claim, "      ");
+  }
+}
+
+static void print_sizes(const GArray *sizes)
+{
+  for (Level level = LEVEL_PROVED; sizes && level <= LEVEL_WRONG; level++) {
+    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    for (unsigned i = 0; i < sizes->len; i++)
+      if (g_array_index(sizes, CheckedSize, i).level == level)
+        g_array_append_val(numbers, g_array_index(sizes, CheckedSize, i).n);
+    g_autofree char *names = numbers->len ? sweep_name_sizes(numbers) : NULL;
+    if (!names)
+      continue;
+    cli_print("  ");
+    print_level(level);
+    cli_print(" at %s\n", names);
+  }
+}
+
+static void print_summary(const FileReport *file, const Trace *trace)
 {
   const Run *run = &trace->run;
-  g_autofree char *outcome = describe_outcome(trace);
-  cli_print("%s", run->file);
+  g_autofree char *outcome = describe_outcome(file->review);
+  cli_print_name(run->file);
   if (run->n || !run->n_is_fixed)
     cli_print(": n = %" PRId64, run->n);
   if (run->padded_n > run->n)
@@ -118,7 +153,7 @@ static void print_summary(const Trace *trace)
     print_launch(trace_launch(trace, i));
   if (trace->launches->len > LAUNCHES_SHOWN)
     cli_print("  and %u more launches\n", trace->launches->len - LAUNCHES_SHOWN);
-  if (run->entry_kind == ENTRY_FUNCTION)
+  if (run->entry_kind == ENTRY_FUNCTION || file->review->claims->len > 1)
     print_note("entry: ", run->entry);
   if (trace->exit.code)
     cli_print("  exit code: %d\n", trace->exit.code);
@@ -129,8 +164,9 @@ static void print_summary(const Trace *trace)
   if (trace->verdict.result != RESULT_UNCHECKED)
     cli_print("  expected: an %s scan%s\n", expect_name(trace->verdict.expect),
               trace->verdict.expect_guessed ? " (a guess; --expect sets it)" : "");
-  print_note("", trace->verdict.sentence);
-  g_auto(GStrv) notes = run_describe_notes(trace);
+  print_verdict(file);
+  print_sizes(file->sizes);
+  g_auto(GStrv) notes = describe_notes(file->review);
   for (GStrv note = notes; *note; note++)
     print_note("note: ", *note);
 }
@@ -156,27 +192,45 @@ static void print_as_written(const Trace *trace)
     cli_print("  exit code: %d\n", trace->exit.code);
 }
 
-void print_text_report(const Trace *trace, const GPtrArray *suggestions, const Trace *as_written)
+static void print_findings(const Trace *trace, const GPtrArray *suggestions)
 {
-  print_printed(trace);
   for (unsigned i = 0; i < trace->findings->len; i++) {
     g_autofree char *fix = describe_fix(suggestions, i);
     print_finding(trace_finding(trace, i));
-    if (trace_finding(trace, i)->counterexample)
-      cli_print("  counterexample: -n %" PRId64 " --input='%s' --expect %s\n", trace->run.n,
-                trace_finding(trace, i)->counterexample, expect_name(trace->verdict.expect));
     print_note("fix: ", fix);
   }
-  print_summary(trace);
-  for (unsigned i = 0; suggestions && i < suggestions->len; i++) {
-    const Suggestion *suggestion = suggestions->pdata[i];
-    if (suggestion->kind == SUGGESTION_BREAK)
-      cli_print("  %s, with --expect %s.\n", suggestion->label,
-                expect_name(suggestion->setup->data.expect));
-    else if (suggestion->kind == SUGGESTION_COMPARE || suggestion->kind == SUGGESTION_SHRINK)
+}
+
+/* The scans of one main share their faults, but for those of their results. */
+static void print_other_findings(const Claim *claim, const Claim *reported)
+{
+  const Trace *trace = claim->trace;
+  bool is_same_run = g_str_equal(trace->run.entry, reported->trace->run.entry);
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    FindingKind kind = trace_finding(trace, i)->kind;
+    if (!is_same_run || kind == FINDING_WRONG_RESULT || kind == FINDING_INPUT_RANGE ||
+        kind == FINDING_OVERFLOW)
+      print_finding(trace_finding(trace, i));
+  }
+}
+
+void print_text_report(const FileReport *file)
+{
+  const Claim *reported = reported_claim(file->review);
+  print_printed(review_claim(file->review, 0)->trace);
+  print_findings(reported->trace, file->suggestions);
+  for (unsigned i = 0; i < file->review->claims->len; i++) {
+    const Claim *claim = review_claim(file->review, i);
+    if (claim != reported && claim->trace)
+      print_other_findings(claim, reported);
+  }
+  print_summary(file, reported->trace);
+  for (unsigned i = 0; file->suggestions && i < file->suggestions->len; i++) {
+    const Suggestion *suggestion = file->suggestions->pdata[i];
+    if (suggestion->kind != SUGGESTION_FIX)
       cli_print("  %s, which %s.\n", suggestion->label,
                 suggestion->kind == SUGGESTION_COMPARE ? "works" : "fails in the same way");
   }
-  if (as_written)
-    print_as_written(as_written);
+  if (file->as_written)
+    print_as_written(file->as_written);
 }

@@ -7,6 +7,7 @@
 #include "options.h"
 #include "refusal.h"
 #include "runs/pool.h"
+#include "size-list.h"
 
 #include <stdio.h>
 
@@ -15,18 +16,17 @@ enum { DEFAULT_TIME_LIMIT_S = 60, LIMIT_NOT_GIVEN = G_MININT };
 
 typedef struct {
   bool done;
-  Trace *trace; /* or else the error */
+  FileReport report; /* with no review if there is an error */
   GError *error;
-  GPtrArray *suggestions;
-  Trace *as_written; /* nullable */
-  char *outcome;     /* all that is kept once it has been reported */
+  char *outcome; /* all that is kept once it has been reported */
 } FileCheck;
 
 typedef struct {
   const Options *options;
   gboolean json, no_fixes, as_written;
   char *trace_path;
-  int time_limit; /* seconds for each file; 0 for none */
+  const GArray *sizes; /* int64_t; nullable */
+  int time_limit;      /* seconds for each file; 0 for none */
 
   GMutex lock; /* for the rest, and for printing */
   FileCheck *jobs;
@@ -68,11 +68,6 @@ static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
 {
   Request request = {.record = check->trace_path ? RECORD_DETAIL : RECORD_WORDS, .launch = NONE};
   g_autoptr(Trace) trace = worker_run(worker, setup, request, expired, error);
-  if (g_error_matches(*error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
-    g_clear_error(error);
-    error_refuse(error, "%s was stopped after %d s; --time-limit changes that.", setup->source.file,
-                 check->time_limit);
-  }
   if (!trace || (check->trace_path && !save_trace(trace, check->trace_path, error)))
     return NULL;
   if (check->options->program_arguments && trace->run.entry_kind != ENTRY_MAIN) {
@@ -87,45 +82,107 @@ static Trace *run_setup(const Check *check, Worker *worker, const Setup *setup,
   return g_steal_pointer(&trace);
 }
 
-static void run_as_written(Worker *worker, Setup *setup, GCancellable *expired, FileCheck *job)
+static Review *review_setup(const Check *check, Worker *worker, const Setup *setup,
+                            GCancellable *expired, GError **error)
 {
-  if (job->trace->run.n_is_fixed) /* for overrides that use n */
-    setup->data.n = job->trace->run.n;
-  Request request = {.record = RECORD_AS_WRITTEN, .launch = NONE};
-  job->as_written = worker_run(worker, setup, request, expired, &job->error);
-  if (!job->as_written)
-    g_clear_pointer(&job->trace, trace_unref);
+  g_autoptr(Trace) trace = run_setup(check, worker, setup, expired, error);
+  if (!trace)
+    return NULL;
+  if (check->sizes && trace->run.n_is_fixed) {
+    error_refuse(error,
+                 "%s makes its own input, so --sizes can't reach it: add -- '{n}', or name a "
+                 "function with --entry.",
+                 setup->source.file);
+    return NULL;
+  }
+  return review_run(worker, setup, trace,
+                    (ReviewOptions){RECORD_WORDS, !check->no_fixes && !check->sizes, expired});
+}
+
+/* Keeps the review of the first size that is worst, or of the largest if none fails. */
+static void review_sizes(const Check *check, Worker *worker, Setup *setup, GCancellable *expired,
+                         FileCheck *job)
+{
+  FileReport *report = &job->report;
+  report->sizes = g_array_new(FALSE, FALSE, sizeof(CheckedSize));
+  for (unsigned i = 0; i < check->sizes->len; i++) {
+    setup->data.n = g_array_index(check->sizes, int64_t, i);
+    g_autoptr(Review) review = setup_validate(setup, &job->error)
+                                   ? review_setup(check, worker, setup, expired, &job->error)
+                                   : NULL;
+    if (!review)
+      return;
+    const Claim *claim = reported_claim(review);
+    CheckedSize size = {setup->data.n, review_worst(review)->level, claim->result, 0};
+    for (unsigned k = 0; k < claim->trace->findings->len; k++)
+      size.kinds |= 1U << trace_finding(claim->trace, k)->kind;
+    g_array_append_val(report->sizes, size);
+    Level so_far = report->review ? review_worst(report->review)->level : LEVEL_PROVED;
+    if (size.level > so_far || (size.level == so_far && so_far <= LEVEL_TESTED)) {
+      g_clear_pointer(&report->review, review_free);
+      report->review = g_steal_pointer(&review);
+    }
+  }
+}
+
+static Trace *run_as_written(Worker *worker, const Claim *claim, GCancellable *expired,
+                             GError **error)
+{
+  g_autoptr(Setup) setup = setup_copy(claim->setup);
+  if (claim->trace->run.n_is_fixed) /* for overrides that use n */
+    setup->data.n = claim->trace->run.n;
+  return worker_run(worker, setup, (Request){.record = RECORD_AS_WRITTEN, .launch = NONE}, expired,
+                    error);
+}
+
+static void check_setup(const Check *check, Worker *worker, Setup *setup, FileCheck *job)
+{
+  g_autoptr(Deadline) deadline = deadline_new(check->time_limit);
+  FileReport *report = &job->report;
+  if (check->sizes)
+    review_sizes(check, worker, setup, deadline->expired, job);
+  else
+    report->review = review_setup(check, worker, setup, deadline->expired, &job->error);
+  if (!job->error && check->as_written)
+    report->as_written =
+        run_as_written(worker, review_claim(report->review, 0), deadline->expired, &job->error);
+  if (g_error_matches(job->error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    g_clear_error(&job->error);
+    error_refuse(&job->error, "%s was stopped after %d s; --time-limit changes that.",
+                 setup->source.file, check->time_limit);
+  }
+  const Claim *claim = job->error ? NULL : reported_claim(report->review);
+  if (claim && !check->no_fixes && !claim->scan)
+    report->suggestions =
+        advice_search(worker, claim->setup, claim->trace, deadline->expired, NULL);
 }
 
 static Status report(const Check *check, FileCheck *job)
 {
-  g_autoptr(Trace) trace = g_steal_pointer(&job->trace);
-  g_autoptr(GError) error = g_steal_pointer(&job->error);
-  g_autoptr(GPtrArray) suggestions = g_steal_pointer(&job->suggestions);
-  g_autoptr(Trace) as_written = g_steal_pointer(&job->as_written);
-  if (!trace) {
+  g_autoptr(GError) error = job->error;
+  g_autoptr(Review) review = job->report.review;
+  G_GNUC_UNUSED g_autoptr(GPtrArray) suggestions = job->report.suggestions;
+  G_GNUC_UNUSED g_autoptr(Trace) as_written = job->report.as_written;
+  G_GNUC_UNUSED g_autoptr(GArray) sizes = job->report.sizes;
+  if (error) {
     g_autofree char *text = cli_describe_error(error);
     job->outcome = g_strdup_printf("could not run: %.*s", (int)strcspn(text, "\n"), text);
     return cli_fail_as(check->json, error);
   }
-  job->outcome = describe_outcome(trace);
-  (check->json ? print_json_report : print_text_report)(trace, suggestions, as_written);
-  bool failed =
-      trace_count_findings(trace, SEVERITY_ERROR) || trace->verdict.result == RESULT_WRONG;
+  job->outcome = describe_outcome(review);
+  (check->json ? print_json_report : print_text_report)(&job->report);
+  bool failed = review_worst(review)->level == LEVEL_WRONG ||
+                trace_count_findings(review_claim(review, 0)->trace, SEVERITY_ERROR);
   return failed ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 
 static bool check_file(Worker *worker, unsigned index, void *data)
 {
   Check *check = data;
-  FileCheck job = {.done = true};
+  FileCheck job = {.done = true, .report = {.input_file = check->options->input_file}};
   g_autoptr(Setup) setup = options_open(check->options, check->options->files[index], &job.error);
-  g_autoptr(Deadline) deadline = deadline_new(check->time_limit);
-  job.trace = setup ? run_setup(check, worker, setup, deadline->expired, &job.error) : NULL;
-  if (job.trace && check->as_written)
-    run_as_written(worker, setup, deadline->expired, &job);
-  if (job.trace && !check->no_fixes)
-    job.suggestions = advice_search(worker, setup, job.trace, deadline->expired, NULL);
+  if (setup)
+    check_setup(check, worker, setup, &job);
 
   g_mutex_lock(&check->lock);
   check->jobs[index] = job;
@@ -147,8 +204,10 @@ static Status check_files(Check *check)
   worker_pool_run(check->count, check_file, check);
   g_mutex_clear(&check->lock);
   for (unsigned i = 0; i < check->count; i++) {
-    if (check->count > 1 && !check->json)
-      cli_print("%s: %s\n", check->options->files[i], check->jobs[i].outcome);
+    if (check->count > 1 && !check->json) {
+      cli_print_name(check->options->files[i]);
+      cli_print(": %s\n", check->jobs[i].outcome);
+    }
     g_free(check->jobs[i].outcome);
   }
   g_free(check->jobs);
@@ -160,10 +219,14 @@ int check_command(char **arguments)
   /* Known before parsing, so that a bad option is reported in JSON too. */
   Check check = {.json = options_have(arguments, "--json"), .time_limit = LIMIT_NOT_GIVEN};
   g_autofree char *trace_path = NULL;
+  g_autofree char *size_list = NULL;
   const GOptionEntry own[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &(gboolean){FALSE}, "Print a JSON object for each file",
        NULL},
-      {"no-fixes", 0, 0, G_OPTION_ARG_NONE, &check.no_fixes, "Do not search for fixes", NULL},
+      {"no-fixes", 0, 0, G_OPTION_ARG_NONE, &check.no_fixes,
+       "Do not search for fixes, or for a size that fails", NULL},
+      {"sizes", 0, 0, G_OPTION_ARG_FILENAME, &size_list, "Check each size, such as 1,8,100..110",
+       "LIST"},
       {"as-written", 0, 0, G_OPTION_ARG_NONE, &check.as_written,
        "Also build it with nvcc, and run it unchecked on the GPU", NULL},
       {"time-limit", 0, 0, G_OPTION_ARG_INT, &check.time_limit,
@@ -176,15 +239,21 @@ int check_command(char **arguments)
   g_autoptr(Options) options =
       options_parse(arguments, "FILE|EXAMPLE...",
                     "Runs each kernel, and reports its faults and its result.", own, &error);
+  g_autoptr(GArray) sizes = options && size_list ? size_list_parse(size_list, &error) : NULL;
+  if (error)
+    return cli_fail_as(check.json, error);
   check.options = options;
+  check.sizes = sizes;
   check.trace_path = trace_path;
-  check.count = options ? g_strv_length(options->files) : 0;
+  check.count = g_strv_length(options->files);
   if (check.time_limit == LIMIT_NOT_GIVEN)
     check.time_limit = check.count > 1 ? DEFAULT_TIME_LIMIT_S : 0;
-  if (options && check.time_limit < 0)
+  if (check.time_limit < 0)
     error_refuse(&error, "--time-limit takes a number of seconds, or 0 for none.");
-  else if (options && check.count == 0)
+  else if (check.count == 0)
     error_refuse(&error, "Name a file or an example to check; `upsweep examples` lists them.");
+  else if (sizes && (options->n || trace_path))
+    error_refuse(&error, "--sizes checks several sizes, so it goes with neither -n nor --trace.");
   else if (trace_path && check.count > 1)
     error_refuse(&error, "--trace saves one run, so name one file.");
   return error ? cli_fail_as(check.json, error) : (int)check_files(&check);

@@ -31,6 +31,13 @@ void cli_print(const char *format, ...)
   fputs(escaped, stdout);
 }
 
+void cli_print_name(const char *name)
+{
+  g_autoptr(GString) text = g_string_new(name);
+  g_string_replace(text, "\n", "\\x0a", 0);
+  cli_print("%s", text->str);
+}
+
 int cli_fail(const GError *error)
 {
   /* clang's messages already start with a file and a line. */

@@ -31,3 +31,6 @@ char *cli_name_kinds(uint32_t kinds);
 /* printf, with control characters escaped, so that a program or a file's name can't command the
  * terminal. */
 void cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The same for a file's name, in which a line end is escaped too. */
+void cli_print_name(const char *name);

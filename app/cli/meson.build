@@ -1,7 +1,8 @@
 # The commands, and the main function of upsweep.
 cli_sources = files(
-  'check-json.c', 'check-text.c', 'check.c', 'cli.c', 'deadline.c', 'examples.c', 'json.c',
-  'lesson.c', 'main.c', 'options.c', 'refusal.c', 'render.c', 'sweep.c', 'trace-json.c',
+  'check-json.c', 'check-report.c', 'check-text.c', 'check.c', 'cli.c', 'deadline.c', 'examples.c',
+  'json.c', 'lesson.c', 'main.c', 'options.c', 'refusal.c', 'render.c', 'size-list.c', 'sweep.c',
+  'trace-json.c',
 )
 
 json_glib = dependency('json-glib-1.0', include_type: 'system')

@@ -13,21 +13,15 @@ enum { MAX_INPUT_FILE_BYTES = 256 << 20 };
 
 void options_free(Options *options)
 {
-  char *texts[] = {options->n,
-                   options->entry,
-                   options->pad,
-                   options->grid,
-                   options->block,
-                   options->input,
-                   options->shared,
-                   options->expect,
-                   options->device,
-                   options->gpu_model,
-                   options->program_arguments};
+  char *texts[] = {options->n,         options->entry,      options->pad,
+                   options->grid,      options->block,      options->input,
+                   options->shared,    options->expect,     options->device,
+                   options->gpu_model, options->input_file, options->program_arguments};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
   g_strfreev(options->files);
   g_strfreev(options->arguments);
+  g_strfreev(options->arrays);
   g_strfreev(options->include_directories);
   g_strfreev(options->defines);
   g_strfreev(options->overrides);
@@ -50,6 +44,8 @@ static void add_setup_entries(GOptionContext *context, Options *options)
       {"entry", 0, 0, one, &options->entry, "The kernel or host function to run", "NAME"},
       {"arg", 0, 0, many, &options->arguments, "An argument's value, or a buffer's length",
        "NAME=E"},
+      {"data", 0, 0, many, &options->arrays, "Values for another array, as for --input",
+       "NAME=INPUT"},
       {"device", 0, 0, one, &options->device, "auto, cpu or cuda", "DEVICE"},
       {"gpu-model", 0, 0, one, &options->gpu_model, "The GPU whose limits apply", "NAME"},
       {"include", 'I', 0, many, &options->include_directories, "Look for headers here too", "DIR"},
@@ -85,9 +81,24 @@ static bool read_input_file(Options *options, GError **error)
 {
   if (!options->input || options->input[0] != '@')
     return true;
-  g_autofree char *option = options->input;
-  options->input = text_file_read(option + 1, MAX_INPUT_FILE_BYTES, error);
+  options->input_file = options->input;
+  options->input = text_file_read(options->input_file + 1, MAX_INPUT_FILE_BYTES, error);
   return options->input;
+}
+
+static bool read_array_files(GStrv arrays, GError **error)
+{
+  for (; arrays && *arrays; arrays++) {
+    int length = (int)strcspn(*arrays, "=");
+    if (!g_str_has_prefix(*arrays + length, "=@"))
+      continue;
+    g_autofree char *values = text_file_read(*arrays + length + 2, MAX_INPUT_FILE_BYTES, error);
+    if (!values)
+      return false;
+    g_autofree char *typed = *arrays;
+    *arrays = g_strdup_printf("%.*s=%s", length, typed, values);
+  }
+  return true;
 }
 
 static char *join_program_arguments(char **arguments)
@@ -132,7 +143,9 @@ Options *options_parse(char **arguments, const char *usage, const char *summary,
   }
   if (!options->files)
     options->files = g_new0(char *, 1);
-  return read_input_file(options, error) ? g_steal_pointer(&options) : NULL;
+  return read_input_file(options, error) && read_array_files(options->arrays, error)
+             ? g_steal_pointer(&options)
+             : NULL;
 }
 
 static void override(char **field, const char *text)
@@ -189,6 +202,7 @@ Setup *options_open(const Options *options, const char *file, GError **error)
   setup->permission = options->no_sandbox ? HOST_UNSANDBOXED : HOST_SANDBOXED;
   extend(&setup->launch.overrides, options->overrides);
   extend(&setup->entry.arguments, options->arguments);
+  extend(&setup->data.arrays, options->arrays);
   extend(&setup->source.defines, options->defines);
   extend(&setup->source.include_directories, options->include_directories);
   for (char **folder = setup->source.include_directories; folder && *folder; folder++) {

@@ -13,7 +13,8 @@
 typedef struct {
   GStrv files; /* never NULL */
   char *n, *entry, *pad, *grid, *block, *shared, *input, *expect, *device, *gpu_model;
-  GStrv arguments, include_directories, defines, overrides;
+  char *input_file; /* "@FILE", if `input` was read from one */
+  GStrv arguments, arrays, include_directories, defines, overrides;
   char *program_arguments; /* those after "--", quoted as one line */
   gboolean no_sandbox;
 } Options;

@@ -87,7 +87,8 @@ static bool plan(const RenderOptions *typed, RenderJob *job, GError **error)
       !parse_number("--view-block", typed->block, 0, &block, error) ||
       !choose_kind(typed->kinds, &job->kind, error) || !choose_view(typed->view, &job->view, error))
     return false;
-  job->request = (Request){RECORD_DETAIL, typed->block ? MAX(launch, 0) : launch, block};
+  job->request = (Request){
+      .record = RECORD_DETAIL, .launch = typed->block ? MAX(launch, 0) : launch, .block = block};
   job->how.dark = typed->dark;
   job->how.labels = typed->sums ? LABELS_SUMS : LABELS_VALUES;
   if (job->view == VIEW_BANKS)

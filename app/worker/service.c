@@ -52,8 +52,15 @@ Trace *service_run(Service *service, const Setup *setup, Request request, GError
   RunContext context = {
       .setup = setup,
       .compiled = compiled,
-      .platform = {device, compiled->program, model, compiled->codes[device->kind]},
-      .cpu = {service->devices[DEVICE_CPU], compiled->program, model, compiled->codes[DEVICE_CPU]},
+      .platform = {device, compiled->program, model, compiled->codes[device->kind],
+                   request.access_limit},
+      .cpu = {service->devices[DEVICE_CPU], compiled->program, model, compiled->codes[DEVICE_CPU],
+              request.access_limit},
   };
-  return search_plans(&context, request, error);
+  Trace *trace = search_plans(&context, request, error);
+  if (trace && request.wants_statements) {
+    const GArray *lines = source_facts_index(&compiled->facts)->statement_lines;
+    g_array_append_vals(trace->statement_lines, lines->data, lines->len);
+  }
+  return trace;
 }

@@ -42,6 +42,8 @@ static void test_spellings(void)
       "[[3, 1], [-7, 0]]",
       "[ 3.  1. -7.  0.]",
       "array([ 3,  1, -7,  0], dtype=int32)",
+      "tensor([3, 1, -7, 0], device='cuda:0', dtype=torch.int32)",
+      "array([3, 1, -7, 0], shape=(4,))",
       "{3, 1,\n -7, 0};",
       "int data[4] = {3,1,-7,0}; // the input",
       "x = np.array([3, 1, -7, 0])",
@@ -91,6 +93,21 @@ static void test_doubts(void)
   assert_refused("3,,7", TYPE_I32, "column 2: \",,\" leaves a value out");
 }
 
+/* Printed arrays carry labels and sizes, which must never become data. */
+static void test_labels(void)
+{
+  assert_refused(" [1] 3 1 7 0 4\n [6] 1 6 3", TYPE_I32, "line 1, column 3: \"1\" is in brackets");
+  assert_refused("   x\n0  3\n1  1\n2  7", TYPE_I32,
+                 "line 2, column 1: \"0\" could be a row number");
+  assert_refused("0    3\n1    1\ndtype: int64", TYPE_I32, "line 3");
+  assert_refused("\"\",\"x\"\n\"1\",3\n\"2\",1\n\"3\",7", TYPE_I32, "could be a row number");
+  assert_refused("1\t3\t9\n2\t1\t9", TYPE_I32, "could be a row number");
+  assert_refused("array([0, 1, ..., 1999], shape=(2000,))", TYPE_I32,
+                 "column 14: \"...\" stands for");
+  assert_reads("[[0, 3], [1, 1], [2, 7]]", TYPE_I32, 0, "0 3 1 1 2 7");
+  assert_reads("3 1\n7 0\n4 1", TYPE_I32, 0, "3 1 7 0 4 1");
+}
+
 static void test_not_numbers(void)
 {
   assert_refused("3, 1\n7, é, 4", TYPE_I32, "line 2, column 4: \"é\" is not a number");
@@ -101,7 +118,7 @@ static void test_not_numbers(void)
   assert_refused("value\nn/a\n2", TYPE_F32, "\"n/a\" is not a number");
   assert_refused("value\nabout 3\n2", TYPE_F32, "\"about\" is not a number");
   assert_refused("\uff13\n2", TYPE_F32, "is not a number");
-  assert_refused("[0 1 ... 9]", TYPE_I32, "\"...\" is not a number");
+  assert_refused("[0 1 ... 9]", TYPE_I32, "\"...\" stands for values that were left out");
   assert_refused("x前缀和前缀和前缀和前缀和", TYPE_I32, "\"x前缀和前缀和前缀和\" is not a number");
   assert_refused("onse", TYPE_I32, "\"onse\" is not a number");
   assert_refused(" \n", TYPE_I32, "no numbers");
@@ -159,6 +176,7 @@ int main(int argc, char **argv)
   g_test_add_func("/input/spellings", test_spellings);
   g_test_add_func("/input/commas", test_commas);
   g_test_add_func("/input/doubts", test_doubts);
+  g_test_add_func("/input/labels", test_labels);
   g_test_add_func("/input/not-numbers", test_not_numbers);
   g_test_add_func("/input/ranges", test_ranges);
   g_test_add_func("/input/lengths-and-presets", test_lengths_and_presets);

@@ -29,7 +29,8 @@ int main(int argc, char **argv)
 
   g_autoptr(GIOStream) request = messages_writing();
   g_autoptr(Setup) setup = run_setup(every_run[0]);
-  protocol_send_request(request, setup, (Request){RECORD_DETAIL, NONE, 0}, NULL, NULL);
+  protocol_send_request(request, setup,
+                        (Request){.record = RECORD_DETAIL, .launch = NONE, .block = 0}, NULL, NULL);
   save(argv[1], messages_written(request));
 
   g_autoptr(GIOStream) refusal = messages_writing();

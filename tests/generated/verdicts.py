@@ -23,22 +23,10 @@ def has_error(report):
         finding["severity"] == "error" for finding in report["findings"])
 
 
-def level_of(report):
-    if "level" in report:
-        return report["level"]
-    if has_error(report):
-        return "wrong"
-    if any(finding["kind"] == "input-range" for finding in report["findings"]):
-        return "limited"
-    if report["result"] == "unchecked":
-        return "unchecked"
-    return "proved" if report["proved"] else "tested"
-
-
 def read(report):
     if "error" in report:
         return refusal(report["error"])
-    level = level_of(report)
+    level = report["level"]
     findings = [f"[{finding['kind']}] {finding['message']}" for finding in report["findings"]]
     wrong_result = report["result"] == "wrong" or any(
         finding["kind"] == "wrong-result" for finding in report["findings"])

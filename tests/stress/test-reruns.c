@@ -45,8 +45,8 @@ static void rerun(Worker *worker, int run)
   setup->permission = HOST_UNSANDBOXED;
 
   g_autoptr(GError) error = NULL;
-  g_autoptr(Trace) trace =
-      worker_run(worker, setup, (Request){RECORD_DETAIL, NONE, 0}, NULL, &error);
+  g_autoptr(Trace) trace = worker_run(
+      worker, setup, (Request){.record = RECORD_DETAIL, .launch = NONE, .block = 0}, NULL, &error);
   if (has_typo) {
     g_assert_nonnull(error);
     return;

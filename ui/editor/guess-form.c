@@ -54,6 +54,15 @@ static void show_refusal(GuessForm *self, const GError *error)
   show_outcome(self, text, true);
 }
 
+static void show_verdict(GuessForm *self)
+{
+  if (model_error(self->model) || model_is_busy(self->model))
+    return;
+  g_autofree char *sentence =
+      model_trace(self->model) ? model_verdict(self->model, &(Level){0}) : NULL;
+  show_outcome(self, sentence, false);
+}
+
 static void fill_entry(GuessForm *self, const Trace *trace)
 {
   g_autoptr(GMenu) menu = g_menu_new();
@@ -62,6 +71,16 @@ static void fill_entry(GuessForm *self, const Trace *trace)
     style_append_menu_item(menu, *entry, "form.pick", *entry);
   gtk_menu_button_set_menu_model(self->entries, *entries ? G_MENU_MODEL(menu) : NULL);
   set_field(self->entry, model_setup(self->model)->entry.name, trace ? trace->run.entry : NULL);
+}
+
+static GtkWidget *values_field_new(const ArgumentGuess *guess)
+{
+  g_autofree char *name = g_strdup_printf("Values of %s", guess->name);
+  GtkWidget *field = g_object_new(GTK_TYPE_ENTRY, "hexpand", TRUE, "activates-default", TRUE, NULL);
+  style_set_accessible_name(field, name);
+  set_field(GTK_ENTRY(field), guess->values, NULL);
+  gtk_entry_set_placeholder_text(GTK_ENTRY(field), "values, such as 1, 0, 0");
+  return field;
 }
 
 static void fill_arguments(GuessForm *self, const Trace *trace)
@@ -81,7 +100,12 @@ static void fill_arguments(GuessForm *self, const Trace *trace)
     style_set_accessible_name(field, name);
     set_field(GTK_ENTRY(field), guess->given, guess->used);
     gtk_grid_attach(self->arguments, label, 0, (int)i, 1, 1);
-    gtk_grid_attach(self->arguments, field, 1, (int)i, 1, 1);
+    gtk_grid_attach(self->arguments, field, 1, (int)i, guess->takes_values ? 1 : 2, 1);
+    if (guess->takes_values) {
+      GtkWidget *values = values_field_new(guess);
+      gtk_grid_attach(self->arguments, values, 2, (int)i, 1, 1);
+      g_object_set_data(G_OBJECT(field), "values", values);
+    }
     g_ptr_array_add(self->fields, field);
   }
   gtk_widget_set_visible(self->arguments_part, guesses->len > 0);
@@ -113,7 +137,7 @@ static void fill(GuessForm *self)
   if (error)
     show_refusal(self, error);
   else
-    show_outcome(self, trace ? trace->verdict.sentence : NULL, false);
+    show_verdict(self);
 }
 
 static void on_run_changed(GuessForm *self)
@@ -145,7 +169,10 @@ static bool read_entry(GuessForm *self, Setup *setup, GError **error)
   for (unsigned i = 0; stays && i < self->fields->len; i++) {
     GtkWidget *field = g_ptr_array_index(self->fields, i);
     g_autofree char *given = field_text(GTK_ENTRY(field));
-    if (!guesses_set_argument(setup, gtk_widget_get_name(field), given, error))
+    GtkEntry *values_field = g_object_get_data(G_OBJECT(field), "values");
+    g_autofree char *values = values_field ? field_text(values_field) : NULL;
+    if (!guesses_set_argument(setup, gtk_widget_get_name(field), given, error) ||
+        (values && !guesses_set_values(setup, gtk_widget_get_name(field), values, error)))
       return false;
   }
   return true;
@@ -224,6 +251,7 @@ void guess_form_present(UpsweepWindow *window)
   self->model = window_model(window);
   self->awaits_run = model_is_busy(self->model);
   model_observe(self->model, "run-changed", G_CALLBACK(on_run_changed), self);
+  model_observe(self->model, "verdict-changed", G_CALLBACK(show_verdict), self);
   fill(self);
   gtk_window_present(GTK_WINDOW(self));
 }

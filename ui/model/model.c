@@ -8,17 +8,22 @@
 
 G_DEFINE_FINAL_TYPE(Model, model, G_TYPE_OBJECT)
 
-enum { SETUP_CHANGED, RUN_CHANGED, VIEW_CHANGED, STATUS_CHANGED, SIGNAL_COUNT };
+enum { SETUP_CHANGED, RUN_CHANGED, VIEW_CHANGED, STATUS_CHANGED, VERDICT_CHANGED, SIGNAL_COUNT };
 static guint signals[SIGNAL_COUNT];
 
-static const Request first_faulty_block = {RECORD_DETAIL, NONE, NONE};
+static const Request first_faulty_block = {.record = RECORD_DETAIL, .launch = NONE, .block = NONE};
 
 void model_emit_view_changed(Model *self)
 {
   g_signal_emit(self, signals[VIEW_CHANGED], 0);
 }
 
-static int arcompared_step(Model *self)
+void model_emit_verdict_changed(Model *self)
+{
+  g_signal_emit(self, signals[VERDICT_CHANGED], 0);
+}
+
+static int arrival_step(Model *self)
 {
   const Trace *trace = model_trace(self);
   int last = model_step_count(self) - 1;
@@ -91,7 +96,7 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
   note_entries(self);
 
   self->call = self->request.launch == NONE ? stepless_call_of_finding(model_trace(self), 0) : NONE;
-  self->step = arcompared_step(self);
+  self->step = arrival_step(self);
   self->kept_step = self->step == NONE ? self->kept_step : NONE;
   if (self->playback.hides_ahead && self->step != NONE)
     self->call = NONE;
@@ -102,7 +107,9 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
   if (!story || self->thread >= story_thread_count(story))
     self->thread = NONE;
 
+  model_start_review(self);
   g_signal_emit(self, signals[RUN_CHANGED], 0);
+  model_emit_verdict_changed(self);
   model_emit_view_changed(self);
   g_signal_emit(self, signals[STATUS_CHANGED], 0);
 }
@@ -116,7 +123,10 @@ void model_request_run(Model *self, Arrival arrival)
 {
   self->arrival = MAX(self->arrival, arrival);
   self->busy = true;
-  runner_request(self->runner, self->setup, self->request);
+  Request request = self->request;
+  request.scan = self->scan;
+  request.defers_tests = true;
+  runner_request(self->runner, self->setup, request);
   g_signal_emit(self, signals[STATUS_CHANGED], 0);
 }
 
@@ -137,7 +147,7 @@ static bool same_launch(const Setup *one, const Setup *other)
   return g_str_equal(one_text, other_text);
 }
 
-static void replace_setup(Model *self, Setup *setup, Arrival arrival, Request request)
+void model_replace_setup(Model *self, Setup *setup, Arrival arrival, Request request)
 {
   g_autoptr(Setup) before = self->setup;
   self->setup = setup;
@@ -151,9 +161,16 @@ static void replace_setup(Model *self, Setup *setup, Arrival arrival, Request re
   g_signal_emit(self, signals[SETUP_CHANGED], 0);
 }
 
+static void replace_setup(Model *self, Setup *setup, Arrival arrival, Request request)
+{
+  model_drop_review(self);
+  model_replace_setup(self, setup, arrival, request);
+}
+
 static void model_dispose(GObject *object)
 {
   Model *self = UPSWEEP_MODEL(object);
+  model_drop_review(self);
   g_clear_handle_id(&self->play_timer, g_source_remove);
   g_clear_pointer(&self->runner, runner_free);
   G_OBJECT_CLASS(model_parent_class)->dispose(object);
@@ -174,7 +191,7 @@ static void model_finalize(GObject *object)
 static void model_class_init(ModelClass *class)
 {
   static const char *const names[SIGNAL_COUNT] = {"setup-changed", "run-changed", "view-changed",
-                                                  "status-changed"};
+                                                  "status-changed", "verdict-changed"};
   G_OBJECT_CLASS(class)->dispose = model_dispose;
   G_OBJECT_CLASS(class)->finalize = model_finalize;
   for (int i = 0; i < SIGNAL_COUNT; i++)
@@ -276,7 +293,8 @@ void model_try(Model *self, Setup *setup)
 void model_change_launch(Model *self, Setup *setup, int32_t launch)
 {
   g_ptr_array_set_size(self->undo, 0);
-  replace_setup(self, setup, ARRIVE_OUTCOME, (Request){RECORD_DETAIL, launch, NONE});
+  replace_setup(self, setup, ARRIVE_OUTCOME,
+                (Request){.record = RECORD_DETAIL, .launch = launch, .block = NONE});
 }
 
 void model_set_n(Model *self, int64_t n)

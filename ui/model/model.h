@@ -4,11 +4,13 @@
  *   setup-changed   the setup is new, and its run has been asked for
  *   run-changed     a story or an error has arrived
  *   view-changed    the step, thread, call or playing has changed; also follows run-changed
+ *   verdict-changed  the review of the whole file has arrived; also follows run-changed
  *   status-changed  the model became busy or idle, or the GPU turned out not to work
  */
 #pragma once
 
 #include "protocol/request.h"
+#include "review/review.h"
 #include "setup/setup.h"
 #include "story/story.h"
 
@@ -58,6 +60,14 @@ bool model_is_busy(Model *self);
 Progress model_progress(Model *self);
 void model_stop(Model *self); /* the run under way, which ends in G_IO_ERROR_CANCELLED */
 const char *model_gpu_refusal(Model *self); /* why the run on show is not on a GPU, or NULL */
+
+/* The verdict on the whole file. It comes after the run, so that no picture waits for it. */
+const Review *model_review(Model *self); /* NULL until then, and if the run is all there is to it */
+const Claim *model_claim(Model *self);   /* the one on show; likewise */
+void model_open_claim(Model *self, unsigned index);
+
+/* The best that is known now, which needs a trace. Free the sentence. */
+char *model_verdict(Model *self, Level *level);
 
 /* The place in the run. */
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "runs/job-queue.h"
 #include "runs/runner.h"
 
 /* Where the next run opens. When requests pile up, the later constant wins. */
@@ -26,6 +27,13 @@ struct _Model {
   bool is_edited; /* the story, if any, is of an earlier text of this source */
   int kept_step;  /* for the next run that has steps, or NONE */
 
+  uint32_t scan; /* see Request */
+  Review *review;
+  unsigned claim;     /* the one of the review that is on show */
+  bool awaits_review; /* the next run starts one */
+  guint review_timer;
+  JobQueue *reviewer;
+
   Story *story;
   GError *error;
   GPtrArray *entries, *kernels; /* their names, and then NULL */
@@ -38,6 +46,13 @@ struct _Model {
 
 void model_emit_view_changed(Model *self);
 void model_request_run(Model *self, Arrival arrival); /* of its setup and request */
+
+void model_emit_verdict_changed(Model *self);
+void model_replace_setup(Model *self, Setup *setup, Arrival arrival, Request request);
+
+/* review.c */
+void model_drop_review(Model *self);
+void model_start_review(Model *self); /* once for a setup, when its run has arrived */
 
 /* The call of a finding that is in no step, or NONE. */
 int stepless_call_of_finding(const Trace *trace, unsigned index);

@@ -24,7 +24,7 @@ bool model_has_view(Model *self, Request view)
 
 void model_show_block(Model *self, int32_t launch, int64_t block)
 {
-  self->request = (Request){RECORD_DETAIL, launch, block};
+  self->request = (Request){.record = RECORD_DETAIL, .launch = launch, .block = block};
   model_request_run(self, launch == model_launch(self) ? ARRIVE_SAME_STEP : ARRIVE_OUTCOME);
 }
 
@@ -37,7 +37,8 @@ void model_show_finding(Model *self, unsigned index)
     model_set_step(self, finding->step);
   } else if (finding->launch != NONE && finding->block != NONE && !self->busy) {
     model_set_thread(self, NONE);
-    self->request = (Request){RECORD_DETAIL, finding->launch, finding->block};
+    self->request =
+        (Request){.record = RECORD_DETAIL, .launch = finding->launch, .block = finding->block};
     self->wanted_finding = index;
     model_request_run(self, ARRIVE_FINDING);
   } else if (stepless_call_of_finding(trace, index) != NONE) {
@@ -73,7 +74,8 @@ void model_show_call(Model *self, int index)
   self->call = index;
   model_emit_view_changed(self);
   if (launch != NONE && launch != trace->view.launch && !self->busy) {
-    self->request = (Request){RECORD_DETAIL, launch, first_faulty_block_of(trace, launch)};
+    self->request = (Request){
+        .record = RECORD_DETAIL, .launch = launch, .block = first_faulty_block_of(trace, launch)};
     model_request_run(self, ARRIVE_OUTCOME);
   }
 }

@@ -3,6 +3,7 @@
 
 #include "model/setup-form.h"
 #include "widgets/style.h"
+#include "widgets/verdict.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -69,14 +70,16 @@ static void refresh_headline(PresentBar *self)
                      finding->severity >= latest->severity)))
       latest = finding;
   }
+  g_autofree char *verdict = NULL;
   const char *text = "";
   const char *css_class = "heading";
   if (latest) {
     text = latest->title;
     css_class = latest->severity == SEVERITY_ERROR ? "fault-title" : "warning-title";
   } else if (trace && trace->verdict.sentence && model_may_reveal(self->model, last)) {
-    text = trace->verdict.sentence;
-    css_class = trace->verdict.result == RESULT_RIGHT ? "right-title" : css_class;
+    Level level = LEVEL_UNCHECKED;
+    text = verdict = model_verdict(self->model, &level);
+    css_class = verdict_css_class(level);
   }
   gtk_label_set_text(self->headline, text);
   gtk_widget_set_css_classes(GTK_WIDGET(self->headline), (const char *[]){css_class, NULL});
@@ -152,6 +155,7 @@ PresentBar *present_bar_new(Model *model, TreeView *tree, GMenuModel *menu)
   gtk_menu_button_set_menu_model(self->menu, menu);
   model_observe(model, "run-changed", G_CALLBACK(refresh_launch), self);
   model_observe(model, "view-changed", G_CALLBACK(refresh_headline), self);
+  model_observe(model, "verdict-changed", G_CALLBACK(refresh_headline), self);
   refresh_launch(self);
   refresh_headline(self);
   return self;

@@ -1,11 +1,11 @@
 /* Makes the cards and the verdict line from the trace's own words. */
 #include "widgets/findings-pane.h"
 
-#include "advice/advice.h"
-#include "story/run-words.h"
+#include "review/review-words.h"
 #include "widgets/fitted-frame.h"
 #include "widgets/offers.h"
 #include "widgets/style.h"
+#include "widgets/verdict.h"
 
 enum {
   MAX_PRINTED_BYTES = 64 << 10,
@@ -22,7 +22,7 @@ struct _FindingsPane {
   GtkWidget *printed_box, *summary, *cards_frame;
   GtkTextBuffer *printed;
   GtkScrolledWindow *scroller, *printed_scroller;
-  GtkBox *cards;
+  GtkBox *cards, *claims;
   GtkLabel *verdict, *printed_heading, *notes;
   Offers *offers;
 };
@@ -40,7 +40,7 @@ static void add_paragraph(GtkWidget *box, const char *text, const char *css_clas
     gtk_box_append(GTK_BOX(box), style_paragraph_new(text, css_class));
 }
 
-static GtkWidget *card_new(const Trace *trace, unsigned index)
+static GtkWidget *card_new(const Trace *trace, unsigned index, bool is_on_view)
 {
   const Finding *finding = trace_finding(trace, index);
   bool is_warning = finding->severity == SEVERITY_WARNING;
@@ -53,8 +53,8 @@ static GtkWidget *card_new(const Trace *trace, unsigned index)
   add_paragraph(box, finding->formula, "code");
   add_paragraph(box, finding->cause, NULL);
   add_paragraph(box, finding->surfaces, "quiet");
-  if (finding->step == NONE && finding->block == NONE &&
-      !trace_call_of_finding(trace, (int32_t)index)) {
+  if (!is_on_view || (finding->step == NONE && finding->block == NONE &&
+                      !trace_call_of_finding(trace, (int32_t)index))) {
     gtk_widget_add_css_class(box, "finding");
     return box;
   }
@@ -69,52 +69,55 @@ static GtkWidget *card_new(const Trace *trace, unsigned index)
   return card;
 }
 
-static bool has_wrong_result_card(const Trace *trace)
+static bool has_finding(const Trace *trace, FindingKind kind)
 {
   for (unsigned i = 0; i < trace->findings->len; i++)
-    if (trace_finding(trace, i)->kind == FINDING_WRONG_RESULT)
+    if (trace_finding(trace, i)->kind == kind)
       return true;
   return false;
 }
 
+static bool has_any_card(FindingsPane *self)
+{
+  return gtk_widget_get_first_child(GTK_WIDGET(self->cards)) != NULL;
+}
+
+static void add_card(FindingsPane *self, const Trace *trace, unsigned index)
+{
+  GtkWidget *card = card_new(trace, index, trace == model_trace(self->model));
+  g_object_set_data(G_OBJECT(card), "finding", GUINT_TO_POINTER(index));
+  if (GTK_IS_BUTTON(card))
+    g_signal_connect_swapped(card, "clicked", G_CALLBACK(on_card_clicked), self);
+  if (has_any_card(self))
+    gtk_box_append(self->cards, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
+  gtk_box_append(self->cards, card);
+}
+
+/* What the test inputs found is in the review's run, since the one on view didn't wait for them. */
 static void refresh_cards(FindingsPane *self, const Trace *trace)
 {
   style_remove_children(self->cards);
-  for (unsigned i = 0; i < trace->findings->len; i++) {
-    GtkWidget *card = card_new(trace, i);
-    g_object_set_data(G_OBJECT(card), "finding", GUINT_TO_POINTER(i));
-    if (GTK_IS_BUTTON(card))
-      g_signal_connect_swapped(card, "clicked", G_CALLBACK(on_card_clicked), self);
-    if (i > 0)
-      gtk_box_append(self->cards, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
-    gtk_box_append(self->cards, card);
-  }
-  if (trace->findings->len > 0 && !has_wrong_result_card(trace))
-    add_paragraph(GTK_WIDGET(self->cards), trace->verdict.sentence, "finding");
+  for (unsigned i = 0; i < trace->findings->len; i++)
+    add_card(self, trace, i);
+  const Claim *claim = model_claim(self->model);
+  for (unsigned i = 0; claim && claim->trace && i < claim->trace->findings->len; i++)
+    if (!has_finding(trace, trace_finding(claim->trace, i)->kind))
+      add_card(self, claim->trace, i);
   gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->scroller), 0);
 }
 
-/* For a run with no findings. Only a result that was checked and is right gets the green tick. */
+/* The card of a wrong result says all that its verdict would. */
 static void refresh_verdict(FindingsPane *self)
 {
   const Trace *trace = model_trace(self->model);
   if (!trace)
     return;
-  const char *verdict = trace->verdict.sentence ? trace->verdict.sentence : "";
-  Color green = style_palette()->phases[PHASE_DOWN_SWEEP].ink;
-  g_autofree char *markup = NULL;
-  if (trace->launches->len == 0)
-    markup = g_markup_escape_text(verdict, -1);
-  else if (trace->verdict.result == RESULT_RIGHT)
-    markup = g_markup_printf_escaped("<span weight='bold' color='#%02x%02x%02x'>✓ No faults."
-                                     "</span> %s",
-                                     (unsigned)(green.red * 255), (unsigned)(green.green * 255),
-                                     (unsigned)(green.blue * 255), verdict);
-  else
-    markup = g_markup_printf_escaped("No faults found. %s", verdict);
+  Level level = LEVEL_UNCHECKED;
+  g_autofree char *sentence = model_verdict(self->model, &level);
+  g_autofree char *markup = verdict_markup(level, sentence, has_any_card(self));
   gtk_label_set_markup(self->verdict, markup);
   gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->verdict)),
-                         trace->findings->len == 0);
+                         !has_finding(trace, FINDING_WRONG_RESULT));
 }
 
 static void refresh_printed(FindingsPane *self, const Trace *trace)
@@ -153,7 +156,8 @@ static void refresh_printed(FindingsPane *self, const Trace *trace)
 /* The first few notes leave room for the findings; the tooltip has them all. */
 static void refresh_notes(FindingsPane *self, const Trace *trace)
 {
-  g_auto(GStrv) lines = run_describe_notes(trace);
+  g_auto(GStrv) lines =
+      review_describe_notes(model_review(self->model), model_claim(self->model), trace);
   unsigned count = g_strv_length(lines);
   g_autoptr(GString) text = g_string_new(NULL);
   for (unsigned i = 0; i < MIN(count, MOST_NOTES); i++)
@@ -172,16 +176,17 @@ static void refresh(FindingsPane *self)
   gtk_widget_set_visible(GTK_WIDGET(self), trace && !model_is_outdated(self->model));
   if (!trace)
     return;
-  bool has_cards = trace->findings->len > 0;
   refresh_printed(self, trace);
   refresh_notes(self, trace);
   refresh_cards(self, trace);
+  bool has_cards = has_any_card(self);
+  const Review *review = model_review(self->model);
+  bool has_more = review && (review->claims->len > 1 || model_claim(self->model)->counterexample);
   refresh_verdict(self);
   gtk_widget_set_visible(self->cards_frame, has_cards);
   style_set_class(self->summary, "card", has_cards);
   gtk_orientable_set_orientation(GTK_ORIENTABLE(self->summary),
-                                 has_cards || model_undo_target(self->model) ||
-                                         advice_is_wanted(model_setup(self->model), trace)
+                                 has_cards || model_undo_target(self->model) || has_more
                                      ? GTK_ORIENTATION_VERTICAL
                                      : GTK_ORIENTATION_HORIZONTAL);
 }
@@ -201,6 +206,7 @@ static void findings_pane_class_init(FindingsPaneClass *class)
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, scroller);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, printed_scroller);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, cards);
+  gtk_widget_class_bind_template_child(widget_class, FindingsPane, claims);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, verdict);
   gtk_widget_class_bind_template_child(widget_class, FindingsPane, offers);
 }
@@ -215,7 +221,8 @@ void findings_pane_observe(FindingsPane *self, Model *model)
 {
   self->model = model;
   offers_observe(self->offers, model);
-  model_observe(model, "run-changed", G_CALLBACK(refresh), self);
+  verdict_list_attach(self->claims, model);
+  model_observe(model, "verdict-changed", G_CALLBACK(refresh), self);
   style_observe(G_CALLBACK(refresh_verdict), self);
   refresh(self);
 }

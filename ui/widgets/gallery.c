@@ -42,7 +42,8 @@ static bool thumbnail_job_work(gpointer data, Worker *worker, GCancellable *canc
     return false;
   setup->hardware.device = DEVICE_CPU;
   g_autoptr(Trace) trace =
-      worker_run(worker, setup, (Request){RECORD_DETAIL, NONE, NONE}, cancellable, error);
+      worker_run(worker, setup, (Request){.record = RECORD_DETAIL, .launch = NONE, .block = NONE},
+                 cancellable, error);
   if (!trace)
     return false;
 

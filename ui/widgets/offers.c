@@ -15,7 +15,7 @@ struct _Offers {
   GtkBox parent_instance;
   Model *model;
   GtkBox *buttons;
-  GtkButton *undo;
+  GtkButton *undo, *counterexample;
   GtkWidget *all_sizes;
   GtkLabel *note;
   guint delay_timer;
@@ -185,6 +185,8 @@ static char *undo_label(const Setup *before, const Setup *now)
     return g_strdup("Back to the program");
   if (is_same_source && before->data.n != now->data.n)
     return g_strdup_printf("Back to n = %" PRId64, before->data.n);
+  if (is_same_source && g_strcmp0(before->data.input, now->data.input) != 0)
+    return g_strdup("Back to your input");
   return g_strdup("Undo the fix");
 }
 
@@ -209,8 +211,29 @@ static void on_run_changed(Offers *self)
   gtk_widget_set_visible(self->all_sizes, model_takes_n(self->model));
   self->has_errors = trace_count_findings(trace, SEVERITY_ERROR) > 0;
   style_set_optional_label(self->note, self->has_errors ? "Trying fixes…" : NULL);
-  if (advice_is_wanted(model_setup(self->model), trace))
+  if (self->has_errors)
     self->delay_timer = g_timeout_add_once(SEARCH_DELAY_MS, start_search, self);
+}
+
+static void on_verdict_changed(Offers *self)
+{
+  const Claim *claim = model_claim(self->model);
+  gtk_widget_set_visible(GTK_WIDGET(self->counterexample), claim && claim->counterexample);
+  if (!claim || !claim->counterexample)
+    return;
+  g_autofree char *label = claim->fails_at_n
+                               ? g_strdup_printf("See it fail at n = %" PRId64, claim->fails_at_n)
+                               : g_strdup("See it fail on another input");
+  gtk_button_set_label(self->counterexample, label);
+}
+
+static void load_counterexample(Offers *self)
+{
+  const Claim *claim = model_claim(self->model);
+  if (!claim || !claim->counterexample)
+    return;
+  gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-tree", NULL);
+  model_try(self->model, setup_copy(claim->counterexample));
 }
 
 static void offers_dispose(GObject *object)
@@ -228,6 +251,8 @@ static void offers_class_init(OffersClass *class)
   gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/offers.ui");
   gtk_widget_class_bind_template_child(widget_class, Offers, buttons);
   gtk_widget_class_bind_template_child(widget_class, Offers, undo);
+  gtk_widget_class_bind_template_child(widget_class, Offers, counterexample);
+  gtk_widget_class_bind_template_callback(widget_class, load_counterexample);
   gtk_widget_class_bind_template_child(widget_class, Offers, all_sizes);
   gtk_widget_class_bind_template_child(widget_class, Offers, note);
 }
@@ -243,4 +268,5 @@ void offers_observe(Offers *self, Model *model)
   self->model = model;
   model_observe(model, "setup-changed", G_CALLBACK(on_setup_changed), self);
   model_observe(model, "run-changed", G_CALLBACK(on_run_changed), self);
+  model_observe(model, "verdict-changed", G_CALLBACK(on_verdict_changed), self);
 }

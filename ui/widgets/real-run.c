@@ -30,7 +30,7 @@ static void real_job_free(gpointer data)
 static bool real_job_work(gpointer data, Worker *worker, GCancellable *cancellable, GError **error)
 {
   RealJob *job = data;
-  Request request = {RECORD_AS_WRITTEN, NONE, NONE};
+  Request request = {.record = RECORD_AS_WRITTEN, .launch = NONE, .block = NONE};
   job->trace = worker_run(worker, job->setup, request, cancellable, error);
   return job->trace != NULL;
 }

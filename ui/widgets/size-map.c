@@ -12,13 +12,19 @@ enum {
   ROWS_PER_LABEL = 4,
   LABEL_WIDTH = 36,
   MARGIN = 6,
+  /* Below the grid, the samples have a column for each power of two, with a row for each side. */
+  SAMPLE_COLUMNS = 10,
+  SAMPLE_ROWS = 3,
+  SAMPLE_HEIGHT = 10,
+  SAMPLE_LABEL_HEIGHT = 20,
+  SAMPLES_HEIGHT = SAMPLE_LABEL_HEIGHT + (SAMPLE_ROWS * SAMPLE_HEIGHT),
 };
 
 struct _SizeMap {
   GtkWidget parent_instance;
   Model *model;
-  SweepSize *sizes; /* SIZE_COUNT of them */
-  bool known[SIZE_COUNT];
+  GArray *numbers;  /* int64_t: see sweep_map_sizes() */
+  SweepSize *sizes; /* for each of them; n is 0 until it is known */
 };
 
 G_DEFINE_FINAL_TYPE(SizeMap, size_map, GTK_TYPE_WIDGET)
@@ -26,7 +32,14 @@ G_DEFINE_FINAL_TYPE(SizeMap, size_map, GTK_TYPE_WIDGET)
 static GdkRectangle tile_at(SizeMap *self, int index)
 {
   int width = gtk_widget_get_width(GTK_WIDGET(self)) - LABEL_WIDTH - MARGIN;
-  int height = gtk_widget_get_height(GTK_WIDGET(self)) - 2 * MARGIN;
+  int height = gtk_widget_get_height(GTK_WIDGET(self)) - 2 * MARGIN - SAMPLES_HEIGHT;
+  if (index >= SIZE_COUNT) {
+    int place = index - SIZE_COUNT + SAMPLE_ROWS - 1; /* the first column has only its last row */
+    return (GdkRectangle){LABEL_WIDTH + (place / SAMPLE_ROWS * width / SAMPLE_COLUMNS),
+                          MARGIN + height + SAMPLE_LABEL_HEIGHT +
+                              (place % SAMPLE_ROWS * SAMPLE_HEIGHT),
+                          width / SAMPLE_COLUMNS, SAMPLE_HEIGHT};
+  }
   int column = index % COLUMNS;
   int row = index / COLUMNS;
   int left = column * width / COLUMNS;
@@ -35,9 +48,22 @@ static GdkRectangle tile_at(SizeMap *self, int index)
                         (row + 1) * height / ROWS - top};
 }
 
+static int64_t number_at(SizeMap *self, int index)
+{
+  return g_array_index(self->numbers, int64_t, index);
+}
+
+static int index_of(SizeMap *self, int64_t n)
+{
+  int index = (int)MIN(n - SWEEP_DEFAULT_FROM, SIZE_COUNT);
+  while (index < (int)self->numbers->len && number_at(self, index) != n)
+    index++;
+  return index < (int)self->numbers->len ? index : NONE;
+}
+
 static int index_at(SizeMap *self, double x, double y)
 {
-  for (int index = 0; index < SIZE_COUNT; index++) {
+  for (int index = 0; index < (int)self->numbers->len; index++) {
     GdkRectangle tile = tile_at(self, index);
     if (gdk_rectangle_contains_point(&tile, (int)x, (int)y))
       return index;
@@ -104,18 +130,41 @@ static void draw_row_labels(SizeMap *self, cairo_t *cr)
   }
 }
 
+static void draw_sample_labels(SizeMap *self, cairo_t *cr)
+{
+  g_autoptr(PangoLayout) text = gtk_widget_create_pango_layout(GTK_WIDGET(self), NULL);
+  int width = 0;
+  int height = 0;
+  GdkRectangle first = tile_at(self, SIZE_COUNT);
+  pango_layout_set_markup(text, "<small>±1</small>", -1);
+  pango_layout_get_pixel_size(text, &width, &height);
+  cairo_move_to(cr, first.x - width - 4, first.y - ((SAMPLE_HEIGHT + height) / 2.0));
+  pango_cairo_show_layout(cr, text);
+  for (int index = SIZE_COUNT; index < (int)self->numbers->len; index += SAMPLE_ROWS) {
+    g_autofree char *markup =
+        g_strdup_printf("<small>2<sup>%d</sup></small>", g_bit_nth_msf(number_at(self, index), -1));
+    GdkRectangle tile = tile_at(self, index);
+    pango_layout_set_markup(text, markup, -1);
+    pango_layout_get_pixel_size(text, &width, &height);
+    cairo_move_to(cr, tile.x + ((tile.width - width) / 2.0),
+                  tile.y - ((SAMPLE_ROWS - 1) * SAMPLE_HEIGHT) - height);
+    pango_cairo_show_layout(cr, text);
+  }
+}
+
 static void size_map_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
   SizeMap *self = UPSWEEP_SIZE_MAP(widget);
   cairo_t *cr = style_snapshot_cairo(widget, snapshot);
-  for (int index = 0; index < SIZE_COUNT; index++)
-    if (self->known[index])
+  for (int index = 0; index < (int)self->numbers->len; index++)
+    if (self->sizes[index].n)
       draw_tile(cr, tile_at(self, index), self->sizes[index].outcome);
   draw_row_labels(self, cr);
+  draw_sample_labels(self, cr);
 
-  int64_t current = model_setup(self->model)->data.n - SWEEP_DEFAULT_FROM;
-  if (current >= 0 && current < SIZE_COUNT) {
-    GdkRectangle tile = tile_at(self, (int)current);
+  int current = index_of(self, model_setup(self->model)->data.n);
+  if (current != NONE) {
+    GdkRectangle tile = tile_at(self, current);
     cairo_rectangle(cr, tile.x - 1, tile.y - 1, tile.width + 1, tile.height + 1);
     style_set_source(cr, style_palette()->text);
     cairo_set_line_width(cr, 2);
@@ -128,12 +177,12 @@ static char *describe(SizeMap *self, int index)
 {
   const SweepSize *size = &self->sizes[index];
   GString *text = g_string_new("");
-  g_string_printf(text, "n = %d: %s", SWEEP_DEFAULT_FROM + index,
-                  self->known[index] ? outcome_label(size->outcome) : "not run yet");
-  for (int kind = 0; self->known[index] && kind < FINDING_KIND_COUNT; kind++)
+  g_string_printf(text, "n = %" G_GINT64_FORMAT ": %s", number_at(self, index),
+                  size->n ? outcome_label(size->outcome) : "not run yet");
+  for (int kind = 0; size->n && kind < FINDING_KIND_COUNT; kind++)
     if (size->kinds & 1U << kind)
       g_string_append_printf(text, "\n%s", finding_kind_name(kind));
-  if (self->known[index] && size->error)
+  if (size->n && size->error)
     g_string_append_printf(text, "\n%s", size->error);
   return g_string_free(text, FALSE);
 }
@@ -156,12 +205,13 @@ static void on_click(SizeMap *self, G_GNUC_UNUSED int presses, double x, double 
 {
   int index = index_at(self, x, y);
   if (index != NONE)
-    model_set_n(self->model, SWEEP_DEFAULT_FROM + index);
+    model_set_n(self->model, number_at(self, index));
 }
 
 static void size_map_finalize(GObject *object)
 {
   g_free(UPSWEEP_SIZE_MAP(object)->sizes);
+  g_array_unref(UPSWEEP_SIZE_MAP(object)->numbers);
   G_OBJECT_CLASS(size_map_parent_class)->finalize(object);
 }
 
@@ -177,13 +227,15 @@ static void size_map_class_init(SizeMapClass *class)
 static void size_map_init(SizeMap *self)
 {
   GtkWidget *widget = GTK_WIDGET(self);
-  self->sizes = g_new0(SweepSize, SIZE_COUNT);
+  self->numbers = sweep_map_sizes();
+  self->sizes = g_new0(SweepSize, self->numbers->len);
   GtkGesture *click = gtk_gesture_click_new();
   g_signal_connect_swapped(click, "released", G_CALLBACK(on_click), self);
   gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(click));
   gtk_widget_set_has_tooltip(widget, TRUE);
   gtk_widget_set_cursor_from_name(widget, "pointer");
-  gtk_widget_set_size_request(widget, LABEL_WIDTH + MARGIN + 6 * COLUMNS, 2 * MARGIN + 3 * ROWS);
+  gtk_widget_set_size_request(widget, LABEL_WIDTH + MARGIN + 6 * COLUMNS,
+                              2 * MARGIN + 3 * ROWS + SAMPLES_HEIGHT);
   style_observe(G_CALLBACK(gtk_widget_queue_draw), self);
 }
 
@@ -195,14 +247,13 @@ void size_map_observe(SizeMap *self, Model *model)
 
 void size_map_clear(SizeMap *self)
 {
-  memset(self->known, 0, sizeof self->known);
+  memset(self->sizes, 0, self->numbers->len * sizeof *self->sizes);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 void size_map_add(SizeMap *self, const SweepSize *size)
 {
-  self->sizes[size->n - SWEEP_DEFAULT_FROM] = *size;
-  self->known[size->n - SWEEP_DEFAULT_FROM] = true;
+  self->sizes[index_of(self, size->n)] = *size;
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 

@@ -16,7 +16,7 @@ struct _SizePanel {
   GtkBox *legend;
   SizeMap *map;
   GtkLabel *tallies[OUTCOME_COUNT];
-  unsigned counts[OUTCOME_COUNT], done;
+  unsigned counts[OUTCOME_COUNT], done, total;
   Sweeper *sweeper; /* while it runs */
   char *swept;      /* the setup that the map is of, as text */
   bool complete;
@@ -26,8 +26,8 @@ G_DEFINE_FINAL_TYPE(SizePanel, size_panel, GTK_TYPE_BOX)
 
 static void show_progress(SizePanel *self, const char *state)
 {
-  g_autofree char *text = g_strdup_printf("%s: %u of %d sizes done.", state, self->done,
-                                          SWEEP_DEFAULT_TO - SWEEP_DEFAULT_FROM + 1);
+  g_autofree char *text =
+      g_strdup_printf("%s: %u of %u sizes done.", state, self->done, self->total);
   gtk_label_set_text(self->pattern, text);
 }
 
@@ -140,6 +140,8 @@ static void size_panel_class_init(SizePanelClass *class)
 static void size_panel_init(SizePanel *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  g_autoptr(GArray) sizes = sweep_map_sizes();
+  self->total = sizes->len;
   wrap_box_convert(GTK_WIDGET(self->legend));
   for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
     GtkWidget *key = g_object_new(GTK_TYPE_BOX, "spacing", 4, "margin-end", 6, NULL);

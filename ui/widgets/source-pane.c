@@ -133,9 +133,8 @@ static const char *finding_on_line(const Trace *trace, uint32_t line)
 {
   for (unsigned i = 0; i < trace->findings->len; i++) {
     const Finding *finding = trace_finding(trace, i);
-    for (unsigned k = 0; k < finding->line_count; k++)
-      if (finding->lines[k] == line)
-        return finding->title;
+    if (finding_marks_line(finding, line))
+      return finding->title;
   }
   return NULL;
 }

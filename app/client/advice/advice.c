@@ -7,16 +7,12 @@ enum {
   BARRIER_RUNS = 12, /* each of these compiles */
   LAUNCH_RUNS = 57,
   SIBLING_RUNS = 1,
-  COUNTEREXAMPLE_RUNS = 1,
   WORKING_SIZE_RUNS = 10,
   READABLE_SIZE_RUNS = 16,
 };
-G_STATIC_ASSERT(BARRIER_RUNS + LAUNCH_RUNS + SIBLING_RUNS + COUNTEREXAMPLE_RUNS +
-                    WORKING_SIZE_RUNS + READABLE_SIZE_RUNS ==
+G_STATIC_ASSERT(BARRIER_RUNS + LAUNCH_RUNS + SIBLING_RUNS + WORKING_SIZE_RUNS +
+                    READABLE_SIZE_RUNS ==
                 ADVICE_MAX_RUNS);
-
-/* The search for a failing size makes few runs, but long ones: up to a million elements. */
-enum { FAILING_SIZE_RUNS = 300 };
 
 static void search_sibling(AdviceSearch *search)
 {
@@ -53,42 +49,6 @@ static void search_with(AdviceSearch *search, void (*find)(AdviceSearch *), int 
   find(search);
 }
 
-static const char *find_counterexample(const Trace *trace)
-{
-  for (unsigned i = 0; i < trace->findings->len; i++)
-    if (trace_finding(trace, i)->counterexample)
-      return trace_finding(trace, i)->counterexample;
-  return NULL;
-}
-
-static void search_counterexample(AdviceSearch *search)
-{
-  const char *input = find_counterexample(search->trace);
-  if (!input)
-    return;
-  g_autoptr(Setup) candidate = setup_copy(search->setup);
-  setup_set(&candidate->data.input, input);
-  candidate->data.expect = search->trace->verdict.expect;
-  g_autoptr(Trace) rerun = search_run(search, candidate);
-  if (!rerun || rerun->verdict.result != RESULT_WRONG)
-    return;
-  Suggestion *suggestion = suggestion_new(SUGGESTION_INPUT, candidate);
-  suggestion->label = g_strdup("See it fail on that input");
-  g_ptr_array_add(search->suggestions, suggestion);
-}
-
-static bool may_fail_at_other_sizes(const Setup *setup, const Trace *trace)
-{
-  return trace->verdict.result == RESULT_RIGHT && trace->run.entry_kind != ENTRY_KERNEL &&
-         !trace->run.n_is_fixed && setup->data.n == SETUP_DEFAULT_N;
-}
-
-bool advice_is_wanted(const Setup *setup, const Trace *trace)
-{
-  return trace_count_findings(trace, SEVERITY_ERROR) > 0 || find_counterexample(trace) ||
-         may_fail_at_other_sizes(setup, trace);
-}
-
 GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
                          GCancellable *cancellable, GError **error)
 {
@@ -97,7 +57,6 @@ GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
   AdviceSearch search = {worker, cancellable, setup, trace, .suggestions = suggestions};
   if (trace->exit.ending == ENDING_STOPPED) /* each try would take as long */
     return g_steal_pointer(&suggestions);
-  search_with(&search, search_counterexample, COUNTEREXAMPLE_RUNS);
   search_with(&search, search_barriers, BARRIER_RUNS);
   if (trace_count_findings(trace, SEVERITY_ERROR) > 0) {
     bool is_kernel = trace->run.entry_kind == ENTRY_KERNEL;
@@ -105,8 +64,6 @@ GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
     search_with(&search, search_working_size, trace->run.n_is_fixed ? 0 : WORKING_SIZE_RUNS);
     search_with(&search, search_readable_size, trace->run.n_is_fixed ? 0 : READABLE_SIZE_RUNS);
     search_with(&search, search_sibling, SIBLING_RUNS);
-  } else if (may_fail_at_other_sizes(setup, trace)) {
-    search_with(&search, search_failing_size, FAILING_SIZE_RUNS);
   }
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;

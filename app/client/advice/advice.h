@@ -5,14 +5,12 @@
 #include "runs/worker.h"
 
 /* The search makes at most this many runs; fewer when each is long. */
-enum { ADVICE_MAX_RUNS = 97 };
+enum { ADVICE_MAX_RUNS = 96 };
 
 typedef enum {
   SUGGESTION_FIX,     /* keeps the user's n and input, and removes a finding */
-  SUGGESTION_INPUT,   /* a finding's counterexample */
   SUGGESTION_COMPARE, /* the nearest size that works */
   SUGGESTION_SHRINK,  /* a size that is small enough to read, with the same finding */
-  SUGGESTION_BREAK,   /* after a clean run: a size at which it fails */
 } SuggestionKind;
 
 typedef struct {
@@ -23,6 +21,8 @@ typedef struct {
   /* Fixes only. */
   uint64_t removes;   /* see suggestion_removes() */
   unsigned remaining; /* errors that the rerun still had */
+  unsigned warnings;  /* likewise */
+  int64_t passes;     /* of the rerun, over its launches */
 } Suggestion;
 
 /* Returns Suggestions, perhaps none: the fixes, best first, and then the other kinds. `trace` is
@@ -30,10 +30,6 @@ typedef struct {
  * of its own. NULL means that it was cancelled. */
 GPtrArray *advice_search(Worker *worker, const Setup *setup, const Trace *trace,
                          GCancellable *cancellable, GError **error);
-
-/* Whether a search could find anything: the run has errors or a counterexample, or is a clean first
- * look at host code that takes n, which one block and a power of two may flatter. */
-bool advice_is_wanted(const Setup *setup, const Trace *trace);
 
 /* Whether it is a fix for that index of Trace.findings. */
 bool suggestion_removes(const Suggestion *suggestion, unsigned finding);

@@ -6,32 +6,11 @@
 /* From a racing line: the line itself, the guard and index above it, and the end of its loop. */
 static const int distances[] = {0, -1, 1, -2, 2, -3, 3, -4};
 
-/* The last character of a line that is neither blank nor in a comment; '\0' if it has none. */
-static char last_code_character(const char *line)
+static bool starts_statement(const GArray *statements, uint32_t line)
 {
-  const char *end = line + strlen(line);
-  for (const char *const *opener = (const char *[]){"//", "/*", NULL}; *opener; opener++) {
-    const char *comment = strstr(line, *opener);
-    end = comment && comment < end ? comment : end;
-  }
-  while (end > line && g_ascii_isspace(end[-1]))
-    end--;
-  if (end == line || line[strspn(line, " \t")] == '#')
-    return '\0';
-  return end[-1];
-}
-
-/* Only between statements: after a bare `if (…)`, a barrier would take the place of its body. A
- * line with no code is left out too, as it is the same place as the next. */
-static bool starts_statement(GStrv lines, int64_t line)
-{
-  if (line < 2 || line > g_strv_length(lines) || !last_code_character(lines[line - 1]))
-    return false;
-  for (int64_t above = line - 1; above >= 1; above--) {
-    char last = last_code_character(lines[above - 1]);
-    if (last)
-      return strchr(";{}", last);
-  }
+  for (unsigned i = 0; i < statements->len; i++)
+    if (g_array_index(statements, uint32_t, i) == line)
+      return true;
   return false;
 }
 
@@ -60,12 +39,12 @@ static Suggestion *try_barrier(AdviceSearch *search, GStrv lines, uint32_t line)
 }
 
 /* The lines to put a barrier before, likeliest first. */
-static GPtrArray *list_places(GStrv lines, const Finding *race)
+static GPtrArray *list_places(GStrv lines, const GArray *statements, const Finding *race)
 {
   GPtrArray *places = g_ptr_array_new();
   /* Straight after the first access comes first, since that may be outside the other's loop. */
   uint32_t next = race->line_count ? race->lines[0] + 1 : 0;
-  while (next > 0 && next < g_strv_length(lines) && !last_code_character(lines[next - 1]))
+  while (next > 0 && next < g_strv_length(lines) && !starts_statement(statements, next))
     next++;
   g_ptr_array_add(places, GUINT_TO_POINTER(next));
   for (size_t i = 0; i < G_N_ELEMENTS(distances); i++)
@@ -77,19 +56,36 @@ static GPtrArray *list_places(GStrv lines, const Finding *race)
   return places;
 }
 
-static void mend_race(AdviceSearch *search, GStrv lines, unsigned index)
+static bool is_better(const Suggestion *fix, const Suggestion *best)
 {
-  g_autoptr(GPtrArray) places = list_places(lines, trace_finding(search->trace, index));
+  if (!best || fix->remaining != best->remaining)
+    return !best || fix->remaining < best->remaining;
+  return fix->warnings != best->warnings ? fix->warnings < best->warnings
+                                         : fix->passes < best->passes;
+}
+
+/* A barrier inside a loop may do, where one after it costs only one pass. */
+static void fix_race(AdviceSearch *search, GStrv lines, const GArray *statements, unsigned index)
+{
+  g_autoptr(GPtrArray) places = list_places(lines, statements, trace_finding(search->trace, index));
+  int64_t fewest_passes = 1;
+  for (unsigned i = 0; i < search->trace->launches->len; i++)
+    fewest_passes += trace_launch(search->trace, i)->passes;
+  Suggestion *best = NULL;
   for (unsigned i = 0; i < places->len && search->runs_left > 0; i++) {
     uint32_t line = GPOINTER_TO_UINT(places->pdata[i]);
-    if (!starts_statement(lines, line))
+    if (line < 2 || line > g_strv_length(lines) || !starts_statement(statements, line))
       continue;
     g_autoptr(Suggestion) fix = try_barrier(search, lines, line);
-    if (fix && suggestion_removes(fix, index)) {
-      g_ptr_array_add(search->suggestions, g_steal_pointer(&fix));
-      return;
-    }
+    if (!fix || !suggestion_removes(fix, index) || !is_better(fix, best))
+      continue;
+    g_clear_pointer(&best, suggestion_free);
+    best = g_steal_pointer(&fix);
+    if (best->passes <= fewest_passes)
+      break;
   }
+  if (best)
+    g_ptr_array_add(search->suggestions, best);
 }
 
 static bool has_fix(const AdviceSearch *search, unsigned finding)
@@ -103,12 +99,16 @@ static bool has_fix(const AdviceSearch *search, unsigned finding)
 void search_barriers(AdviceSearch *search)
 {
   const Trace *trace = search->trace;
+  g_autoptr(GArray) statements = NULL;
   for (unsigned i = 0; i < trace->findings->len; i++) {
     const Finding *finding = trace_finding(trace, i);
     bool is_race = finding->kind == FINDING_RACE || finding->kind == FINDING_LOCKSTEP;
-    if (!is_race || !g_str_equal(finding->file, trace->run.file) || has_fix(search, i))
+    if (!is_race || finding->no_barrier_helps || !g_str_equal(finding->file, trace->run.file) ||
+        has_fix(search, i))
       continue;
     g_auto(GStrv) lines = g_strsplit(search->setup->source.text, "\n", -1);
-    mend_race(search, lines, i);
+    statements = statements ? statements : search_statement_lines(search);
+    if (statements)
+      fix_race(search, lines, statements, i);
   }
 }

@@ -44,9 +44,8 @@ static void offer_shared_sizes(Launches *launches, const Trace *trace)
   offer(launches, SETTING_SHARED, "2 * n * sizeof(%s)", type);
   for (unsigned i = 0; i < trace->findings->len; i++) {
     const Finding *finding = trace_finding(trace, i);
-    if (finding->kind == FINDING_OUT_OF_BOUNDS && finding->has_indices && finding->index_min >= 0 &&
-        finding->index_max < launches->model->max_shared_bytes)
-      offer(launches, SETTING_SHARED, "%" PRId64 " * sizeof(%s)", finding->index_max + 1, type);
+    if (finding->shared_bytes)
+      offer(launches, SETTING_SHARED, "%" PRId64, finding->shared_bytes);
   }
 }
 
@@ -118,8 +117,10 @@ static char *describe(const Launches *launches, Choice choice, const LaunchChang
                              chosen(launches, choice, setting));
       joint = " and ";
     }
+  if (choice.of[SETTING_SHARED] && expression_uses_n(chosen(launches, choice, SETTING_SHARED)))
+    g_string_append_printf(label, " = %" PRId64, shape->shared_bytes);
   if (choice.of[SETTING_SHARED])
-    g_string_append_printf(label, " = %" PRId64 " bytes", shape->shared_bytes);
+    g_string_append(label, " bytes");
   return g_string_free(label, FALSE);
 }
 

@@ -1,5 +1,4 @@
-/* Looks for a size that works, a small one that fails in the same way, and one that fails at all.
- */
+/* Looks for a size that works, and a small one that fails in the same way. */
 #include "advice/search.h"
 
 #include <inttypes.h>
@@ -14,15 +13,12 @@ static bool try_size(AdviceSearch *search, int64_t n, SuggestionKind kind, Test 
 {
   g_autoptr(Setup) candidate = setup_copy(search->setup);
   candidate->data.n = n;
-  if (kind == SUGGESTION_BREAK) /* judge it as this scan, even if its output then looks like none */
-    candidate->data.expect = search->trace->verdict.expect;
   g_autoptr(Trace) rerun = search_run(search, candidate);
   if (!rerun || !test(search->trace, rerun))
     return false;
   Suggestion *suggestion = suggestion_new(kind, candidate);
-  static const char *const verbs[] = {[SUGGESTION_COMPARE] = "Compare with",
-                                      [SUGGESTION_SHRINK] = "Shrink to",
-                                      [SUGGESTION_BREAK] = "See it fail at"};
+  static const char *const verbs[] = {
+      [SUGGESTION_COMPARE] = "Compare with", [SUGGESTION_SHRINK] = "Shrink to"};
   suggestion->label = g_strdup_printf("%s n = %" PRId64, verbs[kind], n);
   g_ptr_array_add(search->suggestions, suggestion);
   return true;
@@ -71,29 +67,4 @@ void search_readable_size(AdviceSearch *search)
   for (int64_t small = LEAST_TREE_N + n % 2; small <= MIN(n / 2, MOST_SHRUNK_N); small += 2)
     if (try_size(search, small, SUGGESTION_SHRINK, fails_alike))
       return;
-}
-
-/* An assert says that the size is not supported, and a stop is one of our limits: neither is a
- * fault. */
-static bool fails(G_GNUC_UNUSED const Trace *original, const Trace *rerun)
-{
-  return trace_count_findings(rerun, SEVERITY_ERROR) > 0 &&
-         trace_finding(rerun, 0)->kind != FINDING_ASSERT && rerun->exit.ending != ENDING_STOPPED;
-}
-
-void search_failing_size(AdviceSearch *search)
-{
-  /* No power of two; several warps; whole blocks; a last block that is not; an index squared that
-   * overflows; and more totals than one block can scan. */
-  static const int64_t sizes[] = {6, 100, 4096, 5000, 70000, 1100000};
-  int64_t cost = 0;
-  for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-    int64_t left = search->runs_left;
-    if (i && (cost - 1) * sizes[i] / sizes[i - 1] >= left - 1)
-      break; /* too slow a scan for the large sizes */
-    if (try_size(search, sizes[i], SUGGESTION_BREAK, fails))
-      return;
-    cost = left - search->runs_left;
-  }
-  try_size(search, 1, SUGGESTION_BREAK, fails);
 }

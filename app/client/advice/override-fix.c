@@ -48,19 +48,12 @@ static void try_override(Overrides *overrides, LaunchField field, int64_t value,
   overrides->best = g_steal_pointer(&fix);
 }
 
-/* A finding's indices are in cells, and it doesn't say how large a cell is. After a fatal fault,
- * the launches that would have followed are not known, so the second round overrides them all. */
-static void try_shared_sizes(Overrides *overrides, const Finding *finding, const Launch *launch)
+/* After a fatal fault, the launches that would have followed are not known, so the second round
+ * overrides them all. */
+static void try_shared_sizes(Overrides *overrides, const Finding *finding)
 {
-  enum { LARGEST_CELL = 8, MOST_CELLS = 1 << 18 };
-  if (finding->kind != FINDING_OUT_OF_BOUNDS || finding->index_min < 0 ||
-      finding->index_max >= MOST_CELLS)
-    return;
   for (int round = 0; round < 2 && !overrides->best; round++)
-    for (int64_t cell = 1; cell <= LARGEST_CELL && !overrides->best; cell *= 2)
-      if ((finding->index_max + 1) * cell > launch->shared_bytes &&
-          finding->index_min * cell >= launch->shared_bytes - cell + 1)
-        try_override(overrides, FIELD_SHARED, (finding->index_max + 1) * cell, round == 1);
+    try_override(overrides, FIELD_SHARED, finding->shared_bytes, round == 1);
 }
 
 static void try_shapes(Overrides *overrides, const Launch *launch)
@@ -87,7 +80,7 @@ void search_overrides(AdviceSearch *search)
     return;
   Overrides overrides = {search, call->line, NULL};
   const Launch *launch = trace_launch(search->trace, finding->launch);
-  try_shared_sizes(&overrides, finding, launch);
+  try_shared_sizes(&overrides, finding);
   try_shapes(&overrides, launch);
   if (overrides.best)
     g_ptr_array_add(search->suggestions, overrides.best);

@@ -1,9 +1,12 @@
 /* Runs candidates within the budget, and decides whether one is a fix. */
 #include "advice/search.h"
 
+#include "base/error.h"
+
 /* The budget is in runs, so that advice is the same on every machine. Long runs count as several.
  */
 enum { ACCESSES_PER_RUN = 100000, ENDLESS_RUN_COST = 32, MAX_FIXED_FINDINGS = 64 };
+enum { MOST_SLOWDOWN = 4 };
 
 Suggestion *suggestion_new(SuggestionKind kind, const Setup *setup)
 {
@@ -27,28 +30,23 @@ bool suggestion_removes(const Suggestion *suggestion, unsigned finding)
 
 char *suggestion_outcome(const Suggestion *suggestion)
 {
-  if (suggestion->remaining == 0)
+  unsigned count = suggestion->remaining + suggestion->warnings;
+  if (count == 0)
     return g_strdup("Tried: no problems remain.");
-  return g_strdup_printf("Tried: %u %s.", suggestion->remaining,
-                         suggestion->remaining == 1 ? "problem remains" : "problems remain");
+  return g_strdup_printf("Tried: %u %s%s.", count, suggestion->remaining ? "problem" : "warning",
+                         count == 1 ? " remains" : "s remain");
 }
 
 static int64_t cost_of(const Trace *trace)
 {
-  int64_t cost = 1;
-  int64_t work = 0; /* a thread that does nothing costs about as much as an access */
-  for (unsigned i = 0; i < trace->launches->len; i++) {
-    const Launch *launch = trace_launch(trace, i);
-    work += MAX(launch->accesses, launch->blocks_run * dim3_volume(launch->block));
-  }
-  cost += work / ACCESSES_PER_RUN;
+  int64_t cost = 1 + (trace_work(trace) / ACCESSES_PER_RUN);
   for (unsigned i = 0; i < trace->findings->len; i++)
     if (trace_finding(trace, i)->kind == FINDING_NO_PROGRESS)
       cost += ENDLESS_RUN_COST;
   return cost;
 }
 
-Trace *search_run(AdviceSearch *search, const Setup *candidate)
+static Trace *run_within_budget(AdviceSearch *search, const Setup *candidate, Request request)
 {
   if (search->runs_left <= 0)
     return NULL;
@@ -60,12 +58,31 @@ Trace *search_run(AdviceSearch *search, const Setup *candidate)
   bool has_main = trace_before->entries->len && trace_entry(trace_before, 0)->kind == ENTRY_MAIN;
   if (!on_cpu->entry.name && run->entry_kind != ENTRY_MAIN && has_main)
     on_cpu->entry.name = g_strndup(run->entry, strcspn(run->entry, "<"));
-  Request request = {.record = RECORD_OUTCOME, .launch = NONE};
-  Trace *trace = worker_run(search->worker, on_cpu, request, search->cancellable, NULL);
+  /* A candidate may be far slower than the user's run, as when each thread repeats a whole loop. */
+  request.access_limit =
+      (MOST_SLOWDOWN * trace_work(trace_before)) + (search->runs_left * ACCESSES_PER_RUN);
+  g_autoptr(GError) error = NULL;
+  Trace *trace = worker_run(search->worker, on_cpu, request, search->cancellable, &error);
   search->runs_left -= trace ? cost_of(trace) : 1;
+  if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_BUDGET))
+    search->runs_left = 0;
   if (trace && !trace->launches->len) /* a program that gave up has fixed nothing */
     g_clear_pointer(&trace, trace_unref);
   return trace;
+}
+
+Trace *search_run(AdviceSearch *search, const Setup *candidate)
+{
+  return run_within_budget(search, candidate, (Request){.record = RECORD_OUTCOME, .launch = NONE});
+}
+
+GArray *search_statement_lines(AdviceSearch *search)
+{
+  Request request = {.record = RECORD_OUTCOME, .launch = NONE, .wants_statements = true};
+  int64_t runs_left = search->runs_left;
+  g_autoptr(Trace) trace = run_within_budget(search, search->setup, request);
+  search->runs_left = runs_left;
+  return trace ? g_array_ref(trace->statement_lines) : NULL;
 }
 
 static bool share_a_line(const Finding *before, const Finding *after, uint32_t inserted_line)
@@ -104,7 +121,11 @@ static bool may_hide(const Trace *trace, const Finding *cause, const Finding *hi
   /* With no shared memory at all, nothing that the kernel does with it can be judged. */
   bool had_no_memory = cause->kind == FINDING_OUT_OF_BOUNDS && cause->launch != NONE &&
                        trace_launch(trace, cause->launch)->shared_bytes == 0;
-  return cause->kind == FINDING_INVALID_LAUNCH || cause->consequences >> hidden->kind & 1 ||
+  /* A cell that was out of bounds was not known to be unwritten. */
+  bool was_outside = cause->shared_bytes && hidden->kind == FINDING_UNINITIALIZED_READ &&
+                     hidden->index_min >= cause->index_min;
+  return was_outside || cause->kind == FINDING_INVALID_LAUNCH ||
+         cause->consequences >> hidden->kind & 1 ||
          (had_no_memory && hidden->kind != FINDING_INVALID_LAUNCH);
 }
 
@@ -137,6 +158,9 @@ Suggestion *search_try_fix(AdviceSearch *search, const Setup *candidate, Change 
     return NULL;
   g_autoptr(Suggestion) fix = suggestion_new(SUGGESTION_FIX, candidate);
   fix->remaining = trace_count_findings(rerun, SEVERITY_ERROR);
+  fix->warnings = trace_count_findings(rerun, SEVERITY_WARNING);
+  for (unsigned i = 0; i < rerun->launches->len; i++)
+    fix->passes += trace_launch(rerun, i)->passes;
   for (unsigned i = 0; i < MIN(trace->findings->len, MAX_FIXED_FINDINGS); i++)
     if (!is_still_there(trace_finding(trace, i), rerun, change))
       fix->removes |= UINT64_C(1) << i;

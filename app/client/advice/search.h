@@ -18,6 +18,9 @@ typedef struct {
   bool may_do_less;       /* it could dodge a fault by doing less, so its result must be right */
 } Change;
 
+/* The lines of the user's source that a statement may go before, as uint32_t; or NULL. */
+GArray *search_statement_lines(AdviceSearch *search);
+
 /* NULL when the candidate could not be run, the budget is spent, or the search is cancelled. */
 Trace *search_run(AdviceSearch *search, const Setup *candidate);
 
@@ -38,4 +41,3 @@ void search_launches(AdviceSearch *search);
 void search_overrides(AdviceSearch *search); /* in its place, for host code */
 void search_working_size(AdviceSearch *search);
 void search_readable_size(AdviceSearch *search);
-void search_failing_size(AdviceSearch *search);

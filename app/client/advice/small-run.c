@@ -66,8 +66,9 @@ Setup *small_run_find(Worker *worker, const Setup *setup, const Trace *trace,
       if (best_merit == PERFECT || g_cancellable_is_cancelled(cancellable))
         return best;
       setup_set(&trial->entry.name, entries->pdata[i]);
-      g_autoptr(Trace) small =
-          worker_run(worker, trial, (Request){RECORD_DETAIL, NONE, NONE}, cancellable, NULL);
+      g_autoptr(Trace) small = worker_run(
+          worker, trial, (Request){.record = RECORD_DETAIL, .launch = NONE, .block = NONE},
+          cancellable, NULL);
       if (merit(trace, small) > best_merit) {
         best_merit = merit(trace, small);
         setup_free(best);

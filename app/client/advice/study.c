@@ -7,7 +7,8 @@ static void measure_growth(Worker *worker, Setup *setup, GArray *growth, GCancel
   for (setup->data.n = 2; setup->data.n <= STUDY_MAX_N && !g_cancellable_is_cancelled(cancellable);
        setup->data.n *= 2) {
     g_autoptr(Trace) trace =
-        worker_run(worker, setup, (Request){RECORD_OUTCOME, NONE, 0}, cancellable, NULL);
+        worker_run(worker, setup, (Request){.record = RECORD_OUTCOME, .launch = NONE, .block = 0},
+                   cancellable, NULL);
     Cost cost = trace ? cost_of(trace) : (Cost){0};
     if (cost.is_sound)
       g_array_append_val(growth, cost);
@@ -19,7 +20,8 @@ static bool add_scan(Study *study, Worker *worker, Setup *setup, GCancellable *c
 {
   setup->hardware.device = DEVICE_CPU;
   g_autoptr(Trace) trace =
-      worker_run(worker, setup, (Request){RECORD_DETAIL, NONE, 0}, cancellable, error);
+      worker_run(worker, setup, (Request){.record = RECORD_DETAIL, .launch = NONE, .block = 0},
+                 cancellable, error);
   if (!trace)
     return false;
   StudiedScan *scan = &study->scans[study->count++];

@@ -76,7 +76,7 @@ static char *contrast(const GArray *passing, const GArray *failing)
   return g_strdup_printf("Only %s %s.", sizes, passing->len == 1 ? "passes" : "pass");
 }
 
-char *sweep_pattern(const GArray *sizes)
+static char *describe_range(const GArray *sizes)
 {
   g_autoptr(GArray) passing = g_array_new(FALSE, FALSE, sizeof(int64_t));
   g_autoptr(GArray) failing = g_array_new(FALSE, FALSE, sizeof(int64_t));
@@ -100,4 +100,37 @@ char *sweep_pattern(const GArray *sizes)
     return g_steal_pointer(&sentence);
   return g_strdup_printf("%s At %u of them no fault was found, but the result was not checked.",
                          sentence, unchecked);
+}
+
+static char *describe_samples(const SweepSize *samples, unsigned count)
+{
+  unsigned passed = 0;
+  const SweepSize *failing = NULL;
+  for (unsigned i = 0; i < count; i++) {
+    passed += samples[i].outcome <= OUTCOME_UNCHECKED;
+    if (!failing && samples[i].outcome > OUTCOME_UNCHECKED && samples[i].outcome != OUTCOME_NOT_RUN)
+      failing = &samples[i];
+  }
+  if (passed == 0 || passed == count)
+    return g_strdup_printf(
+        passed ? "All %u larger samples pass." : "None of the %u larger samples passes.", count);
+  if (!failing)
+    return g_strdup_printf("Of %u larger samples, %u pass and the rest could not run.", count,
+                           passed);
+  return g_strdup_printf("Of %u larger samples, %u pass, and the first to fail is %" PRId64 ".",
+                         count, passed, failing->n);
+}
+
+char *sweep_pattern(const GArray *sizes)
+{
+  const SweepSize *all = &g_array_index(sizes, SweepSize, 0);
+  unsigned count = sizes->len;
+  if (count > SWEEP_DEFAULT_TO && all[count - 1].n - all[0].n >= count)
+    count = SWEEP_DEFAULT_TO - SWEEP_DEFAULT_FROM + 1;
+  g_autoptr(GArray) range = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *all), all, count);
+  g_autofree char *first = describe_range(range);
+  if (count == sizes->len)
+    return g_steal_pointer(&first);
+  g_autofree char *second = describe_samples(all + count, sizes->len - count);
+  return g_strconcat(first, " ", second, NULL);
 }

@@ -8,13 +8,14 @@
 
 typedef struct {
   const Setup *setup;
-  int64_t from;
+  bool limits_samples;
   SweepFunc report;
   void *data;
   GCancellable *cancellable;
 
   GMutex lock; /* for the rest */
   GArray *sizes;
+  int64_t too_slow_n; /* the first sample that was stopped, or 0 */
   bool any_ran;
   GError *error; /* the one that stopped the sweep, or else the first */
   bool stopped;
@@ -63,15 +64,25 @@ static bool fails_at_every_size(const GError *error)
          error->code == UPSWEEP_ERROR_NO_SANDBOX;
 }
 
+static int64_t access_limit(Sweep *sweep, int64_t n)
+{
+  enum { ACCESSES_PER_ELEMENT = 64, LEAST_ACCESSES = 10000000 };
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->lock);
+  return sweep->too_slow_n && n > sweep->too_slow_n ? 1
+                                                    : MAX(ACCESSES_PER_ELEMENT * n, LEAST_ACCESSES);
+}
+
 static bool run_size(Worker *worker, unsigned job, void *data)
 {
   Sweep *sweep = data;
   g_autoptr(Setup) setup = setup_copy(sweep->setup);
-  setup->data.n = sweep->from + job;
+  setup->data.n = g_array_index(sweep->sizes, SweepSize, job).n;
   if (setup->hardware.device == DEVICE_AUTO)
     setup->hardware.device = DEVICE_CPU;
   g_autoptr(GError) error = NULL;
   Request request = {.record = RECORD_OUTCOME, .launch = NONE};
+  if (sweep->limits_samples && setup->data.n > SWEEP_DEFAULT_TO)
+    request.access_limit = access_limit(sweep, setup->data.n);
   g_autoptr(Trace) trace = worker_run(worker, setup, request, sweep->cancellable, &error);
   bool ignores_n = trace && trace->run.n_is_fixed;
   if (ignores_n || (trace && !trace->launches->len && !trace->findings->len)) {
@@ -92,6 +103,10 @@ static bool run_size(Worker *worker, unsigned job, void *data)
     sweep->any_ran = true;
   } else {
     *size = (SweepSize){setup->data.n, OUTCOME_NOT_RUN, .error = g_intern_string(error->message)};
+    if (g_error_matches(error, UPSWEEP_ERROR, UPSWEEP_ERROR_BUDGET)) {
+      size->error = "It is too slow for the map.";
+      sweep->too_slow_n = sweep->too_slow_n ? sweep->too_slow_n : setup->data.n;
+    }
     sweep->stopped = ignores_n || fails_at_every_size(error);
     if (sweep->stopped || !sweep->error) {
       g_clear_error(&sweep->error);
@@ -115,21 +130,52 @@ static bool check_range(int64_t from, int64_t to, GError **error)
                       from, to, SWEEP_MAX_SIZES);
 }
 
+static GArray *run_sizes(Sweep *sweep, const GArray *numbers, GError **error)
+{
+  g_autoptr(GArray) sizes = sweep->sizes = g_array_new(FALSE, TRUE, sizeof(SweepSize));
+  for (unsigned i = 0; i < numbers->len; i++)
+    g_array_append_val(sizes, ((SweepSize){.n = g_array_index(numbers, int64_t, i)}));
+  g_mutex_init(&sweep->lock);
+  worker_pool_run(sizes->len, run_size, sweep);
+  g_mutex_clear(&sweep->lock);
+  if (sweep->stopped || !sweep->any_ran) {
+    g_propagate_error(error, sweep->error);
+    return NULL;
+  }
+  g_clear_error(&sweep->error);
+  return g_steal_pointer(&sizes);
+}
+
+static GArray *list_range(int64_t from, int64_t to)
+{
+  GArray *numbers = g_array_new(FALSE, FALSE, sizeof(int64_t));
+  for (int64_t n = from; n <= to; n++)
+    g_array_append_val(numbers, n);
+  return numbers;
+}
+
 GArray *sweep_run(const Setup *setup, int64_t from, int64_t to, SweepFunc report, void *data,
                   GCancellable *cancellable, GError **error)
 {
   if (!check_range(from, to, error))
     return NULL;
-  g_autoptr(GArray) sizes = g_array_new(FALSE, TRUE, sizeof(SweepSize));
-  g_array_set_size(sizes, to - from + 1);
-  Sweep sweep = {setup, from, report, data, cancellable, .sizes = sizes};
-  g_mutex_init(&sweep.lock);
-  worker_pool_run(sizes->len, run_size, &sweep);
-  g_mutex_clear(&sweep.lock);
-  if (sweep.stopped || !sweep.any_ran) {
-    g_propagate_error(error, sweep.error);
-    return NULL;
-  }
-  g_clear_error(&sweep.error);
-  return g_steal_pointer(&sizes);
+  g_autoptr(GArray) numbers = list_range(from, to);
+  return run_sizes(&(Sweep){setup, false, report, data, .cancellable = cancellable}, numbers,
+                   error);
+}
+
+GArray *sweep_map_sizes(void)
+{
+  GArray *numbers = list_range(SWEEP_DEFAULT_FROM, SWEEP_DEFAULT_TO + 1);
+  for (int64_t power = 2L * SWEEP_DEFAULT_TO; power <= SWEEP_LARGEST_POWER; power *= 2)
+    for (int64_t n = power - 1; n <= power + 1; n++)
+      g_array_append_val(numbers, n);
+  return numbers;
+}
+
+GArray *sweep_run_map(const Setup *setup, SweepFunc report, void *data, GCancellable *cancellable,
+                      GError **error)
+{
+  g_autoptr(GArray) numbers = sweep_map_sizes();
+  return run_sizes(&(Sweep){setup, true, report, data, .cancellable = cancellable}, numbers, error);
 }

@@ -4,6 +4,9 @@
 
 #include "runs/worker.h"
 
+/* The window's map goes on with the sizes next to each power of two, up to this one. */
+enum { SWEEP_LARGEST_POWER = 1 << 20 };
+
 enum { SWEEP_DEFAULT_FROM = 1, SWEEP_DEFAULT_TO = 2048, SWEEP_MAX_SIZES = 1 << 16 };
 
 typedef enum {
@@ -33,7 +36,15 @@ typedef void (*SweepFunc)(const SweepSize *size, void *data);
 GArray *sweep_run(const Setup *setup, int64_t from, int64_t to, SweepFunc report, void *data,
                   GCancellable *cancellable, GError **error);
 
-/* One sentence about consecutive sizes: "Only the powers of two from 2 to 2048 pass." Free it. */
+/* The same for the sizes of the map: the default range, and then the samples. A sample that is far
+ * slower than a tree would be is not run to its end, and nor are larger ones. */
+GArray *sweep_run_map(const Setup *setup, SweepFunc report, void *data, GCancellable *cancellable,
+                      GError **error);
+
+GArray *sweep_map_sizes(void); /* int64_t, ascending */
+
+/* One sentence about consecutive sizes: "Only the powers of two from 2 to 2048 pass." Samples
+ * after them get a second. Free it. */
 char *sweep_pattern(const GArray *sizes);
 
 const char *outcome_label(Outcome outcome); /* for a legend: "wrong result" */

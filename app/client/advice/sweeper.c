@@ -45,8 +45,7 @@ static void sweep_in_thread(GTask *task, G_GNUC_UNUSED gpointer source, gpointer
 {
   const Sweeper *sweeper = data;
   GError *error = NULL;
-  GArray *sizes = sweep_run(sweeper->setup, SWEEP_DEFAULT_FROM, SWEEP_DEFAULT_TO, queue_size,
-                            sweeper->queue, cancellable, &error);
+  GArray *sizes = sweep_run_map(sweeper->setup, queue_size, sweeper->queue, cancellable, &error);
   if (sizes)
     g_task_return_pointer(task, sizes, (GDestroyNotify)g_array_unref);
   else

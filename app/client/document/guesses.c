@@ -13,6 +13,7 @@ static void clear_guess(void *data)
   g_free(guess->name);
   g_free(guess->used);
   g_free(guess->given);
+  g_free(guess->values);
 }
 
 static ArgumentGuess *guess_named(GArray *guesses, const char *text, size_t length)
@@ -32,7 +33,15 @@ GArray *guesses_list_arguments(const Setup *setup, const Trace *trace, const GEr
   for (unsigned i = 0; trace && i < trace->arguments->len; i++) {
     const char *name = trace_argument(trace, i)->name;
     g_autofree char *used = run_describe_argument(trace, i);
-    setup_set(&guess_named(guesses, name, strlen(name))->used, used);
+    ArgumentGuess *guess = guess_named(guesses, name, strlen(name));
+    ArgumentRole role = trace_argument(trace, i)->role;
+    setup_set(&guess->used, used);
+    guess->takes_values = role == ARGUMENT_ZEROS || role == ARGUMENT_SCRATCH;
+  }
+  for (GStrv array = setup->data.arrays; array && *array; array++) {
+    ArgumentGuess *guess = guess_named(guesses, *array, strcspn(*array, "="));
+    guess->takes_values = true;
+    setup_set(&guess->values, scan_data_array(&setup->data, guess->name));
   }
   for (GStrv argument = setup->entry.arguments; argument && *argument; argument++) {
     size_t length = strcspn(*argument, "=");
@@ -71,6 +80,21 @@ bool guesses_set_argument(Setup *setup, const char *name, const char *given, GEr
   g_strfreev(setup->entry.arguments);
   setup->entry.arguments = g_strv_builder_end(arguments);
   return true;
+}
+
+bool guesses_set_values(Setup *setup, const char *name, const char *values, GError **error)
+{
+  g_autofree char *prefix = g_strconcat(name, "=", NULL);
+  g_autofree char *own = g_strconcat(prefix, values, NULL);
+  g_autoptr(GStrvBuilder) arrays = g_strv_builder_new();
+  for (GStrv array = setup->data.arrays; array && *array; array++)
+    if (!g_str_has_prefix(*array, prefix))
+      g_strv_builder_add(arrays, *array);
+  if (*values)
+    g_strv_builder_add(arrays, own);
+  g_strfreev(setup->data.arrays);
+  setup->data.arrays = g_strv_builder_end(arrays);
+  return !*values || setup_validate(setup, error);
 }
 
 char *guesses_join_words(GStrv words)

@@ -6,8 +6,10 @@
 
 typedef struct {
   char *name;
-  char *used;  /* what the run took it for: "input", "8"; NULL if there was no run */
-  char *given; /* the setup's own word: "output; n + 1"; NULL if it is left to be guessed */
+  char *used;        /* what the run took it for: "input", "8"; NULL if there was no run */
+  char *given;       /* the setup's own word: "output; n + 1"; NULL if it is left to be guessed */
+  bool takes_values; /* an array that is neither the input nor the output */
+  char *values;      /* those that the setup gives it; nullable */
 } ArgumentGuess;
 
 /* An ArgumentGuess for each argument that is named by the trace, by the setup, or by
@@ -16,6 +18,9 @@ GArray *guesses_list_arguments(const Setup *setup, const Trace *trace, const GEr
 
 /* `given` is a role, an expression in n, both with ";" between them, or empty. */
 bool guesses_set_argument(Setup *setup, const char *name, const char *given, GError **error);
+
+/* `values` is written as an input is, or is empty. */
+bool guesses_set_values(Setup *setup, const char *name, const char *values, GError **error);
 
 /* A list of macros or folders as one line, quoted as in a shell, and back. The words may be typed
  * with their `flag`, "-D" or "-I". */

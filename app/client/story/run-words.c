@@ -13,15 +13,6 @@ static char *describe_cut(const Note *note)
   return g_strdup_printf("its kernels make over %s accesses", limit);
 }
 
-static char *describe_other_scans(const Trace *trace)
-{
-  g_autoptr(GString) names = g_string_new(NULL);
-  for (unsigned i = 0; i < trace->entries->len; i++)
-    if (trace_entry(trace, i)->is_other_scan)
-      g_string_append_printf(names, "%s%s", names->len ? ", " : "", trace_entry(trace, i)->name);
-  return g_strdup_printf("Only %s is run. Other entries: %s.", trace->run.entry, names->str);
-}
-
 /* The start of a sentence; NULL if the note is not about the first plan. */
 static char *describe_obstacle(const Note *note)
 {
@@ -42,7 +33,9 @@ static char *describe_obstacle(const Note *note)
   case NOTE_MAIN_IDLE:
     return g_strdup("main launches nothing");
   case NOTE_LENGTH_BUILT_IN:
-    return g_strdup_printf("%s takes no length, and reaches past n", note->subject);
+    return g_strdup_printf("%s is written for one length, and fails at n", note->subject);
+  case NOTE_OUTPUT_IS_NO_SCAN:
+    return g_strdup_printf("No other array of %s holds a scan", note->subject);
   case NOTE_RUNS_NO_KERNEL:
     return g_strdup_printf("%s runs no kernel at this size", note->subject);
   case NOTE_GIVES_NO_SCAN:
@@ -53,9 +46,8 @@ static char *describe_obstacle(const Note *note)
 }
 
 /* What ran in place of the first plan, as a clause. */
-static char *describe_fallback(const Trace *trace)
+static char *describe_fallback(const Trace *trace, const Note *note)
 {
-  g_autoptr(GString) numbers = g_string_new(NULL);
   for (unsigned i = 0; i < trace->guesses->len; i++) {
     const Guess *guess = trace_guess(trace, i);
     if (guess->kind == GUESS_PROGRAM_ARGUMENTS)
@@ -63,13 +55,10 @@ static char *describe_fallback(const Trace *trace)
     if (guess->kind == GUESS_PAD_TO || guess->kind == GUESS_PAD_AT_LEAST)
       return g_strdup_printf("its input is padded with zeros to %s%s",
                              guess->kind == GUESS_PAD_TO ? "" : "at least ", guess->value);
-    if (guess->kind == GUESS_ARGUMENT)
-      g_string_append_printf(numbers, "%s%s=%s", numbers->len ? ", " : "", guess->subject,
-                             guess->value);
   }
   const char *entry = trace->run.entry;
-  if (numbers->len)
-    return g_strdup_printf("%s is tried with %s", entry, numbers->str);
+  if (g_str_equal(entry, note->subject))
+    return g_strdup("its other numbers are guessed");
   return trace->run.entry_kind == ENTRY_KERNEL
              ? g_strdup_printf("the kernel %s is run alone", entry)
              : g_strdup_printf("%s is called instead", entry);
@@ -79,6 +68,13 @@ static char *describe_note(const Trace *trace, const Note *note)
 {
   g_autofree char *cut = describe_cut(note);
   switch (note->kind) {
+  case NOTE_LAUNCH_WRITTEN:
+    return g_strdup_printf("The launch is taken from line %u.", note->line);
+  case NOTE_BLOCK_SIZE_WRITTEN:
+    return g_strdup_printf("The block size is taken from %s.", note->subject);
+  case NOTE_LAUNCH_UNREAD:
+    return g_strdup_printf("The launch on line %u could not be worked out, so ours is a guess.",
+                           note->line);
   case NOTE_MAIN_MAKES_INPUT:
     return g_strdup("main makes its own input, so the input, padding and kernel arguments that are "
                     "set have no effect.");
@@ -93,23 +89,41 @@ static char *describe_note(const Trace *trace, const Note *note)
   case NOTE_RESULT_NOT_READ:
     return g_strdup_printf("The result is taken from %s on the device, which is not copied back.",
                            note->subject);
-  case NOTE_OTHER_SCANS:
-    return describe_other_scans(trace);
+  case NOTE_HOST_FINISHES:
+    return g_strdup(
+        "The host changes the result after reading it, and its final values are judged.");
   default:
     break;
   }
   g_autofree char *obstacle = describe_obstacle(note);
   if (!obstacle)
     return note_describe_build(note);
-  g_autofree char *fallback = describe_fallback(trace);
+  g_autofree char *fallback = note->kind == NOTE_OUTPUT_IS_NO_SCAN
+                                  ? g_strdup("its input is taken to be scanned in place")
+                                  : describe_fallback(trace, note);
   return g_strdup_printf("%s, so %s.", obstacle, fallback);
+}
+
+/* The launch is left out, since its own fields show what was guessed. NULL if there is nothing. */
+static char *describe_guessed_arguments(const Trace *trace)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (unsigned i = 0; i < trace->guesses->len; i++) {
+    const Guess *guess = trace_guess(trace, i);
+    if (guess->kind == GUESS_ZEROS)
+      g_string_append_printf(text, "; %s is filled with zeros", guess->subject);
+    else if (guess->kind == GUESS_ARGUMENT || guess->kind == GUESS_NUMBER)
+      g_string_append_printf(text, "; %s = %s", guess->subject, guess->value);
+  }
+  return text->len ? g_strdup_printf("Guessed:%s.", text->str + 1) : NULL;
 }
 
 GStrv run_describe_notes(const Trace *trace)
 {
-  GStrv sentences = g_new0(char *, trace->notes->len + 1);
+  GStrv sentences = g_new0(char *, trace->notes->len + 2);
+  unsigned count = (sentences[0] = describe_guessed_arguments(trace)) != NULL;
   for (unsigned i = 0; i < trace->notes->len; i++)
-    sentences[i] = describe_note(trace, trace_note(trace, i));
+    sentences[count++] = describe_note(trace, trace_note(trace, i));
   return sentences;
 }
 
@@ -119,6 +133,7 @@ char *run_describe_argument(const Trace *trace, unsigned index)
       [ARGUMENT_INPUT] = "input",
       [ARGUMENT_OUTPUT] = "output",
       [ARGUMENT_INPUT_AND_OUTPUT] = "input and output",
+      [ARGUMENT_DATA] = "its own values",
       [ARGUMENT_ZEROS] = "zeros",
       [ARGUMENT_SCRATCH] = "scratch",
       [ARGUMENT_WORKSPACE] = "zeros",

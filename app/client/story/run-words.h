@@ -3,7 +3,7 @@
 
 #include "trace/trace.h"
 
-/* A sentence for each of Trace.notes. */
+/* A sentence on the arguments that were guessed, if any, and one for each of Trace.notes. */
 GStrv run_describe_notes(const Trace *trace);
 
 /* "input", "zeros on the device", "8". */

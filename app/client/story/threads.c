@@ -246,7 +246,8 @@ static void add_finding_lines(const Story *story, int step, GArray *lines)
       continue;
     LineRole role = is_break || finding->severity == SEVERITY_WARNING ? LINE_WARNING : LINE_FAULT;
     for (uint32_t k = 0; k < finding->line_count; k++)
-      add_line(lines, finding->lines[k], role);
+      if (finding_marks_line(finding, finding->lines[k]))
+        add_line(lines, finding->lines[k], role);
   }
 }
 

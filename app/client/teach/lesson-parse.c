@@ -246,7 +246,9 @@ static Request read_view(Reader *reader)
 {
   int64_t block = read_number(reader, "view-block", 0, G_MAXINT32, NONE);
   int64_t launch = read_number(reader, "view-launch", 1, G_MAXINT32, block == NONE ? 0 : 1);
-  return (Request){RECORD_DETAIL, (int32_t)launch - 1, launch > 0 ? MAX(block, 0) : NONE};
+  return (Request){.record = RECORD_DETAIL,
+                   .launch = (int32_t)launch - 1,
+                   .block = launch > 0 ? MAX(block, 0) : NONE};
 }
 
 static void read_page(Reader *reader)

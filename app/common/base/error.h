@@ -14,6 +14,7 @@ typedef enum {
   UPSWEEP_ERROR_UNSUPPORTED, /* valid CUDA that we can't run */
   UPSWEEP_ERROR_TOOL,        /* clang or the worker is missing */
   UPSWEEP_ERROR_DEVICE,      /* no usable GPU, or a CUDA call failed */
+  UPSWEEP_ERROR_BUDGET,      /* the request's own limit on accesses */
   UPSWEEP_ERROR_LIMIT,       /* past a stated limit */
   UPSWEEP_ERROR_PERMISSION,  /* the entry is host code, and the setup says HOST_FORBIDDEN */
   UPSWEEP_ERROR_NO_SANDBOX,  /* it says HOST_SANDBOXED, and bubblewrap doesn't work here */

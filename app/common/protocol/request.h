@@ -21,6 +21,11 @@ typedef struct {
   /* With no launch, or NONE here, launches in a row that have no barriers and no shared memory are
    * viewed together, with all their blocks: a tree that takes a launch a level is one picture. */
   int64_t block;
+
+  uint32_t scan;         /* the row of Trace.scans to judge, from 1; 0 for the main one */
+  bool defers_tests;     /* runs no test inputs, so that a picture need not wait for them */
+  bool wants_statements; /* fills in Trace.statement_lines */
+  int64_t access_limit;  /* a run with more accesses fails with UPSWEEP_ERROR_BUDGET; 0 for none */
 } Request;
 
 /* Where a long run is. It may go over the same launches again, to explain what it found. */

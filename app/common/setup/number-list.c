@@ -13,6 +13,9 @@
 
 enum { MAX_NUMBER_BYTES = 400 };
 
+/* Files of version 1 may have been saved under the first rules, which ask about less. */
+typedef enum { RULES_FIRST, RULES_CURRENT } Rules;
+
 typedef struct {
   const char *original;
   char *text; /* the copy that is blanked */
@@ -70,6 +73,23 @@ static bool assigns_a_list(const char *equals)
   if (g_ascii_isalpha(*at))
     at += strspn(at, G_CSET_a_2_z G_CSET_A_2_Z "._");
   return *at && strchr("[({", *at);
+}
+
+/* In `f([…], name=value)`, all from the first keyword on describes the list, and is no data. */
+static void blank_keywords(char *text)
+{
+  for (char *end = strchr(text, ']'); end; end = strchr(end + 1, ']')) {
+    char *comma = end + 1 + strspn(end + 1, BLANKS "\n");
+    char *name = *comma == ',' ? comma + 1 + strspn(comma + 1, BLANKS "\n") : comma;
+    size_t length = name > comma ? strspn(name, G_CSET_a_2_z G_CSET_A_2_Z "_") : 0;
+    if (!length || name[length] != '=')
+      continue;
+    char *at = name;
+    for (int depth = 1; *at && (depth += (*at == '(') - (*at == ')')) > 0;)
+      at++;
+    if (*at)
+      blank(comma, at);
+  }
 }
 
 /* Leaves the list of `int a[8] = {…};` or `array([…], dtype=int32)`. */
@@ -246,7 +266,9 @@ static bool take_numbers(const List *list, const char *at, NumberFunc take, void
       length += 1 + strcspn(at + length + 1, SEPARATORS);
     char number[MAX_NUMBER_BYTES];
     if (!spell_number(at, length, number))
-      return refuse(list, at, length, "is not a number");
+      return refuse(list, at, length,
+                    g_str_has_prefix(at, "...") ? "stands for values that were left out"
+                                                : "is not a number");
     const char *doubt = doubt_format(list, at, length, is_first);
     g_autofree char *problem = doubt ? g_strdup(doubt) : take(number, data);
     if (problem)
@@ -263,14 +285,64 @@ static bool take_numbers(const List *list, const char *at, NumberFunc take, void
   return true;
 }
 
-static bool read_list(const char *text, bool doubts_groups, NumberFunc take, void *data,
-                      GError **error)
+/* A number in brackets next to bare ones is a label, as in R's "[1] 3 1 7". */
+static bool check_brackets(const List *list, const char *rows)
+{
+  const char *first_inside = NULL;
+  bool has_bare = false;
+  int depth = 0;
+  for (const char *at = list->text; *at; at++) {
+    depth += (strchr("[({", *at) != NULL) - (depth > 0 && strchr("])}", *at) != NULL);
+    bool starts_word =
+        at >= rows && !strchr(SEPARATORS, *at) && (at == rows || strchr(SEPARATORS, at[-1]));
+    has_bare |= starts_word && depth == 0;
+    first_inside = !first_inside && starts_word && depth > 0 ? at : first_inside;
+  }
+  return !has_bare || !first_inside ||
+         refuse(list, first_inside, strcspn(first_inside, SEPARATORS),
+                "is in brackets while other numbers are not, so it could be a label");
+}
+
+static size_t count_words(const char *line, const char *end)
+{
+  size_t count = 0;
+  for (const char *at = line; at < end && *at; count++) {
+    at += strcspn(at, SEPARATORS);
+    at += strspn(at, SEPARATORS);
+  }
+  return count;
+}
+
+/* Rows of one width are a table if they are pairs under a title, or if their first numbers count
+ * up. Rows in brackets are a program's nested lists, which have no labels. */
+static bool check_rows(const List *list, char *rows, bool has_title)
+{
+  size_t width = count_words(rows, next_line(rows));
+  double first = g_ascii_strtod(rows, NULL);
+  bool counts_up = true;
+  size_t count = 0;
+  for (char *line = rows; *line;
+       line = next_line(line), line += strspn(line, SEPARATORS), count++) {
+    if (width < 2 || count_words(line, next_line(line)) != width)
+      return true;
+    counts_up &= g_ascii_strtod(line, NULL) == first + (double)count;
+  }
+  bool is_table =
+      count > 1 && !strpbrk(rows, BRACKETS) && !(list->has_decimal_commas && width == 2) &&
+      ((counts_up && (first == 0 || first == 1 || count > 2)) || (has_title && width == 2));
+  return !is_table || refuse(list, rows, strcspn(rows, SEPARATORS),
+                             "could be a row number; keep only the column to scan");
+}
+
+static bool read_list(const char *text, Rules rules, NumberFunc take, void *data, GError **error)
 {
   g_autofree char *copy = g_strdup(text);
   List list = {.original = text, .text = copy, .error = error};
   replace_all(copy, "\ufeff", "   ");
   replace_all(copy, "\u00a0", "  ");
   replace_all(copy, "\u2212", "  -");
+  if (rules == RULES_CURRENT)
+    blank_keywords(copy);
   blank_code(copy);
 
   char *header = NULL;
@@ -281,11 +353,13 @@ static bool read_list(const char *text, bool doubts_groups, NumberFunc take, voi
     return refuse(&list, header, strcspn(header, "\r\n"),
                   "heads several columns; keep only the one to scan");
   list.has_semicolons = strchr(header ? header : rows, ';');
-  list.has_decimal_commas = doubts_groups && list.has_semicolons && has_tight_comma(rows);
-  list.is_column = doubts_groups && is_column(rows);
+  list.has_decimal_commas = rules == RULES_CURRENT && list.has_semicolons && has_tight_comma(rows);
+  list.is_column = rules == RULES_CURRENT && is_column(rows);
   const char *comma = list.has_semicolons ? NULL : find_doubtful_comma(rows);
   if (!comma)
-    return take_numbers(&list, rows, take, data);
+    return take_numbers(&list, rows, take, data) &&
+           (rules != RULES_CURRENT ||
+            (check_brackets(&list, rows) && check_rows(&list, rows, header)));
 
   const char *start = comma;
   while (start > rows && !strchr(SEPARATORS, start[-1]))
@@ -296,7 +370,7 @@ static bool read_list(const char *text, bool doubts_groups, NumberFunc take, voi
 
 bool number_list_read(const char *text, NumberFunc take, void *data, GError **error)
 {
-  return read_list(text, true, take, data, error);
+  return read_list(text, RULES_CURRENT, take, data, error);
 }
 
 static char *append_number(const char *number, void *data)
@@ -306,12 +380,30 @@ static char *append_number(const char *number, void *data)
   return NULL;
 }
 
+/* NULL if those rules refuse it. */
+static char *read_plainly(const char *text, Rules rules)
+{
+  GString *plain = g_string_new(NULL);
+  return g_string_free(plain, !read_list(text, rules, append_number, plain, NULL));
+}
+
+/* Rewrites the text as the rules `meant` read it, unless the rules `other` read it alike. */
+static void settle(char **text, Rules meant, Rules other)
+{
+  g_autofree char *wanted = *text ? read_plainly(*text, meant) : NULL;
+  g_autofree char *otherwise = wanted ? read_plainly(*text, other) : NULL;
+  if (wanted && g_strcmp0(wanted, otherwise) != 0) {
+    g_free(*text);
+    *text = g_steal_pointer(&wanted);
+  }
+}
+
 void number_list_migrate(char **text)
 {
-  g_autoptr(GString) plain = g_string_new(NULL);
-  if (!*text || read_list(*text, true, append_number, plain, NULL) ||
-      !read_list(*text, false, append_number, g_string_truncate(plain, 0), NULL))
-    return;
-  g_free(*text);
-  *text = g_strdup(plain->str);
+  settle(text, RULES_FIRST, RULES_CURRENT);
+}
+
+void number_list_prepare_for_version_1(char **text)
+{
+  settle(text, RULES_CURRENT, RULES_FIRST);
 }

@@ -32,6 +32,7 @@ const SetupField setup_fields[] = {
     {"shared", SETUP_FIELD_TEXT, offsetof(Setup, launch.shared), NULL},
     {"arguments", SETUP_FIELD_LIST, offsetof(Setup, entry.arguments), NULL},
     {"input", SETUP_FIELD_TEXT, offsetof(Setup, data.input), NULL},
+    {"data", SETUP_FIELD_LIST, offsetof(Setup, data.arrays), NULL},
     {"expect", SETUP_FIELD_CHOICE, offsetof(Setup, data.expect), expect_names},
     {"step", SETUP_FIELD_NUMBER, offsetof(Setup, bookmark.step), NULL},
     {"host", SETUP_FIELD_CHOICE, offsetof(Setup, permission), host_names},
@@ -119,8 +120,19 @@ void setup_set(char **field, const char *text)
   *field = copy;
 }
 
+const char *scan_data_array(const ScanData *data, const char *name)
+{
+  const char *last = NULL;
+  size_t length = strlen(name);
+  for (GStrv array = data->arrays; array && *array; array++)
+    if (strncmp(*array, name, length) == 0 && (*array)[length] == '=')
+      last = *array + length + 1;
+  return last;
+}
+
 void setup_forget_launch(Setup *setup)
 {
+  g_clear_pointer(&setup->data.arrays, g_strfreev);
   launch_options_clear(&setup->launch);
   g_clear_pointer(&setup->entry.pad, g_free);
   g_clear_pointer(&setup->entry.arguments, g_strfreev);
@@ -162,6 +174,21 @@ bool setup_check_n(int64_t n, GError **error)
   return false;
 }
 
+static bool check_arrays(GStrv arrays, GError **error)
+{
+  for (; arrays && *arrays; arrays++) {
+    int length = (int)strcspn(*arrays, "=");
+    if (!length || !(*arrays)[length])
+      return error_refuse(error, "An array's values are given as NAME=INPUT, not as \"%.*s\".",
+                          error_quote_length(*arrays, MIN(strlen(*arrays), 30)), *arrays);
+    if (!input_count(*arrays + length + 1, &(int64_t){0}, error)) {
+      g_prefix_error(error, "The values of %.*s: ", length, *arrays);
+      return false;
+    }
+  }
+  return true;
+}
+
 bool setup_validate(const Setup *setup, GError **error)
 {
   int64_t n = setup->data.n;
@@ -174,5 +201,6 @@ bool setup_validate(const Setup *setup, GError **error)
          (!setup->launch.block || expression_evaluate_dim3(setup->launch.block, n, &size, error)) &&
          (!setup->launch.shared || expression_evaluate(setup->launch.shared, n, &number, error)) &&
          host_setup_validate(setup, error) && input_count(setup->data.input, &number, error) &&
+         check_arrays(setup->data.arrays, error) &&
          gpu_model_find(setup->hardware.gpu_model, error);
 }

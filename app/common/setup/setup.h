@@ -27,6 +27,7 @@ typedef struct {
   int64_t n;
   char *input; /* a list, "ones", "iota" or "random[:SEED]"; NULL is the default */
   Expect expect;
+  GStrv arrays; /* "NAME=INPUT": values for other arrays of a kernel or a function; nullable */
 } ScanData;
 
 /* What is run, and with which arguments. Whatever is NULL is guessed. */
@@ -91,6 +92,9 @@ Setup *setup_open(const char *file_or_example, GError **error);
 
 /* Replaces one of a setup's strings with a copy of `text`, which may be NULL. */
 void setup_set(char **field, const char *text);
+
+/* The INPUT that is given for an array, or NULL. */
+const char *scan_data_array(const ScanData *data, const char *name);
 
 /* Drops the launch's shape and arguments, which belong to the entry for which they were given. */
 void setup_forget_launch(Setup *setup);

@@ -32,15 +32,17 @@ static const Column run_columns[] = {
     TEXT(program_arguments),
     RANGE(entry_kind, 0, ENTRY_MAIN),
       FLAG(n_is_fixed),
+  AMOUNT(built_in_n),
     {0},
 };
 #undef ROW
 
 #define ROW Verdict
 static const Column verdict_columns[] = {
+  RANGE(level, 0, LEVEL_WRONG), RANGE(testing, 0, TESTING_NO_WAY),
   RANGE(result, 0, RESULT_WRONG),
   RANGE(expect, 0, EXPECT_NONE), FLAG(expect_guessed),
-  FLAG(proved),
+  FLAG(proved), FLAG(is_tiled), FLAG(is_doubted),
   TEXT(sentence),
   TYPE(output_type), AMOUNT(output_length),
   {0},
@@ -64,13 +66,23 @@ static const Column view_columns[] = {
 #undef ROW
 
 #define ROW EntryPoint
-static const Column entries[] = {TEXT(name), RANGE(kind, 0, ENTRY_MAIN), FLAG(is_other_scan), {0}};
+static const Column entries[] = {
+  TEXT(name), RANGE(kind, 0, ENTRY_MAIN), FLAG(is_other_scan), FLAG(is_uncalled), FLAG(is_wrapper),
+  {0},
+};
+#undef ROW
+
+#define ROW Scan
+static const Column scans[] = {
+  TEXT(kernel), NUMBER(line), AMOUNT(n), RANGE(matches, 0, EXPECT_NONE), FLAG(is_judged),
+  {0},
+};
 #undef ROW
 
 #define ROW Argument
 static const Column arguments[] = {
   TEXT(name), RANGE(role, 0, ARGUMENT_ROLE_COUNT - 1), TYPE(type), NUMBER(value),
-  FLAG(is_on_host), FLAG(is_read_back),
+  FLAG(is_on_host), FLAG(is_zeroed), FLAG(is_read_back),
   {0},
 };
 #undef ROW
@@ -122,7 +134,7 @@ static const Column findings[] = {
     RANGE(consequences, 0, (1 << FINDING_KIND_COUNT) - 1),
     RANGE(field, 0, FIELD_SHARED),
     TEXT(file),
-    RANGE(line_count, 0, FINDING_MAX_LINES),
+    NUMBER(line), RANGE(line_count, 0, FINDING_MAX_LINES),
     INDEX_OR_NONE(launch, launches),
     RANGE(block, NONE, INT64_MAX),
     RANGE(thread, NONE, UINT16_MAX),
@@ -132,8 +144,9 @@ static const Column findings[] = {
     COUNT(blocks.last),
     NULLABLE_TEXT(array),
     COUNT(count),
-    FLAG(has_indices), NUMBER(index_min), NUMBER(index_max),
-    TEXT(title),
+    FLAG(is_on_input), FLAG(no_barrier_helps), FLAG(has_indices),
+  NUMBER(index_min), NUMBER(index_max), AMOUNT(shared_bytes),
+  TEXT(title),
     NULLABLE_TEXT(where), NULLABLE_TEXT(detail), NULLABLE_TEXT(formula), NULLABLE_TEXT(cause),
     NULLABLE_TEXT(surfaces), NULLABLE_TEXT(counterexample),
     {0},
@@ -231,6 +244,7 @@ static const Column marks[] = {
 #define PLAIN(Type, kind) {{"value", 0, sizeof(Type), false, kind, INT64_MIN, INT64_MAX}, {0}}
 static const Column printed[] = PLAIN(char, COLUMN_NUMBER);
 static const Column readback_values[] = PLAIN(uint64_t, COLUMN_BITS);
+static const Column statement_lines[] = PLAIN(uint32_t, COLUMN_NUMBER);
 static const Column step_lines[] = PLAIN(uint32_t, COLUMN_NUMBER);
 
 #define TABLE(name, Type) {#name, offsetof(Trace, name), sizeof(Type), name, false}
@@ -244,6 +258,8 @@ const Table trace_tables[] = {
   TABLE(arguments, Argument),
   TABLE(guesses, Guess),
   TABLE(notes, Note),
+  TABLE(scans, Scan),
+  TABLE(statement_lines, uint32_t),
   TABLE(launches, Launch),
     TABLE(calls, HostCall),
     TABLE(findings, Finding),

@@ -8,7 +8,10 @@ typedef enum { ENTRY_KERNEL, ENTRY_FUNCTION, ENTRY_MAIN } EntryKind;
 typedef struct {
   const char *name;
   EntryKind kind;
-  bool is_other_scan; /* it looks like a scan too, and this run says nothing about it */
+  /* These two are set only if the setup names no entry. */
+  bool is_other_scan; /* it is named like a scan, and this run never got to it */
+  bool is_uncalled;   /* nothing in the file calls or launches it, and it is not what ran */
+  bool is_wrapper;    /* main's scan goes through it */
 } EntryPoint;
 
 typedef enum {
@@ -17,6 +20,7 @@ typedef enum {
   ARGUMENT_INPUT,
   ARGUMENT_OUTPUT, /* starts uninitialised */
   ARGUMENT_INPUT_AND_OUTPUT,
+  ARGUMENT_DATA, /* has values of its own: see ScanData.arrays */
   ARGUMENT_ZEROS,
   ARGUMENT_SCRATCH,   /* starts uninitialised */
   ARGUMENT_WORKSPACE, /* zeros, behind a void pointer */
@@ -34,6 +38,7 @@ typedef struct {
   ScalarType type;   /* of the number, or of an array's elements */
   int64_t value;     /* the number, or an array's length */
   bool is_on_host;   /* an array in host memory */
+  bool is_zeroed;    /* an output that atomics add to, so that its caller must clear it */
   bool is_read_back; /* after a kernel, as a program would read its results */
 } Argument;
 
@@ -41,6 +46,8 @@ typedef enum {
   GUESS_ENTRY,
   GUESS_PROGRAM_ARGUMENTS,
   GUESS_ARGUMENT,     /* subject: the parameter */
+  GUESS_NUMBER,       /* the same, for one whose name and type tell nothing of its value */
+  GUESS_ZEROS,        /* subject: an array that is filled with zeros */
   GUESS_PAD_TO,       /* value: the length that the entry has built in */
   GUESS_PAD_AT_LEAST, /* value: the least length; a longer input is padded to a power of two */
   GUESS_GRID,

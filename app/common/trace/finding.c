@@ -45,3 +45,20 @@ void finding_add_line(Finding *finding, uint32_t line)
   finding->lines[at] = line;
   finding->line_count++;
 }
+
+void finding_add_context_line(Finding *finding, uint32_t line)
+{
+  if (!finding->line && finding->line_count)
+    finding->line = finding->lines[0];
+  finding_add_line(finding, line);
+}
+
+bool finding_marks_line(const Finding *finding, uint32_t line)
+{
+  if (finding->kind == FINDING_WRONG_RESULT && finding->line)
+    return line == finding->line;
+  for (uint32_t i = 0; i < finding->line_count; i++)
+    if (finding->lines[i] == line)
+      return true;
+  return false;
+}

@@ -75,6 +75,7 @@ typedef struct {
   LaunchField field;
 
   const char *file;
+  uint32_t line; /* the one to look at first; 0 if that is the first of `lines` */
   uint32_t line_count;
   uint32_t lines[FINDING_MAX_LINES]; /* ascending */
 
@@ -87,10 +88,13 @@ typedef struct {
 
   BlockSet blocks; /* of that launch; may be empty */
 
-  const char *array; /* the kernel's name for it; nullable */
-  int64_t count;     /* accesses, threads or outputs affected */
+  const char *array;     /* the kernel's name for it; nullable */
+  int64_t count;         /* accesses, threads or outputs affected */
+  bool is_on_input;      /* it reads the scan's input */
+  bool no_barrier_helps; /* a race that no barrier would fix */
   bool has_indices;
   int64_t index_min, index_max;
+  int64_t shared_bytes; /* the dynamic shared memory that would hold those indices, or 0 */
 
   const char *title;   /* "tree[-1] is out of bounds" */
   const char *where;   /* "Threads 0–2, lines 26–28"; nullable */
@@ -125,3 +129,9 @@ char *finding_message(const Finding *finding);
 
 /* Keeps the lines ascending and distinct; past FINDING_MAX_LINES they are dropped. */
 void finding_add_line(Finding *finding, uint32_t line);
+
+/* Whether to mark the line in the source: of a wrong result, only the likeliest is. */
+bool finding_marks_line(const Finding *finding, uint32_t line);
+
+/* Adds a line that only explains it, and so is not the one to look at first. */
+void finding_add_context_line(Finding *finding, uint32_t line);

@@ -18,12 +18,15 @@ typedef enum {
   NOTE_FUNCTION_FROM_FILE, /* detail: the file's name */
 
   /* Running. */
+  NOTE_LAUNCH_WRITTEN,     /* a bare kernel got the launch on that line */
+  NOTE_BLOCK_SIZE_WRITTEN, /* subject: the constant that gave its block size */
+  NOTE_LAUNCH_UNREAD,      /* the launch on that line could not be worked out */
   NOTE_MAIN_MAKES_INPUT,
   NOTE_STANDARD_INPUT,
   NOTE_CALLED_FIRST,    /* subject: the function */
   NOTE_CUT_SHORT,       /* see CutReason */
   NOTE_RESULT_NOT_READ, /* subject: the buffer */
-  NOTE_OTHER_SCANS,     /* they are marked in Trace.entries */
+  NOTE_HOST_FINISHES,   /* the result is taken from host memory, after the host has changed it */
 
   /* Why the first plan was given up; `subject` is its entry. Trace.guesses has what ran instead. */
   NOTE_NO_SCAN_NAME,
@@ -34,6 +37,7 @@ typedef enum {
   NOTE_MAIN_IDLE_WITHOUT_ARGUMENTS,
   NOTE_MAIN_IDLE,
   NOTE_LENGTH_BUILT_IN,
+  NOTE_OUTPUT_IS_NO_SCAN,
   NOTE_RUNS_NO_KERNEL,
   NOTE_GIVES_NO_SCAN,
   NOTE_KIND_COUNT

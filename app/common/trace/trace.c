@@ -8,7 +8,7 @@ Trace *trace_new(void)
   Trace *trace = g_atomic_rc_box_new0(Trace);
   *trace = (Trace){
       .run = {.device = DEVICE_CPU},
-      .verdict = {.expect = EXPECT_NONE},
+      .verdict = {.level = LEVEL_UNCHECKED, .expect = EXPECT_NONE},
       .view = {.launch = NONE},
       .strings = g_string_chunk_new(1024),
   };
@@ -107,4 +107,20 @@ const char *result_name(Result result)
 {
   static const char *const names[] = {"unchecked", "right", "wrong"};
   return names[result];
+}
+
+const char *level_name(Level level)
+{
+  static const char *const names[] = {"proved", "tested", "unchecked", "limited", "wrong"};
+  return names[level];
+}
+
+int64_t trace_work(const Trace *trace)
+{
+  int64_t work = 0;
+  for (unsigned i = 0; i < trace->launches->len; i++) {
+    const Launch *launch = trace_launch(trace, i);
+    work += MAX(launch->accesses, launch->blocks_run * dim3_volume(launch->block));
+  }
+  return work;
 }

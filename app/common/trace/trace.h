@@ -182,6 +182,8 @@ typedef struct {
 
 typedef enum { EXPECT_GUESS, EXPECT_EXCLUSIVE, EXPECT_INCLUSIVE, EXPECT_NONE } Expect;
 typedef enum { RESULT_UNCHECKED, RESULT_RIGHT, RESULT_WRONG } Result;
+/* The five verdicts, from best to worst. docs/findings.md says what each needs. */
+typedef enum { LEVEL_PROVED, LEVEL_TESTED, LEVEL_UNCHECKED, LEVEL_LIMITED, LEVEL_WRONG } Level;
 typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } DeviceChoice;
 
 typedef struct {
@@ -202,22 +204,44 @@ typedef struct {
   DeviceChoice device;           /* DEVICE_CPU or DEVICE_CUDA */
   const char *device_name;       /* "NVIDIA H100 80GB HBM3" or "CPU emulation" */
 
-  int64_t n;        /* the user's size */
-  int64_t padded_n; /* the size that the kernel was given: n, unless the input was padded */
-  bool n_is_fixed;  /* a main with no {n} in its arguments: n is the length of its input */
+  int64_t n;          /* the user's size */
+  int64_t padded_n;   /* the size that the kernel was given: n, unless the input was padded */
+  bool n_is_fixed;    /* a main with no {n} in its arguments: n is the length of its input */
+  int64_t built_in_n; /* the one length that the file's own launch of a bare kernel is for, or 0 */
   /* The expressions used. With host code, they are those of the launch on view. */
   const char *grid, *block, *shared;
 } Run;
 
+/* How far the test inputs got. */
+typedef enum {
+  TESTING_DONE,     /* or none were called for */
+  TESTING_DEFERRED, /* by the request: the verdict is not final */
+  TESTING_PARTIAL,  /* the run is too long for all of them */
+  TESTING_NO_WAY,   /* a main that can't be given another input */
+} Testing;
+
 typedef struct {
+  Level level;
+  Testing testing;
   Result result;
   Expect expect; /* what the output was judged against; EXPECT_NONE when unchecked */
   bool expect_guessed;
+  bool is_tiled;        /* unchecked, since each tile is scanned on its own */
+  bool is_doubted;      /* right, but no test could make it green */
   bool proved;          /* right for every input of this size */
   const char *sentence; /* "Right for every input of size 8." */
   ScalarType output_type;
   int64_t output_length;
 } Verdict;
+
+/* One of several scans that a main runs. A trace judges one; Request.scan asks for another. */
+typedef struct {
+  const char *kernel; /* of its first launch */
+  uint32_t line;      /* of that launch */
+  int64_t n;
+  Expect matches; /* the scan that its values are, or EXPECT_NONE */
+  bool is_judged;
+} Scan;
 
 /* All zero for a bare kernel that was checked. */
 typedef struct {
@@ -243,15 +267,17 @@ typedef struct {
   Verdict verdict;
   ProgramExit exit;
   DetailExtent view;
-  GArray *entries;   /* EntryPoint: main, then host functions, then kernels */
-  GArray *arguments; /* Argument, of the entry that ran; none for main */
-  GArray *guesses;   /* Guess */
-  GArray *notes;     /* Note */
-  GArray *launches;  /* Launch */
-  GArray *calls;     /* HostCall, in order; none for a bare kernel */
-  GArray *findings;  /* Finding: errors first, then in the order that they happened */
-  GArray *outputs;   /* Output: the first TRACE_MAX_ARRAY_CELLS at most */
-  GArray *printed;   /* char: what the run printed, as UTF-8 with no terminator */
+  GArray *entries;         /* EntryPoint: main, then host functions, then kernels */
+  GArray *arguments;       /* Argument, of the entry that ran; none for main */
+  GArray *guesses;         /* Guess */
+  GArray *notes;           /* Note */
+  GArray *scans;           /* Scan, in order; none unless there are several */
+  GArray *statement_lines; /* uint32_t: a statement may go before these; only on request */
+  GArray *launches;        /* Launch */
+  GArray *calls;           /* HostCall, in order; none for a bare kernel */
+  GArray *findings;        /* Finding: errors first, then in the order that they happened */
+  GArray *outputs;         /* Output: the first TRACE_MAX_ARRAY_CELLS at most */
+  GArray *printed;         /* char: what the run printed, as UTF-8 with no terminator */
 
   /* Detail. */
   GArray *arrays;          /* Array */
@@ -279,6 +305,8 @@ const char *trace_keep(Trace *trace, const char *text);
 const char *trace_printf(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 bool trace_has_run_a_block(const Trace *trace);
+/* What the run cost, in accesses. A thread that does nothing costs about as much as one. */
+int64_t trace_work(const Trace *trace);
 unsigned trace_count_findings(const Trace *trace, Severity severity);
 
 /* The call at which a finding happened, or NULL. */
@@ -291,6 +319,7 @@ void trace_add_guess(Trace *trace, Guess guess);
 /* The first guess of that kind, or NULL. */
 const Guess *trace_find_guess(const Trace *trace, GuessKind kind);
 
+const char *level_name(Level level);    /* "proved" */
 const char *result_name(Result result); /* "right" */
 
 static inline int64_t dim3_volume(Dim3 size)
@@ -311,6 +340,7 @@ TRACE_ACCESSOR(EntryPoint, entry, entries)
 TRACE_ACCESSOR(Argument, argument, arguments)
 TRACE_ACCESSOR(Guess, guess, guesses)
 TRACE_ACCESSOR(Note, note, notes)
+TRACE_ACCESSOR(Scan, scan, scans)
 TRACE_ACCESSOR(Launch, launch, launches)
 TRACE_ACCESSOR(HostCall, call, calls)
 TRACE_ACCESSOR(Finding, finding, findings)

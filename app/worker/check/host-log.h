@@ -38,9 +38,10 @@ typedef struct {
   uint64_t host;   /* where the program has it: managed and pinned memory, and symbols */
   uint8_t *mirror; /* for managed and pinned memory, what the device holds; NULL until it's used */
 
-  bool is_used;      /* as device memory */
-  bool is_reference; /* it holds what a stand-in library worked out */
-  bool is_provided;  /* by us, to a host function */
+  bool is_used;             /* as device memory */
+  bool is_read, is_written; /* by a kernel */
+  bool is_reference;        /* it holds what a stand-in library worked out */
+  bool is_provided;         /* by us, to a host function */
 } Buffer;
 
 typedef struct {

@@ -1,6 +1,9 @@
 /* Small data-flow analyses over a kernel's operations. Each repeats until nothing changes. */
 #include "compile/analyse.h"
 
+#include "compile/slice.h"
+#include "runtime/runtime.h"
+
 #include <string.h>
 
 static bool ends_block(const Op *op)
@@ -128,7 +131,9 @@ static void note_access(Program *program, Kernel *kernel, Op *op, uint64_t roots
 {
   for (unsigned i = 0; i < MIN(kernel->parameters->len, 62); i++) {
     Parameter *parameter = kernel_parameter(kernel, i);
+    parameter->is_read_first |= (roots >> i & 1) && op->code != OP_STORE && !parameter->is_written;
     parameter->is_read |= (roots >> i & 1) && op->code != OP_STORE;
+    parameter->is_stored |= (roots >> i & 1) && op->code == OP_STORE;
     parameter->is_written |= (roots >> i & 1) && op->code != OP_LOAD;
   }
   if (roots == ROOT_LOCAL) {
@@ -219,11 +224,31 @@ static void find_dynamic_type(const Program *program, Kernel *kernel)
   }
 }
 
+static void find_order_dependence(const Program *program, Kernel *kernel)
+{
+  g_autofree bool *is_used = slice_new(kernel);
+  for (Site site = kernel->first_op; site < kernel->end_op; site++) {
+    const Op *op = program_op(program, site);
+    if (op_is_access(op) || op->code == OP_BRANCH)
+      is_used[op->a] = is_used[op->b] = true;
+  }
+  slice_add_operands(program, kernel, is_used, true);
+  for (Site site = kernel->first_op; site < kernel->end_op; site++) {
+    const Op *op = program_op(program, site);
+    bool is_used_atomic = op->code == OP_ATOMIC && is_used[site];
+    kernel->depends_on_order |= op->polls || is_used_atomic;
+    kernel->uses_running_total |= is_used_atomic && program_op(program, op->b)->tracked &&
+                                  (op->which == ATOMIC_ADD || op->which == ATOMIC_ADD_FLOAT);
+  }
+}
+
 void analyse_kernel(Program *program, Kernel *kernel)
 {
   find_unset_reads(program, kernel);
   find_tracked(program, kernel);
   find_roots(program, kernel);
   find_polls(program, kernel);
+  if (kernel->communicates)
+    find_order_dependence(program, kernel);
   find_dynamic_type(program, kernel);
 }

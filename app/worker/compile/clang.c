@@ -2,6 +2,7 @@
 #include "compile/clang.h"
 
 #include "base/error.h"
+#include "base/text-file.h"
 #include "compile/cache.h"
 #include "compile/diagnostics.h"
 #include "source/dialect.h"
@@ -25,14 +26,30 @@ void clang_append_defines(const Source *source, GString *text)
   }
 }
 
-static GBytes *text_to_compile(const Source *source, const char *epilogue)
+/* `lines_before` gets how many come before the source's own. */
+static GString *text_to_compile(const Source *source, const char *epilogue, unsigned *lines_before)
 {
   GString *text = g_string_new(NULL);
   clang_append_defines(source, text);
   g_string_append(text, dialect_implied_includes(source->text));
+  *lines_before = text_line_at(text->str, text->len);
   g_autofree char *respelled = dialect_respell(source->text);
   g_string_append_printf(text, "#line 1\n%s\n\n%s", respelled, epilogue ? epilogue : "");
-  return g_string_free_to_bytes(text);
+  return text;
+}
+
+static void add_language_options(GStrvBuilder *arguments, const Source *source)
+{
+  g_strv_builder_add_many(arguments, "-x", "cuda", dialect_standard(source->text),
+                          "--cuda-gpu-arch=sm_70", "--cuda-feature=+ptx70", "-nocudainc",
+                          "-nocudalib", "--cuda-path=/nonexistent", "-Xclang",
+                          "-target-sdk-version=12.0", "-w", "-Wno-register", "-Wno-return-type",
+                          "-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal", "-isystem",
+                          clang_prelude_directory(), "-include", "upsweep-prelude.h", NULL);
+  if (source->directory)
+    g_strv_builder_add_many(arguments, "-iquote", source->directory, NULL);
+  for (GStrv directory = source->include_directories; directory && *directory; directory++)
+    g_strv_builder_add_many(arguments, "-I", *directory, NULL);
 }
 
 static GStrv command_line(const char *clang, const Source *source, const char *const *options)
@@ -40,21 +57,27 @@ static GStrv command_line(const char *clang, const Source *source, const char *c
   g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
   g_autofree char *file_macro =
       g_strconcat("-fmacro-prefix-map=" CLANG_MAIN_FILE "=", source->file, NULL);
-  g_strv_builder_add_many(
-      arguments, clang, "-x", "cuda", dialect_standard(source->text), "--cuda-gpu-arch=sm_70",
-      "--cuda-feature=+ptx70", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "-Xclang",
-      "-target-sdk-version=12.0", "-w", "-Wno-register", "-Wno-return-type", "-Wno-c++11-narrowing",
-      "-Wno-reserved-user-defined-literal", "-ferror-limit=5", "-fno-color-diagnostics",
-      "-fno-crash-diagnostics", "-ffp-contract=off", file_macro, "-isystem",
-      clang_prelude_directory(), "-include", "upsweep-prelude.h", "-MMD", "-MT", "x", "-MF",
-      "/dev/fd/3", "-Xclang", "-serialize-diagnostic-file", "-Xclang", "/dev/fd/4", NULL);
-  if (source->directory)
-    g_strv_builder_add_many(arguments, "-iquote", source->directory, NULL);
-  for (GStrv directory = source->include_directories; directory && *directory; directory++)
-    g_strv_builder_add_many(arguments, "-I", *directory, NULL);
+  g_strv_builder_add(arguments, clang);
+  add_language_options(arguments, source);
+  g_strv_builder_add_many(arguments, "-ferror-limit=5", "-fno-color-diagnostics",
+                          "-fno-crash-diagnostics", "-ffp-contract=off", file_macro, "-MMD", "-MT",
+                          "x", "-MF", "/dev/fd/3", "-Xclang", "-serialize-diagnostic-file",
+                          "-Xclang", "/dev/fd/4", NULL);
   g_strv_builder_addv(arguments, (const char **)options);
   g_strv_builder_add_many(arguments, "-o", "-", "-", NULL);
   return g_strv_builder_end(arguments);
+}
+
+SourceIndex *clang_index(const Source *source)
+{
+  g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+  add_language_options(arguments, source);
+  g_strv_builder_add_many(arguments, "--cuda-host-only", "-ferror-limit=0", "-fno-spell-checking",
+                          NULL);
+  g_auto(GStrv) options = g_strv_builder_end(arguments);
+  unsigned lines_before = 0;
+  g_autoptr(GString) text = text_to_compile(source, NULL, &lines_before);
+  return source_index_new(text->str, lines_before, (const char *const *)options);
 }
 
 static void limit_child(G_GNUC_UNUSED void *data)
@@ -156,7 +179,8 @@ GBytes *clang_compile(const Source *source, const char *const *options, const ch
   }
 
   g_auto(GStrv) arguments = command_line(clang, source, options);
-  g_autoptr(GBytes) text = text_to_compile(source, epilogue);
+  g_autoptr(GBytes) text =
+      g_string_free_to_bytes(text_to_compile(source, epilogue, &(unsigned){0}));
   g_autoptr(GChecksum) key = key_of(arguments, text);
   g_autoptr(GPtrArray) included = g_ptr_array_new_with_free_func(g_free);
   GBytes *output = cache_find(key, included);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "setup/setup.h"
+#include "source/index.h"
 
 /* What clang calls the main file in debug information. */
 #define CLANG_MAIN_FILE "<stdin>"
@@ -13,6 +14,10 @@ enum { CLANG_MAX_SECONDS = 30 };
  * user's headers. Both are nullable. */
 GBytes *clang_compile(const Source *source, const char *const *options, const char *epilogue,
                       GPtrArray *headers, GError **error);
+
+/* Parses the source as clang_compile() would, but in this process and with no limits. So call it
+ * only for a source that clang_compile() has got to the end of. */
+SourceIndex *clang_index(const Source *source);
 
 /* The source's -D options, as lines to put before the source. */
 void clang_append_defines(const Source *source, GString *text);

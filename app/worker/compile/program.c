@@ -8,7 +8,7 @@
 #include "compile/clang.h"
 #include "compile/import.h"
 #include "runtime/runtime.h"
-#include "source/launch-text.h"
+#include "source/launch.h"
 
 #include <string.h>
 
@@ -80,10 +80,10 @@ static const char *const device_options[] = {
  * of it gets the line of the launch. */
 static void adopt_launched(Program *program, unsigned first, const char *source)
 {
+  g_autoptr(GArray) tokens = tokens_read(source);
   for (unsigned i = program->kernels->len; i-- > first;) {
     Kernel *kernel = g_ptr_array_index(program->kernels, i);
-    g_auto(LaunchText) launch = {0};
-    kernel->line = launch_text_find(source, kernel->name, &launch) ? launch.line : 0;
+    kernel->line = source_launch_line(tokens, kernel->name);
     for (Site site = kernel->first_op; site < kernel->end_op; site++)
       program_op(program, site)->line = kernel->line;
     for (uint32_t slot = kernel->first_slot; slot < kernel->end_slot; slot++)

@@ -112,6 +112,8 @@ typedef struct {
   bool is_pointer, is_const, is_struct;
   bool is_handle; /* a host function's void pointer or stream: it is neither of the above */
   bool is_read, is_written; /* through the pointer */
+  bool is_stored;           /* by other than an atomic */
+  bool is_read_first;       /* the first access in the code is a read */
 } Parameter;
 
 typedef struct {
@@ -129,6 +131,8 @@ typedef struct {
   const char *dynamic_name; /* of its extern __shared__ array; NULL if it has none */
   ScalarType dynamic_type;
   bool communicates; /* has atomics or volatile accesses, so its blocks may wait for each other */
+  bool depends_on_order;   /* it waits on a flag, or uses what an atomic returns */
+  bool uses_running_total; /* what it uses is the total so far of data that atomics add up */
 } Kernel;
 
 typedef struct {

@@ -165,8 +165,13 @@ static void launch_kernel(Execution *execution, const Call *call)
   Launch *kept = &g_array_index(execution->launches, Launch, execution->launches->len - 1);
   execution->faults->kernel = call->kernel;
   const Platform *platform = &execution->platform;
+  Call limited = *call;
+  int64_t allowed =
+      platform->access_limit ? platform->access_limit - execution_accesses(execution) : 0;
+  if (platform->access_limit && (!call->access_limit || allowed < call->access_limit))
+    limited.access_limit = MAX(allowed, 1);
   LaunchState state = {.number = (int32_t)execution->launches->len - 1,
-                       .call = call,
+                       .call = &limited,
                        .model = platform->model,
                        .options = &execution->options,
                        .program = platform->program,
@@ -188,6 +193,9 @@ static void launch_kernel(Execution *execution, const Call *call)
   const Code *code = code_for(platform, call->kernel);
   if (code)
     note_ending(execution, scheduler_launch(&state, platform->device, code));
+  if (execution->is_over_budget && limited.access_limit != call->access_limit && !*error)
+    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_BUDGET,
+                "The run was stopped after %" G_GINT64_FORMAT " accesses.", platform->access_limit);
 }
 
 static void fill(Execution *execution, const Call *call)

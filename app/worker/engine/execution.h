@@ -14,7 +14,8 @@ typedef struct {
   Device *device;
   const Program *program;
   const GpuModel *model;
-  GHashTable *codes; /* Kernel -> Code, filled as kernels are first launched */
+  GHashTable *codes;    /* Kernel -> Code, filled as kernels are first launched */
+  int64_t access_limit; /* of each run: see Request */
 } Platform;
 
 typedef struct {

@@ -13,10 +13,17 @@ uint64_t invocation_scanned_bytes(const Invocation *invocation, const Argument *
 GBytes *invocation_contents(const Invocation *invocation, const Argument *array, GError **error)
 {
   int64_t count = argument_is_input(array) ? MIN(invocation->data.n, array->value) : 0;
-  g_autoptr(GArray) values =
-      count ? input_values(invocation->data.input, array->type, count, error) : NULL;
-  if (count && !values)
+  const char *text = invocation->data.input;
+  if (array->role == ARGUMENT_DATA) {
+    text = scan_data_array(&invocation->data, array->name);
+    count = MIN(array->value, SETUP_MAX_N);
+  }
+  g_autoptr(GArray) values = count ? input_values(text, array->type, count, error) : NULL;
+  if (count && !values) {
+    if (array->role == ARGUMENT_DATA)
+      g_prefix_error(error, "The values of %s: ", array->name);
     return NULL;
+  }
   size_t size = type_size(array->type);
   uint8_t *bytes = g_malloc0((array->value * size) + 1);
   for (int64_t i = 0; i < count; i++)

@@ -29,5 +29,5 @@ static inline Argument *invocation_argument(const Invocation *invocation, unsign
 /* The bytes of an array argument's first n elements, or of all if it is shorter. */
 uint64_t invocation_scanned_bytes(const Invocation *invocation, const Argument *array);
 
-/* What an array argument starts with: the input if it is one, and then zeros. */
+/* What an array argument starts with: the input or its own values, and then zeros. */
 GBytes *invocation_contents(const Invocation *invocation, const Argument *array, GError **error);

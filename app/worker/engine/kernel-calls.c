@@ -29,7 +29,14 @@ static bool add_array(GArray *calls, GArray *reads, const Invocation *invocation
     if (!input[0].bytes)
       return false;
     g_array_append_vals(calls, input, G_N_ELEMENTS(input));
-  } else if (array->role == ARGUMENT_ZEROS) {
+  } else if (array->role == ARGUMENT_DATA) {
+    Call write = {.kind = CALL_WRITE,
+                  .address = address,
+                  .bytes = invocation_contents(invocation, array, error)};
+    if (!write.bytes)
+      return false;
+    g_array_append_val(calls, write);
+  } else if (array->role == ARGUMENT_ZEROS || array->is_zeroed) {
     call.kind = CALL_FILL;
     g_array_append_val(calls, call);
   }

@@ -1,113 +1,29 @@
-/* Follows a wrong output back through one view's events, and says where it first went wrong.
- *
- * A copy should hold the range that is needed. If one operand of a sum is right, the other should
- * hold the rest of the range. The search ends at a value that is a valid partial sum, but not the
- * one needed. */
+/* Says what went wrong where a backtrack ends, and which lines decide it. */
 #include "explain/blame.h"
 
+#include "explain/backtrack.h"
+#include "explain/deciders.h"
 #include "explain/formula.h"
 #include "explain/words.h"
-#include "judge/result.h"
+
+#include "compile/slice.h"
 
 #include <inttypes.h>
 
 typedef struct {
-  const Detail *detail;
-  const Trace *trace;
-  int64_t first, last;
-  const Event *store; /* where the backtrack starts */
-  const Event *load;  /* the latest on the backtrack that should have given first..last; nullable */
-} Backtrack;
+  Backtrack path;
+  const Program *program;
+  Trace *texts;
+  Blame *blame;
+} Blaming;
 
-static const Event *operand_of(const Trace *trace, const Event *event, unsigned index)
+void blame_add_line(Blame *blame, uint32_t line)
 {
-  return event->operand[index] == NONE ? NULL : trace_event(trace, event->operand[index]);
-}
-
-/* Whether the value is a copy of something that this block found in global memory. */
-static bool comes_from_elsewhere(const Trace *trace, const Event *event)
-{
-  while (event->kind != EVENT_ADD && event->kind != EVENT_COMBINE && operand_of(trace, event, 0))
-    event = operand_of(trace, event, 0);
-  return event->kind == EVENT_LOAD && trace_array(trace, event->array)->space == SPACE_GLOBAL;
-}
-
-/* Returns the operand that is at fault, and narrows the backtrack to what it should hold. */
-static const Event *enter_sum(Backtrack *backtrack, const Event *sum)
-{
-  bool is_clean = summary_kind(sum->summary) == SUMMARY_RANGE;
-  bool stops_short = is_clean && summary_last(sum->summary) == backtrack->last &&
-                     summary_first(sum->summary) > backtrack->first;
-  for (unsigned good = 0; good < 2; good++) {
-    const Event *part = operand_of(backtrack->trace, sum, good);
-    const Event *rest = operand_of(backtrack->trace, sum, !good);
-    if (!part || !rest)
-      continue;
-    if (cell_holds(&(Cell){part->value, part->summary}, 0, -1) && !stops_short)
-      return rest;
-    /* A clean sum that merely stops short has no bad operand, unless one was handed to it. */
-    if (summary_kind(part->summary) != SUMMARY_RANGE ||
-        (stops_short &&
-         (summary_terms(rest->summary) == 1 || !comes_from_elsewhere(backtrack->trace, rest))))
-      continue;
-    int64_t first = summary_first(part->summary);
-    int64_t last = summary_last(part->summary);
-    if (last == backtrack->last && first >= backtrack->first) {
-      backtrack->last = first - 1;
-      return rest;
-    }
-    if (first == backtrack->first && last <= backtrack->last && !is_clean) {
-      backtrack->first = last + 1;
-      return rest;
-    }
-  }
-  return NULL;
-}
-
-static bool holds_wanted(const Backtrack *backtrack, const Event *event)
-{
-  return cell_holds(&(Cell){event->value, event->summary}, backtrack->first, backtrack->last);
-}
-
-static const Event *follow(Backtrack *backtrack)
-{
-  const Event *event = backtrack->store;
-  for (;;) {
-    const Event *next = operand_of(backtrack->trace, event, 0);
-    if (event->kind == EVENT_LOAD)
-      backtrack->load = event;
-    Backtrack before = *backtrack;
-    if (event->kind == EVENT_ADD && (next = enter_sum(backtrack, event)))
-      backtrack->load = NULL;
-    /* All that it was given is right, so a cast or the type of the operation lost it. */
-    if (next && holds_wanted(backtrack, next)) {
-      *backtrack = before;
-      backtrack->load = NULL;
-      return event;
-    }
-    /* A sum with gaps or repeats is blamed on the addition that made it, not on a later load. */
-    if (!next && event->kind == EVENT_ADD && summary_kind(event->summary) != SUMMARY_RANGE)
-      backtrack->load = NULL;
-    if (event->kind == EVENT_COMBINE) {
-      backtrack->load = NULL;
-      return event;
-    }
-    if (!next)
-      return event;
-    event = next;
-  }
-}
-
-/* The latest store before `before` that put the wanted sum into some other cell. Nullable. */
-static const Event *find_misplaced(const Backtrack *backtrack, const Event *before)
-{
-  for (const Event *event = before; event > trace_event(backtrack->trace, 0);) {
-    event--;
-    if (event->kind == EVENT_STORE && event->array == before->array && event->step < before->step &&
-        !(event->flags & EVENT_OUT_OF_BOUNDS) && holds_wanted(backtrack, event))
-      return event->index == before->index ? NULL : event;
-  }
-  return NULL;
+  for (unsigned i = 0; i < blame->line_count; i++)
+    if (blame->lines[i] == line)
+      return;
+  if (line && blame->line_count < G_N_ELEMENTS(blame->lines))
+    blame->lines[blame->line_count++] = line;
 }
 
 static char *name_cell(const Trace *trace, const Event *access)
@@ -119,8 +35,7 @@ static char *name_cell(const Trace *trace, const Event *access)
 static char *name_as_loaded(const Backtrack *backtrack, const Event *load)
 {
   const Recording *recording = backtrack->detail->recording;
-  Site site =
-      g_array_index(backtrack->detail->event_sites, Site, load - trace_event(backtrack->trace, 0));
+  Site site = backtrack_site(backtrack, load);
   const Slot *pointer = formula_pointer_of(recording->memory->program, site);
   bool is_shared_name = false;
   for (int32_t i = 0; i < (int32_t)backtrack->trace->arrays->len; i++)
@@ -132,71 +47,334 @@ static char *name_as_loaded(const Backtrack *backtrack, const Event *load)
   return g_strdup_printf("%s[%" PRId64 "]", pointer->name, load->index);
 }
 
-static void blame_load(const Backtrack *backtrack, Trace *texts, Blame *blame)
+static void suspect_access(const Blaming *blaming, const Event *access)
 {
-  const Event *load = backtrack->load;
-  const Event *writer = operand_of(backtrack->trace, load, 0);
-  const Event *misplaced = find_misplaced(backtrack, load);
-  g_autofree char *cell = name_cell(backtrack->trace, load);
-  g_autofree char *as_loaded = name_as_loaded(backtrack, load);
-  g_autofree char *held = words_contents(&(Cell){load->value, load->summary}, load->type);
-  g_autofree char *needed = words_range(backtrack->first, backtrack->last);
-  /* The cell is marked in the row that it is read from. */
-  bool has_row = load->step > 0 && (!writer || writer->step < load->step);
-  blame->mark = (Mark){
-      .step = load->step - has_row, .array = load->array, .index = load->index, .thread = NONE};
-  blame->lines[0] = load->line;
-  blame->lines[1] = writer ? writer->line : 0;
-  g_autofree char *start =
-      g_strdup_printf("It goes astray at step %d: %s holds %s where line %u needs %s",
-                      blame->mark.step + 1, as_loaded, held, load->line, needed);
-  g_autofree char *other = misplaced ? name_cell(backtrack->trace, misplaced) : NULL;
-  if (!misplaced) {
-    blame->cause = trace_printf(texts, "%s.", start);
-    blame->mark.label = trace_printf(texts, "The sums break here: %s should hold %s", cell, needed);
-  } else if (backtrack->last < backtrack->first) {
-    blame->lines[0] = misplaced->line;
-    blame->lines[1] = 0;
-    blame->cause =
-        trace_printf(texts, "%s; line %u cleared %s instead.", start, misplaced->line, other);
-    blame->mark.label =
-        trace_printf(texts, "The sums break here: %s should be 0, but %s was cleared", cell, other);
-  } else {
-    blame->cause =
-        trace_printf(texts, "%s, which line %u put in %s.", start, misplaced->line, other);
-    blame->mark.label =
-        trace_printf(texts, "The sums break here: %s is read in place of %s", cell, other);
+  blame_add_line(blaming->blame, access->line);
+  deciders_add_index(blaming->program, backtrack_site(&blaming->path, access), blaming->blame);
+}
+
+/* The operation, the cells that it takes, and with `in_doubt` whatever decides if it happens. */
+static void suspect_operation(const Blaming *blaming, const Event *operation, bool in_doubt)
+{
+  const Backtrack *path = &blaming->path;
+  blame_add_line(blaming->blame, operation->line);
+  if (in_doubt)
+    deciders_add_conditions(blaming->program, backtrack_site(path, operation), blaming->blame);
+  for (unsigned side = 0; side < 2; side++) {
+    const Event *operand = event_operand(path->trace, operation, side);
+    if (!operand || !event_is_copy(operand) || operand->step < operation->step - 1)
+      continue;
+    suspect_access(blaming, operand);
+    if (in_doubt)
+      deciders_add_conditions(blaming->program, backtrack_site(path, operand), blaming->blame);
   }
 }
 
-static void blame_operation(const Backtrack *backtrack, const Event *culprit, Trace *texts,
-                            Blame *blame)
+/* A copy to another index may have taken the wrong cell, or have been made too seldom. */
+static void suspect_copies(const Blaming *blaming, const GPtrArray *copies, bool with_moves)
 {
-  const Trace *trace = backtrack->trace;
-  g_autofree char *made = words_contents(&(Cell){culprit->value, culprit->summary}, culprit->type);
-  g_autofree char *needed = words_range(backtrack->first, backtrack->last);
-  blame->mark = (Mark){.step = culprit->step, .array = NONE, .thread = culprit->thread};
-  const Step *step = trace_step(trace, culprit->step);
+  for (unsigned i = 0; i < copies->len; i++) {
+    const Event *copy = copies->pdata[i];
+    const Event *source = event_operand(blaming->path.trace, copy, 0);
+    if (source->array == copy->array && !with_moves)
+      continue;
+    suspect_access(blaming, copy);
+    suspect_access(blaming, source);
+    if (source->array == copy->array)
+      deciders_add_conditions(blaming->program, backtrack_site(&blaming->path, copy),
+                              blaming->blame);
+  }
+}
+
+static void blame_anomaly(const Blaming *blaming, const Event *anomaly)
+{
+  const Event *sum =
+      anomaly->kind == EVENT_STORE ? event_operand(blaming->path.trace, anomaly, 0) : NULL;
+  g_autofree char *cell = name_cell(blaming->path.trace, anomaly);
+  words_append(
+      blaming->texts, &blaming->blame->cause,
+      trace_printf(blaming->texts,
+                   anomaly->flags & EVENT_OUT_OF_BOUNDS
+                       ? "In step %d, line %u reaches %s, which is out of bounds."
+                       : "In step %d, line %u already leaves a sum with gaps or repeats in %s.",
+                   anomaly->step + 1, anomaly->line, cell));
+  blaming->blame->line_count = 0;
+  suspect_access(blaming, anomaly);
+  deciders_add_conditions(blaming->program, backtrack_site(&blaming->path, anomaly),
+                          blaming->blame);
+  if (sum && sum->kind == EVENT_ADD)
+    suspect_operation(blaming, sum, false);
+}
+
+/* Every access to the input, since any of them may have been meant for the one that is missed. */
+static void blame_unread_input(const Blaming *blaming, const Event *first_load)
+{
+  const Backtrack *path = &blaming->path;
+  g_autoptr(GHashTable) sites = g_hash_table_new(NULL, NULL);
+  blaming->blame->line_count = 0;
+  words_append(blaming->texts, &blaming->blame->cause,
+               "One of the inputs that it needs is never read.");
+  for (const Event *load = first_load; load <= path->store; load++)
+    if (load->kind == EVENT_LOAD && load->array == first_load->array &&
+        !event_operand(path->trace, load, 0) &&
+        g_hash_table_add(sites, GUINT_TO_POINTER(backtrack_site(path, load)))) {
+      suspect_access(blaming, load);
+      deciders_add_conditions(blaming->program, backtrack_site(path, load), blaming->blame);
+    }
+}
+
+/* The assignments that copy one variable's data into another. */
+static void suspect_variable_copies(const Blaming *blaming, const Event *event)
+{
+  const Program *program = blaming->program;
+  const Kernel *kernel = program_kernel_at(program, backtrack_site(&blaming->path, event));
+  for (Site site = backtrack_site(&blaming->path, event); site < kernel->end_op; site++) {
+    const Op *op = program_op(program, site);
+    const Op *value = program_op(program, op->a);
+    if (op->code == OP_SET && op->tracked && value->code == OP_GET &&
+        program_slot(program, op->which)->name && program_slot(program, value->which)->name &&
+        !program_slot(program, op->which)->is_parameter) {
+      blame_add_line(blaming->blame, op->line);
+      return;
+    }
+  }
+}
+
+static bool is_of_parameter(const Program *program, Site access)
+{
+  const Slot *pointer = formula_pointer_of(program, access);
+  return pointer && pointer->is_parameter;
+}
+
+static void suspect_unused_code(const Blaming *blaming)
+{
+  const Backtrack *path = &blaming->path;
+  const Kernel *kernel =
+      path->start ? program_kernel_at(blaming->program, backtrack_site(path, path->start))
+                  : path->detail->recording->kernel;
+  g_autofree bool *has_run = slice_new(kernel);
+  for (unsigned i = 0; i < path->trace->events->len; i++)
+    has_run[MIN(g_array_index(path->detail->event_sites, Site, i), kernel->end_op)] = true;
+  for (Site site = kernel->first_op; site < kernel->end_op; site++) {
+    const Op *op = program_op(blaming->program, site);
+    bool adds = op->code == OP_BINARY && (op->which == LLVMAdd || op->which == LLVMFAdd) &&
+                program_op(blaming->program, op->a)->tracked &&
+                program_op(blaming->program, op->b)->tracked;
+    if (has_run[site] || !(adds || op->code == OP_STORE ||
+                           (op->code == OP_LOAD && is_of_parameter(blaming->program, site))))
+      continue;
+    deciders_add_conditions(blaming->program, site, blaming->blame);
+    blame_add_line(blaming->blame, op->line);
+  }
+}
+
+/* The cell is marked in the row that it is read from. */
+static void mark_load(const Blaming *blaming, const Event *load)
+{
+  const Event *writer = event_operand(blaming->path.trace, load, 0);
+  bool has_row = load->step > 0 && (!writer || writer->step < load->step);
+  blaming->blame->mark = (Mark){
+      .step = load->step - has_row, .array = load->array, .index = load->index, .thread = NONE};
+}
+
+static void mark_operation(const Blaming *blaming, const Event *operation)
+{
+  const Trace *trace = blaming->path.trace;
+  Mark *mark = &blaming->blame->mark;
+  *mark = (Mark){.step = operation->step, .array = NONE, .thread = operation->thread};
+  const Step *step = trace_step(trace, operation->step);
   for (uint32_t i = 0; i < step->event_count; i++) {
     const Event *store = trace_event(trace, step->first_event + i);
-    if (store->kind == EVENT_STORE && (store == culprit || operand_of(trace, store, 0) == culprit))
-      blame->mark =
+    if (store->kind == EVENT_STORE &&
+        (store == operation || event_operand(trace, store, 0) == operation))
+      *mark =
           (Mark){.step = store->step, .array = store->array, .index = store->index, .thread = NONE};
   }
-  blame->lines[0] = culprit->line;
-  blame->lines[1] = 0;
-  if (holds_wanted(backtrack, culprit)) {
-    blame->cause = trace_printf(texts,
+}
+
+static void blame_operation(const Blaming *blaming)
+{
+  const Backtrack *path = &blaming->path;
+  const Event *culprit = path->end;
+  Blame *blame = blaming->blame;
+  mark_operation(blaming, culprit);
+  if (backtrack_wants(path, culprit)) {
+    blame_add_line(blame, culprit->line);
+    blame->cause = trace_printf(blaming->texts,
                                 "Line %u stores the right sum, but it was kept in a type that "
                                 "can't hold it, or is read as another type.",
                                 culprit->line);
     blame->mark.label = "The right sum, in the wrong type";
     return;
   }
+  /* Its value may be from another input than the one that shows the fault. */
+  g_autofree char *made =
+      summary_kind(culprit->summary) == SUMMARY_UNKNOWN
+          ? g_strdup("a value that is no plain sum")
+          : words_contents(&(Cell){culprit->value, culprit->summary}, culprit->type);
+  g_autofree char *needed = words_range(path->first, path->last);
+  blame->cause =
+      trace_printf(blaming->texts,
+                   "It first goes wrong at step %d: on line %u, thread %u makes %s in place of %s.",
+                   culprit->step + 1, culprit->line, culprit->thread, made, needed);
+  blame->mark.label =
+      trace_printf(blaming->texts, "The sums break here: this should be %s", needed);
+  if (culprit->kind == EVENT_ADD || culprit->kind == EVENT_COMBINE)
+    deciders_add_constants(blaming->program, backtrack_site(path, culprit), blame);
+  if (culprit->kind == EVENT_COMBINE || !event_operand(path->trace, culprit, 0))
+    blame_add_line(blame, culprit->line);
+  else
+    suspect_operation(blaming, culprit, true);
+}
+
+static void blame_overwrite(const Blaming *blaming, const Event *copy, const Event *lost)
+{
+  Blame *blame = blaming->blame;
+  g_autofree char *old = words_contents(&(Cell){lost->value, lost->summary}, lost->type);
+  g_autofree char *new = words_contents(&(Cell){copy->value, copy->summary}, copy->type);
+  g_autofree char *needed = words_range(blaming->path.first, blaming->path.last);
+  mark_operation(blaming, copy);
+  if (copy->kind != EVENT_STORE)
+    suspect_variable_copies(blaming, copy);
+  suspect_access(blaming, copy);
   blame->cause = trace_printf(
-      texts, "It goes astray at step %d: on line %u, thread %u makes %s in place of %s.",
-      culprit->step + 1, culprit->line, culprit->thread, made, needed);
-  blame->mark.label = trace_printf(texts, "The sums break here: this should be %s", needed);
+      blaming->texts,
+      "It first goes wrong at step %d: on line %u, thread %u replaces %s by %s, and %s %s needed.",
+      copy->step + 1, copy->line, copy->thread, old, new, needed,
+      blaming->path.last > blaming->path.first ? "are" : "is");
+  blame->mark.label = trace_printf(blaming->texts, "The sums break here: %s %s overwritten", old,
+                                   summary_terms(lost->summary) > 1 ? "are" : "is");
+}
+
+/* The thread that had the value in that step: the one that copied it then, or else the one before.
+ */
+static unsigned holder_at(const Backtrack *path, int32_t step)
+{
+  const Event *event = path->start;
+  while (event->step > step && event != path->end)
+    event = event_operand(path->trace, event, 0);
+  return event->thread;
+}
+
+static bool has_run_site(const Backtrack *path, const Event *like, unsigned thread)
+{
+  const Step *step = trace_step(path->trace, like->step);
+  for (uint32_t i = 0; i < step->event_count; i++) {
+    const Event *event = trace_event(path->trace, step->first_event + i);
+    if (event->thread == thread && backtrack_site(path, event) == backtrack_site(path, like))
+      return true;
+  }
+  return false;
+}
+
+/* `like` is another thread's addition of the kind that is missing. The condition may guard the
+ * load of its operand, or the addition itself. */
+static bool blame_condition(const Blaming *blaming, const Event *like)
+{
+  const Backtrack *path = &blaming->path;
+  unsigned thread = holder_at(path, like->step);
+  const Event *guarded[] = {event_operand(path->trace, like, 0),
+                            event_operand(path->trace, like, 1), like};
+  for (size_t i = 0; i < G_N_ELEMENTS(guarded); i++) {
+    if (!guarded[i] || guarded[i]->thread != like->thread || has_run_site(path, guarded[i], thread))
+      continue;
+    FailedCondition failed =
+        deciders_find_failed(path->detail->recording, backtrack_site(path, guarded[i]), thread,
+                             trace_step(path->trace, guarded[i]->step)->pass);
+    g_autofree char *text = failed.text;
+    if (!text)
+      continue;
+    blame_add_line(blaming->blame, program_op(blaming->program, failed.branch)->line);
+    words_append(blaming->texts, &blaming->blame->cause,
+                 trace_printf(blaming->texts, "In step %d thread %u adds nothing, since %s.",
+                              like->step + 1, thread, text));
+    return true;
+  }
+  return false;
+}
+
+static void blame_missing_addition(const Blaming *blaming)
+{
+  const Event *like = backtrack_find_like_addition(&blaming->path);
+  if (like && !blame_condition(blaming, like))
+    words_append(blaming->texts, &blaming->blame->cause,
+                 trace_printf(blaming->texts, "Line %u makes such additions, but not this one.",
+                              like->line));
+  if (like)
+    suspect_operation(blaming, like, true);
+  suspect_unused_code(blaming);
+}
+
+static void blame_misplaced(const Blaming *blaming, const Event *load, const Event *misplaced,
+                            const char *start)
+{
+  Blame *blame = blaming->blame;
+  g_autofree char *cell = name_cell(blaming->path.trace, load);
+  g_autofree char *other = name_cell(blaming->path.trace, misplaced);
+  if (blaming->path.last < blaming->path.first) {
+    blame->cause = trace_printf(blaming->texts, "%s; line %u cleared %s instead.", start,
+                                misplaced->line, other);
+    blame->mark.label = trace_printf(
+        blaming->texts, "The sums break here: %s should be 0, but %s was cleared", cell, other);
+  } else {
+    blame->cause =
+        trace_printf(blaming->texts, "%s, which line %u put in %s.", start, misplaced->line, other);
+    blame->mark.label =
+        trace_printf(blaming->texts, "The sums break here: %s is read in place of %s", cell, other);
+    blame_add_line(blame, load->line);
+  }
+  suspect_access(blaming, misplaced);
+  suspect_access(blaming, load);
+  suspect_unused_code(blaming);
+}
+
+/* The load to speak of: the earliest that found the wanted sum elsewhere, or else the earliest of
+ * what this block stored. The input's own cells are never at fault. */
+static const Event *choose_load(const Backtrack *path)
+{
+  const Event *chosen = NULL;
+  bool is_misplaced = false;
+  for (const Event *event = path->start; event && event_is_copy(event);
+       event = event_operand(path->trace, event, 0)) {
+    if (event->kind != EVENT_LOAD ||
+        (chosen && event == path->end && trace_array(path->trace, event->array)->is_input))
+      continue;
+    bool finds_other = backtrack_find_misplaced(path, event) != NULL;
+    chosen = finds_other || !is_misplaced ? event : chosen;
+    is_misplaced |= finds_other;
+  }
+  return chosen;
+}
+
+static void blame_load(const Blaming *blaming, const Event *load)
+{
+  const Backtrack *path = &blaming->path;
+  Blame *blame = blaming->blame;
+  const Event *misplaced = backtrack_find_misplaced(path, load);
+  g_autofree char *cell = name_cell(path->trace, load);
+  g_autofree char *as_loaded = name_as_loaded(path, load);
+  g_autofree char *held = words_contents(&(Cell){load->value, load->summary}, load->type);
+  g_autofree char *needed = words_range(path->first, path->last);
+  mark_load(blaming, load);
+  g_autofree char *start =
+      g_strdup_printf("It first goes wrong at step %d: %s holds %s where line %u needs %s",
+                      blame->mark.step + 1, as_loaded, held, load->line, needed);
+  if (misplaced) {
+    blame_misplaced(blaming, load, misplaced, start);
+    return;
+  }
+  blame->cause = trace_printf(blaming->texts, "%s.", start);
+  blame->mark.label =
+      trace_printf(blaming->texts, "The sums break here: %s should hold %s", cell, needed);
+  bool is_short = summary_kind(load->summary) == SUMMARY_RANGE &&
+                  summary_first(load->summary) >= path->first &&
+                  summary_last(load->summary) <= path->last;
+  if (is_short)
+    blame_missing_addition(blaming);
+  else
+    suspect_unused_code(blaming);
+  if (!is_short || !blame->line_count)
+    suspect_access(blaming, load);
 }
 
 /* In joined launches the mark may lie in the row of an earlier launch than the one at fault. */
@@ -218,29 +396,90 @@ static void place(const Backtrack *backtrack, const Event *blamed, Blame *blame)
   }
 }
 
+/* Returns the event that it spoke of. */
+static const Event *blame_end(const Blaming *blaming, const GPtrArray *copies)
+{
+  const Backtrack *path = &blaming->path;
+  const Event *lost = NULL;
+  const Event *overwrite = backtrack_find_overwrite(path, &lost);
+  const Event *load = choose_load(path);
+  bool is_valid = summary_kind(path->end->summary) == SUMMARY_RANGE || event_is_copy(path->end);
+  const Event *blamed = path->end;
+  bool is_constant = path->end->kind == EVENT_STORE &&
+                     summary_kind(path->end->summary) == SUMMARY_CONSTANT && path->end->value;
+  if (!is_valid || is_constant || backtrack_wants(path, path->end) || (!load && !overwrite))
+    blame_operation(blaming);
+  else if (overwrite)
+    blame_overwrite(blaming, blamed = overwrite, lost);
+  else
+    blame_load(blaming, blamed = load);
+  if (path->end->kind == EVENT_COMBINE || is_constant || backtrack_wants(path, path->end))
+    return blamed;
+  /* What went wrong earlier in the view leaves little doubt, so it takes the place of the rest. */
+  const Event *anomaly = backtrack_find_anomaly(path, path->store);
+  const Event *first_load = backtrack_find_load_beside_gap(path);
+  if (first_load) {
+    blame_unread_input(blaming, first_load);
+    suspect_unused_code(blaming);
+    return blamed;
+  }
+  if (anomaly && anomaly->step < blamed->step) {
+    blame_anomaly(blaming, anomaly);
+    suspect_copies(blaming, copies, false);
+    return blamed;
+  }
+  if (anomaly)
+    suspect_access(blaming, anomaly);
+  suspect_copies(blaming, copies, true);
+  if (is_valid && path->sum)
+    suspect_operation(blaming, path->sum, false);
+  return blamed;
+}
+
 void blame_find(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame)
 {
   const Trace *trace = detail->trace;
-  Backtrack backtrack = {
-      .detail = detail, .trace = trace, .first = wanted->first, .last = wanted->last};
-  for (unsigned i = trace->events->len; !backtrack.store && i-- > 0;) {
-    const Event *event = trace_event(trace, i);
-    if (event->kind == EVENT_STORE && !(event->flags & EVENT_OUT_OF_BOUNDS) &&
-        detail_address(detail, event) == wanted->address)
-      backtrack.store = event;
-  }
+  Blaming blaming = {{detail, trace, .first = wanted->first, .last = wanted->last},
+                     detail->recording->memory->program,
+                     texts,
+                     blame};
+  const Backtrack *path = &blaming.path;
+  g_autoptr(GPtrArray) copies = g_ptr_array_new();
+  bool is_followed =
+      !trace->view.is_truncated && backtrack_follow(&blaming.path, wanted->address, copies);
   wanted->address = 0;
-  if (!backtrack.store || trace->view.is_truncated)
+  if (!is_followed)
     return;
-
-  const Event *culprit = follow(&backtrack);
-  if (backtrack.load)
-    blame_load(&backtrack, texts, blame);
-  else
-    blame_operation(&backtrack, culprit, texts, blame);
+  /* Lines from a later launch stay, since that may have read the wrong cell. */
+  Blame later = *blame;
+  blame->line_count = 0;
   blame->is_found = true;
-  place(&backtrack, backtrack.load ? backtrack.load : culprit, blame);
-  if (culprit->kind == EVENT_LOAD && trace_array(trace, culprit->array)->space == SPACE_GLOBAL &&
-      blame->view.launch > 0)
-    *wanted = (Wanted){detail_address(detail, culprit), backtrack.first, backtrack.last};
+  place(path, blame_end(&blaming, copies), blame);
+  for (unsigned i = 0; i < later.line_count; i++)
+    blame_add_line(blame, later.lines[i]);
+  if (path->end->kind == EVENT_LOAD &&
+      trace_array(trace, path->end->array)->space == SPACE_GLOBAL && blame->view.launch > 0)
+    *wanted = (Wanted){detail_address(detail, path->end), path->first, path->last};
+}
+
+void blame_unwritten(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame)
+{
+  const Trace *trace = detail->trace;
+  Blaming blaming = {
+      {.detail = detail, .trace = trace}, detail->recording->memory->program, texts, blame};
+  int32_t array = detail_array(detail, wanted->address);
+  g_autoptr(GHashTable) sites = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < trace->events->len; i++) {
+    const Event *event = trace_event(trace, i);
+    Site site = backtrack_site(&blaming.path, event);
+    if (event->kind != EVENT_STORE || event->array != array ||
+        !g_hash_table_add(sites, GUINT_TO_POINTER(site)))
+      continue;
+    if (!blame->cause)
+      blame->cause = trace_printf(
+          texts, "Line %u stores other results, but no thread reaches this one.", event->line);
+    suspect_access(&blaming, event);
+    deciders_add_conditions(blaming.program, site, blame);
+  }
+  suspect_unused_code(&blaming);
 }

@@ -16,9 +16,9 @@ typedef struct {
   int32_t launch;
   int64_t block;
   uint32_t pass;
-  uint32_t lines[2];
-  uint32_t grid_line; /* that sized a launch which stops short of the cell; else 0 */
-  Mark mark;          /* in the view's detail */
+  uint32_t lines[FINDING_MAX_LINES]; /* the likeliest first */
+  unsigned line_count;
+  Mark mark; /* in the view's detail */
   const char *cause;
 } Blame;
 
@@ -26,3 +26,9 @@ typedef struct {
  * its address becomes 0. `blame` is left alone if this block shows nothing. Words go into `texts`.
  */
 void blame_find(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame);
+
+/* For a cell that the view's launch did not write: the lines that decide where the view stores to
+ * its array. */
+void blame_unwritten(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame);
+
+void blame_add_line(Blame *blame, uint32_t line); /* unless it is 0, or is there already */

@@ -10,7 +10,8 @@ Finding describe_host_fault(Trace *trace, const Fault *fault, const HostLog *log
 const char *describe_stop(Trace *trace, Variant variant, uint64_t limit);
 
 /* Adds which line allocated, freed or passed the array of a kernel's finding. */
-void describe_arguments_origin(Trace *trace, const HostLog *log, Finding *finding);
+void describe_arguments_origin(Trace *trace, const HostLog *log, const Program *program,
+                               const Fault *fault, Finding *finding);
 
 /* Adds to a failed allocation's finding what came of it in a kernel. */
 void describe_null_in_kernel(Trace *trace, const HostLog *log, const Fault *allocation,

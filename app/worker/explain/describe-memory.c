@@ -11,14 +11,16 @@ static char *count_accesses(const Fault *fault)
   return fault->writes ? g_steal_pointer(&writes) : g_steal_pointer(&reads);
 }
 
-static void derive(const Description *description, Site value)
+/* Returns whether the cause is a variable's history. */
+static bool derive(const Description *description, Site value)
 {
   if (!description->recording)
-    return;
+    return false;
   g_auto(Derivation) derivation =
       formula_derive(description->recording, &description->fault->first, value);
   description->finding->formula = trace_keep(description->trace, derivation.formula);
   description->finding->cause = trace_keep(description->trace, derivation.cause);
+  return derivation.has_history;
 }
 
 static void describe_outside_row(const Description *description, const char *accesses)
@@ -49,6 +51,71 @@ static char *word_extent(const Region *array)
                          array->row_length, length - 1);
 }
 
+/* Dynamic shared memory is often carved into several arrays, and the source uses their names. */
+static void describe_carved_pointer(const Description *description)
+{
+  const Fault *fault = description->fault;
+  const Region *array = &fault->array;
+  Finding *finding = description->finding;
+  PointerOrigin pointer;
+  if (!description->recording ||
+      !formula_find_pointer(description->recording, &fault->first, &pointer) ||
+      g_str_equal(pointer.name, array->name) ||
+      address_array(pointer.address) != address_array(fault->first.address))
+    return;
+  int64_t start = region_index(array, pointer.address);
+  int64_t cell = region_index(array, fault->first.address);
+  Site index = formula_index_of(description->program, fault->first.site);
+  const Op *element =
+      program_op(description->program, program_op(description->program, fault->first.site)->a);
+  int64_t size = index && element->code == OP_INDEX && element->number ? (int64_t)element->number
+                                                                       : type_size(array->type);
+  finding->title =
+      trace_printf(description->trace, "%s[%" PRId64 "] is out of bounds", pointer.name,
+                   (address_offset(fault->first.address) - address_offset(pointer.address)) / size);
+  words_append(description->trace, &finding->detail,
+               trace_printf(description->trace,
+                            "Line %u points %s at %s[%" PRId64 "], so this is %s[%" PRId64 "].",
+                            pointer.line, pointer.name, array->name, start, array->name, cell));
+  finding_add_context_line(finding, pointer.line);
+}
+
+static void describe_short_launch(const Description *description, bool has_history)
+{
+  const Region *array = &description->fault->array;
+  Trace *trace = description->trace;
+  Finding *finding = description->finding;
+  const char *launch = description->launch_line
+                           ? trace_printf(trace, "launch on line %u", description->launch_line)
+                           : "launch";
+  int64_t needed = (description->fault->index_max + 1) * type_size(array->type);
+  finding->shared_bytes = needed <= INT32_MAX ? needed : 0;
+  finding_add_context_line(finding, description->launch_line);
+  if (!array->mapping.size) {
+    finding->cause = trace_printf(trace,
+                                  "%s is extern __shared__, and the %s gives it no bytes: that is "
+                                  "the third number in <<< >>>.",
+                                  array->name, launch);
+    return;
+  }
+  finding->cause = has_history ? finding->cause : NULL;
+  words_append(
+      trace, &finding->cause,
+      trace_printf(
+          trace, "The %s gives %s %" PRIu64 " bytes, and these accesses need %" PRId64 " more.",
+          launch, array->name, array->mapping.size, needed - (int64_t)array->mapping.size));
+}
+
+static bool is_parameter(const Description *description, const char *name)
+{
+  const Kernel *kernel = description->fault->kernel;
+  for (unsigned i = 0;
+       description->trace->run.entry_kind == ENTRY_KERNEL && i < kernel->parameters->len; i++)
+    if (g_str_equal(kernel_parameter(kernel, i)->name, name))
+      return true;
+  return false;
+}
+
 static void describe_out_of_bounds(const Description *description)
 {
   const Fault *fault = description->fault;
@@ -56,7 +123,7 @@ static void describe_out_of_bounds(const Description *description)
   Trace *trace = description->trace;
   Finding *finding = description->finding;
   g_autofree char *accesses = count_accesses(fault);
-  derive(description, formula_index_of(description->program, fault->first.site));
+  bool has_history = derive(description, formula_index_of(description->program, fault->first.site));
   if (fault->variant == VARIANT_OUTSIDE_ROW) {
     describe_outside_row(description, accesses);
     return;
@@ -71,17 +138,16 @@ static void describe_out_of_bounds(const Description *description)
 
   if (!length) /* no index would have been right */
     finding->formula = NULL;
-  bool is_dynamic = address_array(fault->first.address) == DECLARED_DYNAMIC_SHARED;
-  if (is_dynamic && !array->mapping.size)
-    finding->cause =
-        trace_printf(trace,
-                     "%s is extern __shared__, and the launch gives it no bytes: that is the "
-                     "third number in <<< >>>.",
-                     array->name);
-  else if (is_dynamic && fault->index_max >= length)
-    finding->cause = trace_printf(trace, "%s%sThe launch gives %s %" PRIu64 " bytes.",
-                                  finding->cause ? finding->cause : "", finding->cause ? " " : "",
-                                  array->name, array->mapping.size);
+  if (array->mapping.mapped == MAPPED_SHARED && length)
+    describe_carved_pointer(description);
+  if (address_array(fault->first.address) == DECLARED_DYNAMIC_SHARED && fault->index_max >= length)
+    describe_short_launch(description, has_history);
+  else if (array->mapping.mapped == MAPPED_GLOBAL && length == trace->run.padded_n &&
+           fault->index_min == length && !has_history && is_parameter(description, array->name))
+    words_append(trace, &finding->cause,
+                 trace_printf(trace,
+                              "We gave %s n elements: set its length if it is meant to have more.",
+                              array->name));
 }
 
 static void describe_uninitialized(const Description *description)

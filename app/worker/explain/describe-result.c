@@ -76,4 +76,11 @@ void describe_program_failure(Trace *trace)
   finding.detail =
       "That usually means that its own check failed. Upsweep found no error to explain it.";
   g_array_append_val(trace->findings, finding);
+  Verdict *verdict = &trace->verdict;
+  if (verdict->result != RESULT_RIGHT || verdict->level == LEVEL_LIMITED)
+    return;
+  verdict->level = LEVEL_UNCHECKED;
+  verdict->proved = false;
+  verdict->is_doubted = true;
+  verdict->sentence = "The scan came out right in this run, but the program reports a failure.";
 }

@@ -11,6 +11,7 @@ Finding describe_input_range(Trace *trace, const Counterexample *example, const 
                              uint32_t line);
 Finding describe_overflow(Trace *trace, int64_t index, const char *output_name, uint32_t line);
 
-/* Adds a warning if the program ran a kernel and then exited with a failure that no error explains.
+/* Adds a warning if the program ran a kernel and then exited with a failure that no error explains,
+ * and takes the green verdict away.
  */
 void describe_program_failure(Trace *trace);

@@ -1,5 +1,6 @@
 /* Words for what goes wrong between threads: races, barriers, masks, endless waits and launches. */
 #include "explain/describer.h"
+#include "explain/formula.h"
 
 static char *name_access(const Description *description, const Occurrence *access, bool with_block)
 {
@@ -18,6 +19,56 @@ static char *name_first_cell(const Fault *fault)
   return words_cells(&fault->array, index, index);
 }
 
+static bool has_fence(const Description *description)
+{
+  const Kernel *kernel = description->fault->kernel;
+  for (Site site = kernel->first_op; site < kernel->end_op; site++) {
+    const Op *op = program_op(description->program, site);
+    if (op->code == OP_NOTE && op->which == LOG_FENCE)
+      return true;
+  }
+  return false;
+}
+
+static const char *why_blocks_race(const Description *description)
+{
+  const Fault *fault = description->fault;
+  if (fault->first.is_write && fault->other.is_write && fault->first.site == fault->other.site)
+    return "Both blocks work out the same index, and blocks run in any order.";
+  if (has_fence(description))
+    return "The kernel has a fence, but it does not order these two: for that, a flag must be set "
+           "after the fence, and the other block must wait for that flag first.";
+  return "Blocks run in any order, and __syncthreads() holds only within one. To pass "
+         "data on, write it, call __threadfence(), and then set a flag atomically; or "
+         "use another launch.";
+}
+
+/* Two stores of one statement, in the same turn of any loop, have no place for a barrier between
+ * them. Returns whether these are such. */
+static bool describe_equal_indices(const Description *description)
+{
+  const Fault *fault = description->fault;
+  const Recording *recording = description->recording;
+  if (!recording || !fault->first.is_write || !fault->other.is_write ||
+      fault->first.site != fault->other.site)
+    return false;
+  int turn = formula_count_earlier(recording, &fault->first);
+  Site index = formula_index_of(description->program, fault->first.site);
+  if (turn == NONE || (turn != formula_count_earlier(recording, &fault->other) &&
+                       !program_op(description->program, index)->tracked))
+    return false;
+  g_auto(Derivation) earlier = formula_derive(recording, &fault->other, index);
+  g_auto(Derivation) later = formula_derive(recording, &fault->first, index);
+  Finding *finding = description->finding;
+  if (earlier.formula && later.formula)
+    finding->formula =
+        trace_printf(description->trace, "thread %d: %s; thread %d: %s", fault->other.thread,
+                     earlier.formula, fault->first.thread, later.formula);
+  finding->cause = "The two threads work out the same index, so one store overwrites the other.";
+  finding->no_barrier_helps = true;
+  return true;
+}
+
 static void describe_race(const Description *description)
 {
   const Fault *fault = description->fault;
@@ -27,7 +78,7 @@ static void describe_race(const Description *description)
   g_autofree char *cell = name_first_cell(fault);
   g_autofree char *earlier = name_access(description, &fault->other, across_blocks);
   g_autofree char *later = name_access(description, &fault->first, across_blocks);
-  finding->detail = trace_printf(trace, "Take %s: %s, and %s.", cell, earlier, later);
+  finding->detail = trace_printf(trace, "For example, %s: %s, and %s.", cell, earlier, later);
   const char *name = fault->array.name;
   if (fault->variant == VARIANT_SAME_VALUE) {
     finding->title = trace_printf(trace, "Several threads store the same value in %s", name);
@@ -38,11 +89,12 @@ static void describe_race(const Description *description)
                      "__syncwarp() between the read and the write.";
   } else if (across_blocks) {
     finding->title = trace_printf(trace, "Blocks race on %s", name);
-    finding->cause = "Blocks run in any order, and __syncthreads() holds only within one. To pass "
-                     "data on, write it, call __threadfence(), and then set a flag atomically; or "
-                     "use another launch.";
+    finding->cause = why_blocks_race(description);
+    finding->no_barrier_helps = true;
   } else {
     finding->title = trace_printf(trace, "Threads race on %s", name);
+    if (describe_equal_indices(description))
+      return;
     finding->cause =
         trace_printf(trace, "No barrier lies between the two in pass %u, so either may come first.",
                      fault->first.pass);

@@ -2,10 +2,40 @@
  * returns its error. */
 #include "check/fold.h"
 #include "explain/describe-host.h"
+#include "explain/formula.h"
 #include "explain/words.h"
 
-void describe_arguments_origin(Trace *trace, const HostLog *log, Finding *finding)
+/* The kernel's code may be right for two arrays, so this replaces the advice on ordering. */
+static void describe_shared_buffer(Trace *trace, const HostLog *log, const Program *program,
+                                   const Fault *fault, Finding *finding)
 {
+  const HostLaunch *launch = host_log_launch(log, finding->launch);
+  const Buffer *buffer = host_log_find_buffer(log, fault->first.address);
+  const Parameter *written = NULL;
+  const Parameter *other = NULL;
+  for (unsigned i = 0; buffer && i < launch->pointers->len; i++) {
+    const PointerArgument *pointer = &g_array_index(launch->pointers, PointerArgument, i);
+    if (pointer->buffer == buffer && pointer->parameter->is_pointer)
+      *(!written && pointer->parameter->is_written ? &written : &other) = pointer->parameter;
+  }
+  if (!written || !other ||
+      formula_pointer_of(program, fault->first.site) ==
+          formula_pointer_of(program, fault->other.site))
+    return;
+  uint32_t line = host_log_row(log, launch->path.happened)->line;
+  finding_add_context_line(finding, line);
+  finding->cause =
+      trace_printf(trace,
+                   "%s and %s are one buffer: the launch on line %u passes %s for both. So a store "
+                   "through %s changes what another thread finds in %s.",
+                   written->name, other->name, line, buffer->name, written->name, other->name);
+}
+
+void describe_arguments_origin(Trace *trace, const HostLog *log, const Program *program,
+                               const Fault *fault, Finding *finding)
+{
+  if (fault->kind == FINDING_RACE)
+    describe_shared_buffer(trace, log, program, fault, finding);
   const HostLaunch *launch = host_log_launch(log, finding->launch);
   const PointerArgument *argument = host_log_find_argument(log, finding->launch, finding->array);
   const Buffer *buffer = argument ? argument->buffer : NULL;

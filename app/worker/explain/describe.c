@@ -11,7 +11,9 @@ static const Describer *describer_of(const Fault *fault)
 
 bool describe_needs_recording(const Fault *fault)
 {
-  return describer_of(fault)->needs_recording;
+  return describer_of(fault)->needs_recording ||
+         (fault->kind == FINDING_RACE && fault->first.is_write && fault->other.is_write &&
+          fault->first.block == fault->other.block);
 }
 
 const char *describe_mark(Trace *trace, const Fault *fault, const Program *program)
@@ -41,7 +43,7 @@ static const char *word_where(Trace *trace, const Fault *fault, const Finding *f
 }
 
 Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
-                       const Recording *recording)
+                       const Recording *recording, uint32_t launch_line)
 {
   Finding finding = {.kind = fault->kind,
                      .severity = fault->severity,
@@ -54,6 +56,7 @@ Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
                      .blocks = fault->blocks,
                      .array = trace_keep(trace, fault->array.name),
                      .count = fault->count,
+                     .is_on_input = fault->array.is_input && fault->writes < fault->count,
                      .has_indices = fault->array.name != NULL,
                      .title = finding_kind_label(fault->kind),
                      .detail = trace_keep(trace, fault->reason)};
@@ -66,7 +69,8 @@ Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
   if (fault->first.site)
     finding.where = word_where(trace, fault, &finding);
   if (describer_of(fault)->describe)
-    describer_of(fault)->describe(&(Description){trace, fault, program, recording, &finding});
+    describer_of(fault)->describe(
+        &(Description){trace, fault, program, recording, &finding, launch_line});
   return finding;
 }
 
@@ -110,9 +114,16 @@ Finding describe_wrong_result(Trace *trace, const Evidence *evidence, const Judg
                      .index_max = judgement->last_wrong,
                      .detail = word_first_wrong(trace, evidence, judgement, output_name),
                      .cause = blame->cause};
-  finding_add_line(&finding, blame->lines[0]);
-  finding_add_line(&finding, blame->lines[1]);
-  finding_add_line(&finding, blame->grid_line);
+  finding.line = blame->line_count ? blame->lines[0] : 0;
+  for (unsigned i = 0; i < blame->line_count; i++)
+    finding_add_line(&finding, blame->lines[i]);
+  Finding others = {0};
+  for (unsigned i = 1; i < blame->line_count; i++)
+    finding_add_line(&others, blame->lines[i]);
+  g_autofree char *lines = words_lines(&others);
+  if (others.line_count)
+    words_append(trace, &finding.cause,
+                 trace_printf(trace, "Indices or conditions on %s could cause this too.", lines));
   finding.title =
       trace_printf(trace, "%" PRId64 " of %" PRId64 " results %s wrong%s", judgement->wrong_count,
                    judgement->length, judgement->wrong_count == 1 ? "is" : "are",

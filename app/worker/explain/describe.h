@@ -7,7 +7,7 @@
 
 /* `recording` is of the block where it first happened. Without one the words say less. */
 Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
-                       const Recording *recording);
+                       const Recording *recording, uint32_t launch_line);
 bool describe_needs_recording(const Fault *fault);
 
 /* A few words to stand in the picture beside its first mark. */

@@ -12,6 +12,7 @@ typedef struct {
   const Program *program;
   const Recording *recording; /* nullable */
   Finding *finding;
+  uint32_t launch_line; /* 0 if the source has none */
 } Description;
 
 /* The words for one kind. With no `describe`, the title is the kind's label and the detail is the

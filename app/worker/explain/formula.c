@@ -235,21 +235,54 @@ static char *describe_position(const Moment *moment, unsigned specials)
       moment->thread, recording->thread_count, recording->view.block, blocks);
 }
 
-Derivation formula_derive(const Recording *recording, const Occurrence *fault, Site value)
+/* Just before the occurrence; or at the end, if it was not recorded. */
+static Moment moment_of(const Recording *recording, const Occurrence *occurrence)
 {
-  Moment moment = {recording, recording->memory->program, fault->thread, 0};
+  Moment moment = {recording, recording->memory->program, occurrence->thread, 0};
   for (; moment.before < recording->entries->len; moment.before++) {
     const RecordedEntry *recorded = recording_entry(recording, moment.before);
-    if (recorded->thread == fault->thread && recorded->entry.site == fault->site &&
-        recorded->entry.address == fault->address &&
-        (entry_has_bad_address(&recorded->entry) || recorded->entry.kind == LOG_DIVISION_BY_ZERO))
+    if (recorded->thread == occurrence->thread && recorded->entry.site == occurrence->site &&
+        recorded->entry.address == occurrence->address && recorded->pass >= occurrence->pass)
       break;
   }
+  return moment;
+}
+
+int formula_count_earlier(const Recording *recording, const Occurrence *access)
+{
+  Moment moment = moment_of(recording, access);
+  int count = 0;
+  for (unsigned i = 0; i < moment.before; i++) {
+    const RecordedEntry *recorded = recording_entry(recording, i);
+    count += recorded->thread == access->thread && recorded->entry.site == access->site &&
+             recorded->pass == access->pass;
+  }
+  return moment.before < recording->entries->len ? count : NONE;
+}
+
+bool formula_find_pointer(const Recording *recording, const Occurrence *access,
+                          PointerOrigin *origin)
+{
+  Moment moment = moment_of(recording, access);
+  const Slot *slot = formula_pointer_of(moment.program, access->site);
+  int32_t entry = slot && slot->name && moment.before < recording->entries->len
+                      ? moment_last_assignment(&moment, slot - program_slot(moment.program, 0))
+                      : NONE;
+  if (entry != NONE)
+    *origin = (PointerOrigin){slot->name, assignment_op(&moment, entry)->line,
+                              recording_entry(recording, entry)->entry.value};
+  return entry != NONE;
+}
+
+Derivation formula_derive(const Recording *recording, const Occurrence *fault, Site value)
+{
+  Moment moment = moment_of(recording, fault);
   if (!value || moment.before == recording->entries->len)
     return (Derivation){0};
   Sources sources = {0};
   find_sources(&moment, value, &sources);
   return (Derivation){.formula = write_formula(&moment, value, &sources.computed),
+                      .has_history = sources.deciding.changes > 0,
                       .cause = sources.deciding.changes
                                    ? describe_history(&sources.deciding)
                                    : describe_position(&moment, sources.specials)};

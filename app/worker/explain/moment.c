@@ -22,6 +22,9 @@ static const struct {
     [LLVMOr] = {"|", BINDS_OR},
 };
 
+/* From LLVMIntEQ on. */
+static const char *const comparisons[] = {"==", "!=", ">", ">=", "<", "<=", ">", ">=", "<", "<="};
+
 static int32_t last_entry(const Moment *moment, LogKind kind, Site site, uint32_t slot)
 {
   for (int32_t i = (int32_t)moment->before - 1; i >= 0; i--) {
@@ -104,6 +107,17 @@ static bool apply(unsigned opcode, Rep rep, int64_t a, int64_t b, int64_t *value
   return true;
 }
 
+/* Sign extension keeps the order of unsigned values too. */
+static bool compare(unsigned predicate, int64_t a, int64_t b)
+{
+  bool is_unsigned = predicate >= LLVMIntUGT && predicate <= LLVMIntULE;
+  bool is_less = is_unsigned ? (uint64_t)a < (uint64_t)b : a < b;
+  const char *sign = comparisons[predicate - LLVMIntEQ];
+  if (a == b)
+    return *sign != '!' && sign[1] == '=';
+  return *sign == '!' || *sign == (is_less ? '<' : '>');
+}
+
 static bool evaluate(const Moment *moment, Site site, int depth, int64_t *value)
 {
   const Op *op = program_op(moment->program, site);
@@ -130,6 +144,17 @@ static bool evaluate(const Moment *moment, Site site, int depth, int64_t *value)
   case OP_BINARY:
     return evaluate(moment, op->a, depth + 1, &a) && evaluate(moment, op->b, depth + 1, &b) &&
            apply(op->which, op->rep, a, b, value);
+  case OP_COMPARE:
+    if (!evaluate(moment, op->a, depth + 1, &a) || !evaluate(moment, op->b, depth + 1, &b))
+      return false;
+    *value = compare(op->which, a, b);
+    return true;
+  case OP_MATH:
+    if (op->which != MATH_POPCOUNT || !evaluate(moment, op->a, depth + 1, &a))
+      return false;
+    *value = __builtin_popcountll(
+        value_from_integer(rep_type(program_op(moment->program, op->a)->rep), a));
+    return true;
   case OP_GET:
     if (!program_slot(moment->program, op->which)->name)
       return evaluate(moment, only_value_of(moment, op->which), depth + 1, value);
@@ -176,6 +201,17 @@ static bool append(const Moment *moment, GString *text, Site site, bool with_val
 {
   site = moment_core(moment, site);
   const Op *op = program_op(moment->program, site);
+  if (op->code == OP_COMPARE && op->which >= LLVMIntEQ && depth == 0) {
+    bool known = append(moment, text, op->a, with_values, BINDS_SHIFT, depth + 1);
+    g_string_append_printf(text, " %s ", comparisons[op->which - LLVMIntEQ]);
+    return known && append(moment, text, op->b, with_values, BINDS_SHIFT, depth + 1);
+  }
+  if (op->code == OP_MATH && op->which == MATH_POPCOUNT && !with_values && depth <= MAX_DEPTH) {
+    g_string_append(text, "__popc(");
+    bool known = append(moment, text, op->a, false, 0, depth + 1);
+    g_string_append_c(text, ')');
+    return known;
+  }
   if (op->code != OP_BINARY || rep_is_float(op->rep) || depth > MAX_DEPTH) {
     int64_t value = 0;
     if (!with_values && op->code != OP_CONSTANT)

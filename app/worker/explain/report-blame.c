@@ -30,11 +30,12 @@ static void name_grid_origin(Report *report, int32_t launch)
   while (call->kind != CALL_LAUNCH || launch--)
     call++;
   unsigned line = call->line;
-  g_autofree char *origin = grid_origin_find(job->source, call->kernel->name, &line);
+  g_autofree char *origin = grid_origin_find(
+      source_facts_tokens(job->source), source_facts_index(job->source), call->kernel->name, &line);
   if (!origin)
     return;
   Blame *blame = &report->blame;
-  blame->grid_line = line;
+  blame_add_line(blame, line);
   blame->cause = trace_printf(report->trace, "%s That grid comes from line %u: %s.", blame->cause,
                               line, origin);
 }
@@ -59,31 +60,52 @@ static bool blame_short_launch(Report *report, uint64_t address, int32_t written
   return true;
 }
 
+typedef void ViewFunc(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame);
+
+/* False if that block can't be recorded. */
+static bool blame_in_block(Report *report, int32_t launch, int64_t block, ViewFunc find,
+                           Wanted *wanted)
+{
+  const Execution *execution = report->execution;
+  View view = report_view_for(report, launch, block);
+  g_autoptr(Execution) replay =
+      execution_has_recorded(execution, view) ? NULL : report_replay_view(report, view);
+  const Recording *recording = replay ? replay->seen.recording : execution->seen.recording;
+  if (!recording)
+    return false;
+  g_autoptr(Trace) scratch = trace_new();
+  g_autoptr(Detail) own = recording == execution->seen.recording && report->detail
+                              ? NULL
+                              : detail_new(scratch, recording);
+  find(own ? own : report->detail, wanted, report->trace, &report->blame);
+  return true;
+}
+
 void report_find_blame(Report *report)
 {
   const Execution *execution = report->execution;
   const Judgement *judgement = &report->verdict.judgement;
-  Blame *blame = &report->blame;
-  Wanted wanted = {.address = execution->output.address +
+  Wanted output = {.address = execution->output.address +
                               (judgement->first_wrong * type_size(execution->output.type)),
                    .last = judgement->first_wrong - (judgement->expect == EXPECT_EXCLUSIVE)};
-  int32_t before = (int32_t)execution->launches->len;
+  Wanted wanted = output;
+  int32_t last_launch = (int32_t)execution->launches->len - report->job->later_launches - 1;
+  int32_t before = last_launch + 1;
+  int32_t final_writer = NONE;
   for (int hop = 0; hop < MAX_BLAME_HOPS && wanted.address; hop++) {
     Occurrence writer;
     if (!find_last_writer(report, wanted.address, before, &writer) ||
-        (hop && blame_short_launch(report, wanted.address, writer.launch, before)))
-      return;
-    View view = report_view_for(report, writer.launch, writer.block);
-    g_autoptr(Execution) replay =
-        execution_has_recorded(execution, view) ? NULL : report_replay_view(report, view);
-    const Recording *recording = replay ? replay->seen.recording : execution->seen.recording;
-    if (!recording)
-      return;
-    g_autoptr(Trace) scratch = trace_new();
-    g_autoptr(Detail) own = recording == execution->seen.recording && report->detail
-                                ? NULL
-                                : detail_new(scratch, recording);
-    blame_find(own ? own : report->detail, &wanted, report->trace, blame);
-    before = view.launch;
+        (hop && blame_short_launch(report, wanted.address, writer.launch, before)) ||
+        !blame_in_block(report, writer.launch, writer.block, blame_find, &wanted) ||
+        !report->blame.is_found)
+      break;
+    final_writer = hop ? final_writer : writer.launch;
+    before = report->blame.view.launch;
+    if (execution->launches->len > 1)
+      blame_add_line(&report->blame, report_launch_line(report, report->blame.launch));
   }
+  /* The last launch may have been meant to write it. */
+  if (final_writer != last_launch && !report->blame.view.joined && last_launch >= 0 &&
+      !execution->ends_on_host && blame_in_block(report, last_launch, 0, blame_unwritten, &output))
+    blame_add_line(&report->blame, report_launch_line(report, last_launch));
 }

@@ -3,6 +3,7 @@
 #include "explain/describe-host.h"
 #include "explain/describe-result.h"
 #include "explain/describe.h"
+#include "explain/narrowing.h"
 #include "explain/report-private.h"
 #include "explain/words.h"
 
@@ -41,6 +42,24 @@ static const char *output_name(const Execution *execution)
   return memory_find(execution->memory, execution->output.address)->name;
 }
 
+/* Where a type is what loses the sum, that replaces any other cause. */
+static void explain_narrowing(const Report *report, Finding *finding)
+{
+  const Execution *execution = report->execution;
+  Counterexample example = report->verdict.tests.counterexample;
+  if (report->verdict.tests.outcome == TESTS_PASSED) {
+    example.judgement = report->verdict.judgement;
+    counterexample_note_first_wrong(&example, execution);
+  }
+  Narrowing narrowing;
+  if (!narrowing_find(execution, report->job->run.calls, &example, &narrowing))
+    return;
+  finding->line = finding->line_count = 0;
+  finding_add_line(finding, narrowing.line);
+  finding->cause = narrowing_describe(report->trace, &narrowing);
+  finding_add_context_line(finding, narrowing.variable_line);
+}
+
 static Finding describe_result(Report *report)
 {
   Trace *trace = report->trace;
@@ -53,6 +72,8 @@ static Finding describe_result(Report *report)
                             tests->outcome == TESTS_FAILED, output_name(execution), blame);
   if (tests->outcome == TESTS_FAILED)
     describe_counterexample(trace, &tests->counterexample, output_name(execution), &finding);
+  if (!report->verdict.cause && report->job->request.record != RECORD_OUTCOME)
+    explain_narrowing(report, &finding);
   if (!finding.line_count)
     finding_add_line(&finding, execution->faults->kernel->line);
   if (blame->is_found && report->detail && execution_has_recorded(execution, blame->view)) {
@@ -77,10 +98,12 @@ static Finding describe_kernel_fault(Report *report, const Fault *fault)
   const Recording *recording = is_recorded ? execution->seen.recording : NULL;
 
   Finding finding = describe_fault(report->trace, fault, execution->platform.program,
-                                   replay ? replay->seen.recording : recording);
+                                   replay ? replay->seen.recording : recording,
+                                   report_launch_line(report, fault->first.launch));
   add_marks(report, fault, &finding);
   if (report->job->host_log)
-    describe_arguments_origin(report->trace, report->job->host_log, &finding);
+    describe_arguments_origin(report->trace, report->job->host_log, execution->platform.program,
+                              fault, &finding);
   return finding;
 }
 
@@ -100,7 +123,7 @@ static void add_timeline_words(const Report *report, const GPtrArray *faults, co
     if (later->cause != fault)
       continue;
     if (later->kind == FINDING_NULL_POINTER && !fault_is_in_host_code(later)) {
-      Finding access = describe_fault(trace, later, report->execution->platform.program, NULL);
+      Finding access = describe_fault(trace, later, report->execution->platform.program, NULL, 0);
       describe_null_in_kernel(trace, log, fault, &access, finding);
     }
     const char *said = describe_cuda_report(trace, log, later,
@@ -144,6 +167,7 @@ static void write_result_warnings(const Report *report)
   if (verdict->tests.outcome == TESTS_LIMITED) {
     Finding finding =
         describe_input_range(trace, &verdict->tests.counterexample, output_name(execution), line);
+    explain_narrowing(report, &finding);
     g_array_append_val(trace->findings, finding);
   }
 }

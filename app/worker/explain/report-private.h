@@ -21,6 +21,8 @@ Execution *report_replay(const Report *report, RunOptions options);
 Execution *report_replay_view(const Report *report, View view);
 View report_view_for(const Report *report, int32_t launch, int64_t block);
 
+uint32_t report_launch_line(const Report *report, int32_t launch); /* 0 if the source has none */
+
 /* report-blame.c: follows the first wrong output back, from block to block, and sets `blame`. */
 void report_find_blame(Report *report);
 

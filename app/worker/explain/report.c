@@ -41,6 +41,13 @@ Execution *report_replay_view(const Report *report, View view)
   return report_replay(report, (RunOptions){.view = view, .stop_after_view = true});
 }
 
+uint32_t report_launch_line(const Report *report, int32_t launch)
+{
+  const HostLog *log = report->job->host_log;
+  return log ? host_log_row(log, host_log_launch(log, launch)->path.happened)->line
+             : report->job->written_line;
+}
+
 static void write_trace(Report *report, const GPtrArray *faults)
 {
   Trace *trace = report->trace;
@@ -50,7 +57,14 @@ static void write_trace(Report *report, const GPtrArray *faults)
     launch.kernel = trace_keep(trace, launch.kernel);
     g_array_append_val(trace->launches, launch);
   }
-  verdict_write(&report->verdict, execution, report->job->request.record != RECORD_OUTCOME, trace);
+  bool has_error = false;
+  for (unsigned i = 0; i < faults->len; i++) {
+    const Fault *fault = g_ptr_array_index(faults, i);
+    has_error |= !fault->cause && fault->severity == SEVERITY_ERROR &&
+                 replayable_owns(&report->job->run, fault);
+  }
+  verdict_write(&report->verdict, execution, has_error,
+                report->job->request.record != RECORD_OUTCOME, trace);
   trace->verdict.expect_guessed =
       report->job->run.expect == EXPECT_GUESS && trace->verdict.expect != EXPECT_NONE;
   g_autofree char *printed =
@@ -89,11 +103,13 @@ static View best_view(const Report *report, const GPtrArray *faults)
     return report_view_for(report, request.launch, MAX(request.block, 0));
   const Fault *first = NULL;
   for (unsigned i = 0; !first && i < faults->len; i++)
-    if (!fault_is_in_host_code(g_ptr_array_index(faults, i)))
+    if (!fault_is_in_host_code(g_ptr_array_index(faults, i)) &&
+        replayable_owns(&report->job->run, g_ptr_array_index(faults, i)))
       first = g_ptr_array_index(faults, i);
   if (first && first->first.block != NONE)
     return report_view_for(report, first->first.launch, first->first.block);
-  return report->blame.is_found ? report->blame.view : report_view_for(report, 0, 0);
+  return report->blame.is_found ? report->blame.view
+                                : report_view_for(report, report->job->first_launch, 0);
 }
 
 static bool write_report(const ReportJob *job, Execution *first, const Judgement *judgement,
@@ -126,7 +142,7 @@ static bool write_report(const ReportJob *job, Execution *first, const Judgement
           execution_run(&job->run.platform, &(RunOptions){.view = view}, job->run.calls, error);
       if (!moved)
         return false;
-      Judgement again = execution_judge(moved, job->run.expect);
+      Judgement again = execution_judge(moved, job->run.expect, &job->run.intent);
       return write_report(job, moved, &again, tests, false, trace, error);
     }
     if (execution->seen.recording)
@@ -141,10 +157,11 @@ static bool write_report(const ReportJob *job, Execution *first, const Judgement
 
 bool report_write(const ReportJob *job, Execution *first, Trace *trace, GError **error)
 {
-  Judgement judgement = execution_judge(first, job->run.expect);
+  Judgement judgement = execution_judge(first, job->run.expect, &job->run.intent);
+  Effort effort = job->request.record == RECORD_OUTCOME ? EFFORT_QUICK : EFFORT_FULL;
   TestResults tests;
-  if (testing_run(&job->run, first, &judgement, job->request.record == RECORD_OUTCOME, &tests,
-                  error))
+  if (testing_run(&job->run, first, &judgement, job->request.defers_tests ? EFFORT_NONE : effort,
+                  &tests, error))
     return write_report(job, first, &judgement, &tests, true, trace, error);
   execution_free(first);
   return false;

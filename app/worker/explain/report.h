@@ -2,16 +2,19 @@
  * consequences, to explain them, and to record the block that is best to view. */
 #pragma once
 
+#include "compile/source-facts.h"
 #include "judge/verdict.h"
 #include "protocol/request.h"
 
 typedef struct {
   Replayable run;
   Request request;
+  int32_t first_launch, later_launches; /* of the scan that is judged, and how many follow it */
 
   /* Of the host code that made the calls; NULL for a bare kernel. */
   const HostLog *host_log;
-  const char *source;
+  SourceFacts *source;
+  uint32_t written_line; /* of the launch that a bare kernel was given; or 0 */
 } ReportJob;
 
 /* The options for the first run. */

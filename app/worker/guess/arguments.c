@@ -83,6 +83,10 @@ static bool build_argument(const Candidate *entry, int index, const Roles *roles
     argument->type = candidate_parameter(entry, index - 1)->type;
   } else if (parameter->is_pointer) {
     argument->role = array_role(parameter, index, roles);
+    if (options->data && scan_data_array(options->data, parameter->name))
+      argument->role = ARGUMENT_DATA;
+    argument->is_zeroed =
+        argument->role == ARGUMENT_OUTPUT && parameter->is_written && !parameter->is_stored;
     return build_array(parameter, options, argument, error);
   } else if (parameter->is_handle) {
     build_handle(argument);
@@ -97,6 +101,21 @@ static bool build_argument(const Candidate *entry, int index, const Roles *roles
                             "Upsweep can't guess %s.", parameter->name);
   }
   return true;
+}
+
+GStrv arguments_given(const Setup *setup, const char *more)
+{
+  g_autoptr(GStrvBuilder) given = g_strv_builder_new();
+  if (more)
+    g_strv_builder_add(given, more);
+  if (setup->entry.arguments)
+    g_strv_builder_addv(given, (const char **)setup->entry.arguments);
+  for (GStrv array = setup->data.arrays; array && *array; array++) {
+    g_autofree char *marked =
+        g_strdup_printf("%.*s=" ROLE_WORD_DATA, (int)strcspn(*array, "="), *array);
+    g_strv_builder_add(given, marked);
+  }
+  return g_strv_builder_end(given);
 }
 
 GArray *arguments_build(const Candidate *entry, const ArgumentOptions *options, GError **error)

@@ -4,11 +4,16 @@
 #include "guess/roles.h"
 
 typedef struct {
-  GStrv given; /* EntryOptions.arguments */
+  GStrv given;          /* EntryOptions.arguments */
+  const ScanData *data; /* for its arrays; nullable */
   int64_t padded_n;
   const char *other_numbers; /* an expression for the numbers that can't be guessed; nullable */
   bool has_own_launch;       /* the block size is the user's */
 } ArgumentOptions;
+
+/* What the setup gives, with NAME=data for each array that has values of its own. `more` is put
+ * first, and is nullable. Free the result. */
+GStrv arguments_given(const Setup *setup, const char *more);
 
 /* An array of Argument, one for each parameter. Arrays hold padded_n elements unless they are given
  * a length, and start on the device. */

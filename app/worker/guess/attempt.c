@@ -5,7 +5,10 @@
 #include "engine/kernel-calls.h"
 #include "explain/describe.h"
 #include "explain/report.h"
+#include "guess/caveats.h"
 #include "guess/names.h"
+#include "guess/relations.h"
+#include "guess/written-launch.h"
 #include "host/native/as-written.h"
 
 #include <inttypes.h>
@@ -19,13 +22,17 @@ typedef struct {
   const Plan *plan;
   const Platform *platform;
   Request request;
-  Invocation invocation; /* owns its arguments */
+  GStrv given;              /* see arguments_given() */
+  Invocation invocation;    /* owns its arguments */
+  WrittenLaunch written;    /* for a kernel whose block size the user leaves open */
+  const Candidate *wrapper; /* of the scan that main is judged on; nullable */
   Attempt attempt;
 } PlanRun;
 
 static ArgumentOptions argument_options(const PlanRun *run)
 {
-  return (ArgumentOptions){.given = run->context->setup->entry.arguments,
+  return (ArgumentOptions){.given = run->given,
+                           .data = &run->invocation.data,
                            .padded_n = run->invocation.padded_n,
                            .other_numbers = run->plan->other_numbers,
                            .has_own_launch = run->invocation.launch.block != NULL};
@@ -46,11 +53,25 @@ static const char *write_launch_part(Trace *trace, GuessKind kind, const char *g
   return trace_keep(trace, used);
 }
 
+/* The file's word is never searched past, or a launch that hides a fault could be found. */
+static void take_written_launch(PlanRun *run)
+{
+  LaunchOptions *launch = &run->invocation.launch;
+  if (launch->block)
+    return;
+  run->written = written_launch_read(&run->context->compiled->facts, run->plan->entry);
+  launch->block = run->written.launch.block;
+  launch->grid = launch->grid ? launch->grid : run->written.launch.grid;
+  launch->shared = launch->shared ? launch->shared : run->written.launch.shared;
+  if (run->written.note.kind != NOTE_NONE)
+    trace_add_note(run->attempt.trace, run->written.note);
+}
+
 static bool complete_launch(PlanRun *run, GError **error)
 {
   const RunContext *context = run->context;
-  LaunchQuestion question = {&context->cpu, run->plan->entry, context->setup->source.text,
-                             &run->invocation, argument_options(run)};
+  LaunchQuestion question = {&context->cpu, run->plan->entry, &run->invocation,
+                             argument_options(run)};
   const LaunchOptions *launch = launch_search(&question, &context->compiled->launch, error);
   if (!launch)
     return false;
@@ -63,6 +84,18 @@ static bool complete_launch(PlanRun *run, GError **error)
   return true;
 }
 
+static Circumstances circumstances_of(const PlanRun *run, const Session *session)
+{
+  return (Circumstances){.candidates = run->context->compiled->candidates,
+                         .entry = run->plan->entry,
+                         .is_named = run->context->setup->entry.name != NULL,
+                         .replaced = run->plan->replaces,
+                         .arguments = run->invocation.arguments,
+                         .written = &run->written,
+                         .session = session,
+                         .trace = run->attempt.trace};
+}
+
 static bool run_kernel(PlanRun *run, GError **error)
 {
   const Kernel *kernel = run->plan->entry->kernel;
@@ -70,7 +103,10 @@ static bool run_kernel(PlanRun *run, GError **error)
     g_propagate_error(error, g_error_copy(kernel->refusal));
     return false;
   }
-  if (!build_arguments(run, error) || !complete_launch(run, error))
+  if (!build_arguments(run, error))
+    return false;
+  take_written_launch(run);
+  if (!complete_launch(run, error))
     return false;
   g_autoptr(GArray) calls = kernel_calls(run->platform->program, kernel, &run->invocation, error);
   if (!calls)
@@ -80,10 +116,18 @@ static bool run_kernel(PlanRun *run, GError **error)
 
   ReportJob job = {
       .run = {.platform = *run->platform, .calls = calls, .expect = run->invocation.data.expect},
-      .request = run->request};
+      .request = run->request,
+      .source = &run->context->compiled->facts,
+      .written_line = run->written.note.kind == NOTE_LAUNCH_WRITTEN ? run->written.note.line : 0};
+  Circumstances circumstances = circumstances_of(run, NULL);
+  caveats_find(&circumstances, &job.run);
   RunOptions options = report_first_options(run->request);
   Execution *execution = execution_run(run->platform, &options, calls, error);
-  return execution && report_write(&job, execution, run->attempt.trace, error);
+  if (!execution || !report_write(&job, execution, run->attempt.trace, error))
+    return false;
+  run->attempt.trace->run.built_in_n =
+      written_launch_length(&run->written, run->platform->program, kernel, run->attempt.trace);
+  return true;
 }
 
 /* NVIDIA's samples allocate their block sums in a function of their own, which main calls first. */
@@ -131,7 +175,13 @@ static bool run_session(PlanRun *run, const HostJob *job, GError **error)
   if (!session)
     return false;
   run->attempt.interruption = session->interruption;
-  return host_report(job, session, error);
+  g_auto(HostReport) report = host_report_start(job, session);
+  Circumstances circumstances = circumstances_of(run, session);
+  circumstances.kernels = report.kernels;
+  caveats_find(&circumstances, &report.job.run);
+  if (job->invocation->arguments == NULL)
+    run->wrapper = entry_find_wrapper(compiled->candidates, report.kernels);
+  return host_report_write(job, session, &report, error);
 }
 
 static bool run_host_code(PlanRun *run, GError **error)
@@ -158,38 +208,51 @@ static bool run_host_code(PlanRun *run, GError **error)
   if (is_main && code->takes_size && !invocation->program_arguments)
     invocation->program_arguments = "{n}";
   if (is_main && !code->reads_standard_input &&
-      (invocation->data.input || setup->entry.pad || setup->entry.arguments))
+      (invocation->data.input || setup->entry.pad || *run->given))
     trace_add_note(run->attempt.trace, (Note){.kind = NOTE_MAIN_MAKES_INPUT});
 
-  HostJob job = {run->platform,      &setup->source,     code,       entry->host,
-                 find_set_up(entry), spawn.is_sandboxed, invocation, run->request};
+  HostJob job = {run->platform, &setup->source,     code,
+                 entry->host,   find_set_up(entry), spawn.is_sandboxed,
+                 invocation,    run->request,       &run->context->compiled->facts};
   return run_session(run, &job, error);
 }
 
-/* A verdict on one kernel or function must not be taken for one on the whole file. */
+static bool is_uncalled(Compiled *compiled, const Candidate *candidate)
+{
+  if (candidate->kind != ENTRY_KERNEL)
+    return candidate_takes_array(candidate) && !candidate->host->is_called;
+  for (unsigned i = 0; i < compiled->candidates->len; i++)
+    if (entry_reaches(candidates_at(compiled->candidates, i), candidate->name))
+      return false;
+  return !candidate->is_unsupported && !written_launch_exists(&compiled->facts, candidate);
+}
+
+/* A verdict on one entry must not be taken for one on the whole file. */
 static void write_entries(const PlanRun *run)
 {
   Trace *trace = run->attempt.trace;
-  const GArray *candidates = run->context->compiled->candidates;
+  Compiled *compiled = run->context->compiled;
+  const Candidate *chosen = run->plan->entry;
   bool is_ours = !run->context->setup->entry.name && run->request.record != RECORD_AS_WRITTEN;
-  bool has_other_scans = false;
-  for (unsigned i = 0; i < candidates->len; i++) {
-    const Candidate *candidate = candidates_at(candidates, i);
-    EntryPoint row = {trace_keep(trace, candidate->name), candidate->kind,
-                      is_ours && candidate_is_other_scan(candidate, run->plan->entry)};
-    has_other_scans |= row.is_other_scan;
+  for (unsigned i = 0; i < compiled->candidates->len; i++) {
+    const Candidate *candidate = candidates_at(compiled->candidates, i);
+    bool is_other = is_ours && candidate != chosen && candidate->kind != ENTRY_MAIN &&
+                    !entry_reaches(chosen, candidate->name);
+    EntryPoint row = {.name = trace_keep(trace, candidate->name),
+                      .kind = candidate->kind,
+                      .is_other_scan = is_other && entry_is_named_scan(candidate),
+                      .is_uncalled = is_other && is_uncalled(compiled, candidate),
+                      .is_wrapper = candidate == run->wrapper};
     if (candidate_is_offered(candidate))
       g_array_append_val(trace->entries, row);
   }
-  if (has_other_scans)
-    trace_add_note(trace, (Note){.kind = NOTE_OTHER_SCANS});
 }
 
 static void write_arguments(const PlanRun *run)
 {
   Trace *trace = run->attempt.trace;
   const Plan *plan = run->plan;
-  GStrv given = run->context->setup->entry.arguments;
+  GStrv given = run->given;
   Roles roles;
   if (!run->invocation.arguments || !roles_guess(plan->entry, given, &roles, NULL))
     return;
@@ -197,8 +260,14 @@ static void write_arguments(const PlanRun *run)
     Argument argument = *invocation_argument(&run->invocation, i);
     argument.name = trace_keep(trace, argument.name);
     g_array_append_val(trace->arguments, argument);
-    if (argument_is_unknown(plan->entry, i, &roles, given))
-      trace_add_guess(trace, (Guess){GUESS_ARGUMENT, argument.name, plan->other_numbers});
+    if (argument.role != ARGUMENT_NUMBER || (int)i == roles.length ||
+        roles_given_value(run->context->setup->entry.arguments,
+                          candidate_parameter(plan->entry, i)))
+      continue;
+    bool is_unknown = argument_is_unknown(plan->entry, i, &roles, given);
+    trace_add_guess(trace, (Guess){is_unknown ? GUESS_NUMBER : GUESS_ARGUMENT, argument.name,
+                                   is_unknown ? plan->other_numbers
+                                              : trace_printf(trace, "%" PRId64, argument.value)});
   }
 }
 
@@ -230,6 +299,7 @@ static Attempt run_plan(PlanRun run)
                      &error))
     return (Attempt){.error = error};
 
+  run.given = arguments_given(setup, run.plan->argument);
   Trace *trace = run.attempt.trace = trace_new();
   trace->run = (Run){.file = trace_keep(trace, setup->source.file),
                      .entry = trace_keep(trace, entry->name),
@@ -247,6 +317,8 @@ static Attempt run_plan(PlanRun run)
     trace_unref(trace);
     run.attempt = (Attempt){.error = error};
   }
+  written_launch_clear(&run.written);
+  g_strfreev(run.given);
   g_clear_pointer(&run.invocation.arguments, g_array_unref);
   return run.attempt;
 }
@@ -261,7 +333,9 @@ Attempt attempt_run(const RunContext *context, const Plan *plan, Request request
 Attempt attempt_trial(const RunContext *context, const Plan *plan)
 {
   Request request = {.record = RECORD_OUTCOME, .launch = NONE};
-  ScanData data = {.n = SETUP_DEFAULT_N, .expect = context->setup->data.expect};
+  ScanData data = {.n = SETUP_DEFAULT_N,
+                   .expect = context->setup->data.expect,
+                   .arrays = context->setup->data.arrays};
   return run_plan((PlanRun){context, plan, &context->cpu, request, .invocation = {.data = data}});
 }
 

@@ -63,14 +63,6 @@ int candidate_score(const Candidate *candidate)
   return (2 * by_name) + (2 * candidate->is_outermost) + is_plain;
 }
 
-bool candidate_is_other_scan(const Candidate *candidate, const Candidate *chosen)
-{
-  return candidate->kind == chosen->kind && !g_str_equal(candidate->name, chosen->name) &&
-         name_scan_score(candidate->name) > 0 &&
-         (candidate->kind == ENTRY_KERNEL ||
-          (candidate->is_outermost && candidate_takes_array(candidate)));
-}
-
 /* The first of that kind with the best score; NULL if none scores above 0. Arguments that the user
  * gave tell which entry they are meant for. */
 static const Candidate *likeliest(const GArray *candidates, EntryKind kind, GStrv arguments)

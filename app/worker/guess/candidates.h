@@ -32,9 +32,6 @@ bool candidate_takes_array(const Candidate *candidate);
 /* Whether the user can choose it: all can but host functions whose arguments we can't make up. */
 bool candidate_is_offered(const Candidate *candidate);
 
-/* Whether it looks like a scan that a run of `chosen` says nothing about. */
-bool candidate_is_other_scan(const Candidate *candidate, const Candidate *chosen);
-
 static inline const Candidate *candidates_at(const GArray *candidates, unsigned index)
 {
   return &g_array_index(candidates, Candidate, index);

@@ -20,3 +20,27 @@ bool clang_error_needs_cxx20(const char *message)
                               "'(span|bit_\\w+|ranges|source_location)' in namespace 'std'",
                               message, G_REGEX_RAW, 0);
 }
+
+bool clang_error_is_nested_launch(const char *message)
+{
+  return g_regex_match_simple("^(reference to __global__ function '\\w+' in __(global|device)__|"
+                              "kernel launch from __device__ or __global__)",
+                              message, G_REGEX_RAW, 0);
+}
+
+static char *first_group(const char *pattern, const char *text)
+{
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+char *clang_error_missing_header(const char *message)
+{
+  return first_group("^'(.*)' file not found", message);
+}
+
+char *clang_error_cause(const char *message)
+{
+  return first_group("^(.*?)(; did you mean .*)?(\n|$)", message);
+}

@@ -9,3 +9,11 @@ bool clang_error_is_about_toolkit(const char *message);
 
 /* Whether the code that it is about is C++20. */
 bool clang_error_needs_cxx20(const char *message);
+
+bool clang_error_is_nested_launch(const char *message);
+
+/* The header that was not found, or NULL. Free the result. */
+char *clang_error_missing_header(const char *message);
+
+/* Its first line, without clang's guess at a spelling. Free the result. */
+char *clang_error_cause(const char *message);

@@ -25,6 +25,7 @@ static void compiled_free(const CompiledCache *cache, Compiled *compiled)
   g_array_unref(compiled->candidates);
   g_clear_pointer(&compiled->host, host_code_free);
   program_free(compiled->program);
+  source_facts_clear(&compiled->facts);
   launch_cache_clear(&compiled->launch);
   g_clear_error(&compiled->loss);
   g_array_unref(compiled->notes);
@@ -104,6 +105,8 @@ static Compiled *compile(const Source *source, const char *entry, GError **error
                          .loss = g_steal_pointer(&salvage.loss),
                          .host = g_steal_pointer(&host)};
   compiled->candidates = candidates_list(compiled->program, compiled->host);
+  compiled->facts.source = source_copy(&salvage.source);
+  setup_set(&compiled->facts.source.text, source->text);
   salvage_clear(&salvage);
   compiled_watch_headers(compiled);
   return compiled;

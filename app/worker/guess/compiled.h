@@ -2,6 +2,7 @@
  * compiles nothing. */
 #pragma once
 
+#include "compile/source-facts.h"
 #include "guess/launch-search.h"
 #include "guess/plans.h"
 
@@ -23,6 +24,7 @@ typedef struct {
   GHashTable *codes[DEVICE_CUDA + 1];
 
   GArray *candidates;
+  SourceFacts facts; /* of all of its text, with what was left out */
   LaunchCache launch;
   Fallback fallback; /* for a main that leads to no scan; its plan may have no entry */
 } Compiled;

@@ -4,7 +4,6 @@
 #include "engine/kernel-calls.h"
 #include "guess/launches.h"
 #include "judge/verdict.h"
-#include "source/written-launch.h"
 
 enum {
   PENALTY_NOT_RIGHT = 1,
@@ -24,7 +23,7 @@ void launch_cache_clear(LaunchCache *cache)
 int64_t launch_penalty(const Execution *execution, Expect expect)
 {
   int64_t penalty =
-      execution_judge(execution, expect).result == RESULT_RIGHT ? 0 : PENALTY_NOT_RIGHT;
+      execution_judge(execution, expect, NULL).result == RESULT_RIGHT ? 0 : PENALTY_NOT_RIGHT;
   int64_t unwritten = 0;
   for (int64_t i = 0; i < execution->output.length; i++)
     unwritten += summary_kind(execution->output.cells[i].summary) == SUMMARY_UNWRITTEN;
@@ -53,7 +52,7 @@ static int find_best(const LaunchQuestion *question, const GArray *launches, int
     return NONE;
   const ScanData *data = &question->invocation->data;
   Invocation trial = {
-      .data = {n, data->input, data->expect}, .padded_n = n, .arguments = arguments};
+      .data = {n, data->input, data->expect, data->arrays}, .padded_n = n, .arguments = arguments};
 
   int best = NONE;
   int64_t least = INT64_MAX;
@@ -86,6 +85,8 @@ static char *cache_key(const LaunchQuestion *question, const GArray *launches, i
                   question->arguments.other_numbers ? question->arguments.other_numbers : "");
   for (GStrv argument = question->arguments.given; argument && *argument; argument++)
     g_string_append_printf(key, "\n%s", *argument);
+  for (GStrv array = question->invocation->data.arrays; array && *array; array++)
+    g_string_append_printf(key, "\n%s", *array);
   for (unsigned i = 0; i < launches->len; i++) {
     const LaunchOptions *launch = &g_array_index(launches, LaunchOptions, i);
     g_string_append_printf(key, "\n%s;%s;%s", launch->grid, launch->block, launch->shared);
@@ -99,10 +100,7 @@ const LaunchOptions *launch_search(const LaunchQuestion *question, LaunchCache *
   const LaunchOptions *given = &question->invocation->launch;
   int64_t padded_n = question->invocation->padded_n;
   g_auto(LaunchHints) hints = launch_hints_read(question->cpu->program, question->entry->kernel);
-  g_auto(LaunchOptions) written = {0};
-  bool is_written =
-      !given->block && written_launch_find(question->source, question->entry->name, &written);
-  g_autoptr(GArray) launches = launches_list(&hints, given, is_written ? &written : NULL, padded_n);
+  g_autoptr(GArray) launches = launches_list(&hints, given, padded_n);
 
   int64_t n = launches_trial_size(&hints, given, padded_n);
   g_autofree char *key = cache_key(question, launches, n);

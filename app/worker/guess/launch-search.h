@@ -15,9 +15,8 @@ void launch_cache_clear(LaunchCache *cache);
 
 typedef struct {
   const Platform *cpu;
-  const Candidate *entry; /* a kernel */
-  const char *source;
-  const Invocation *invocation; /* with the parts of the launch that are given */
+  const Candidate *entry;       /* a kernel */
+  const Invocation *invocation; /* with the parts of the launch that the user or the file gives */
   ArgumentOptions arguments;
 } LaunchQuestion;
 

@@ -109,8 +109,7 @@ static bool has_fixed_block(const LaunchOptions *given)
   return given->block && !expression_uses_n(given->block);
 }
 
-GArray *launches_list(const LaunchHints *hints, const LaunchOptions *given,
-                      const LaunchOptions *written, int64_t padded_n)
+GArray *launches_list(const LaunchHints *hints, const LaunchOptions *given, int64_t padded_n)
 {
   LaunchList list = {hints, given, g_array_new(FALSE, FALSE, sizeof(LaunchOptions))};
   g_array_set_clear_func(list.launches, (GDestroyNotify)launch_options_clear);
@@ -126,8 +125,6 @@ GArray *launches_list(const LaunchHints *hints, const LaunchOptions *given,
     return list.launches;
   }
 
-  if (written)
-    add(&list, written->grid, written->block, written->shared);
   if (!hints->reads_thread_index) {
     add_tiles(&list, "1");
     return list.launches;

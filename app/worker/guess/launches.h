@@ -15,10 +15,8 @@ LaunchHints launch_hints_read(const Program *program, const Kernel *kernel);
 void launch_hints_clear(LaunchHints *hints);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LaunchHints, launch_hints_clear)
 
-/* An array of LaunchOptions, each of them whole and in agreement with `given`. `written` is the
- * file's own launch of the kernel, and nullable. */
-GArray *launches_list(const LaunchHints *hints, const LaunchOptions *given,
-                      const LaunchOptions *written, int64_t padded_n);
+/* An array of LaunchOptions, each of them whole and in agreement with `given`. */
+GArray *launches_list(const LaunchHints *hints, const LaunchOptions *given, int64_t padded_n);
 
 /* The size at which to try them: a power of two, where a right scan works. So the guess is the
  * launch that the kernel was written for, and doesn't hide a fault at an awkward size. */

@@ -17,7 +17,8 @@ int name_scan_score(const char *name)
   } rules[] = {
       {"scan|prefix|cumsum|blel+och|hillis|kogge|brent|sklansky|^solve$", 4},
       /* Another phase, a use of a scan, or a reference. */
-      {"add|increment|sweep|scatter|compact|repeat|sort|fix|offset|propagat|test|bench|thrust|cpu",
+      {"add|increment|sweep|scatter|compact|repeat|sort|(?<!pre)fix|offset|propagat|test|"
+       "bench|thrust|cpu",
        -3},
       /* A part, or a lesser version. */
       {"aux|sums|partial|helper|step|iter|small|warp|naive|serial|sequential|slow", -1},
@@ -40,11 +41,26 @@ bool name_suggests(const char *name, NameHint hint)
       [HINT_WORKSPACE] = "work|scratch|te?mp|storage|buf",
       [HINT_N] = "^n$",
       [HINT_LENGTH] = "len|size|count|num|elem|items|^n_",
+      [HINT_WHOLE_SIZE] = ("^(n|len|length|size|count|(num|array|arr|input)_?(elements|elems|size|"
+                           "length|len|items))$"),
       [HINT_PART_SIZE] = "block|tile|thread|batch",
+      [HINT_BYTES] = "bytes|^(mem_?)?size$",
       [HINT_NO_LENGTH] = "stride|offset|step|level|depth|^d$|flag|clusive|index$|idx$",
       [HINT_SETS_UP] = "^(init|prealloc|alloc|setup|prepare)",
+      [HINT_USES_SCAN] = "sort|radix|compact|scatter|split|repeat|partition|filter|select|histo",
+      [HINT_IN_PIECES] = "block|tile|warp|seg|row|col|batch|chunk|local|part|section",
+      [HINT_ONE_PHASE] = ("phase|pass|stage|step|level|iter|sweep|(?-i:(^|_)up|Up)|down|reduc|tree|"
+                          "final|aux|helper"),
   };
   return matches(patterns[hint], name);
+}
+
+int name_block_size_score(const char *name)
+{
+  if (matches("^k?_?(scan_?)?((num_?|n_?|block_?|cta_?)?threads?(_?(per_?block|count|num))?|tpb)$",
+              name))
+    return 2;
+  return matches("^k?_?(scan_?)?(thread_?)?(block|blk|cta)(_?(size|sz|dim|dim_?x|width))?$", name);
 }
 
 bool name_usual_value(const char *name, int64_t *value)

@@ -17,14 +17,22 @@ typedef enum {
   /* Numbers. */
   HINT_N,
   HINT_LENGTH,
-  HINT_PART_SIZE, /* of a block or a batch, and not of the whole input */
+  HINT_WHOLE_SIZE, /* surely of the whole input */
+  HINT_PART_SIZE,  /* of a block or a batch, and not of the whole input */
+  HINT_BYTES,
   HINT_NO_LENGTH, /* a stride, a switch or an index */
   /* Functions. */
-  HINT_SETS_UP, /* it allocates what other functions use */
+  HINT_SETS_UP,   /* it allocates what other functions use */
+  HINT_USES_SCAN, /* a sort or a compaction, in which a scan is one step */
+  HINT_IN_PIECES, /* it may mean to scan each tile or row on its own */
+  HINT_ONE_PHASE, /* it may be a part of a scan, which alone is never right */
   HINT_COUNT
 } NameHint;
 
 bool name_suggests(const char *name, NameHint hint);
+
+/* How much a constant's name suggests that it is the threads of a block: above 0 if at all. */
+int name_block_size_score(const char *name);
 
 /* What a number that is neither given nor the length probably is: 0 for a switch or a block's
  * offset, 1 for a batch, 128 for a block size. False if the name doesn't tell. */

@@ -16,6 +16,8 @@ static bool has_error(const Trace *trace)
 int64_t obstacle_built_in_length(const Candidate *entry, const EntryOptions *given,
                                  const Trace *trace)
 {
+  if (trace->run.built_in_n > trace->run.padded_n && has_error(trace))
+    return trace->run.built_in_n;
   Roles roles;
   if (!entry->parameters || !roles_guess(entry, given->arguments, &roles, NULL) ||
       roles.input == NONE || roles.length != NONE || roles.end != NONE)
@@ -80,12 +82,25 @@ static bool is_about_entry(const Candidate *entry, const Setup *setup, const GEr
          entry->kind == ENTRY_FUNCTION && entry->host->error;
 }
 
+/* Whether a kernel writes to its input too, while the array that was taken as its output is no
+ * scan.
+ */
+static bool may_scan_in_place(const Candidate *kernel, const Setup *setup, const Trace *trace)
+{
+  Roles roles;
+  return trace->verdict.result != RESULT_RIGHT && !setup->entry.arguments &&
+         trace_has_run_a_block(trace) && roles_guess(kernel, NULL, &roles, NULL) &&
+         roles.input != NONE && roles.output != roles.input &&
+         candidate_parameter(kernel, roles.input)->is_written &&
+         (trace->verdict.result == RESULT_UNCHECKED || !trace->verdict.expect_guessed);
+}
+
 static NoteKind obstacle_in_run(const Candidate *entry, const Setup *setup, const Trace *trace)
 {
   if (!setup->launch.block && obstacle_built_in_length(entry, &setup->entry, trace))
     return NOTE_LENGTH_BUILT_IN;
   if (entry->kind == ENTRY_KERNEL)
-    return NOTE_NONE;
+    return may_scan_in_place(entry, setup, trace) ? NOTE_OUTPUT_IS_NO_SCAN : NOTE_NONE;
   if (!trace_has_run_a_block(trace))
     return NOTE_RUNS_NO_KERNEL;
   return trace->verdict.result == RESULT_UNCHECKED && !has_error(trace) ? NOTE_GIVES_NO_SCAN

@@ -7,6 +7,6 @@
  * nothing did. `entry` is NULL if none could be chosen. */
 Note obstacle_find(const Candidate *entry, const Setup *setup, const Attempt *attempt);
 
-/* For an entry that takes no length and overran its input: the length that it wants. Else 0. */
+/* For an entry that is written for one length and fails at n: the length that it wants. Else 0. */
 int64_t obstacle_built_in_length(const Candidate *entry, const EntryOptions *given,
                                  const Trace *trace);

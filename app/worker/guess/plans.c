@@ -67,15 +67,59 @@ static void add_numbers(GArray *plans, const Candidate *entry, const char *value
     g_array_append_val(plans, plan);
 }
 
+/* Of a batch and a length, the one that was taken for the length may be the batch. Then it is 1,
+ * so that their product is still n. */
+static void add_other_lengths(GArray *plans, const Candidate *entry, Acceptance acceptance)
+{
+  Roles roles;
+  if (!has_unknown_number(entry) || !roles_guess(entry, NULL, &roles, NULL) || roles.length == NONE)
+    return;
+  g_autofree char *batch = g_strconcat(candidate_parameter(entry, roles.length)->name, "=1", NULL);
+  Plan plan = {.entry = entry,
+               .other_numbers = "1",
+               .argument = g_intern_string(batch),
+               .acceptance = acceptance};
+  g_array_append_val(plans, plan);
+}
+
+static void add_bytes(GArray *plans, const Candidate *entry)
+{
+  Roles roles;
+  if (!has_unknown_number(entry) || !roles_guess(entry, NULL, &roles, NULL))
+    return;
+  g_autofree char *bytes =
+      g_strdup_printf("n * %u", type_size(candidate_parameter(entry, roles.input)->type));
+  for (unsigned i = 0; i < entry->parameters->len; i++)
+    if (argument_is_unknown(entry, i, &roles, NULL) &&
+        name_suggests(candidate_parameter(entry, i)->name, HINT_BYTES))
+      add_numbers(plans, entry, g_intern_string(bytes), true);
+}
+
 /* A kernel with a number left over is often one level of a scan, which alone is never right. So
  * only a host function's fault is believed, and only after no value has made it right. */
 static void add_usual_numbers(GArray *plans, const Candidate *entry)
 {
   static const char *const usual[] = {"n", "32", "1", "0"};
+  add_bytes(plans, entry);
   for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
     add_numbers(plans, entry, usual[i], true);
-  if (entry->kind == ENTRY_FUNCTION)
-    add_numbers(plans, entry, "n", false);
+  add_other_lengths(plans, entry, ACCEPT_CLEAN);
+  if (entry->kind != ENTRY_FUNCTION)
+    return;
+  add_numbers(plans, entry, "n", false);
+  add_numbers(plans, entry, "1", false);
+  add_other_lengths(plans, entry, plan_for(entry).acceptance);
+}
+
+static void add_in_place(GArray *plans, const Candidate *entry, const Trace *trace)
+{
+  for (unsigned i = 0; i < trace->arguments->len; i++) {
+    g_autofree char *argument = g_strconcat(trace_argument(trace, i)->name, "=inout", NULL);
+    Plan plan = {
+        .entry = entry, .argument = g_intern_string(argument), .acceptance = ACCEPT_VERDICT};
+    if (trace_argument(trace, i)->role == ARGUMENT_INPUT)
+      g_array_append_val(plans, plan);
+  }
 }
 
 static int by_descending_score(const void *a, const void *b)
@@ -122,6 +166,11 @@ GArray *plans_fallback(const GArray *candidates, const EntryOptions *given, cons
     add_padding(plans, entry, length, false);
     return plans;
   }
+  if (entry && entry->kind == ENTRY_KERNEL && trace) {
+    add_in_place(plans, entry, trace);
+    return plans;
+  }
+
   /* Another function that takes n as it is beats padding, and padding beats a lone kernel. */
   if (!given->name)
     add_other_entries(plans, candidates, ENTRY_FUNCTION, given, first);
@@ -134,6 +183,21 @@ GArray *plans_fallback(const GArray *candidates, const EntryOptions *given, cons
   return plans;
 }
 
+/* What two sizes do that are both taken as n, when their product is meant to be. */
+static bool overruns_by_a_factor(const Trace *trace)
+{
+  int64_t n = trace->run.padded_n;
+  for (unsigned i = 0; i < trace->findings->len; i++) {
+    const Finding *finding = trace_finding(trace, i);
+    const HostCall *call = trace_call_of_finding(trace, (int32_t)i);
+    if ((finding->kind == FINDING_OUT_OF_BOUNDS && finding->index_max + 1 == n * n) ||
+        (finding->kind == FINDING_BAD_COPY && call &&
+         call->bytes_asked == n * call->bytes_available))
+      return true;
+  }
+  return false;
+}
+
 bool plan_accepts(const Plan *plan, const EntryOptions *given, const Trace *trace)
 {
   if (!trace || !trace_has_run_a_block(trace))
@@ -144,6 +208,8 @@ bool plan_accepts(const Plan *plan, const EntryOptions *given, const Trace *trac
     return false;
   /* The overrun would be the fault of our buffer. */
   if (!plan->padding && obstacle_built_in_length(plan->entry, given, trace))
+    return false;
+  if (g_strcmp0(plan->other_numbers, "n") == 0 && overruns_by_a_factor(trace))
     return false;
   bool has_error = trace_count_findings(trace, SEVERITY_ERROR) > 0;
   if (plan->acceptance == ACCEPT_CLEAN)

@@ -16,9 +16,11 @@ typedef struct {
   bool has_budget; /* a main that may be cut short */
   const char *program_arguments;
   const char *other_numbers; /* see ArgumentOptions */
+  const char *argument;      /* one more, as in EntryOptions.arguments; interned */
   int64_t padding;           /* the least size to give the entry, or 0 */
   bool pads_to_power_of_two;
   Acceptance acceptance;
+  const Candidate *replaces; /* an entry that ran, and gave no scan; nullable */
 } Plan;
 
 /* The plan to run first. */

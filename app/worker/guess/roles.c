@@ -9,7 +9,7 @@
 
 static bool is_role(const char *value)
 {
-  return g_strv_contains((const char *[]){"input", "output", "inout", NULL}, value);
+  return g_strv_contains((const char *[]){"input", "output", "inout", ROLE_WORD_DATA, NULL}, value);
 }
 
 static const char *value_for(const char *argument, const Parameter *parameter)
@@ -100,6 +100,11 @@ static bool take_given_roles(const Candidate *entry, GStrv given, Roles *roles, 
 {
   for (GStrv argument = given; argument && *argument; argument++) {
     int index = find_parameter(entry, *argument);
+    int length = (int)strcspn(*argument, "=");
+    if (g_str_equal(*argument + length, "=" ROLE_WORD_DATA) &&
+        (index == NONE || !candidate_parameter(entry, index)->is_pointer))
+      return error_refuse(error, "Values are given for %.*s, but %s has no array of that name.",
+                          length, *argument, entry->name);
     if (index == NONE)
       return error_refuse_for(error, REFUSAL_NO_SUCH_PARAMETER, *argument,
                               "%s names no parameter of %s.", *argument, entry->name);
@@ -109,12 +114,22 @@ static bool take_given_roles(const Candidate *entry, GStrv given, Roles *roles, 
     if (!candidate_parameter(entry, index)->is_pointer || index == roles->end)
       return error_refuse_for(error, REFUSAL_NO_SUCH_PARAMETER, *argument,
                               "%s names no pointer parameter of %s.", *argument, entry->name);
+    if (g_str_equal(value, ROLE_WORD_DATA))
+      continue;
     if (!g_str_equal(value, "output"))
       roles->input = index;
     if (!g_str_equal(value, "input"))
       roles->output = index;
   }
   return true;
+}
+
+static bool has_own_values(GStrv given, const Parameter *parameter)
+{
+  for (GStrv argument = given; argument && *argument; argument++)
+    if (g_strcmp0(value_for(*argument, parameter), ROLE_WORD_DATA) == 0)
+      return true;
+  return false;
 }
 
 typedef enum { ROLE_INPUT, ROLE_OUTPUT, ROLE_LENGTH } Role;
@@ -132,12 +147,18 @@ static int best_for(Role role, const Candidate *entry, GStrv given, const Roles 
       score = score_output(parameter, i == roles->input);
     else if (role == ROLE_LENGTH && !roles_given_value(given, parameter))
       score = score_length(parameter);
-    if (score > best_score && i != roles->end) {
+    if (score > best_score && i != roles->end && !has_own_values(given, parameter)) {
       best = i;
       best_score = score;
     }
   }
   return best;
+}
+
+static bool is_unused(const Candidate *kernel, int index)
+{
+  return index != NONE && !candidate_parameter(kernel, index)->is_read &&
+         !candidate_parameter(kernel, index)->is_const;
 }
 
 bool roles_guess(const Candidate *entry, GStrv given, Roles *roles, GError **error)
@@ -149,8 +170,9 @@ bool roles_guess(const Candidate *entry, GStrv given, Roles *roles, GError **err
     roles->input = best_for(ROLE_INPUT, entry, given, roles);
   if (roles->output == NONE)
     roles->output = best_for(ROLE_OUTPUT, entry, given, roles);
-  /* What a host function writes is not known, so one with a single array scans it in place. */
-  if (roles->output == NONE && entry->kind == ENTRY_FUNCTION)
+  /* What a host function writes is not known, so one with a single array scans it in place. So
+   * would a kernel that does nothing yet. */
+  if (roles->output == NONE && (entry->kind == ENTRY_FUNCTION || is_unused(entry, roles->input)))
     roles->output = roles->input;
   roles->length = best_for(ROLE_LENGTH, entry, given, roles);
   return true;

@@ -10,6 +10,9 @@ typedef struct {
   int end; /* of a host function: it points past the array before it */
 } Roles;
 
+/* NAME=data marks an array that is neither the input nor the output. */
+#define ROLE_WORD_DATA "data"
+
 /* `given` is EntryOptions.arguments, where NAME=input, =output and =inout overrule the guess. */
 bool roles_guess(const Candidate *entry, GStrv given, Roles *roles, GError **error);
 

@@ -6,16 +6,16 @@
 #include "guess/missing-header.h"
 #include "guess/names.h"
 #include "guess/templates.h"
+#include "source/declaration.h"
 #include "source/dialect.h"
-#include "source/launch-text.h"
-#include "source/outline.h"
+#include "source/launch.h"
 
 #include <string.h>
 
 enum { MAX_COMPILES = 24 };
 
 typedef struct {
-  const Source *original;
+  const GArray *original; /* Token */
   const char *entry;
   Source source; /* a copy, which is cut down */
   GArray *notes;
@@ -24,13 +24,6 @@ typedef struct {
   bool has_lost_scan;
   bool is_excused; /* something is missing, so even a main may fail through no fault of its own */
 } Cutter;
-
-static char *first_group(const char *pattern, const char *text)
-{
-  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-}
 
 /* The first line of the file that the diagnostics name, or 0. For an error in a header, that is the
  * #include. */
@@ -62,7 +55,7 @@ static char *missing_header(const GError *failure)
   const Refusal *refusal = error_refusal(failure);
   for (unsigned i = 0; i < refusal->diagnostics->len; i++)
     if (refusal_diagnostic(refusal, i)->kind == DIAGNOSTIC_FATAL)
-      return first_group("^'(.*)' file not found", refusal_diagnostic(refusal, i)->text);
+      return clang_error_missing_header(refusal_diagnostic(refusal, i)->text);
   return NULL;
 }
 
@@ -84,14 +77,17 @@ static bool supply_header(Cutter *cutter, const char *header, unsigned line)
 
 static bool leave_out_include(Cutter *cutter, unsigned line, const char *reason)
 {
-  char *start = cutter->source.text;
-  for (unsigned at = 1; at < line && start; at++)
-    start = strchr(start, '\n') ? strchr(start, '\n') + 1 : NULL;
-  g_autofree char *text = start ? g_strndup(start, strcspn(start, "\n")) : NULL;
-  char *name = text ? first_group("^\\s*#\\s*include\\s*[<\"]([^>\"]*)", text) : NULL;
-  if (!name)
+  g_autoptr(GArray) tokens = tokens_read(cutter->source.text);
+  const Token *first = tokens_all(tokens).first;
+  while (first->text && first->line < line)
+    first++;
+  const Token *end = first;
+  while (end->text && end->line == line)
+    end++;
+  if (end - first < 3 || !first->is_directive || !token_is(first + 1, "include"))
     return false;
-  memset(start, ' ', strlen(text));
+  char *name = g_strstrip(g_strdelimit(tokens_join((TokenRange){first + 2, end}), "<>\"", ' '));
+  memset(cutter->source.text + first->start, ' ', end[-1].end - first->start);
   notes_add(cutter->notes,
             (Note){.kind = NOTE_HEADER_LEFT_OUT, .line = line, .subject = name, .detail = reason});
   g_ptr_array_add(cutter->missing, name);
@@ -102,12 +98,12 @@ static bool leave_out_include(Cutter *cutter, unsigned line, const char *reason)
 static bool leave_out_declaration(Cutter *cutter, unsigned line, const char *reason,
                                   const GError *failure)
 {
-  char *text = cutter->source.text;
-  Span span;
-  if (!outline_find(text, line, &span))
+  g_autoptr(GArray) tokens = tokens_read(cutter->source.text);
+  TokenRange declaration;
+  if (!declaration_find(tokens, line, &declaration))
     return false;
-  g_autofree char *name = outline_name(text, span);
-  bool is_kernel = g_strstr_len(text + span.start, (gssize)(span.end - span.start), "__global__");
+  const char *name = declaration_name(declaration);
+  bool is_kernel = declaration_is_kernel(declaration);
   bool is_entry =
       cutter->entry ? g_str_equal(name, cutter->entry) : is_kernel || g_str_equal(name, "main");
   if (is_entry && !cutter->needed)
@@ -115,12 +111,10 @@ static bool leave_out_declaration(Cutter *cutter, unsigned line, const char *rea
   cutter->is_excused |= clang_error_is_about_toolkit(reason);
 
   /* A scan that the file never launches is not the one that matters, if it launches others. */
-  g_auto(LaunchText) any = {0};
-  g_auto(LaunchText) own = {0};
-  bool is_unused = launch_text_find(cutter->original->text, NULL, &any) &&
-                   !launch_text_find(cutter->original->text, name, &own);
+  bool is_unused =
+      source_launch_line(cutter->original, NULL) && !source_launch_line(cutter->original, name);
   cutter->has_lost_scan |= is_entry && (cutter->entry || (name_scan_score(name) > 0 && !is_unused));
-  outline_blank(text, span);
+  declaration_blank(declaration, cutter->source.text);
   notes_add(
       cutter->notes,
       (Note){.kind = NOTE_DECLARATION_LEFT_OUT, .line = line, .subject = name, .detail = reason});
@@ -150,7 +144,7 @@ static bool cut_down(Cutter *cutter, const GError *failure)
   const Diagnostic *first = error_first_diagnostic(failure);
   if (!first || !line)
     return false;
-  g_autofree char *reason = first_group("^(.*?)(; did you mean .*)?(\n|$)", first->text);
+  g_autofree char *reason = clang_error_cause(first->text);
   if (switch_to_cxx20(cutter, reason))
     return true;
   bool is_in_header = refusal_diagnostic(error_refusal(failure), 0)->kind == DIAGNOSTIC_INCLUDE;
@@ -171,19 +165,22 @@ static GError *error_at(Diagnostic diagnostic)
 }
 
 /* A pasted fragment often has the launch, and not the kernel. NULL if that is not the case. */
-static GError *refuse_absent_kernel(const Source *source)
+static GError *refuse_absent_kernel(const Source *source, const GArray *tokens)
 {
-  g_auto(LaunchText) launch = {0};
-  if (strstr(source->text, "#include \"") || !launch_text_find(source->text, NULL, &launch))
+  SourceLaunch launch;
+  if (!source_launch_find(tokens, tokens_all(tokens).first, NULL, &launch))
     return NULL;
-  g_autofree char *declared = g_strdup_printf("\\b%s\\s*\\(", launch.kernel);
-  if (g_regex_match_simple(declared, source->text, G_REGEX_RAW, 0))
-    return NULL;
+  const char *kernel = launch.kernel->text;
+  for (const Token *token = tokens_all(tokens).first; token[1].text; token++)
+    if ((token_is(token, kernel) && token_is(token + 1, "(")) ||
+        (token->is_directive && token_is(token, "include") && *token[1].text == '"'))
+      return NULL;
   g_autofree char *text = g_strdup_printf(
       "this launches the kernel %s, which isn't in the text. Add its __global__ function too.",
-      launch.kernel);
-  GError *error = error_at((Diagnostic){DIAGNOSTIC_ERROR, source->file, launch.line, 1, text});
-  error_set_reason(error, REFUSAL_MISSING_KERNEL, launch.kernel);
+      kernel);
+  GError *error =
+      error_at((Diagnostic){DIAGNOSTIC_ERROR, source->file, launch.kernel->line, 1, text});
+  error_set_reason(error, REFUSAL_MISSING_KERNEL, kernel);
   return error;
 }
 
@@ -192,9 +189,7 @@ static GError *refuse_nested_launch(const GError *failure)
 {
   const Diagnostic *first = error_first_diagnostic(failure);
   if (!first || first != refusal_diagnostic(error_refusal(failure), 0) ||
-      !g_regex_match_simple("^(reference to __global__ function '\\w+' in __(global|device)__|"
-                            "kernel launch from __device__ or __global__)",
-                            first->text, G_REGEX_RAW, 0))
+      !clang_error_is_nested_launch(first->text))
     return NULL;
   Diagnostic reworded = *first;
   reworded.text = "a launch from a kernel is not supported. Launch it from the host.";
@@ -251,9 +246,10 @@ bool salvage_compile(const Source *source, const char *entry, Salvage *salvage, 
 {
   g_autoptr(GError) first = NULL;
   Program *program = templates_compile(source, entry, &first);
+  g_autoptr(GArray) tokens = is_compile_error(first) ? tokens_read(source->text) : NULL;
   GError *hopeless = NULL;
   if (first) {
-    hopeless = is_compile_error(first) ? refuse_absent_kernel(source) : g_error_copy(first);
+    hopeless = is_compile_error(first) ? refuse_absent_kernel(source, tokens) : g_error_copy(first);
     hopeless = hopeless ? hopeless : refuse_nested_launch(first);
   }
   if (hopeless) {
@@ -262,7 +258,7 @@ bool salvage_compile(const Source *source, const char *entry, Salvage *salvage, 
   }
 
   g_autoptr(GPtrArray) missing = g_ptr_array_new_with_free_func(g_free);
-  Cutter cutter = {source, entry, source_copy(source), notes_new(), .missing = missing};
+  Cutter cutter = {tokens, entry, source_copy(source), notes_new(), .missing = missing};
   if (!program)
     program = cut_until_compiled(&cutter, first, error);
   if (missing->len)

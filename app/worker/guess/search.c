@@ -32,7 +32,8 @@ static Fallback find_fallback(const RunContext *context, const Plan *first, cons
   g_autoptr(GArray) plans =
       plans_fallback(context->compiled->candidates, &setup->entry, first, attempt->trace);
   for (unsigned i = 0; i < plans->len; i++) {
-    const Plan *plan = &g_array_index(plans, Plan, i);
+    Plan *plan = &g_array_index(plans, Plan, i);
+    plan->replaces = obstacle.kind == NOTE_GIVES_NO_SCAN ? first->entry : NULL;
     g_auto(Attempt) tried = attempt_trial(context, plan);
     if (plan_accepts(plan, &setup->entry, tried.trace))
       return (Fallback){*plan, note_copy(obstacle)};

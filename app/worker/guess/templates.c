@@ -1,19 +1,19 @@
-/* Finds the headings of template kernels, and guesses their arguments from their names. */
+/* Guesses the arguments of template kernels from the names of their parameters. */
 #include "guess/templates.h"
 
 #include "base/error.h"
+#include "compile/clang.h"
 #include "guess/names.h"
-#include "source/outline.h"
 
 #include <string.h>
 
-static char *with_arguments(const char *name, const char *list, GError **error)
+static char *with_arguments(const char *name, GStrv parameters, GError **error)
 {
-  g_auto(GStrv) parameters = g_strsplit(list, ",", -1);
   g_autoptr(GString) arguments = g_string_new(NULL);
   for (GStrv parameter = parameters; *parameter && !strchr(*parameter, '='); parameter++) {
     const char *argument = name_template_argument(*parameter);
     if (!argument) {
+      g_autofree char *list = g_strjoinv(", ", parameters);
       g_autofree char *heading = g_strdup_printf("%s<%s>", name, list);
       error_refuse_for(error, REFUSAL_TEMPLATE_ARGUMENTS, heading, "%s is a template.", name);
       return NULL;
@@ -44,22 +44,18 @@ static GPtrArray *choose_instances(const Source *source, const char *entry, cons
                                    GError **error)
 {
   GPtrArray *instances = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-  if (has_kernel_for(entry, program))
+  if (has_kernel_for(entry, program) || !strstr(source->text, "template"))
     return instances;
-  g_autoptr(GRegex) heading = g_regex_new(
-      "template\\s*<([^<>]+)>[^;{}()]*__global__(?:[^;{}()]|__launch_bounds__\\s*\\([^)]*\\))*?"
-      "\\b(?!__launch_bounds__)(\\w+)\\s*\\(",
-      0, 0, NULL);
-  g_autofree char *code = outline_without_comments(source->text);
+  g_autoptr(SourceIndex) index = clang_index(source);
   g_autoptr(GError) unclear = NULL;
-  g_autoptr(GMatchInfo) match = NULL;
-  for (g_regex_match(heading, code, 0, &match); g_match_info_matches(match);
-       g_match_info_next(match, NULL)) {
-    g_autofree char *list = g_match_info_fetch(match, 1);
-    g_autofree char *name = g_match_info_fetch(match, 2);
+  for (unsigned i = 0; i < index->templates->len; i++) {
+    const TemplateKernel *kernel = &g_array_index(index->templates, TemplateKernel, i);
+    const char *name = kernel->name;
     bool is_wanted =
         entry ? g_str_equal(entry, name) : !program->kernels->len || name_scan_score(name) > 0;
-    char *instance = is_wanted ? with_arguments(name, list, unclear ? NULL : &unclear) : NULL;
+    char *instance = is_wanted ? with_arguments(name, (GStrv)kernel->parameters->pdata,
+                                                unclear ? NULL : &unclear)
+                               : NULL;
     if (instance)
       g_ptr_array_add(instances, instance);
   }

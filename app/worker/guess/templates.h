@@ -1,5 +1,5 @@
 /* Compiles a source with its template kernels given arguments, so that they have code. Templates
- * that nothing names leave no trace in clang's output, so this has to look at the text. */
+ * that nothing names leave no trace in clang's output, so this asks libclang. */
 #pragma once
 
 #include "compile/program.h"

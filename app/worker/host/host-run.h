@@ -1,6 +1,8 @@
 /* Runs main or a host function, with the engine behind its CUDA calls. */
 #pragma once
 
+#include "compile/source-facts.h"
+#include "explain/report.h"
 #include "host/build/host-code.h"
 #include "host/cudart/session.h"
 #include "protocol/request.h"
@@ -14,11 +16,28 @@ typedef struct {
   bool is_sandboxed;
   const Invocation *invocation;
   Request request;
+  SourceFacts *facts;
 } HostJob;
+
+/* Whether the entry is a main that reads numbers from standard input. */
+bool host_job_reads_input(const HostJob *job);
 
 /* Links the entry if need be, and runs it to its end. The trace only lends its strings so far, so
  * the session may be dropped for a better one. */
 Session *host_run(const HostJob *job, Trace *trace, GError **error);
 
+/* The scan of a session that is to be judged. The caller may add to `job` before it is written. */
+typedef struct {
+  ReportJob job;
+  GArray *marked_calls;               /* if the session's own don't mark this scan; else NULL */
+  bool needs_replay;                  /* the session's run judged another scan */
+  GPtrArray *kernels, *other_kernels; /* Kernel: its own, and those that only other scans launch */
+} HostReport;
+
+HostReport host_report_start(const HostJob *job, Session *session);
+void host_report_clear(HostReport *report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HostReport, host_report_clear)
+
 /* Judges the session, and fills in its trace but for the file, entries, arguments and guesses. */
-bool host_report(const HostJob *job, Session *session, GError **error);
+bool host_report_write(const HostJob *job, Session *session, const HostReport *report,
+                       GError **error);

@@ -170,6 +170,39 @@ static bool repeats_first_input(const Evidence *evidence)
          value_to_double(evidence->output_type, evidence->output[0].value) == terms * first;
 }
 
+/* Sums that wrapped in a narrower integer on their way still end in the right byte. */
+static bool has_right_low_bytes(const Evidence *evidence, const Judgement *judgement)
+{
+  enum { FEWEST_OUTPUTS = 4 };
+  if (type_is_float(evidence->output_type) || judgement->length < FEWEST_OUTPUTS)
+    return false;
+  Reference reference = reference_start(evidence, judgement->expect);
+  for (int64_t i = 0; i < judgement->length; i++) {
+    uint64_t expected = 0;
+    reference_next(&reference, &expected);
+    if ((uint8_t)expected != (uint8_t)evidence->output[i].value)
+      return false;
+  }
+  return true;
+}
+
+static bool is_scanned_twice(const Evidence *evidence, int64_t length)
+{
+  enum { FEWEST_OUTPUTS = 4 };
+  double once = 0;
+  double twice = 0;
+  for (int64_t i = 0; i < length; i++) {
+    once += value_to_double(evidence->input_type, evidence->input[i].value);
+    twice += once;
+    double got = value_to_double(evidence->output_type, evidence->output[i].value);
+    if (fabs(got - twice) > 1e-6 * fabs(twice))
+      return false;
+  }
+  return length >= FEWEST_OUTPUTS && twice != 0;
+}
+
+static const char tiled_reason[] = "each row or tile is scanned correctly, but on its own";
+
 static const char *why_not_a_scan(const Evidence *evidence, const Judgement *nearer,
                                   const Judgement *further, const Survey *found)
 {
@@ -181,20 +214,39 @@ static const char *why_not_a_scan(const Evidence *evidence, const Judgement *nea
                : "the output is a single value";
   if (evidence->output_length < evidence->input_length)
     return "the output is shorter than the input";
+  if (evidence->intent.must_write && (!found->written || evidence->is_idle))
+    return NULL;
   if (!adds)
     return "the output holds no sums of the input";
   if (found->written <= evidence->blocks && found->written < length)
     return "it looks like a reduction, with one output a block";
   if (is_tiled(evidence, nearer, found) || is_tiled(evidence, further, found))
-    return "each row or tile is scanned rightly, but on its own";
-  if (found->tainted || (evidence->ends_on_host && 2 * found->nonzero > length) ||
-      repeats_first_input(evidence))
+    return evidence->intent.is_whole ? NULL : tiled_reason;
+  if (!evidence->intent.must_write && is_scanned_twice(evidence, length))
+    return "it is the scan of the input's scan";
+  if (evidence->intent.has_other_input && !found->tainted)
+    return "it is no plain scan, and a second array of values may be why";
+  if (found->tainted || has_right_low_bytes(evidence, nearer) ||
+      (evidence->ends_on_host && 2 * found->nonzero > length) || repeats_first_input(evidence))
     return NULL;
   if (2 * found->unknown >= found->written)
     return 2 * nearer->wrong_count > length ? "the output is no plain sum of the input" : NULL;
   if (summary_terms(evidence->output[0].summary) == found->most_terms)
     return "its sums don't grow along the array, so it looks like no scan";
   return 2 * found->look_ahead >= length ? "it sums a window around each element" : NULL;
+}
+
+static Judgement judge_as(const Evidence *evidence, Expect expect)
+{
+  Judgement judgement = compare(evidence, expect);
+  if (!evidence->intent.host_may_finish || judgement.result == RESULT_RIGHT)
+    return judgement;
+  Survey found = survey(evidence, judgement.length);
+  if (!is_tiled(evidence, &judgement, &found))
+    return judgement;
+  return (Judgement){.expect = EXPECT_NONE,
+                     .is_tiled = true,
+                     .reason = "each tile is scanned on its own, and the host may add the rest"};
 }
 
 Judgement result_judge(const Evidence *evidence, Expect expect)
@@ -206,8 +258,13 @@ Judgement result_judge(const Evidence *evidence, Expect expect)
     unchecked.reason = evidence->input_length ? "there is no output" : "there is no input";
     return unchecked;
   }
+  if (evidence->intent.is_corrected) {
+    unchecked.reason =
+        "the kernels' output is no right scan, but the host then corrects or replaces it";
+    return unchecked;
+  }
   if (expect != EXPECT_GUESS)
-    return compare(evidence, expect);
+    return judge_as(evidence, expect);
 
   Judgement exclusive = compare(evidence, EXPECT_EXCLUSIVE);
   Judgement inclusive = compare(evidence, EXPECT_INCLUSIVE);
@@ -225,6 +282,7 @@ Judgement result_judge(const Evidence *evidence, Expect expect)
   const Judgement *nearer = is_inclusive ? &inclusive : &exclusive;
   unchecked.reason =
       why_not_a_scan(evidence, nearer, is_inclusive ? &exclusive : &inclusive, &found);
+  unchecked.is_tiled = unchecked.reason == tiled_reason;
   return unchecked.reason ? unchecked : *nearer;
 }
 

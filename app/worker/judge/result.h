@@ -3,12 +3,23 @@
 
 #include "trace/trace.h"
 
+/* What the file says of the scan that it means, apart from what the run did. */
+typedef struct {
+  bool must_write;      /* it is meant as a scan, so writing nothing is wrong */
+  bool is_whole;        /* tiles that are scanned on their own can't be what it is for */
+  bool has_other_input; /* such as flags, with which it may rightly give something else */
+  bool host_may_finish; /* a main reads more than the output back, such as the tiles' totals */
+  bool is_corrected;    /* a main replaces the output by the right scan */
+} Intent;
+
 typedef struct {
   ScalarType input_type, output_type;
   const Cell *input, *output;
   int64_t input_length, output_length;
   int64_t blocks, additions; /* of the last launch; of all launches */
   bool ends_on_host;         /* so sums that can't be followed may be plain sums all the same */
+  bool is_idle;              /* no launch touched memory */
+  Intent intent;
 } Evidence;
 
 typedef struct {
@@ -17,6 +28,7 @@ typedef struct {
   const char *reason;    /* why it is unchecked, as a clause */
   int64_t length;        /* how many outputs were judged */
   bool ranges_are_exact; /* each sums exactly the inputs that it should */
+  bool is_tiled;         /* it is unchecked since each tile is scanned on its own */
   int64_t wrong_count, first_wrong, last_wrong;
 } Judgement;
 

@@ -11,6 +11,8 @@
 typedef struct {
   Range input;           /* of size 0 until it is known */
   const Buffer *output;  /* nullable */
+  unsigned output_call;  /* the index of the call that read it from the device */
+  int32_t input_source;  /* in the ScanLog */
   bool output_is_final;  /* the program has gone on to another input */
   bool output_is_unread; /* it was found on the device; any read by the program replaces it */
 } ScanBuffers;

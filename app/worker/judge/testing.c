@@ -3,40 +3,19 @@
 
 #include "setup/input.h"
 
-Evidence execution_evidence(const Execution *execution)
+bool replayable_owns(const Replayable *run, const Fault *fault)
 {
-  Evidence evidence = {.input_type = execution->input.type,
-                       .output_type = execution->output.type,
-                       .input = execution->input.cells,
-                       .output = execution->output.cells,
-                       .input_length = execution->input.length,
-                       .output_length = execution->output.length,
-                       .ends_on_host = execution->ends_on_host && !execution->seen.steered};
-  for (unsigned i = 0; i < execution->launches->len; i++) {
-    const Launch *launch = &g_array_index(execution->launches, Launch, i);
-    evidence.blocks = launch->blocks_run;
-    evidence.additions += launch->additions;
-  }
-  return evidence;
+  return !run->other_kernels || fault->kind == FINDING_WRONG_RESULT ||
+         fault_is_in_host_code(fault) ||
+         !g_ptr_array_find((GPtrArray *)run->other_kernels, fault->kernel, NULL);
 }
 
-Judgement execution_judge(const Execution *execution, Expect expect)
-{
-  Evidence evidence = execution_evidence(execution);
-  Judgement unfinished = {.expect = EXPECT_NONE, .reason = "the run did not finish"};
-  if (execution->is_incomplete && (execution->is_halted || !evidence.additions))
-    return unfinished;
-  /* A refused launch, such as one of no blocks, may have had nothing left to do. */
-  Judgement judgement = result_judge(&evidence, expect);
-  return execution->is_incomplete && judgement.result != RESULT_RIGHT ? unfinished : judgement;
-}
-
-bool execution_has_error(const Execution *execution, uint32_t kinds)
+bool replayable_has_error(const Replayable *run, const Execution *execution, uint32_t kinds)
 {
   for (unsigned i = 0; i < execution->faults->all->len; i++) {
     const Fault *fault = g_ptr_array_index(execution->faults->all, i);
     if (fault->severity == SEVERITY_ERROR && kinds >> fault->kind & 1 &&
-        !fault_is_in_host_code(fault))
+        !fault_is_in_host_code(fault) && replayable_owns(run, fault))
       return true;
   }
   return false;
@@ -54,8 +33,10 @@ static bool can_replay(const GArray *calls)
     const Call *call = &g_array_index(calls, Call, i);
     bool is_passive =
         call->kind == CALL_READ || call->kind == CALL_ALLOCATE || call->kind == CALL_FREE;
+    if (call->kind == CALL_MARK_INPUT) /* what came before owes nothing to this input */
+      has_launched = has_read = has_acted = false;
     has_launched |= call->kind == CALL_LAUNCH;
-    has_acted |= call->is_derived || (has_read && !is_passive);
+    has_acted |= (has_launched && call->is_derived) || (has_read && !is_passive);
     has_read |= has_launched && call->kind == CALL_READ;
     if (call->kind == CALL_READ && call->is_output)
       is_valid = !has_acted;
@@ -71,7 +52,7 @@ static bool is_all_flags(const Values *input)
   return true;
 }
 
-static void note_first_wrong(Counterexample *example, const Execution *test)
+void counterexample_note_first_wrong(Counterexample *example, const Execution *test)
 {
   Evidence evidence = execution_evidence(test);
   Reference reference = reference_start(&evidence, example->judgement.expect);
@@ -125,33 +106,43 @@ static bool try_input(const Tester *tester, TestInput kind, TestResults *results
     return true;
   }
 
-  example.judgement = execution_judge(test, tester->expect);
+  example.judgement = execution_judge(test, tester->expect, NULL);
   if (example.judgement.result == RESULT_RIGHT)
-    results->passed += !execution_has_error(test, ANY_KIND);
+    results->passed += !replayable_has_error(run, test, ANY_KIND);
   if (example.judgement.result != RESULT_WRONG)
     return true;
   /* On all ones or all zeros, much that is no scan looks like one. */
-  if (kind == TEST_FLAGS && execution_judge(test, run->expect).result != RESULT_WRONG) {
+  if (kind == TEST_FLAGS && execution_judge(test, run->expect, NULL).result != RESULT_WRONG) {
     results->outcome = TESTS_LIMITED;
   } else {
     bool is_ordinary = kind == TEST_FLAGS || (kind <= TEST_RANDOM && !tester->was_given_flags);
     results->outcome = is_ordinary ? TESTS_FAILED : TESTS_LIMITED;
   }
-  note_first_wrong(&example, test);
+  counterexample_note_first_wrong(&example, test);
   results->counterexample = example;
   return true;
 }
 
 bool testing_run(const Replayable *run, const Execution *execution, const Judgement *judgement,
-                 bool is_quick, TestResults *results, GError **error)
+                 Effort effort, TestResults *results, GError **error)
 {
   *results = (TestResults){0};
-  if (judgement->result != RESULT_RIGHT || (!run->rerun && !can_replay(run->calls)))
+  if (judgement->result != RESULT_RIGHT || run->left_open)
     return true;
+  if (!run->rerun && !can_replay(run->calls))
+    results->extent = TESTING_NO_WAY;
+  else if (effort == EFFORT_NONE)
+    results->extent = TESTING_DEFERRED;
+  if (results->extent != TESTING_DONE)
+    return true;
+
   bool is_followed = judgement->ranges_are_exact && !execution->seen.steered;
-  is_quick |= execution_has_error(execution, ANY_KIND) ||
-              (!is_followed && execution_accesses(execution) > TESTING_MAX_ACCESSES);
-  if (is_followed && (is_quick || !run->host_holds_values))
+  bool is_long = execution_accesses(execution) > TESTING_MAX_ACCESSES;
+  bool is_quick =
+      effort == EFFORT_QUICK || is_long || replayable_has_error(run, execution, ANY_KIND);
+  results->extent =
+      is_long && (!is_followed || run->host_holds_values) ? TESTING_PARTIAL : TESTING_DONE;
+  if (is_followed && is_quick)
     return true;
 
   Tester tester = {run, execution, judgement->expect, is_all_flags(&execution->input)};

@@ -1,12 +1,11 @@
-/* Runs a scan that came out right on other inputs, unless its summaries prove it. */
+/* Runs a scan that came out right on other inputs. */
 #pragma once
 
-#include "engine/execution.h"
-#include "judge/result.h"
+#include "judge/evidence.h"
 #include "judge/test-inputs.h"
 
-/* A run with more accesses than this gets only the flags and the small input, unless a proof rests
- * on the others. */
+/* A run with more accesses than this gets only the flags and the small input, and none if its
+ * summaries prove it. */
 enum { TESTING_MAX_ACCESSES = 1 << 20 };
 
 /* Runs a host function afresh on that input. NULL if it could not. */
@@ -22,6 +21,11 @@ typedef struct {
   const void *rerun_data;
   int64_t given_length;   /* of the input that a host function is given; else 0 */
   bool host_holds_values; /* host code, which summaries don't follow, has the input or the output */
+
+  Intent intent;
+  const char *doubt;     /* a clause: why a right result earns no green verdict. Nullable */
+  const char *left_open; /* a clause: why it is not even called right. Nullable */
+  const GPtrArray *other_kernels; /* Kernel: those that only other scans launch. Nullable */
 } Replayable;
 
 typedef struct {
@@ -40,18 +44,24 @@ typedef enum {
 
 typedef struct {
   TestOutcome outcome;
+  Testing extent;
   int passed;
   bool host_interferes; /* a host function changed or refused an input, so nothing is proved */
   Counterexample counterexample; /* unless all passed */
 } TestResults;
 
-Evidence execution_evidence(const Execution *execution);
-Judgement execution_judge(const Execution *execution, Expect expect);
+typedef enum { EFFORT_NONE, EFFORT_QUICK, EFFORT_FULL } Effort;
 
-/* Whether a kernel has an error of one of these kinds, which are bits. */
-bool execution_has_error(const Execution *execution, uint32_t kinds);
+/* Sets `got` and `expected`, from the run that its judgement is of. */
+void counterexample_note_first_wrong(Counterexample *example, const Execution *test);
+
+/* False for a fault in a kernel that only another scan launches. */
+bool replayable_owns(const Replayable *run, const Fault *fault);
+
+/* Whether a kernel of this scan has an error of one of these kinds, which are bits. */
+bool replayable_has_error(const Replayable *run, const Execution *execution, uint32_t kinds);
 
 /* `execution` is a finished run of the calls, and `judgement` is its own. A quick test tries only
  * the flags and the small input. */
 bool testing_run(const Replayable *run, const Execution *execution, const Judgement *judgement,
-                 bool is_quick, TestResults *results, GError **error);
+                 Effort effort, TestResults *results, GError **error);

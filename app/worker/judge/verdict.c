@@ -42,7 +42,7 @@ static bool find_cause(const Replayable *run, Execution *execution, Assessment *
     verdict->cause = faults_at_site(faults, taint, ~(uint32_t)RACY_KINDS);
   if (!verdict->cause && !failed_test)
     verdict->cause = find_misplacing_store(execution, &verdict->judgement);
-  if (verdict->cause || !execution_has_error(execution, RACY_KINDS))
+  if (verdict->cause || !replayable_has_error(run, execution, RACY_KINDS))
     return true;
 
   g_autofree uint8_t *suspects = g_malloc0(faults->program->ops->len);
@@ -61,30 +61,52 @@ static bool find_cause(const Replayable *run, Execution *execution, Assessment *
   return replay != NULL;
 }
 
+/* Only one order of the threads is run. */
+static void note_order_dependence(const Replayable *run, Assessment *verdict)
+{
+  for (unsigned i = 0; i < run->calls->len; i++) {
+    const Kernel *kernel = g_array_index(run->calls, Call, i).kernel;
+    if (!kernel ||
+        (run->other_kernels && g_ptr_array_find((GPtrArray *)run->other_kernels, kernel, NULL)))
+      continue;
+    verdict->depends_on_order |= kernel->depends_on_order;
+    if (kernel->uses_running_total && !verdict->doubt)
+      verdict->doubt = "what an atomic addition returns depends on the order of the threads";
+  }
+}
+
 bool verdict_reach(const Replayable *run, Execution *execution, const Judgement *judgement,
                    const TestResults *tests, Assessment *verdict, GError **error)
 {
-  *verdict = (Assessment){.judgement = *judgement, .tests = *tests, .first_overflow = NONE};
+  *verdict = (Assessment){
+      .judgement = *judgement, .tests = *tests, .doubt = run->doubt, .first_overflow = NONE};
   if (tests->outcome == TESTS_FAILED)
     verdict->judgement = tests->counterexample.judgement;
-  if (verdict->judgement.result == RESULT_RIGHT && execution->input.length < run->given_length) {
-    verdict->judgement = (Judgement){.expect = EXPECT_NONE,
-                                     .reason = "only a part of the input is scanned in one piece"};
+  const char *left_open = execution->input.length < run->given_length
+                              ? "only a part of the input is scanned in one piece"
+                              : run->left_open;
+  if (verdict->judgement.result == RESULT_RIGHT && left_open) {
+    verdict->judgement = (Judgement){.expect = EXPECT_NONE, .reason = left_open};
     verdict->tests = (TestResults){0};
   }
   if (verdict->judgement.result == RESULT_RIGHT) {
     Evidence evidence = execution_evidence(execution);
+    note_order_dependence(run, verdict);
     verdict->first_overflow = result_first_overflow(&evidence, &verdict->judgement);
     verdict->is_proved = verdict->judgement.ranges_are_exact && !execution->seen.steered &&
-                         !execution_has_error(execution, ANY_KIND) &&
-                         tests->outcome == TESTS_PASSED && !tests->host_interferes;
+                         !replayable_has_error(run, execution, ANY_KIND) && !verdict->doubt &&
+                         !verdict->depends_on_order && tests->outcome == TESTS_PASSED &&
+                         !tests->host_interferes &&
+                         !(tests->extent == TESTING_DEFERRED && run->host_holds_values);
   }
   return verdict->judgement.result != RESULT_WRONG || find_cause(run, execution, verdict, error);
 }
 
-static const char *why_unproved(const Execution *execution, const TestResults *tests)
+static const char *why_unproved(const Assessment *verdict, const Execution *execution)
 {
-  if (tests->host_interferes)
+  if (verdict->depends_on_order)
+    return "atomics or flags order the threads, and only one order is run";
+  if (verdict->tests.host_interferes)
     return "the host code changes or refuses some inputs";
   if (execution->seen.steered)
     return "the data steered a branch or an index";
@@ -94,44 +116,72 @@ static const char *why_unproved(const Execution *execution, const TestResults *t
   return "the sums could not be followed";
 }
 
-static const char *sentence(const Assessment *verdict, const Execution *execution, Trace *trace)
+static Level level_of(const Assessment *verdict, bool has_error)
+{
+  if (has_error || verdict->judgement.result == RESULT_WRONG)
+    return LEVEL_WRONG;
+  if (verdict->tests.outcome == TESTS_LIMITED)
+    return LEVEL_LIMITED;
+  if (verdict->is_proved)
+    return LEVEL_PROVED;
+  return verdict->tests.passed && !verdict->doubt ? LEVEL_TESTED : LEVEL_UNCHECKED;
+}
+
+static const char *describe_unproved(const Assessment *verdict, const Execution *execution,
+                                     Trace *trace)
+{
+  const TestResults *tests = &verdict->tests;
+  if (tests->outcome == TESTS_LIMITED)
+    return trace_printf(trace, "Wrong for %s, though this input passes.",
+                        test_input_name(tests->counterexample.kind));
+  if (verdict->doubt)
+    return trace_printf(trace, "This run passed, but %s.", verdict->doubt);
+  if (tests->extent == TESTING_DEFERRED)
+    return "This input passed.";
+  const char *start = tests->extent == TESTING_NO_WAY
+                          ? "Only the program's own input ran, and it passed"
+                          : "Only this input passed";
+  if (tests->passed)
+    start = trace_printf(trace, "Passed %d inputs", tests->passed + 1);
+  return trace_printf(trace, "%s. Nothing is proved, since %s.", start,
+                      why_unproved(verdict, execution));
+}
+
+static const char *sentence(const Assessment *verdict, const Execution *execution, bool has_error,
+                            Trace *trace)
 {
   const Judgement *judgement = &verdict->judgement;
   if (judgement->result == RESULT_UNCHECKED)
-    return trace_printf(trace, "The result is unchecked: %s.", judgement->reason);
-  const TestResults *tests = &verdict->tests;
-  if (tests->outcome == TESTS_FAILED)
+    return trace_printf(trace, "%s result is unchecked: %s.",
+                        has_error ? "The run has errors, and its" : "The", judgement->reason);
+  if (verdict->tests.outcome == TESTS_FAILED)
     return "The result is right for this input only by luck.";
   if (judgement->result == RESULT_WRONG)
     return trace_printf(trace, "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " results %s wrong.",
                         judgement->wrong_count, judgement->length,
                         judgement->wrong_count == 1 ? "is" : "are");
-  const char *exception = type_is_float(execution->output.type) ? ", apart from rounding" : "";
-  if (verdict->is_proved)
-    return trace_printf(trace, "Right for every input of size %" G_GINT64_FORMAT "%s.",
-                        judgement->length,
-                        verdict->first_overflow == NONE ? exception : ", apart from overflow");
-  if (execution_has_error(execution, ANY_KIND))
+  if (has_error)
     return "The result came out right in this run, despite the errors.";
-  if (tests->outcome == TESTS_LIMITED)
-    return trace_printf(trace, "Right for this input, but wrong for %s.",
-                        test_input_name(tests->counterexample.kind));
-  if (!tests->passed)
-    return trace_printf(trace, "This input passed. Nothing is proved, since %s.",
-                        why_unproved(execution, tests));
-  return trace_printf(trace, "This input and %d %s passed. Nothing is proved, since %s.",
-                      tests->passed, tests->passed == 1 ? "other" : "others",
-                      why_unproved(execution, tests));
+  if (!verdict->is_proved)
+    return describe_unproved(verdict, execution, trace);
+  const char *exception = type_is_float(execution->output.type) ? ", apart from rounding" : "";
+  return trace_printf(trace, "Right for every input of size %" G_GINT64_FORMAT "%s.",
+                      judgement->length,
+                      verdict->first_overflow == NONE ? exception : ", apart from overflow");
 }
 
-void verdict_write(const Assessment *verdict, const Execution *execution, bool with_outputs,
-                   Trace *trace)
+void verdict_write(const Assessment *verdict, const Execution *execution, bool has_error,
+                   bool with_outputs, Trace *trace)
 {
   const Judgement *judgement = &verdict->judgement;
   trace->verdict.result = judgement->result;
   trace->verdict.expect = judgement->expect;
   trace->verdict.proved = verdict->is_proved;
-  trace->verdict.sentence = sentence(verdict, execution, trace);
+  trace->verdict.sentence = sentence(verdict, execution, has_error, trace);
+  trace->verdict.level = level_of(verdict, has_error);
+  trace->verdict.is_tiled = judgement->is_tiled;
+  trace->verdict.is_doubted = verdict->doubt != NULL;
+  trace->verdict.testing = verdict->tests.extent;
   trace->verdict.output_type = execution->output.length ? execution->output.type : TYPE_I32;
   bool ran = execution->launches->len && !g_array_index(execution->launches, Launch, 0).refused;
   trace->verdict.output_length = ran || execution->launches->len > 1 ? execution->output.length : 0;

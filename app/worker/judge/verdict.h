@@ -7,6 +7,8 @@ typedef struct {
   Judgement judgement; /* `wrong` also when only another input shows it */
   bool is_proved;      /* for every input of this size */
   TestResults tests;
+  const char *doubt; /* as in Replayable */
+  bool depends_on_order;
   int64_t first_overflow; /* of a right result; or NONE */
   Fault *cause;           /* the fault that every wrong output follows from; nullable */
 } Assessment;
@@ -15,6 +17,7 @@ typedef struct {
 bool verdict_reach(const Replayable *run, Execution *execution, const Judgement *judgement,
                    const TestResults *tests, Assessment *verdict, GError **error);
 
-/* Sets Trace.verdict, and with `with_outputs` the outputs. */
-void verdict_write(const Assessment *verdict, const Execution *execution, bool with_outputs,
-                   Trace *trace);
+/* Sets Trace.verdict, and with `with_outputs` the outputs. `has_error` counts the host code's too.
+ */
+void verdict_write(const Assessment *verdict, const Execution *execution, bool has_error,
+                   bool with_outputs, Trace *trace);

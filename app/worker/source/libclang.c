@@ -1,8 +1,8 @@
-/* Loads the libclang of the LLVM that we were built with. */
+/* Loads the libclang of the LLVM that we were built with, and parses text with it. */
 #include "source/libclang.h"
 
 #include <dlfcn.h>
-#include <glib.h>
+#include <string.h>
 
 static void *load(G_GNUC_UNUSED void *unused)
 {
@@ -28,4 +28,28 @@ char *libclang_take_string(const Libclang *clang, CXString string)
   char *copy = g_strdup(text ? text : "");
   clang->disposeString(string);
   return copy;
+}
+
+bool libclang_parse(const char *text, const char *const *options, Parse *parse)
+{
+  const Libclang *clang = libclang_get();
+  *parse = (Parse){.clang = clang};
+  if (!clang)
+    return false;
+  struct CXUnsavedFile file = {"/upsweep/source.cu", text, strlen(text)};
+  parse->index = clang->createIndex(false, false);
+  parse->unit = clang->parseTranslationUnit(
+      parse->index, file.Filename, options, (int)g_strv_length((GStrv)options), &file, 1,
+      CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord);
+  parse->file = parse->unit ? clang->getFile(parse->unit, file.Filename) : NULL;
+  return parse->file != NULL;
+}
+
+void parse_clear(Parse *parse)
+{
+  if (parse->unit)
+    parse->clang->disposeTranslationUnit(parse->unit);
+  if (parse->index)
+    parse->clang->disposeIndex(parse->index);
+  *parse = (Parse){0};
 }

@@ -3,21 +3,55 @@
 #pragma once
 
 #include <clang-c/Index.h>
+#include <glib.h>
+#include <stdbool.h>
 
 #define LIBCLANG_FUNCTIONS(X)                                                                      \
+  X(createIndex)                                                                                   \
+  X(Cursor_isMacroFunctionLike)                                                                    \
   X(disposeDiagnostic)                                                                             \
   X(disposeDiagnosticSet)                                                                          \
+  X(disposeIndex)                                                                                  \
+  X(disposeSourceRangeList)                                                                        \
   X(disposeString)                                                                                 \
+  X(disposeTokens)                                                                                 \
+  X(disposeTranslationUnit)                                                                        \
+  X(equalCursors)                                                                                  \
+  X(File_isEqual)                                                                                  \
   X(getChildDiagnostics)                                                                           \
   X(getCString)                                                                                    \
+  X(getCursorBinaryOperatorKind)                                                                   \
+  X(getCursorExtent)                                                                               \
+  X(getCursorLocation)                                                                             \
+  X(getCursorReferenced)                                                                           \
+  X(getCursorSpelling)                                                                             \
+  X(getCursorType)                                                                                 \
+  X(getCursorUnaryOperatorKind)                                                                    \
   X(getDiagnosticInSet)                                                                            \
   X(getDiagnosticLocation)                                                                         \
   X(getDiagnosticSeverity)                                                                         \
   X(getDiagnosticSpelling)                                                                         \
+  X(getExpansionLocation)                                                                          \
+  X(getFile)                                                                                       \
   X(getFileLocation)                                                                               \
   X(getFileName)                                                                                   \
+  X(getLocationForOffset)                                                                          \
   X(getNumDiagnosticsInSet)                                                                        \
-  X(loadDiagnostics)
+  X(getRange)                                                                                      \
+  X(getRangeEnd)                                                                                   \
+  X(getRangeStart)                                                                                 \
+  X(getSkippedRanges)                                                                              \
+  X(getTokenExtent)                                                                                \
+  X(getTokenKind)                                                                                  \
+  X(getTokenSpelling)                                                                              \
+  X(getTranslationUnitCursor)                                                                      \
+  X(isExpression)                                                                                  \
+  X(loadDiagnostics)                                                                               \
+  X(Location_isInSystemHeader)                                                                     \
+  X(parseTranslationUnit)                                                                          \
+  X(tokenize)                                                                                      \
+  X(Type_getSizeOf)                                                                                \
+  X(visitChildren)
 
 typedef struct {
 #define LIBCLANG_MEMBER(name) __typeof__(clang_##name) *(name);
@@ -30,3 +64,16 @@ const Libclang *libclang_get(void);
 
 /* Takes the string, and returns a copy to free with g_free(). */
 char *libclang_take_string(const Libclang *clang, CXString string);
+
+/* One text, parsed in this process. */
+typedef struct {
+  const Libclang *clang;
+  CXIndex index;
+  CXTranslationUnit unit;
+  CXFile file;
+} Parse;
+
+/* Goes on after errors. False if libclang is missing or gives up. */
+bool libclang_parse(const char *text, const char *const *options, Parse *parse);
+void parse_clear(Parse *parse);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parse, parse_clear)

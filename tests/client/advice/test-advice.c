@@ -23,7 +23,8 @@ static void edit(Setup *setup, const char *from, const char *to)
 static Trace *run(const Setup *setup)
 {
   g_autoptr(GError) error = NULL;
-  Trace *trace = worker_run(worker, setup, (Request){RECORD_WORDS, NONE, 0}, NULL, &error);
+  Trace *trace = worker_run(
+      worker, setup, (Request){.record = RECORD_WORDS, .launch = NONE, .block = 0}, NULL, &error);
   g_assert_no_error(error);
   return trace;
 }

@@ -103,7 +103,8 @@ Story *run_story(RunSpec spec)
   g_autoptr(Setup) setup = run_setup(spec);
   if (!worker)
     worker = worker_new();
-  Request request = {RECORD_DETAIL, spec.view_block ? 0 : NONE, spec.view_block};
+  Request request = {
+      .record = RECORD_DETAIL, .launch = spec.view_block ? 0 : NONE, .block = spec.view_block};
   g_autoptr(Trace) trace = worker_run(worker, setup, request, NULL, &error);
   g_assert_no_error(error);
   return story_new(trace);

@@ -13,7 +13,8 @@ static Trace *run_example(Worker *worker, GCancellable *cancellable, GError **er
 {
   g_autoptr(Setup) setup = example_open("blelloch", NULL);
   setup->hardware.device = DEVICE_CPU;
-  return worker_run(worker, setup, (Request){RECORD_DETAIL, NONE, 0}, cancellable, error);
+  return worker_run(worker, setup, (Request){.record = RECORD_DETAIL, .launch = NONE, .block = 0},
+                    cancellable, error);
 }
 
 static void assert_works(Worker *worker)
@@ -64,7 +65,9 @@ static GError *interrupt_a_run(GThreadFunc interrupt)
   GThread *thread = g_thread_new("interrupt", interrupt, cancellable);
   GError *error = NULL;
   g_atomic_int_set(&is_about_to_run, true);
-  g_assert_null(worker_run(worker, setup, (Request){RECORD_OUTCOME, NONE, 0}, cancellable, &error));
+  g_assert_null(worker_run(worker, setup,
+                           (Request){.record = RECORD_OUTCOME, .launch = NONE, .block = 0},
+                           cancellable, &error));
   g_thread_join(thread);
   assert_works(worker);
   return error;

@@ -106,7 +106,7 @@ def test_a_failure_at_any_time_is_never_taken_for_a_result(mock, tmp_path):
     (tmp_path / "scan.cu").write_text(BROKEN_IN_BLOCK_1)
     arguments = [tmp_path / "scan.cu", "-n", 4, "--grid", 2, "--block", 2, "--expect", "inclusive"]
     whole = mock(*arguments).report
-    assert "astray" in whole["findings"][0]["message"]
+    assert "first goes wrong" in whole["findings"][0]["message"]
     for call in range(10, 1000, 7):
         answer = mock(*arguments, MOCK_FAIL=f"* {call} 719")
         if "mock:" not in answer.stderr:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 CASES = Path(__file__).resolve().parent / "cases"
+VERDICTS = CASES.with_name("verdicts")
 
 # What the programs that tests write may use, all on their first line.
 PREAMBLE = " ".join("""
@@ -36,6 +37,16 @@ class Programs:
     def write(self, text, name="program.cu"):
         (self.folder / name).write_text(textwrap.dedent(text).lstrip("\n"))
         return name
+
+    def sample(self, name):
+        """Copies verdicts/NAME.cu."""
+        return self.write((VERDICTS / f"{name}.cu").read_text())
+
+    def line_of(self, text):
+        """The number of the one line of program.cu that has this text."""
+        lines = (self.folder / "program.cu").read_text().splitlines()
+        [number] = [number for number, line in enumerate(lines, 1) if text in line]
+        return number
 
     def write_main(self, body, before=""):
         """The body's first line is line 2, if nothing comes before."""

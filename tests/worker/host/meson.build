@@ -1,6 +1,8 @@
 python_tests += {
   'worker/host/as-written': files('test_as_written.py'),
+  'worker/host/blame': files('test_blame.py'),
   'worker/host/cases': files('test_cases.py'),
+  'worker/host/claims': files('test_claims.py'),
   'worker/host/examples': files('test_examples.py'),
   'worker/host/faults': files('test_faults.py'),
   'worker/host/functions': files('test_functions.py'),
@@ -8,5 +10,6 @@ python_tests += {
   'worker/host/plans': files('test_plans.py'),
   'worker/host/runtime': files('test_runtime.py'),
   'worker/host/safety': files('test_safety.py'),
+  'worker/host/written-launch': files('test_written_launch.py'),
   'worker/host/verdicts': files('test_verdicts.py'),
 }

@@ -62,13 +62,14 @@ def test_other_arguments_must_be_given(programs):
 def test_the_default_entry(programs):
     source = KERNEL + FUNCTIONS["device pointers"]
     assert programs.check(programs.write(source), status=0)["entry"] == "solve"
-    assert programs.check(programs.write(source), "--block", "n", status=0)["entry"] == "prefix"
+    claims = programs.check(programs.write(source), "--block", "n", status=0)["claims"]
+    assert [claim["entry"] for claim in claims] == ["prefix", "solve"]
     source += "\n__global__ void other() {}\nvoid second() { other<<<1, 1>>>(); }"
     assert programs.check(programs.write(source), status=0)["entry"] == "solve"
     error = programs.check(programs.write(source), "--entry", "absent", status=2)["error"]
     assert "solve, second, prefix, other" in error
     source += "\nint main() { second(); }"
-    assert programs.check(programs.write(source), status=0)["entry"] == "main"
+    assert programs.check(programs.write(source), status=0)["claims"][0]["entry"] == "main"
 
 
 def test_an_argument_tells_which_function_is_meant(programs):

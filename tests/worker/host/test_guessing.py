@@ -43,7 +43,8 @@ def test_the_template_that_is_run(programs, text, entry):
 
 def test_every_likely_template_is_compiled(programs):
     text = kernel("scan_naive", template="class T") + kernel(template="class T")
-    assert "Other entries: scan_naive<int>" in check(programs, text)["notes"][0]
+    assert [claim["entry"] for claim in check(programs, text)["claims"]] == [
+        "scan<int>", "scan_naive<int>"]
 
 
 @pytest.mark.parametrize("named, entry", [("other", "other<int>"), ("other<char>", "other<char>")])
@@ -208,10 +209,10 @@ def test_only_dynamic_shared_memory_is_given_a_size(programs):
     assert check(programs, dynamic)["launches"][0]["shared_bytes"] == 32
 
 
-def test_other_scans_are_mentioned_only_if_the_entry_was_guessed(programs):
+def test_other_scans_are_judged_only_if_the_entry_was_guessed(programs):
     text = SCAN + kernel("scan_slow")
-    assert len(check(programs, text)["notes"]) == 1
-    assert check(programs, text, "--entry", "scan")["notes"] == []
+    assert len(check(programs, text)["claims"]) == 2
+    assert len(check(programs, text, "--entry", "scan")["claims"]) == 1
 
 
 def test_host_code_that_does_not_compile_is_the_answer_unless_a_kernel_is_named(programs):

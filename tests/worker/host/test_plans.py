@@ -26,7 +26,8 @@ def with_main(programs, body, before=""):
 
 
 def only_note(report):
-    [note] = report["notes"]
+    """Apart from those on guessed numbers and on the sizes that were skipped."""
+    [note] = [note for note in report["notes"] if not note.startswith(("Guessed", "Skipped"))]
     return note
 
 
@@ -131,8 +132,8 @@ def test_the_kernel_that_scans_is_found_whatever_its_name(programs):
 def test_a_fault_at_another_size_is_pointed_out(programs):
     assert programs.check(programs.write(WRAPPER), status=0)["fails_at_n"] is None
     source = programs.write(WRAPPER.replace("(n + 31) / 32, 32", "1, 32"))
-    assert programs.check(source, status=0)["fails_at_n"] == 100
-    assert "fail at n = 100" in programs.run("check", source).stdout
+    assert programs.check(source, status=0)["fails_at_n"] == 33
+    assert "Fails at n = 33" in programs.run("check", source).stdout
 
 
 def test_headers_and_sources_are_found_where_a_build_would(programs):
@@ -156,7 +157,7 @@ def test_a_number_with_no_usual_value_is_tried(programs):
     source = programs.write(KERNEL + """void scan(const int *x, int *y, int n, int m) {
       scan_kernel<<<(n + m - 1) / m, m>>>(x, y, n); }""")
     report = programs.check(source, "-n", 6, status=0)
-    assert report["output"] == INCLUSIVE and "tried with m=n" in only_note(report)
+    assert report["output"] == INCLUSIVE and "Guessed: m = n." in report["notes"]
 
 
 def test_one_level_of_a_scan_is_not_judged_as_the_whole(programs):
@@ -167,7 +168,7 @@ def test_one_level_of_a_scan_is_not_judged_as_the_whole(programs):
 
 def test_a_missing_carry_between_blocks_is_pointed_out(programs):
     source = programs.write(WRAPPER.replace("int k = 0", "int k = blockIdx.x * blockDim.x"))
-    assert programs.check(source, status=0)["fails_at_n"] == 100
+    assert programs.check(source, status=0)["fails_at_n"] == 33
 
 
 def test_an_overrun_is_not_padded_away_when_an_end_gives_the_length(programs):
@@ -188,4 +189,4 @@ def test_a_header_in_a_newer_dialect_and_scans_that_were_not_run(programs):
     source = programs.write(f"""#include "small.h"{KERNEL}
       __global__ void scan_slow() {{ extern __shared__ int cells[10]; }}""")
     assert programs.check(source, status=0)["notes"] == [
-        "It is compiled as C++20.", "Only scan_kernel is run. Other entries: scan_slow."]
+        "It is compiled as C++20.", "Not judged: scan_slow."]

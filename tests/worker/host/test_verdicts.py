@@ -97,7 +97,7 @@ def test_a_sum_that_loses_nothing_is_proved(programs, text):
 def test_a_limit_has_a_counterexample_that_fails(programs, text, inputs):
     report = check(programs, text, *ALONE)
     assert (kinds(report), report["result"], report["proved"]) == (["input-range"], "right", False)
-    assert report["verdict"].split()[-2] in inputs.split("|")
+    assert report["verdict"].split()[2] in inputs.split("|")
     printed = programs.run("check", "program.cu", *ALONE).stdout
     options = shlex.split(printed.partition("counterexample:")[2].splitlines()[0])
     assert f"--input={report['findings'][0]['counterexample']['input']}" in options
@@ -113,7 +113,7 @@ def test_floats_that_are_added_as_integers(programs):
 def test_a_narrowed_sum_is_not_blamed_on_its_terms(programs):
     report = check(programs, serial(result="long long"), "--block", 1, "--input", 1 << 30, "-n", 4,
                    status=1)
-    assert "a type that can't hold it" in report["findings"][0]["message"]
+    assert "kept in a 32-bit int on line 3" in report["findings"][0]["message"]
 
 
 def test_luck_is_shown_with_the_other_inputs_values(programs):
@@ -150,9 +150,9 @@ void scan(const int *in, int *out, int n) { int *a, *b, c; cudaMalloc(&a, 32); c
 
 def test_a_carry_that_goes_through_the_host(programs):
     report = check(programs, CARRY)
-    assert report["findings"] == [] and "4 others passed" in report["verdict"]
+    assert report["findings"] == [] and report["verdict"].startswith("Passed 5 inputs")
     report = check(programs, CARRY + "int main() { int v[8] = {1, 2}; scan(v, v, 8); }")
-    assert report["findings"] == [] and report["verdict"].startswith("This input passed.")
+    assert report["findings"] == [] and "scan passed the test inputs" in report["verdict"]
     assert kinds(check(programs, CARRY.replace("(b, c)", "(b, 11)"), status=1)) == ["wrong-result"]
 
 

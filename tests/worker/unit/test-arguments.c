@@ -8,7 +8,7 @@
 /* A word for each argument: its role, with its value if that is not n. */
 static char *summarise(const GArray *arguments)
 {
-  static const char *const roles[] = {"",        "in",        "out", "inout", "zeros",
+  static const char *const roles[] = {"",        "in",        "out", "inout", "data", "zeros",
                                       "scratch", "workspace", "end", "null",  "{}"};
   G_STATIC_ASSERT(G_N_ELEMENTS(roles) == ARGUMENT_ROLE_COUNT);
   GString *text = g_string_new(NULL);
@@ -59,7 +59,9 @@ static void test_output(void)
   assert_built("kernel k(*a:r *b:rw *dst:w)", NULL, "in zeros out");
   assert_built("kernel k(*a:rw *b:w)", NULL, "in out");
   assert_built("kernel k(*a:rw *totals:w)", NULL, "inout scratch");
-  assert_built("kernel k(*a)", NULL, "in");
+  assert_built("kernel k(*a:r)", NULL, "in");
+  assert_built("kernel k(*a)", NULL, "inout");
+  assert_built("kernel k(*a:r *b:r *c:w)", "a=data", "zeros in out");
   assert_built("outer f(*a)", NULL, "inout");
 }
 

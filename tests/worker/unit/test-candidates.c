@@ -67,22 +67,6 @@ static void test_names(void)
   assert_named("on", NULL, REFUSAL_NO_SUCH_ENTRY);
 }
 
-static bool is_other_scan(const char *form, const char *chosen)
-{
-  return candidate_is_other_scan(fixture_entry(form), fixture_entry(chosen));
-}
-
-static void test_other_scans(void)
-{
-  g_assert_true(is_other_scan("kernel scan()", "kernel k()"));
-  g_assert_true(is_other_scan("outer scan(*a)", "outer f(*a)"));
-  g_assert_false(is_other_scan("kernel scan()", "kernel scan()"));
-  g_assert_false(is_other_scan("kernel scan()", "outer f(*a)"));
-  g_assert_false(is_other_scan("kernel copy()", "kernel k()"));
-  g_assert_false(is_other_scan("inner scan(*a)", "outer f(*a)"));
-  g_assert_false(is_other_scan("outer scan(n)", "outer f(*a)"));
-}
-
 static void test_offered(void)
 {
   g_assert_true(candidate_is_offered(fixture_entry("main")));
@@ -97,7 +81,6 @@ int main(int argc, char **argv)
   g_test_add_func("/candidates/scores", test_scores);
   g_test_add_func("/candidates/options-tell-which-is-meant", test_options_tell_which_is_meant);
   g_test_add_func("/candidates/names", test_names);
-  g_test_add_func("/candidates/other-scans", test_other_scans);
   g_test_add_func("/candidates/offered", test_offered);
   return g_test_run();
 }

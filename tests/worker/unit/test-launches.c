@@ -5,11 +5,11 @@
 
 /* Each is "grid×block", at that n, and then ":shared" if it has any. */
 static void assert_launches(LaunchHints hints, int64_t shared_length, LaunchOptions given,
-                            const LaunchOptions *written, int64_t n, const char *wanted)
+                            int64_t n, const char *wanted)
 {
   g_autoptr(GArray) lengths = hints.shared_lengths = g_array_new(FALSE, FALSE, sizeof(int64_t));
   g_array_append_vals(lengths, &shared_length, shared_length > 0);
-  g_autoptr(GArray) launches = launches_list(&hints, &given, written, n);
+  g_autoptr(GArray) launches = launches_list(&hints, &given, n);
   g_autoptr(GString) text = g_string_new(NULL);
   for (unsigned i = 0; i < launches->len; i++) {
     const LaunchOptions *launch = &g_array_index(launches, LaunchOptions, i);
@@ -36,54 +36,45 @@ static const LaunchOptions nothing = {0};
 
 static void test_usual_launches(void)
 {
-  assert_launches(many_blocks, 0, nothing, NULL, 512,
+  assert_launches(many_blocks, 0, nothing, 512,
                   "1×512 1×256 1×128 2×256 1×256 1×256 1×256 16×32 8×32 4×32 2×32");
-  assert_launches(many_blocks, 0, nothing, NULL, 4096, USUAL_AT_4096);
-  assert_launches(one_block, 0, nothing, NULL, 4096,
+  assert_launches(many_blocks, 0, nothing, 4096, USUAL_AT_4096);
+  assert_launches(one_block, 0, nothing, 4096,
                   "1×4096 1×2048 1×1024 1×256 1×256 1×256 1×256 1×32 1×32 1×32 1×32");
-  assert_launches((LaunchHints){.tells_blocks_apart = true}, 0, nothing, NULL, 8,
-                  "8×1 4×1 2×1 1×1");
+  assert_launches((LaunchHints){.tells_blocks_apart = true}, 0, nothing, 8, "8×1 4×1 2×1 1×1");
 }
 
 static void test_shared_arrays_suggest_block_sizes(void)
 {
-  assert_launches(many_blocks, 132, nothing, NULL, 4096,
+  assert_launches(many_blocks, 132, nothing, 4096,
                   "32×128 16×128 8×128 4×128 64×64 32×64 16×64 8×64 " USUAL_AT_4096);
-  assert_launches(many_blocks, 2048, nothing, NULL, 4096,
-                  "4×1024 2×1024 1×1024 1×1024 " USUAL_AT_4096);
-  assert_launches(many_blocks, 1, nothing, NULL, 4096, USUAL_AT_4096);
-}
-
-static void test_the_files_launch_comes_first(void)
-{
-  const LaunchOptions written = {"n/64", "64", "12", NULL};
-  assert_launches(many_blocks, 0, nothing, &written, 4096, "64×64:12 " USUAL_AT_4096);
+  assert_launches(many_blocks, 2048, nothing, 4096, "4×1024 2×1024 1×1024 1×1024 " USUAL_AT_4096);
+  assert_launches(many_blocks, 1, nothing, 4096, USUAL_AT_4096);
 }
 
 static void test_what_is_given_stays(void)
 {
-  assert_launches(one_block, 0, (LaunchOptions){.block = "4"}, NULL, 16, "1×4");
-  assert_launches(many_blocks, 0, (LaunchOptions){.grid = "3", .block = "4"}, NULL, 16, "3×4");
-  assert_launches(dynamic, 0, (LaunchOptions){.block = "4", .shared = "20"}, NULL, 16, "1×4:20");
-  assert_launches(many_blocks, 0, (LaunchOptions){.block = "4"}, NULL, 16, "4×4 2×4 1×4 1×4");
-  assert_launches(many_blocks, 0, (LaunchOptions){.block = "2+2"}, NULL, 16, "4×4 2×4 1×4 1×4");
-  assert_launches(many_blocks, 0, (LaunchOptions){.block = "2,2"}, NULL, 16, "1×4");
-  assert_launches(many_blocks, 0, (LaunchOptions){.block = "n/4"}, NULL, 16, "1×4 4×4 2×4 1×4 1×4");
-  assert_launches(many_blocks, 0, (LaunchOptions){.block = "0"}, NULL, 1, "0×0 0×0 0×0 0×0");
+  assert_launches(one_block, 0, (LaunchOptions){.block = "4"}, 16, "1×4");
+  assert_launches(many_blocks, 0, (LaunchOptions){.grid = "3", .block = "4"}, 16, "3×4");
+  assert_launches(dynamic, 0, (LaunchOptions){.block = "4", .shared = "20"}, 16, "1×4:20");
+  assert_launches(many_blocks, 0, (LaunchOptions){.block = "4"}, 16, "4×4 2×4 1×4 1×4");
+  assert_launches(many_blocks, 0, (LaunchOptions){.block = "2+2"}, 16, "4×4 2×4 1×4 1×4");
+  assert_launches(many_blocks, 0, (LaunchOptions){.block = "2,2"}, 16, "1×4");
+  assert_launches(many_blocks, 0, (LaunchOptions){.block = "n/4"}, 16, "1×4 4×4 2×4 1×4 1×4");
+  assert_launches(many_blocks, 0, (LaunchOptions){.block = "0"}, 1, "0×0 0×0 0×0 0×0");
 }
 
 static void test_dynamic_shared_memory(void)
 {
-  assert_launches(dynamic, 0, (LaunchOptions){.block = "2"}, NULL, 5,
+  assert_launches(dynamic, 0, (LaunchOptions){.block = "2"}, 5,
                   "1×2:20 1×2:40 1×2:8 1×2:16 1×2:16 1×2:32 1×2:32 1×2:64 1×2:64 1×2:128");
-  assert_launches((LaunchHints){.dynamic_type = "int"}, 0, (LaunchOptions){.shared = "4"}, NULL, 5,
+  assert_launches((LaunchHints){.dynamic_type = "int"}, 0, (LaunchOptions){.shared = "4"}, 5,
                   "1×1:4 1×1:4 1×1:4 1×1:4");
 }
 
 static void test_guesses_are_written_plainly(void)
 {
-  g_autoptr(GArray) launches =
-      launches_list(&many_blocks, &(LaunchOptions){.block = "32"}, NULL, 8);
+  g_autoptr(GArray) launches = launches_list(&many_blocks, &(LaunchOptions){.block = "32"}, 8);
   g_assert_cmpstr(g_array_index(launches, LaunchOptions, 0).grid, ==, "(n + 32 - 1) / 32");
   g_assert_cmpstr(g_array_index(launches, LaunchOptions, 1).grid, ==,
                   "(n + (2 * 32) - 1) / (2 * 32)");
@@ -178,7 +169,6 @@ int main(int argc, char **argv)
   g_test_add_func("/launches/usual-launches", test_usual_launches);
   g_test_add_func("/launches/shared-arrays-suggest-block-sizes",
                   test_shared_arrays_suggest_block_sizes);
-  g_test_add_func("/launches/the-files-launch-comes-first", test_the_files_launch_comes_first);
   g_test_add_func("/launches/what-is-given-stays", test_what_is_given_stays);
   g_test_add_func("/launches/dynamic-shared-memory", test_dynamic_shared_memory);
   g_test_add_func("/launches/guesses-are-written-plainly", test_guesses_are_written_plainly);

@@ -12,9 +12,9 @@ static void assert_scores(const char *names, int score)
 
 static void test_scan_scores(void)
 {
-  assert_scores("Scan cumsum blelloch bleloch hillis_steele koggeStone brent_kung sklansky solve",
-                4);
-  assert_scores("prefix_sum", 1);
+  assert_scores(
+      "Scan prefix_sum cumsum blelloch bleloch hillis_steele koggeStone brent_kung sklansky solve",
+      4);
   assert_scores("kernel solver resolve", 0);
   assert_scores("add increment upsweep scatter compact find_repeats sort fixup offset propagate "
                 "test bench thrust cpu",
@@ -49,7 +49,39 @@ static void test_hints(void)
   assert_hint(HINT_PART_SIZE, "blocks tile threads batch", "n");
   assert_hint(HINT_NO_LENGTH, "stride offset step level depth d flag inclusive index idx",
               "width indexes");
+  assert_hint(
+      HINT_WHOLE_SIZE,
+      "n len length size count num_elements arrayElems arr_size input_length numLen num_items",
+      "block_size n2");
+  assert_hint(HINT_USES_SCAN,
+              "sort radix compact scatter split find_repeats partition filter select histogram",
+              "scan");
+  assert_hint(HINT_IN_PIECES,
+              "block tile warp segmented rows columns batched chunk local partial section", "scan");
+  assert_hint(
+      HINT_ONE_PHASE,
+      "phase1 pass stage step level iter sweep up scan_up scanUp down reduce tree final aux helper",
+      "scan group_scan");
+  assert_hint(HINT_BYTES, "nbytes size memSize", "block_size");
   assert_hint(HINT_SETS_UP, "initScan preallocBlockSums allocate setup prepare", "dealloc run");
+}
+
+static void assert_block_sizes(const char *names, int score)
+{
+  for (GStrv name = fixture_words(names); *name; name++)
+    if (name_block_size_score(*name) != score)
+      g_test_fail_printf("%s scores %d, not %d", *name, name_block_size_score(*name), score);
+}
+
+static void test_block_sizes(void)
+{
+  assert_block_sizes("THREADS kThreads SCAN_THREADS NUM_THREADS NTHREADS BLOCK_THREADS CTA_THREADS "
+                     "THREADS_PER_BLOCK THREAD_COUNT THREAD_NUM TPB",
+                     2);
+  assert_block_sizes(
+      "BLOCK kBlockSize SCAN_BLOCK THREAD_BLOCK_SIZE BLK_SZ CTA BLOCK_DIM BLOCK_DIM_X BLOCK_WIDTH",
+      1);
+  assert_block_sizes("NUM_BLOCKS MAX_THREADS ITEMS_PER_THREAD ELEMENTS_PER_BLOCK", 0);
 }
 
 static void assert_values(const char *names, int64_t wanted)
@@ -143,6 +175,7 @@ int main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/names/scan-scores", test_scan_scores);
   g_test_add_func("/names/hints", test_hints);
+  g_test_add_func("/names/block-sizes", test_block_sizes);
   g_test_add_func("/names/usual-values", test_usual_values);
   g_test_add_func("/names/template-arguments", test_template_arguments);
   g_test_add_func("/names/toolkit-clang_errors", test_toolkit_clang_errors);

@@ -18,6 +18,8 @@ static void assert_plans(const char *forms, EntryOptions given, const Trace *tra
       g_string_append_printf(text, "[%s]", plan->program_arguments);
     if (plan->other_numbers)
       g_string_append_printf(text, "=%s", plan->other_numbers);
+    if (plan->argument)
+      g_string_append_printf(text, "(%s)", plan->argument);
     if (plan->padding)
       g_string_append_printf(text, "+%d%s", (int)plan->padding,
                              plan->pads_to_power_of_two ? "^" : "");
@@ -53,8 +55,9 @@ static void test_arguments_for_main(void)
 static void test_values_for_numbers(void)
 {
   g_autoptr(Trace) ran = fixture_trace(1, RESULT_UNCHECKED);
-  assert_plans("kernel k(*a:r n d)", nothing, NULL, "k=n. k=32. k=1. k=0.");
-  assert_plans("outer scan(*a n d)", nothing, NULL, "scan=n. scan=32. scan=1. scan=0. scan=n!");
+  assert_plans("kernel k(*a:r n d)", nothing, NULL, "k=n. k=32. k=1. k=0. k=1(n=1).");
+  assert_plans("outer scan(*a n d)", nothing, NULL,
+               "scan=n. scan=32. scan=1. scan=0. scan=1(n=1). scan=n! scan=1! scan=1(n=1)!");
   assert_plans("kernel k(*a:r n rows)", nothing, NULL, "");
   assert_plans("kernel k(n d)", nothing, NULL, "");
   assert_plans("kernel k(*a:r n d)", nothing, ran, "");

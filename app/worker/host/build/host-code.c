@@ -23,6 +23,7 @@ static void entry_free(void *data)
   if (entry->executable != NONE)
     close(entry->executable);
   g_clear_error(&entry->error);
+  g_ptr_array_unref(entry->reaches);
   g_array_unref(entry->notes);
   g_array_unref(entry->allocators);
   g_free(entry->name);
@@ -137,6 +138,8 @@ static void add_entry(HostCode *code, LLVMValueRef function, LLVMValueRef own_ma
                      .function = function,
                      .parameters = read_parameters(function),
                      .is_outermost = g_hash_table_size(callers) == 0,
+                     .is_called = LLVMGetFirstUse(function) != NULL,
+                     .reaches = g_ptr_array_new(),
                      .reads_arguments = function == own_main && reads_parameter(function, 1),
                      .allocators = not_called_by(allocators, function),
                      .notes = notes_new(),
@@ -178,9 +181,47 @@ static bool reads_numbers(LLVMModuleRef module)
   return false;
 }
 
+/* Unlike a call, passing a kernel or a function on also counts. */
+static void find_users(LLVMValueRef function, GHashTable *found)
+{
+  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMIsAInstruction(LLVMGetUser(use));
+    LLVMValueRef owner = user ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) : NULL;
+    if (owner && g_hash_table_add(found, owner))
+      find_users(owner, found);
+  }
+}
+
+static void note_reached(const HostCode *code, LLVMValueRef function, const char *name)
+{
+  g_autoptr(GHashTable) users = g_hash_table_new(NULL, NULL);
+  find_users(function, users);
+  for (unsigned i = 0; i < code->entries->len; i++) {
+    HostEntry *entry = g_ptr_array_index(code->entries, i);
+    if (entry->function != function && g_hash_table_contains(users, entry->function))
+      g_ptr_array_add(entry->reaches, (void *)g_intern_string(name));
+  }
+}
+
+static void find_reach(const HostCode *code)
+{
+  static const char launcher[] = "__device_stub__";
+  for (unsigned i = 0; i < code->entries->len; i++) {
+    const HostEntry *entry = g_ptr_array_index(code->entries, i);
+    note_reached(code, entry->function, entry->name);
+  }
+  FOR_EACH_FUNCTION (function, code->module) {
+    g_autofree char *name = function_is_launcher(function) ? debug_function_name(function) : NULL;
+    if (name)
+      note_reached(code, function,
+                   name + (g_str_has_prefix(name, launcher) ? strlen(launcher) : 0));
+  }
+}
+
 static void survey(HostCode *code)
 {
   find_entries(code);
+  find_reach(code);
   code->included_count = code->headers->len;
   code->reads_standard_input = reads_numbers(code->module);
   code->takes_size = LLVMGetNamedGlobal(code->module, "__upsweep_wb_length") != NULL;

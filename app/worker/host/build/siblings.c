@@ -3,7 +3,7 @@
 
 #include "base/text-file.h"
 #include "setup/setup.h"
-#include "source/outline.h"
+#include "source/declaration.h"
 
 #include <string.h>
 
@@ -39,8 +39,6 @@ char *sibling_defining(const char *function, const char *directory)
   const char *name = qualified + strlen(qualified);
   while (name > qualified && (g_ascii_isalnum(name[-1]) || name[-1] == '_'))
     name--;
-  g_autofree char *definition =
-      g_strdup_printf("[\\w*&>:]\\s*\\b%s\\s*\\([^;{}()]*\\)\\s*(const\\s*)?\\{", name);
   g_autoptr(GDir) listing = directory && *name ? g_dir_open(directory, 0, NULL) : NULL;
   g_autofree char *found = NULL;
   const char *file = NULL;
@@ -50,8 +48,8 @@ char *sibling_defining(const char *function, const char *directory)
       continue;
     read++;
     g_autofree char *text = text_file_read(path, SETUP_MAX_SOURCE_BYTES, NULL);
-    g_autofree char *code = outline_without_comments(text ? text : "");
-    if (!g_regex_match_simple(definition, code, G_REGEX_RAW, 0))
+    g_autoptr(GArray) tokens = text && strstr(text, name) ? tokens_read(text) : NULL;
+    if (!tokens || !declaration_defines(tokens, name))
       continue;
     if (found)
       return NULL;

@@ -149,6 +149,8 @@ static void move(Session *session, const End *to, const End *from, uint64_t size
     buffer_write(session, to->address, g_bytes_new_take(g_steal_pointer(&bytes), size));
   else
     process_store(session->process, to->address, bytes, size);
+  if (from->is_on_device)
+    finish_watch(session, to->address, size);
 }
 
 static void note_outcome(const Session *session, const End *end, bool is_good)
@@ -238,6 +240,7 @@ CudaError api_fill(Session *session, const uint64_t *values)
   if (!is_good)
     return CUDA_INVALID_VALUE;
   if (to.is_on_device) {
+    scan_log_write(session->scans, to.buffer, size);
     if (size >= to.buffer->filled.size)
       to.buffer->filled = (Range){0};
     session_perform(

@@ -53,6 +53,8 @@ static void note_pointer(Session *session, HostLaunch *launch, PointerArgument p
   g_array_append_val(launch->pointers, pointer);
   if (pointer.buffer) {
     pointer.buffer->is_used = true;
+    pointer.buffer->is_read |= parameter->is_read;
+    pointer.buffer->is_written |= parameter->is_written || !parameter->is_pointer;
     pointer.buffer->is_reference &= !parameter->is_written;
     pointer.buffer->is_typed |= parameter->is_pointer;
     pointer.buffer->type = parameter->is_pointer ? parameter->type : pointer.buffer->type;
@@ -120,8 +122,10 @@ static void describe_launch(Session *session, const Call *call)
 static CudaError run_launch(Session *session, Call call)
 {
   const Execution *execution = session->device.execution;
+  finish_look(session, false);
   HostLaunch *launch = log_launch(session, &call);
   mirror_send(session, launch->pointers);
+  bool is_first = !session->scan.input.size;
   buffers_mark_input(session, launch->pointers);
   apply_overrides(session, launch, &call);
   describe_launch(session, &call);
@@ -129,6 +133,11 @@ static CudaError run_launch(Session *session, Call call)
     call_clear(&call);
     return CUDA_OK;
   }
+  if (!session->error)
+    scan_log_launch(session->scans, execution->memory, call.kernel, launch->pointers,
+                    session->device.calls->len);
+  if (is_first && session->scan.input.size)
+    session->scan.input_source = scan_log_source_at(session->scans, session->scan.input);
   session_perform(session, call, NULL);
   budget_note_launch(session);
   if (session->error)

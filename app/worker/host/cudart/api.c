@@ -9,6 +9,7 @@ static const Api table[] = {
     {"register variable", api_register_variable, HOST_CALL_OTHER, API_UNLISTED},
     {"enter", api_enter, HOST_CALL_OTHER, API_UNLISTED},
     {"leave", api_leave, HOST_CALL_OTHER, API_UNLISTED},
+    {"release result", api_release_result, HOST_CALL_OTHER, API_UNLISTED},
     {"missing file", api_missing_file, HOST_CALL_OTHER, API_UNLISTED},
     {"thrust::scan", api_library_copy, HOST_CALL_COPY, API_WAITS},
     {"free", api_libc_free, HOST_CALL_FREE, API_DESPITE_FAULT},

@@ -11,7 +11,7 @@ ApiFunction api_copy, api_copy_to_symbol, api_copy_from_symbol, api_fill, api_li
 ApiFunction api_register_kernel, api_launch, api_kernel_attribute;
 ApiFunction api_reset, api_set_device, api_properties, api_error_name, api_error_words,
     api_create_handle, api_destroy_handle, api_use_handle, api_record_event, api_elapsed_time;
-ApiFunction api_enter, api_leave, api_missing_file;
+ApiFunction api_enter, api_leave, api_missing_file, api_release_result;
 
 typedef enum {
   API_UNLISTED = 1 << 0, /* has no place on the timeline, and ignores sticky errors */

@@ -65,6 +65,8 @@ static void look_for_unread_output(Session *session, const Buffer *buffer)
 void buffer_release(Session *session, Buffer *buffer)
 {
   look_for_unread_output(session, buffer);
+  if (buffer->host && session->host_result.address - buffer->host < buffer->size)
+    finish_look(session, true);
   if (buffer->kind == BUFFER_DEVICE || buffer->mirror)
     session_perform(session, (Call){.kind = CALL_FREE, .address = buffer->address}, NULL);
   if (buffer->host)
@@ -86,6 +88,7 @@ static void note_filling(Session *session, uint64_t address, uint64_t size)
 
 void buffer_write(Session *session, uint64_t address, GBytes *bytes)
 {
+  scan_log_write(session->scans, buffer_at(session, address), g_bytes_get_size(bytes));
   buffer_at(session, address)->is_reference = session->call.is_library;
   if (!session->call.is_library)
     note_filling(session, address, g_bytes_get_size(bytes));
@@ -102,6 +105,7 @@ void buffer_copy(Session *session, uint64_t to, uint64_t from, uint64_t size)
 {
   Buffer *target = buffer_at(session, to);
   const Buffer *source = buffer_at(session, from);
+  scan_log_copy(session->scans, target, source, size);
   if (source->is_typed && !target->is_typed) {
     target->is_typed = true;
     target->type = source->type;
@@ -123,7 +127,15 @@ void buffer_read(Session *session, uint64_t address, uint64_t size, void *bytes)
                    scan_buffers_is_output(&session->scan, session->device.execution, buffer, size);
   session_perform(session, call, bytes);
   session->device.has_been_read |= has_launched;
+  unsigned index = session->device.calls->len - 1;
+  if (bytes && buffer->is_typed && !buffer->is_reference && !session->call.is_library &&
+      !session->error)
+    scan_log_read(session->scans, &call, bytes, index);
+  session->host_result.has_read_more |=
+      buffer->is_written &&
+      (int64_t)(size / type_size(buffer->type)) < session->device.execution->input.length;
   if (call.is_output) {
+    session->scan.output_call = index;
     session->scan.output = buffer;
     session->scan.output_is_unread = false;
   }

@@ -140,5 +140,6 @@ void mirror_return(Session *session)
     buffer_read(session, buffer->address, buffer->size, buffer->mirror);
     translate(session, now, buffer->size, to_host);
     process_store(session->process, buffer->host, now, buffer->size);
+    finish_watch(session, buffer->host, buffer->size);
   }
 }

@@ -15,6 +15,7 @@ Session *session_new(const Platform *platform, const RunOptions *options,
       (Session){.invocation = invocation,
                 .trace = trace,
                 .log = host_log_new(calls_first_buffer(platform->program)),
+                .scans = scan_log_new(),
                 .device = {.execution = execution_new(platform, options), .calls = calls_new()},
                 .resources = {.host_buffers = g_ptr_array_new(),
                               .kernels = g_hash_table_new(NULL, NULL),
@@ -29,6 +30,7 @@ void session_free(Session *session)
   g_clear_pointer(&session->device.execution, execution_free);
   g_clear_error(&session->error);
   g_array_unref(session->device.calls);
+  scan_log_free(session->scans);
   host_log_free(session->log);
   g_ptr_array_unref(session->resources.host_buffers);
   g_hash_table_unref(session->resources.kernels);

@@ -6,6 +6,7 @@
 #include "host/cudart/cuda-errors.h"
 #include "host/process/process.h"
 #include "judge/scan-buffers.h"
+#include "judge/scan-log.h"
 
 enum { SESSION_MAX_CALLS = 100000, SESSION_MAX_SECONDS = 120, SESSION_MAX_COPIED_GIB = 2 };
 
@@ -57,6 +58,20 @@ typedef struct {
   const char *missing_file; /* the first that it could not open for reading; nullable */
 } Interruption;
 
+/* What main does with the output once it has read it. */
+typedef enum {
+  FINISH_UNCHANGED, /* as far as is known */
+  FINISH_TAKEN,     /* it completed the scan, and that is now the output */
+  FINISH_REWRITTEN, /* it made something else of a right scan */
+  FINISH_CORRECTED, /* it put a right scan in place of a wrong one */
+} Finish;
+
+typedef struct {
+  uint64_t address; /* where the program has the output; 0 once that is not watched */
+  Finish finish;
+  bool has_read_more; /* than the output, of what the kernels left */
+} HostResult;
+
 /* One argument of a host function, as it was provided and then used. */
 typedef struct {
   uint64_t word;  /* what was passed */
@@ -76,6 +91,8 @@ typedef struct {
   CurrentCall call;
   ErrorState errors;
   ScanBuffers scan;
+  ScanLog *scans;
+  HostResult host_result;
   Interruption interruption;
   ProvidedArgument provided[WIRE_MAX_ARGUMENTS];
 } Session;
@@ -122,6 +139,14 @@ void mirror_translate(const Session *session, uint8_t *bytes, uint64_t size);
 void mirror_variable(Session *session, Buffer *buffer); /* makes a symbol __managed__ */
 void mirror_send(Session *session, const GArray *pointers);
 void mirror_return(Session *session);
+
+/* finish.c: takes main's result after the host has finished it. */
+void finish_watch(Session *session, uint64_t host_address,
+                  uint64_t size); /* after a read to there */
+void finish_look(Session *session,
+                 bool is_final); /* stops watching; final unless a launch follows */
+/* What is in host memory becomes the output. */
+void finish_take(Session *session, const char *name, ScalarType type, GBytes *bytes);
 
 /* ending.c. `stop` is the limit of ours that stopped the program, or VARIANT_PLAIN. */
 void ending_check(Session *session, Variant stop);

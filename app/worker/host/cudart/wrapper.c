@@ -80,24 +80,21 @@ static bool is_last_read(const Session *session, ScalarType type, const uint8_t 
 }
 
 /* What counts is what the caller gets, even if the host has worked on it since the last copy. */
-static const Buffer *take_from_host(Session *session, const Argument *array, uint64_t address)
+static void take_from_host(Session *session, const Argument *array, uint64_t address)
 {
   int64_t n = session->invocation->data.n;
   uint64_t size = n * type_size(array->type);
   g_autofree uint8_t *bytes = g_malloc0(size + 1);
-  if (!process_fetch(session->process, address, bytes, size) ||
-      is_last_read(session, array->type, bytes, n))
-    return NULL;
-  const Buffer *buffer = add_provided(session, array, size);
-  session->device.has_been_read = true;
-  buffer_write(session, buffer->address, g_bytes_new_take(g_steal_pointer(&bytes), size));
-  return buffer;
+  if (process_fetch(session->process, address, bytes, size) &&
+      !is_last_read(session, array->type, bytes, n))
+    finish_take(session, array->name, array->type, g_bytes_new_take(g_steal_pointer(&bytes), size));
 }
 
 static void read_output(Session *session, const Argument *array, const ProvidedArgument *provided)
 {
-  const Buffer *buffer =
-      array->is_on_host ? take_from_host(session, array, provided->word) : provided->buffer;
+  if (array->is_on_host)
+    take_from_host(session, array, provided->word);
+  const Buffer *buffer = provided->buffer;
   if (!buffer || buffer->is_freed)
     return;
   session->scan.output = NULL;

@@ -245,6 +245,11 @@ uint64_t process_map(Process *process, uint64_t size, bool is_array)
   return ask(process, WIRE_MAP, size, is_array).values[0];
 }
 
+void process_watch(Process *process, uint64_t address)
+{
+  ask(process, WIRE_WATCH, address, 0);
+}
+
 void process_retire(Process *process, uint64_t address, uint64_t size)
 {
   ask(process, WIRE_RETIRE, address, size);

@@ -1,6 +1,6 @@
 // run: -n 24 --grid 3 --block 8
 // result: unchecked
-// says: each row or tile is scanned rightly
+// says: each row or tile is scanned correctly
 __global__ void scan_tiles(const int *in, int *out, int *block_sums)
 {
   int first = blockIdx.x * blockDim.x, sum = 0;

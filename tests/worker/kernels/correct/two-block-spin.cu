@@ -1,5 +1,6 @@
 // run: -n 8 --grid 2 --block 4
-// result: proved
+// result: right
+// says: only one order is run
 // Block 0 takes the second half, so it must wait for a block that starts after it.
 __global__ void scan(const int *in, int *out, int *totals, int *flags)
 {

@@ -1,5 +1,5 @@
 // run: -n 8 --block n --input ones
-// finds: error wrong-result array=out lines=8
+// finds: error wrong-result array=out line=8
 // says: on another input, though this one passes
 __global__ void scan(const int *in, int *out)
 {

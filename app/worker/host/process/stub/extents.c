@@ -24,6 +24,7 @@ extern const Extent first_global[] __asm__("__start_upsweep_globals") __attribut
 extern const Extent end_of_globals[] __asm__("__stop_upsweep_globals") __attribute__((weak));
 
 uint64_t extent_refused_bytes, extent_largest_bytes;
+const char *extent_watched;
 
 static _Thread_local Extent locals[MAX_LOCALS];
 static _Thread_local unsigned local_count;
@@ -43,8 +44,24 @@ void extent_add_local(const char *start, uint64_t size, const char *name)
     locals[local_count++] = (Extent){start, size, name};
 }
 
+void extent_release_watched(void)
+{
+  if (!extent_watched)
+    return;
+  extent_watched = NULL;
+  stub_call("release result", 0, 0, 0, 0, 0);
+}
+
+static void release_if_watched(const void *start, uint64_t size)
+{
+  if ((uintptr_t)extent_watched - (uintptr_t)start < size)
+    extent_release_watched();
+}
+
 void extent_keep_locals(unsigned count)
 {
+  for (unsigned i = count; extent_watched && i < local_count; i++)
+    release_if_watched(locals[i].start, locals[i].size);
   local_count = count;
 }
 
@@ -90,12 +107,14 @@ static void forget(void *block)
   hold_tree(true);
   Extent key = {block, 1, NULL};
   Extent **found = (Extent **)tfind(&key, &blocks, compare_extents);
+  uint64_t size = found ? (*found)->size : 0;
   if (found) {
     Extent *extent = *found;
     tdelete(&key, &blocks, compare_extents);
     libc_free(extent);
   }
   hold_tree(false);
+  release_if_watched(block, size);
 }
 
 void *malloc(size_t size)

@@ -68,6 +68,8 @@ static void obey(const WireMessage *order)
     answer.values[1] = (uint64_t)extent.start;
     answer.values[2] = extent.size;
     set_text(answer.name, extent.name);
+  } else if (order->kind == WIRE_WATCH) {
+    extent_watched = address;
   } else if (order->kind == WIRE_MAP) {
     void *pages = mmap(NULL, order->values[0] + 1, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -240,6 +242,7 @@ __attribute__((constructor(101))) static void start_stub(void)
   for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
     sigaction(fatal[i], &action, NULL);
   setvbuf(stdout, NULL, _IOLBF, 0);
+  atexit(extent_release_watched);
   stub_call("start", 0, 0, 0, 0, 0);
 }
 

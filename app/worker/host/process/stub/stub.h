@@ -21,6 +21,10 @@ int stub_call(const char *name, uint64_t a, uint64_t b, uint64_t c, uint64_t d, 
 /* Which variable or malloc block an address is in. */
 WireExtent extent_find(const char *address, Extent *extent) STUB_SYMBOL(find_extent);
 
+/* The worker looks at this address once more before its variable or block goes. Nullable. */
+extern const char *extent_watched STUB_SYMBOL(watched);
+void extent_release_watched(void) STUB_SYMBOL(release_watched);
+
 /* Counts as from malloc. */
 void extent_add_block(void *block, uint64_t size) STUB_SYMBOL(add_block);
 

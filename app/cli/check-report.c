@@ -1,0 +1,77 @@
+/* What the text and the JSON of `check` both say. */
+#include "check-report.h"
+
+#include "cli.h"
+#include "review/review-words.h"
+#include "setup/input.h"
+
+#include <inttypes.h>
+
+const Claim *reported_claim(const Review *review)
+{
+  return review_worst(review)->trace ? review_worst(review) : review_claim(review, 0);
+}
+
+GStrv describe_notes(const Review *review)
+{
+  const Claim *claim = reported_claim(review);
+  return review_describe_notes(review, claim, claim->trace);
+}
+
+const Setup *failing_setup(const Claim *claim)
+{
+  if (claim->counterexample || claim->level != LEVEL_WRONG)
+    return claim->counterexample;
+  return claim->trace->run.entry_kind == ENTRY_MAIN ? NULL : claim->setup;
+}
+
+const char *describe_input(const FileReport *file, const Setup *setup)
+{
+  const char *given = review_claim(file->review, 0)->setup->data.input;
+  if (!setup->data.input)
+    return INPUT_DEFAULT;
+  return file->input_file && g_strcmp0(setup->data.input, given) == 0 ? file->input_file
+                                                                      : setup->data.input;
+}
+
+static char *fix_text(const Suggestion *fix)
+{
+  g_autofree char *outcome = suggestion_outcome(fix);
+  return g_strdup_printf("%s. %s", fix->label, outcome);
+}
+
+char *describe_fix(const GPtrArray *suggestions, unsigned finding)
+{
+  for (unsigned i = 0; suggestions && i < suggestions->len; i++)
+    if (suggestion_removes(suggestions->pdata[i], finding))
+      return fix_text(suggestions->pdata[i]);
+  return NULL;
+}
+
+static void append_count(GString *text, const Trace *trace, Severity severity, const char *noun)
+{
+  uint32_t kinds = 0;
+  for (unsigned i = 0; i < trace->findings->len; i++)
+    if (trace_finding(trace, i)->severity == severity)
+      kinds |= 1U << trace_finding(trace, i)->kind;
+  unsigned count = trace_count_findings(trace, severity);
+  g_autofree char *names = cli_name_kinds(kinds);
+  if (count)
+    g_string_append_printf(text, "%s%u %s%s (%s)", text->len ? ", " : "", count, noun,
+                           count == 1 ? "" : "s", names);
+}
+
+char *describe_outcome(const Review *review)
+{
+  const Claim *claim = reported_claim(review);
+  GString *text = g_string_new(NULL);
+  append_count(text, claim->trace, SEVERITY_ERROR, "error");
+  append_count(text, claim->trace, SEVERITY_WARNING, "warning");
+  g_string_append_printf(text, "%s; the result is %s", text->len ? "" : "no findings",
+                         result_name(claim->result));
+  if (claim->fails_at_n)
+    g_string_append_printf(text, " at this size, and not at n = %" PRId64, claim->fails_at_n);
+  else if (claim->result == RESULT_RIGHT && review_worst(review)->level >= LEVEL_UNCHECKED)
+    g_string_append(text, " in this run");
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,155 @@
+/* Runs host code that is right at one size at those where such code tends to break. */
+#include "review/private.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { TILED_N = 5000, LARGEST_SMALL_N = 70000, MOST_BLOCK_THREADS = 1024 };
+
+typedef enum { SIZE_PASSES, SIZE_FAILS, SIZE_IS_SKIPPED } SizeOutcome;
+
+typedef struct {
+  Reviewer *reviewer;
+  Claim *claim;
+  const Setup *setup;
+  int64_t n, work; /* of the largest run so far */
+  int64_t tile;    /* the elements that a block takes */
+} Ladder;
+
+/* What the user has fixed may suit only the user's own size. */
+bool claim_takes_sizes(const Claim *claim)
+{
+  const Setup *setup = claim->setup;
+  const LaunchOptions *launch = &setup->launch;
+  bool is_tied = setup->entry.arguments || setup->entry.pad || launch->overrides || launch->grid ||
+                 launch->block || launch->shared;
+  return claim->trace->run.entry_kind != ENTRY_KERNEL && !claim->trace->run.n_is_fixed &&
+         (!is_tied || setup->data.n == SETUP_DEFAULT_N);
+}
+
+static int compare_sizes(const void *a, const void *b)
+{
+  return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+static void note_tile(Ladder *ladder, const Trace *trace)
+{
+  const Launch *launch = trace_launch(trace, 0);
+  int64_t threads = dim3_volume(launch->block);
+  int64_t all = MAX(launch->blocks_run * threads, 1);
+  ladder->tile = threads * ((TILED_N + all - 1) / all);
+}
+
+/* An assert or an early exit says that the size is not supported, and a stop is one of our limits:
+ * none of them is a fault. */
+static SizeOutcome run_size(Ladder *ladder, const Setup *setup)
+{
+  int64_t n = setup->data.n;
+  if (n > ladder->n &&
+      (double)ladder->work / (double)ladder->n * (double)n > (double)ladder->reviewer->budget)
+    return SIZE_IS_SKIPPED;
+  g_autoptr(Trace) trace = reviewer_run(
+      ladder->reviewer, setup, (Request){.record = RECORD_OUTCOME, .defers_tests = n > TILED_N});
+  if (!trace || !trace->launches->len || trace->exit.ending == ENDING_STOPPED)
+    return SIZE_IS_SKIPPED;
+  if (n > ladder->n) {
+    ladder->n = n;
+    ladder->work = trace_work(trace);
+  }
+  if (n == TILED_N)
+    note_tile(ladder, trace);
+  if (trace->verdict.level != LEVEL_WRONG)
+    return trace->verdict.result == RESULT_RIGHT ? SIZE_PASSES : SIZE_IS_SKIPPED;
+  return trace->findings->len && trace_finding(trace, 0)->kind == FINDING_ASSERT ? SIZE_IS_SKIPPED
+                                                                                 : SIZE_FAILS;
+}
+
+/* A number that we made up for one size may be what fails at another. */
+static bool passes_with_other_numbers(Ladder *ladder, const Setup *failing)
+{
+  static const char *const usual[] = {"n", "32", "1"};
+  const Trace *trace = ladder->claim->trace;
+  for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
+    g_autoptr(Setup) setup = setup_copy(failing);
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    for (unsigned k = 0; k < trace->guesses->len; k++) {
+      const Guess *guess = trace_guess(trace, k);
+      g_autofree char *argument = g_strconcat(guess->subject, "=", usual[i], NULL);
+      if (guess->kind == GUESS_NUMBER && !g_str_equal(guess->value, usual[i]))
+        g_strv_builder_add(arguments, argument);
+    }
+    g_strfreev(setup->entry.arguments);
+    setup->entry.arguments = g_strv_builder_end(arguments);
+    setup_set(&setup->entry.name, trace->run.entry);
+    if (*setup->entry.arguments && run_size(ladder, setup) == SIZE_PASSES)
+      return true;
+  }
+  return false;
+}
+
+static SizeOutcome try_size(Ladder *ladder, int64_t n)
+{
+  Claim *claim = ladder->claim;
+  g_autoptr(Setup) setup = setup_copy(ladder->setup);
+  setup->data.n = n;
+  setup->data.expect = claim->expect; /* even if its output then looks like no scan */
+  setup->hardware.device = DEVICE_CPU;
+  SizeOutcome outcome = run_size(ladder, setup);
+  if (outcome == SIZE_FAILS && passes_with_other_numbers(ladder, setup))
+    outcome = SIZE_IS_SKIPPED;
+  if (outcome == SIZE_FAILS) {
+    setup->hardware.device = ladder->setup->hardware.device;
+    setup_free(claim->counterexample);
+    claim->counterexample = g_steal_pointer(&setup);
+    claim->fails_at_n = n;
+  } else {
+    GArray *sizes = outcome == SIZE_PASSES ? claim->passed_sizes : claim->skipped_sizes;
+    g_array_sort(g_array_append_val(sizes, n), compare_sizes);
+  }
+  return outcome;
+}
+
+/* No power of two; past one block, with one or two elements a thread; whole blocks; a last block
+ * that is not whole; and an index whose square overflows. */
+static void try_small_sizes(Ladder *ladder, int64_t threads)
+{
+  int64_t sizes[] = {6, 100, threads + 1, (2 * threads) + 1, 4096, TILED_N, LARGEST_SMALL_N};
+  qsort(sizes, G_N_ELEMENTS(sizes), sizeof *sizes, compare_sizes);
+  for (size_t i = 0; i < G_N_ELEMENTS(sizes) && !ladder->claim->fails_at_n; i++)
+    if (i == 0 || sizes[i] != sizes[i - 1])
+      try_size(ladder, sizes[i]);
+}
+
+/* More totals than one block can scan. A size stands for one that is only a little smaller. */
+static void try_second_level(Ladder *ladder)
+{
+  int64_t tile = ladder->tile;
+  int64_t most = tile * MOST_BLOCK_THREADS;
+  int64_t spare = tile + 1; /* the last tile's total is never needed */
+  int64_t sizes[] = {(tile * tile) + spare, most + spare, (2 * most) + spare, 1100000};
+  qsort(sizes, G_N_ELEMENTS(sizes), sizeof *sizes, compare_sizes);
+  for (size_t i = 0; i < G_N_ELEMENTS(sizes) && !ladder->claim->fails_at_n; i++) {
+    bool is_covered = i + 1 < G_N_ELEMENTS(sizes) && 4 * sizes[i + 1] < 5 * sizes[i];
+    if (sizes[i] > LARGEST_SMALL_N && sizes[i] <= SETUP_MAX_N && !is_covered)
+      try_size(ladder, sizes[i]);
+  }
+}
+
+void claim_try_sizes(Reviewer *reviewer, Claim *claim, const Setup *setup)
+{
+  Ladder ladder = {reviewer, claim, setup, .n = 1};
+  try_small_sizes(&ladder, CLAMP(trace_launch(claim->trace, 0)->block.x, 1, MOST_BLOCK_THREADS));
+  if (!claim->fails_at_n)
+    try_second_level(&ladder);
+  if (!claim->fails_at_n)
+    try_size(&ladder, 1);
+  if (!claim->fails_at_n)
+    return;
+  g_autofree char *at_own_size = claim->sentence;
+  claim->level = LEVEL_LIMITED;
+  claim->sentence =
+      setup == claim->setup
+          ? g_strdup_printf("Fails at n = %" PRId64 ". %s", claim->fails_at_n, at_own_size)
+          : g_strdup_printf("%s fails at n = %" PRId64 ". %s", setup->entry.name, claim->fails_at_n,
+                            at_own_size);
+}

@@ -1,0 +1,127 @@
+/* Confirms a counterexample, and tests what a claim's own run could not: a long run at a small
+ * size, and a main through the function that it calls. */
+#include "review/private.h"
+
+#include <inttypes.h>
+
+enum { SMALL_N = 4096, LARGEST_WRAPPER_N = 1 << 14 };
+
+static const char *find_counterexample(const Trace *trace)
+{
+  for (unsigned i = 0; i < trace->findings->len; i++)
+    if (trace_finding(trace, i)->counterexample)
+      return trace_finding(trace, i)->counterexample;
+  return NULL;
+}
+
+/* `trace` is a run of `setup`. NULL unless it names an input that a fresh run fails on. */
+static Setup *confirm(Reviewer *reviewer, const Setup *setup, const Trace *trace)
+{
+  if (!find_counterexample(trace))
+    return NULL;
+  g_autoptr(Setup) failing = setup_copy(setup);
+  setup_set(&failing->data.input, find_counterexample(trace));
+  failing->data.expect = trace->verdict.expect;
+  g_autoptr(Trace) fresh = reviewer_run(reviewer, failing, (Request){.record = RECORD_OUTCOME});
+  return fresh && fresh->verdict.result == RESULT_WRONG ? g_steal_pointer(&failing) : NULL;
+}
+
+void claim_confirm(Reviewer *reviewer, Claim *claim)
+{
+  claim->counterexample = confirm(reviewer, claim->setup, claim->trace);
+}
+
+void claim_test_when_small(Reviewer *reviewer, Claim *claim)
+{
+  const Trace *trace = claim->trace;
+  if (trace->verdict.testing != TESTING_PARTIAL || trace->run.n_is_fixed ||
+      claim->level >= LEVEL_LIMITED)
+    return;
+  g_autoptr(Setup) small = setup_copy(claim->setup);
+  small->data.n = MIN(trace->run.n / 2, SMALL_N);
+  small->data.expect = claim->expect;
+  g_autoptr(Trace) tested = reviewer_run(reviewer, small, (Request){.record = RECORD_WORDS});
+  claim->counterexample = tested ? confirm(reviewer, small, tested) : NULL;
+  if (!claim->counterexample)
+    return;
+  claim->level = LEVEL_LIMITED;
+  g_free(claim->sentence);
+  claim->sentence = g_strdup_printf(
+      "Wrong for other inputs at n = %" PRId64 ", though this input passes.", small->data.n);
+}
+
+static const char *find_wrapper(const Trace *trace)
+{
+  for (unsigned i = 0; i < trace->entries->len; i++)
+    if (trace_entry(trace, i)->is_wrapper)
+      return trace_entry(trace, i)->name;
+  return NULL;
+}
+
+static bool passes_its_own_input(const Trace *trace)
+{
+  return trace && (find_counterexample(trace) ||
+                   (trace->verdict.result == RESULT_RIGHT && trace->verdict.level != LEVEL_WRONG));
+}
+
+static void add_wrapper_claim(Reviewer *reviewer, const Setup *setup, Trace *trace)
+{
+  for (unsigned i = 0; i < reviewer->review->claims->len; i++)
+    if (g_strcmp0(review_claim(reviewer->review, i)->name, trace->run.entry) == 0)
+      return;
+  Claim *claim = claim_new(setup, 0, trace);
+  claim_confirm(reviewer, claim);
+  g_ptr_array_add(reviewer->review->claims, claim);
+}
+
+/* Our call of a function is a guess, so it is believed only once it has given a right scan. */
+static Trace *find_working_call(Reviewer *reviewer, Setup *setup, int64_t n, bool is_right_in_main)
+{
+  Request request = {.record = reviewer->options.record};
+  setup->data.n = n;
+  Trace *trace = reviewer_run(reviewer, setup, request);
+  if (passes_its_own_input(trace))
+    return trace;
+  g_autoptr(Trace) failed = trace;
+  g_autoptr(Setup) easier = setup_copy(setup);
+  setup_set(&easier->data.input, is_right_in_main ? "ones" : NULL);
+  easier->data.n = is_right_in_main ? n : SETUP_DEFAULT_N;
+  g_autoptr(Trace) passed = reviewer_run(reviewer, easier, request);
+  bool is_wrong = failed && failed->verdict.result == RESULT_WRONG && failed->findings->len &&
+                  trace_finding(failed, 0)->kind == FINDING_WRONG_RESULT;
+  return is_wrong && passes_its_own_input(passed) ? g_steal_pointer(&failed) : NULL;
+}
+
+Setup *claim_test_wrapper(Reviewer *reviewer, Claim *claim)
+{
+  const Trace *in_main = claim->trace;
+  const char *wrapper = find_wrapper(in_main);
+  bool is_right = claim->result == RESULT_RIGHT;
+  bool needs_tests =
+      in_main->verdict.testing == TESTING_NO_WAY || in_main->verdict.testing == TESTING_PARTIAL;
+  if (!wrapper || claim->level >= LEVEL_LIMITED || !in_main->run.n ||
+      (!is_right && !in_main->verdict.is_tiled) ||
+      (is_right && !needs_tests && !reviewer->options.tries_sizes))
+    return NULL;
+
+  g_autoptr(Setup) setup = setup_for_entry(claim->setup, wrapper);
+  setup_set(&setup->data.input, NULL);
+  setup->data.expect = is_right ? claim->expect : EXPECT_GUESS;
+  int64_t n = in_main->run.n <= LARGEST_WRAPPER_N ? in_main->run.n : SMALL_N;
+  g_autoptr(Trace) trace = find_working_call(reviewer, setup, n, is_right);
+  if (!trace)
+    return NULL;
+  Level level = trace->verdict.level;
+  if (level >= LEVEL_LIMITED) {
+    add_wrapper_claim(reviewer, setup, trace);
+    return NULL;
+  }
+  if (in_main->verdict.testing == TESTING_NO_WAY && claim->level == LEVEL_UNCHECKED &&
+      !in_main->verdict.is_doubted && level <= LEVEL_TESTED) {
+    claim->level = LEVEL_TESTED;
+    g_free(claim->sentence);
+    claim->sentence =
+        g_strdup_printf("The program's own input passed, and %s passed the test inputs.", wrapper);
+  }
+  return is_right ? g_steal_pointer(&setup) : NULL;
+}

@@ -1,0 +1,187 @@
+/* Finds the claims first, and spends what is left of the budget on their sizes. */
+#include "review/private.h"
+
+enum { MAX_OTHER_ENTRIES = 16, LARGEST_KERNEL_N = 1024, MAX_UNMATCHED_SCANS = 2 };
+
+static void name_after_scan(Claim *claim, const Scan *scan)
+{
+  g_free(claim->name);
+  claim->name = g_strdup_printf("%s, line %u", scan->kernel, scan->line);
+}
+
+static void add_unreached_scan(Reviewer *reviewer, const Claim *own, unsigned index)
+{
+  const Scan *scan = trace_scan(own->trace, index);
+  Claim *claim = claim_new(own->setup, index + 1, NULL);
+  bool matches = scan->matches != EXPECT_NONE;
+  claim->result = matches ? RESULT_RIGHT : RESULT_UNCHECKED;
+  claim->expect = scan->matches;
+  claim->sentence = g_strdup(
+      matches ? "Its own input passed. The program is too long to test it further."
+              : "Its output is no scan of its input, and the program is too long to find out why.");
+  name_after_scan(claim, scan);
+  g_ptr_array_add(reviewer->review->claims, claim);
+}
+
+/* Each takes a run of the program and a replay. Those whose values are no scan may well be wrong,
+ * so the first few are worth that at any cost. */
+static void add_other_scans(Reviewer *reviewer, Claim *own)
+{
+  int unmatched = 0;
+  for (unsigned i = 0; i < own->trace->scans->len; i++) {
+    const Scan *scan = trace_scan(own->trace, i);
+    if (scan->is_judged) {
+      name_after_scan(own, scan);
+      continue;
+    }
+    Request request = {.record = reviewer->options.record, .launch = NONE, .scan = i + 1};
+    g_autoptr(Trace) trace = NULL;
+    if (2 * trace_work(own->trace) < reviewer->budget) {
+      trace = reviewer_run(reviewer, own->setup, request);
+      reviewer->budget -= trace_work(own->trace);
+    } else if (scan->matches == EXPECT_NONE && unmatched++ < MAX_UNMATCHED_SCANS) {
+      trace =
+          worker_run(reviewer->worker, own->setup, request, reviewer->options.cancellable, NULL);
+    }
+    if (!trace) {
+      add_unreached_scan(reviewer, own, i);
+    } else if (trace->verdict.result != RESULT_UNCHECKED || trace->verdict.level == LEVEL_WRONG ||
+               trace->verdict.is_tiled) {
+      Claim *claim = claim_new(own->setup, i + 1, trace);
+      name_after_scan(claim, scan);
+      g_ptr_array_add(reviewer->review->claims, claim);
+    }
+  }
+}
+
+/* Its call is our guess, so a fault counts only in an entry that is named as a whole scan. */
+static bool is_claim(const EntryPoint *entry, const Trace *trace)
+{
+  if (!trace || !trace->launches->len)
+    return false;
+  if (trace->verdict.level == LEVEL_WRONG)
+    return entry->is_other_scan;
+  return trace->verdict.result == RESULT_RIGHT && !trace->verdict.is_doubted;
+}
+
+static void add_other_entries(Reviewer *reviewer, const Claim *own)
+{
+  const Trace *first = own->trace;
+  int count = 0;
+  for (unsigned i = 0; i < first->entries->len; i++) {
+    const EntryPoint *entry = trace_entry(first, i);
+    if (!entry->is_uncalled || count++ >= MAX_OTHER_ENTRIES)
+      continue;
+    g_autoptr(Setup) setup = setup_for_entry(own->setup, entry->name);
+    if (entry->kind == ENTRY_KERNEL && setup->data.n > LARGEST_KERNEL_N) /* it may be one block's */
+      setup->data.n = SETUP_DEFAULT_N;
+    g_autoptr(Trace) trace =
+        reviewer_run(reviewer, setup, (Request){.record = reviewer->options.record});
+    if (is_claim(entry, trace))
+      g_ptr_array_add(reviewer->review->claims, claim_new(setup, 0, trace));
+  }
+}
+
+static bool is_covered(const Review *review, const EntryPoint *entry)
+{
+  for (unsigned i = 0; i < review->claims->len; i++) {
+    const Trace *trace = review_claim(review, i)->trace;
+    if (trace && g_str_equal(trace->run.entry, entry->name))
+      return true;
+    for (unsigned k = 0; trace && k < trace->launches->len; k++)
+      if (g_str_equal(trace_launch(trace, k)->kernel, entry->name))
+        return true;
+  }
+  /* A function that is called shows in no trace, but its kernels do. */
+  return entry->kind == ENTRY_FUNCTION && !entry->is_uncalled;
+}
+
+static void list_unjudged(Review *review, const Trace *first)
+{
+  for (unsigned i = 0; i < first->entries->len; i++)
+    if (trace_entry(first, i)->is_other_scan && !is_covered(review, trace_entry(first, i)))
+      g_ptr_array_add(review->unjudged, g_strdup(trace_entry(first, i)->name));
+}
+
+static void test_further(Reviewer *reviewer, Claim *claim)
+{
+  claim_confirm(reviewer, claim);
+  claim_test_when_small(reviewer, claim);
+  g_autoptr(Setup) wrapper = claim_test_wrapper(reviewer, claim);
+  if (!reviewer->options.tries_sizes || claim->result != RESULT_RIGHT ||
+      claim->level >= LEVEL_LIMITED)
+    return;
+  if (claim_takes_sizes(claim) && !claim->scan)
+    claim_try_sizes(reviewer, claim, claim->setup);
+  else if (wrapper)
+    claim_try_sizes(reviewer, claim, wrapper);
+}
+
+static bool awaits_tests(const Trace *trace)
+{
+  return trace->verdict.testing == TESTING_DEFERRED && trace->verdict.level != LEVEL_WRONG;
+}
+
+Review *review_run(Worker *worker, const Setup *setup, Trace *trace, ReviewOptions options)
+{
+  Review *review = g_new(Review, 1);
+  *review = (Review){g_ptr_array_new_with_free_func((GDestroyNotify)claim_free),
+                     g_ptr_array_new_with_free_func(g_free)};
+  Reviewer reviewer = {worker, options, REVIEW_BUDGET, review};
+  Request request = {.record = options.record, .launch = NONE};
+  g_autoptr(Trace) tested =
+      awaits_tests(trace) ? worker_run(worker, setup, request, options.cancellable, NULL) : NULL;
+  Claim *own = claim_new(setup, 0, tested ? tested : trace);
+  g_ptr_array_add(review->claims, own);
+  add_other_scans(&reviewer, own);
+  add_other_entries(&reviewer, own);
+  list_unjudged(review, trace);
+
+  /* Each gets an equal share, and leaves what it doesn't need to the rest. */
+  for (unsigned i = 0, count = review->claims->len; i < count; i++) {
+    int64_t kept = reviewer.budget / (count - i) * (count - i - 1);
+    reviewer.budget -= kept;
+    if (review_claim(review, i)->trace)
+      test_further(&reviewer, review_claim(review, i));
+    reviewer.budget = MAX(reviewer.budget, 0) + kept;
+  }
+  return review;
+}
+
+void review_free(Review *review)
+{
+  g_ptr_array_unref(review->claims);
+  g_ptr_array_unref(review->unjudged);
+  g_free(review);
+}
+
+static bool has_other_claims(const Trace *trace)
+{
+  for (unsigned i = 0; i < trace->entries->len; i++) {
+    const EntryPoint *entry = trace_entry(trace, i);
+    if (entry->is_uncalled || entry->is_other_scan || entry->is_wrapper)
+      return true;
+  }
+  return trace->scans->len > 0;
+}
+
+bool review_is_wanted(const Trace *trace)
+{
+  return has_other_claims(trace) ||
+         (trace->verdict.result == RESULT_RIGHT && trace->verdict.level != LEVEL_WRONG);
+}
+
+bool review_is_formality(const Trace *trace)
+{
+  return trace->verdict.level == LEVEL_WRONG ||
+         (trace->verdict.level == LEVEL_PROVED && !has_other_claims(trace) &&
+          (trace->run.entry_kind == ENTRY_KERNEL || trace->run.n_is_fixed));
+}
+
+const Claim *review_worst(const Review *review)
+{
+  const Claim *worst = review_claim(review, 0);
+  for (unsigned i = 1; i < review->claims->len; i++)
+    worst = review_claim(review, i)->level > worst->level ? review_claim(review, i) : worst;
+  return worst;
+}

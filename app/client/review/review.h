@@ -1,0 +1,57 @@
+/* Judges a whole file, after its first run: each scan that main runs, each entry that nothing
+ * calls, and host code at other sizes. Each of these is a claim, and the worst is the file's
+ * verdict. It is all more runs, within one budget. */
+#pragma once
+
+#include "runs/worker.h"
+
+/* In accesses, so that a verdict is the same on every machine. */
+enum { REVIEW_BUDGET = 30000000 };
+
+typedef struct {
+  char *name; /* the entry, or "scan_b, line 7" for one of main's scans */
+  Setup *setup;
+  uint32_t scan; /* with the setup, what opens it: see Request */
+  Trace *trace;  /* NULL for a scan of main that the budget did not reach */
+
+  /* These start as the trace's, and take in what other runs showed. */
+  Level level;
+  Result result;
+  Expect expect;
+  char *sentence;
+
+  Setup *counterexample; /* another input or size that a fresh run failed on; nullable */
+  int64_t fails_at_n;    /* a size of our choosing; or 0 */
+  GArray *passed_sizes, *skipped_sizes; /* int64_t, ascending */
+} Claim;
+
+typedef struct {
+  GPtrArray *claims;   /* Claim: that of the first run comes first */
+  GPtrArray *unjudged; /* the names of entries that look like scans, and that no claim covers */
+} Review;
+
+typedef struct {
+  Record record; /* of each claim's trace */
+  bool tries_sizes;
+  GCancellable *cancellable; /* nullable; once it is cancelled, the rest is left unjudged */
+} ReviewOptions;
+
+/* Blocks. `trace` is the run of `setup`; if its tests were deferred, it is run again. */
+Review *review_run(Worker *worker, const Setup *setup, Trace *trace, ReviewOptions options);
+void review_free(Review *review);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)
+
+/* Whether review_run() has any run to make. */
+bool review_is_wanted(const Trace *trace);
+
+/* Whether the trace's own verdict may be shown before the review's. A kernel's proof may, since its
+ * tests only back it up. */
+bool review_is_formality(const Trace *trace);
+
+/* The first of the worst. */
+const Claim *review_worst(const Review *review);
+
+static inline Claim *review_claim(const Review *review, unsigned index)
+{
+  return g_ptr_array_index(review->claims, index);
+}

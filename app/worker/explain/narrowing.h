@@ -1,0 +1,18 @@
+/* Finds where a kernel keeps a sum in a type that loses some of it. */
+#pragma once
+
+#include "judge/testing.h"
+
+typedef struct {
+  uint32_t line;
+  Rep rep;              /* that the sum is kept in */
+  bool cuts_float;      /* to an integer */
+  const char *variable; /* nullable */
+  uint32_t variable_line;
+} Narrowing;
+
+/* False unless a kernel among the calls has one that would give the example's wrong value. */
+bool narrowing_find(const Execution *execution, const GArray *calls, const Counterexample *example,
+                    Narrowing *narrowing);
+
+const char *narrowing_describe(Trace *trace, const Narrowing *narrowing);

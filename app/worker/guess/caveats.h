@@ -1,0 +1,20 @@
+/* Works out what the way of running an entry leaves unknown, so that its verdict says no more. */
+#pragma once
+
+#include "guess/written-launch.h"
+#include "host/cudart/session.h"
+
+typedef struct {
+  const GArray *candidates;
+  const Candidate *entry;
+  bool is_named;             /* by the user, who then wants a verdict on it alone */
+  const Candidate *replaced; /* see Plan */
+  const GArray *arguments;   /* NULL for main */
+  const WrittenLaunch *written;
+  const Session *session;   /* NULL for a bare kernel */
+  const GPtrArray *kernels; /* that host code launched for this scan */
+  Trace *trace;
+} Circumstances;
+
+/* Adds to the run's intent, `doubt` and `left_open`, and to the trace's guesses. */
+void caveats_find(const Circumstances *circumstances, Replayable *run);

@@ -1,0 +1,82 @@
+/* Asks the call graph of host/build/host-code.h, and guess/names.h. */
+#include "guess/relations.h"
+
+#include "guess/names.h"
+
+#include <string.h>
+
+bool entry_reaches(const Candidate *entry, const char *name)
+{
+  size_t length = strcspn(name, "<");
+  for (unsigned i = 0; entry->host && i < entry->host->reaches->len; i++) {
+    const char *reached = g_ptr_array_index(entry->host->reaches, i);
+    if (strcspn(reached, "<") == length && strncmp(reached, name, length) == 0)
+      return true;
+  }
+  return false;
+}
+
+const Candidate *entry_find_user(const GArray *candidates, const char *name)
+{
+  const Candidate *user = NULL;
+  for (unsigned i = 0; i < candidates->len; i++) {
+    const Candidate *caller = candidates_at(candidates, i);
+    if (caller->kind != ENTRY_FUNCTION || !caller->is_outermost || !entry_reaches(caller, name))
+      continue;
+    if (!name_suggests(caller->name, HINT_USES_SCAN))
+      return NULL;
+    user = user ? user : caller;
+  }
+  return user;
+}
+
+bool entry_does_more(const GArray *candidates, const Candidate *outer, const Candidate *inner)
+{
+  for (unsigned i = 0; entry_reaches(outer, inner->name) && i < candidates->len; i++) {
+    const Candidate *other = candidates_at(candidates, i);
+    if (other->kind == ENTRY_KERNEL && other != inner && entry_reaches(outer, other->name) &&
+        !entry_reaches(inner, other->name))
+      return true;
+  }
+  return false;
+}
+
+const Candidate *entry_find_wrapper(const GArray *candidates, const GPtrArray *kernels)
+{
+  const Candidate *best = NULL;
+  for (unsigned i = 1; kernels->len && i < candidates->len; i++) {
+    const Candidate *function = candidates_at(candidates, i);
+    bool fits = candidate_takes_array(function) && !name_suggests(function->name, HINT_USES_SCAN) &&
+                entry_reaches(candidates_at(candidates, 0), function->name);
+    for (unsigned k = 0; fits && k < kernels->len; k++)
+      fits = entry_reaches(function, ((const Kernel *)kernels->pdata[k])->name);
+    if (fits && (!best || candidate_score(function) > candidate_score(best)))
+      best = function;
+  }
+  return best;
+}
+
+bool entry_is_named_scan(const Candidate *entry)
+{
+  return name_scan_score(entry->name) > 0 && !name_suggests(entry->name, HINT_ONE_PHASE) &&
+         !name_suggests(entry->name, HINT_USES_SCAN);
+}
+
+Intent entry_intent(const Candidate *entry, const GArray *arguments)
+{
+  unsigned counts[ARGUMENT_ROLE_COUNT] = {0};
+  bool writes = false;
+  for (unsigned i = 0; i < arguments->len; i++) {
+    const Argument *argument = &g_array_index(arguments, Argument, i);
+    counts[argument->role] += argument->role != ARGUMENT_NUMBER || type_size(argument->type) > 1;
+    writes |= candidate_parameter(entry, i)->is_written;
+  }
+  bool is_named = entry_is_named_scan(entry);
+  unsigned other_arrays = counts[ARGUMENT_DATA] + counts[ARGUMENT_ZEROS] + counts[ARGUMENT_SCRATCH];
+  return (Intent){.must_write = is_named ||
+                                (entry->kind == ENTRY_KERNEL && !writes && counts[ARGUMENT_OUTPUT]),
+                  .is_whole = is_named && entry->kind == ENTRY_FUNCTION && !other_arrays &&
+                              !name_suggests(entry->name, HINT_IN_PIECES) &&
+                              counts[ARGUMENT_NUMBER] + counts[ARGUMENT_END] == 1,
+                  .has_other_input = counts[ARGUMENT_DATA] > 0};
+}

@@ -1,0 +1,26 @@
+/* Reads what a file itself says about a kernel's launch: its <<< >>>, or else its block-size macro.
+ */
+#pragma once
+
+#include "compile/source-facts.h"
+#include "guess/roles.h"
+
+typedef struct {
+  LaunchOptions launch; /* expressions in n; NULL where the file has none that can be read */
+  Note note;            /* where they come from; NOTE_NONE if the file says nothing */
+  int64_t length;       /* the constant that the launch passes as the kernel's length, or 0 */
+  const char *launcher; /* the function that has the launch; nullable */
+} WrittenLaunch;
+
+/* Its note and its launcher are borrowed from the facts. */
+WrittenLaunch written_launch_read(SourceFacts *facts, const Candidate *entry);
+void written_launch_clear(WrittenLaunch *written);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WrittenLaunch, written_launch_clear)
+
+/* The one length that the file's launch is for, going by a run of it; or 0. */
+int64_t written_launch_length(const WrittenLaunch *written, const Program *program,
+                              const Kernel *kernel, const Trace *trace);
+
+/* Whether anything in the file launches the kernel or passes it on, in code that compiles or not.
+ */
+bool written_launch_exists(SourceFacts *facts, const Candidate *entry);

@@ -1,0 +1,214 @@
+/* Chooses the scan of a session that is judged, and writes what the host code adds to its trace. */
+#include "explain/describe-result.h"
+#include "host/host-run.h"
+#include "setup/host-setup.h"
+
+#include <inttypes.h>
+
+static const char *format_size(Trace *trace, Dim3 size)
+{
+  if (size.y == 1 && size.z == 1)
+    return trace_printf(trace, "%" PRId64, size.x);
+  return trace_printf(trace, "%" PRId64 ", %" PRId64 ", %" PRId64, size.x, size.y, size.z);
+}
+
+static void write_launch_on_view(const Session *session, Request request)
+{
+  Trace *trace = session->trace;
+  Run *run = &trace->run;
+  run->grid = run->block = run->shared = "";
+  int32_t number = trace->view.launch == NONE ? MAX(request.launch, 0) : trace->view.launch;
+  if ((unsigned)number >= trace->launches->len)
+    return;
+  const Launch *launch = trace_launch(trace, number);
+  const char *const *given = host_log_launch(session->log, number)->overrides;
+  run->grid =
+      given[FIELD_GRID] ? trace_keep(trace, given[FIELD_GRID]) : format_size(trace, launch->grid);
+  run->block = given[FIELD_BLOCK] ? trace_keep(trace, given[FIELD_BLOCK])
+                                  : format_size(trace, launch->block);
+  run->shared = given[FIELD_SHARED] ? trace_keep(trace, given[FIELD_SHARED])
+                                    : trace_printf(trace, "%" PRId64, launch->shared_bytes);
+}
+
+static void write_notes(const HostJob *job, const Session *session)
+{
+  Trace *trace = session->trace;
+  for (unsigned i = 0; i < job->entry->notes->len; i++)
+    trace_add_note(trace, g_array_index(job->entry->notes, Note, i));
+  if (host_job_reads_input(job))
+    trace_add_note(trace, (Note){.kind = NOTE_STANDARD_INPUT});
+  if (job->called_first)
+    trace_add_note(trace, (Note){.kind = NOTE_CALLED_FIRST, .subject = job->called_first->name});
+  if (session->interruption.cut)
+    trace_add_note(trace, (Note){.kind = NOTE_CUT_SHORT,
+                                 .line = session->call.line,
+                                 .cut = session->interruption.cut,
+                                 .limit = job->invocation->budget->accesses});
+  if (session->host_result.finish == FINISH_TAKEN && !job->request.scan)
+    trace_add_note(trace, (Note){.kind = NOTE_HOST_FINISHES});
+  if (session->scan.output_is_unread && !job->request.scan)
+    trace_add_note(trace,
+                   (Note){.kind = NOTE_RESULT_NOT_READ, .subject = session->scan.output->name});
+}
+
+static Execution *rerun_function(const void *data, const char *input)
+{
+  HostJob job = *(const HostJob *)data;
+  Invocation invocation = *job.invocation;
+  invocation.data.input = (char *)input;
+  job.invocation = &invocation;
+  job.request = (Request){.record = RECORD_OUTCOME, .launch = NONE};
+  g_autoptr(Trace) scratch = trace_new();
+  g_autoptr(Session) session = host_run(&job, scratch, NULL);
+  return session ? g_steal_pointer(&session->device.execution) : NULL;
+}
+
+static bool has_host_array(const Invocation *invocation)
+{
+  for (unsigned i = 0; invocation->arguments && i < invocation->arguments->len; i++)
+    if (invocation_argument(invocation, i)->is_on_host)
+      return true;
+  return false;
+}
+
+/* A function that is told to scan fewer than n values is right to do so. */
+static int64_t given_length(const Invocation *invocation, int64_t scanned)
+{
+  for (unsigned i = 0; invocation->arguments && i < invocation->arguments->len; i++)
+    if (invocation_argument(invocation, i)->value == scanned)
+      return MIN(scanned, invocation->data.n);
+  return invocation->arguments ? invocation->data.n : 0;
+}
+
+static void add_kernels(GPtrArray *kernels, const ScanLog *log, int32_t first, int32_t last,
+                        GPtrArray *except)
+{
+  for (int32_t launch = first; launch <= last; launch++) {
+    void *kernel = log->kernels->pdata[launch];
+    if (!g_ptr_array_find(kernels, kernel, NULL) && !g_ptr_array_find(except, kernel, NULL))
+      g_ptr_array_add(kernels, kernel);
+  }
+}
+
+static void write_scans(const Session *session, const GPtrArray *scans, const LoggedScan *judged)
+{
+  for (unsigned i = 0; i < scans->len; i++) {
+    const LoggedScan *scan = scans->pdata[i];
+    const Call *launch = &g_array_index(session->device.calls, Call, scan->contents.first_call);
+    Scan row = {trace_keep(session->trace, launch->kernel->name), launch->line,
+                scan_log_length(session->scans, scan), scan->matches, scan == judged};
+    g_array_append_val(session->trace->scans, row);
+  }
+}
+
+/* What main went on to do with the result that the session took as its own. */
+static void note_host_result(Session *session, const LoggedScan *scan, Replayable *run)
+{
+  const HostResult *result = &session->host_result;
+  run->intent.host_may_finish = result->has_read_more && result->finish != FINISH_TAKEN;
+  if (result->finish == FINISH_REWRITTEN)
+    run->doubt = "the host then changes the values, and what it makes of them is not judged";
+  if (result->finish == FINISH_CORRECTED)
+    run->intent.is_corrected = true;
+  const Buffer *unread = session->scan.output_is_unread ? session->scan.output : NULL;
+  if (unread ? scan_log_contents(session->scans, unread).is_helper
+             : scan && scan->contents.is_helper)
+    run->left_open = "the scan passes, but a later kernel uses it, and that result is not judged";
+}
+
+static void choose_scan(const HostJob *job, Session *session, HostReport *report)
+{
+  const ScanLog *log = session->scans;
+  const LoggedScan *own = session->scan.output && !session->scan.output_is_unread
+                              ? scan_log_find(log, session->scan.output_call)
+                              : NULL;
+  g_autoptr(GPtrArray) scans = scan_log_list(log, own);
+  unsigned wanted = job->request.scan;
+  const LoggedScan *scan = wanted && wanted <= scans->len ? scans->pdata[wanted - 1] : own;
+  Replayable *run = &report->job.run;
+  run->intent.has_other_input = log->has_other_input;
+  if (scan == own)
+    note_host_result(session, own, run);
+  else if (run->expect != EXPECT_NONE) /* what the user expects is for the main scan */
+    run->expect = EXPECT_GUESS;
+  if (scans->len > (own != NULL))
+    write_scans(session, scans, scan);
+  if (!scan || !session->trace->scans->len)
+    return;
+
+  g_ptr_array_set_size(report->kernels, 0);
+  add_kernels(report->kernels, log, scan->contents.first_launch, scan->contents.last_launch,
+              report->kernels);
+  for (unsigned i = 0; i < scans->len; i++) {
+    const Contents *other = &((const LoggedScan *)scans->pdata[i])->contents;
+    add_kernels(report->other_kernels, log, other->first_launch, other->last_launch,
+                report->kernels);
+  }
+  report->job.first_launch = scan->contents.first_launch;
+  report->job.later_launches = (int32_t)log->kernels->len - 1 - scan->contents.last_launch;
+  if (scan == own && session->host_result.finish == FINISH_TAKEN)
+    return;
+  run->calls = report->marked_calls = scan_log_mark(log, scan, session->device.calls);
+  report->needs_replay = scan != own || scan->contents.source != session->scan.input_source;
+}
+
+HostReport host_report_start(const HostJob *job, Session *session)
+{
+  const Invocation *invocation = job->invocation;
+  bool is_main = host_entry_is_main(job->entry);
+  HostReport report = {.kernels = g_ptr_array_new(), .other_kernels = g_ptr_array_new()};
+  report.job = (ReportJob){
+      .run = {.platform = *job->platform,
+              .calls = session->device.calls,
+              .expect = invocation->data.expect,
+              .rerun = is_main ? NULL : rerun_function,
+              .rerun_data = job,
+              .given_length = given_length(invocation, session->device.execution->input.length),
+              .host_holds_values = has_host_array(invocation),
+              .other_kernels = report.other_kernels},
+      .request = job->request,
+      .host_log = session->log,
+      .source = job->facts};
+  const ScanLog *log = session->scans;
+  add_kernels(report.kernels, log, 0, (int32_t)log->kernels->len - 1, report.kernels);
+  if (is_main)
+    choose_scan(job, session, &report);
+  return report;
+}
+
+void host_report_clear(HostReport *report)
+{
+  g_clear_pointer(&report->marked_calls, g_array_unref);
+  g_ptr_array_unref(report->kernels);
+  g_ptr_array_unref(report->other_kernels);
+}
+
+bool host_report_write(const HostJob *job, Session *session, const HostReport *report,
+                       GError **error)
+{
+  const Invocation *invocation = job->invocation;
+  Trace *trace = session->trace;
+  Execution *execution = g_steal_pointer(&session->device.execution);
+  if (report->needs_replay) {
+    RunOptions options = execution->options;
+    execution_free(execution);
+    if (!(execution = execution_run(job->platform, &options, report->marked_calls, error)))
+      return false;
+  }
+  int64_t length = execution->input.length;
+  /* What a program reads first from standard input is not always its size. */
+  trace->run.n_is_fixed |= host_job_reads_input(job) && length != invocation->data.n &&
+                           !program_arguments_use_n(invocation->program_arguments);
+  if (trace->run.n_is_fixed)
+    trace->run.n = trace->run.padded_n = length;
+  if (!report_write(&report->job, execution, trace, error))
+    return false;
+
+  if (!trace->launches->len)
+    trace->verdict.sentence = "Nothing was launched.";
+  process_write_trace(session->process, trace);
+  describe_program_failure(trace);
+  write_launch_on_view(session, job->request);
+  write_notes(job, session);
+  return true;
+}

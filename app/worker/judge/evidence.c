@@ -1,0 +1,44 @@
+/* Gathers the evidence, and leaves a run that did not finish unchecked. */
+#include "judge/evidence.h"
+
+#include <string.h>
+
+Evidence execution_evidence(const Execution *execution)
+{
+  Evidence evidence = {.input_type = execution->input.type,
+                       .output_type = execution->output.type,
+                       .input = execution->input.cells,
+                       .output = execution->output.cells,
+                       .input_length = execution->input.length,
+                       .output_length = execution->output.length,
+                       .is_idle = execution_accesses(execution) == 0,
+                       .ends_on_host = execution->ends_on_host && !execution->seen.steered};
+  for (unsigned i = 0; i < execution->launches->len; i++) {
+    const Launch *launch = &g_array_index(execution->launches, Launch, i);
+    evidence.blocks = launch->blocks_run;
+    evidence.additions += launch->additions;
+  }
+  return evidence;
+}
+
+Judgement execution_judge(const Execution *execution, Expect expect, const Intent *intent)
+{
+  Evidence evidence = execution_evidence(execution);
+  evidence.intent = intent ? *intent : (Intent){0};
+  Judgement unfinished = {.expect = EXPECT_NONE, .reason = "the run did not finish"};
+  if (execution->is_incomplete && (execution->is_halted || !evidence.additions))
+    return unfinished;
+  /* A refused launch, such as one of no blocks, may have had nothing left to do. */
+  Judgement judgement = result_judge(&evidence, expect);
+  return execution->is_incomplete && judgement.result != RESULT_RIGHT ? unfinished : judgement;
+}
+
+Cell *cells_from_bytes(const void *bytes, ScalarType type, int64_t length)
+{
+  Cell *cells = g_new0(Cell, length);
+  for (int64_t i = 0; i < length; i++) {
+    memcpy(&cells[i].value, (const uint8_t *)bytes + (i * type_size(type)), type_size(type));
+    cells[i].summary = summary_make(SUMMARY_UNKNOWN, 0, 0);
+  }
+  return cells;
+}

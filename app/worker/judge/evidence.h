@@ -1,0 +1,13 @@
+/* Judges what a finished run left behind. */
+#pragma once
+
+#include "engine/execution.h"
+#include "judge/result.h"
+
+Evidence execution_evidence(const Execution *execution);
+
+/* `intent` is nullable. */
+Judgement execution_judge(const Execution *execution, Expect expect, const Intent *intent);
+
+/* Values that the host holds, of which nothing else is known. Free the result. */
+Cell *cells_from_bytes(const void *bytes, ScalarType type, int64_t length);

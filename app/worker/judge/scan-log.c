@@ -1,0 +1,308 @@
+/* What each kernel reads and writes is taken from its parameters. */
+#include "judge/scan-log.h"
+
+#include <string.h>
+
+/* A smaller array is a count or a flag, and no result. */
+enum { LEAST_ARRAY_BYTES = 17 };
+
+/* An upload, as a kernel first read it. */
+typedef struct {
+  Range range;
+  ScalarType type;
+  GBytes *bytes;
+  bool has_values;
+  bool is_earlier_result;
+} Upload;
+
+static const Contents nothing = {.source = NONE, .scan = NONE};
+
+static void upload_clear(void *upload)
+{
+  g_bytes_unref(((Upload *)upload)->bytes);
+}
+
+ScanLog *scan_log_new(void)
+{
+  ScanLog *log = g_new(ScanLog, 1);
+  *log = (ScanLog){.sources = g_array_new(FALSE, FALSE, sizeof(Upload)),
+                   .contents = g_array_new(FALSE, FALSE, sizeof(Contents)),
+                   .scans = g_array_new(FALSE, FALSE, sizeof(LoggedScan)),
+                   .kernels = g_ptr_array_new()};
+  g_array_set_clear_func(log->sources, upload_clear);
+  return log;
+}
+
+void scan_log_free(ScanLog *log)
+{
+  g_array_unref(log->sources);
+  g_array_unref(log->contents);
+  g_array_unref(log->scans);
+  g_ptr_array_unref(log->kernels);
+  g_free(log);
+}
+
+static const Upload *upload_at(const ScanLog *log, int32_t source)
+{
+  return &g_array_index(log->sources, Upload, source);
+}
+
+static LoggedScan *scan_at(const ScanLog *log, unsigned index)
+{
+  return &g_array_index(log->scans, LoggedScan, index);
+}
+
+static Contents *contents_at(ScanLog *log, uint64_t address)
+{
+  while (log->contents->len <= address_array(address))
+    g_array_append_val(log->contents, nothing);
+  return &g_array_index(log->contents, Contents, address_array(address));
+}
+
+Contents scan_log_contents(ScanLog *log, const Buffer *buffer)
+{
+  return *contents_at(log, buffer->address);
+}
+
+static int64_t upload_length(const Upload *upload)
+{
+  return (int64_t)(upload->range.size / type_size(upload->type));
+}
+
+int64_t scan_log_length(const ScanLog *log, const LoggedScan *scan)
+{
+  return upload_length(upload_at(log, scan->contents.source));
+}
+
+/* A small write, such as the zero at the root of a tree, is a part of the scan. */
+void scan_log_write(ScanLog *log, const Buffer *buffer, uint64_t size)
+{
+  Contents *contents = contents_at(log, buffer->address);
+  if (!contents->is_result ||
+      2 * size > MIN(buffer->size, upload_at(log, contents->source)->range.size))
+    *contents = nothing;
+}
+
+static void consume(const ScanLog *log, Contents *contents, bool is_helper)
+{
+  contents->is_consumed = true;
+  contents->is_helper |= is_helper;
+  if (contents->scan != NONE)
+    scan_at(log, contents->scan)->contents = *contents;
+}
+
+void scan_log_copy(ScanLog *log, const Buffer *to, const Buffer *from, uint64_t size)
+{
+  scan_log_write(log, to, size);
+  Contents copied = scan_log_contents(log, from);
+  if (copied.is_result && scan_log_contents(log, to).source == NONE && to != from)
+    *contents_at(log, to->address) = copied;
+}
+
+static int32_t add_upload(ScanLog *log, Memory *memory, const Buffer *buffer)
+{
+  uint64_t size = buffer->filled.size;
+  uint8_t *bytes = g_malloc0(size + 1);
+  memory_read(memory, NULL, buffer->filled.address, size, bytes);
+  Upload upload = {buffer->filled, buffer->type, g_bytes_new_take(bytes, size),
+                   .has_values = memcmp(bytes, bytes + 1, size) != 0};
+  unsigned hash = log->scans->len ? g_bytes_hash(upload.bytes) : 0;
+  for (unsigned i = 0; upload.has_values && i < log->scans->len; i++)
+    if (scan_at(log, i)->hash == hash)
+      upload.is_earlier_result = scan_at(log, i)->contents.is_consumed = true;
+  g_array_append_val(log->sources, upload);
+  return (int32_t)log->sources->len - 1;
+}
+
+static bool is_likelier_input(const ScanLog *log, Contents a, Contents b)
+{
+  if (a.source == NONE || b.source == NONE)
+    return a.source != NONE;
+  const Upload *first = upload_at(log, a.source);
+  const Upload *second = upload_at(log, b.source);
+  if (first->range.size != second->range.size)
+    return first->range.size > second->range.size;
+  if (first->has_values != second->has_values)
+    return first->has_values;
+  return a.is_result && (!b.is_result || a.first_launch < b.first_launch);
+}
+
+static bool is_live(const PointerArgument *pointer)
+{
+  return pointer->buffer && !pointer->buffer->is_freed && pointer->parameter->is_pointer;
+}
+
+static bool has_launched(const ScanLog *log, const Contents *contents, const Kernel *kernel)
+{
+  for (int32_t launch = contents->first_launch; launch <= contents->last_launch; launch++)
+    if (log->kernels->pdata[launch] == kernel)
+      return true;
+  return false;
+}
+
+static bool writes_another_array(const GArray *pointers, const Buffer *buffer)
+{
+  for (unsigned i = 0; i < pointers->len; i++) {
+    const PointerArgument *pointer = &g_array_index(pointers, PointerArgument, i);
+    if (is_live(pointer) && pointer->buffer != buffer && pointer->parameter->is_written &&
+        pointer->buffer->size >= LEAST_ARRAY_BYTES)
+      return true;
+  }
+  return false;
+}
+
+static bool are_two_inputs(const ScanLog *log, Contents a, Contents b)
+{
+  if (a.source == NONE || b.source == NONE)
+    return false;
+  const Upload *first = upload_at(log, a.source);
+  const Upload *second = upload_at(log, b.source);
+  return first->has_values && second->has_values && upload_length(first) == upload_length(second) &&
+         !g_bytes_equal(first->bytes, second->bytes);
+}
+
+/* Returns the likeliest input among what the launch reads. */
+static Contents read_arguments(ScanLog *log, Memory *memory, const Kernel *kernel,
+                               const GArray *pointers)
+{
+  Contents best = nothing;
+  for (unsigned i = 0; i < pointers->len; i++) {
+    const PointerArgument *pointer = &g_array_index(pointers, PointerArgument, i);
+    if (!is_live(pointer) || !pointer->parameter->is_read_first)
+      continue;
+    const Buffer *buffer = pointer->buffer;
+    Contents *contents = contents_at(log, buffer->address);
+    if (contents->is_result)
+      consume(log, contents,
+              !has_launched(log, contents, kernel) && writes_another_array(pointers, buffer));
+    else if (contents->source == NONE && buffer->filled.size && !buffer->is_reference &&
+             log->scans->len < SCAN_LOG_MAX_SCANS)
+      contents->source = add_upload(log, memory, buffer);
+    log->has_other_input |=
+        !contents->is_result && !best.is_result && are_two_inputs(log, *contents, best);
+    best = is_likelier_input(log, *contents, best) ? *contents : best;
+  }
+  return best;
+}
+
+void scan_log_launch(ScanLog *log, Memory *memory, const Kernel *kernel, const GArray *pointers,
+                     unsigned call)
+{
+  Contents input = read_arguments(log, memory, kernel, pointers);
+  int32_t launch = (int32_t)log->kernels->len;
+  g_ptr_array_add(log->kernels, (void *)kernel);
+  Contents result = {.source = input.source,
+                     .is_result = input.source != NONE,
+                     .first_launch = input.is_result ? input.first_launch : launch,
+                     .last_launch = launch,
+                     .first_call = input.is_result ? input.first_call : call,
+                     .scan = NONE};
+  for (unsigned i = 0; i < pointers->len; i++) {
+    const PointerArgument *pointer = &g_array_index(pointers, PointerArgument, i);
+    if (is_live(pointer) && pointer->parameter->is_written)
+      *contents_at(log, pointer->buffer->address) = result;
+  }
+}
+
+static Expect scan_of_values(const Upload *upload, const void *bytes, ScalarType type)
+{
+  int64_t length = upload_length(upload);
+  g_autofree Cell *input =
+      cells_from_bytes(g_bytes_get_data(upload->bytes, NULL), upload->type, length);
+  g_autofree Cell *output = cells_from_bytes(bytes, type, length);
+  Evidence evidence = {upload->type,           type, input, output, .input_length = length,
+                       .output_length = length};
+  for (Expect expect = EXPECT_EXCLUSIVE; expect <= EXPECT_INCLUSIVE; expect++)
+    if (result_judge(&evidence, expect).result == RESULT_RIGHT)
+      return expect;
+  return EXPECT_NONE;
+}
+
+void scan_log_read(ScanLog *log, const Call *read, const void *bytes, unsigned call)
+{
+  Contents *contents = contents_at(log, read->address);
+  if (!contents->is_result || log->scans->len == SCAN_LOG_MAX_SCANS)
+    return;
+  const Upload *upload = upload_at(log, contents->source);
+  int64_t length = upload_length(upload);
+  if (length < 2 || (int64_t)(read->size / type_size(read->type)) < length)
+    return;
+  if (contents->scan != NONE) { /* the same result once more */
+    scan_at(log, contents->scan)->read_call = call;
+    return;
+  }
+  contents->scan = (int32_t)log->scans->len;
+  g_autoptr(GBytes) result = g_bytes_new_static(bytes, read->size);
+  LoggedScan scan = {*contents, call, g_bytes_hash(result),
+                     scan_of_values(upload, bytes, read->type)};
+  g_array_append_val(log->scans, scan);
+}
+
+int32_t scan_log_source_at(const ScanLog *log, Range range)
+{
+  int32_t source = (int32_t)log->sources->len - 1;
+  while (source != NONE && upload_at(log, source)->range.address != range.address)
+    source--;
+  return source;
+}
+
+const LoggedScan *scan_log_find(const ScanLog *log, unsigned read_call)
+{
+  for (unsigned i = 0; i < log->scans->len; i++)
+    if (scan_at(log, i)->read_call == read_call)
+      return scan_at(log, i);
+  return NULL;
+}
+
+/* A second output of one launch is no scan of its own, and nor is a round of a timing loop. */
+static bool is_repeat(const ScanLog *log, const LoggedScan *a, const LoggedScan *b)
+{
+  const Contents *first = &a->contents;
+  const Contents *second = &b->contents;
+  int32_t more_launches = first->last_launch - first->first_launch;
+  return first->last_launch == second->last_launch ||
+         (a->hash == b->hash && more_launches == second->last_launch - second->first_launch &&
+          memcmp(log->kernels->pdata + first->first_launch,
+                 log->kernels->pdata + second->first_launch,
+                 (more_launches + 1) * sizeof(void *)) == 0 &&
+          g_bytes_equal(upload_at(log, first->source)->bytes,
+                        upload_at(log, second->source)->bytes));
+}
+
+GPtrArray *scan_log_list(const ScanLog *log, const LoggedScan *main_scan)
+{
+  GPtrArray *scans = g_ptr_array_new();
+  for (unsigned i = 0; i < log->scans->len; i++) {
+    LoggedScan *scan = scan_at(log, i);
+    const Upload *upload = upload_at(log, scan->contents.source);
+    bool is_wanted = !scan->contents.is_consumed && upload->has_values &&
+                     !upload->is_earlier_result && !(main_scan && is_repeat(log, scan, main_scan));
+    for (unsigned k = 0; is_wanted && k < scans->len; k++)
+      is_wanted = !is_repeat(log, scan, scans->pdata[k]);
+    if (is_wanted || scan == main_scan)
+      g_ptr_array_add(scans, scan);
+  }
+  return scans;
+}
+
+GArray *scan_log_mark(const ScanLog *log, const LoggedScan *scan, const GArray *calls)
+{
+  const Upload *upload = upload_at(log, scan->contents.source);
+  Call mark = {.kind = CALL_MARK_INPUT,
+               .address = upload->range.address,
+               .size = upload->range.size,
+               .type = upload->type};
+  uint64_t output = g_array_index(calls, Call, scan->read_call).address;
+  GArray *marked = calls_new();
+  for (unsigned i = 0; i < calls->len; i++) {
+    Call call = g_array_index(calls, Call, i);
+    if (i == scan->contents.first_call)
+      g_array_append_val(marked, mark);
+    if (call.kind == CALL_MARK_INPUT)
+      continue;
+    call.is_output = i == scan->read_call || (call.kind == CALL_ALLOCATE && call.address == output);
+    call.bytes = call.bytes ? g_bytes_ref(call.bytes) : NULL;
+    g_array_append_val(marked, call);
+  }
+  return marked;
+}

@@ -1,0 +1,65 @@
+/* Follows data from buffer to buffer through a program's launches, to tell its scans apart.
+ *
+ * A scan is a whole copy back of what kernels made from one upload. It is only a stage of something
+ * else if a later kernel reads it, or the host uploads it again. */
+#pragma once
+
+#include "check/host-log.h"
+#include "judge/evidence.h"
+
+enum { SCAN_LOG_MAX_SCANS = 64 };
+
+/* What a buffer holds now. */
+typedef struct {
+  int32_t source; /* the upload that it is, or that it was made from; or NONE */
+  bool is_result; /* made by kernels; the rest is set only then */
+  int32_t first_launch, last_launch;
+  unsigned first_call; /* of the first launch */
+  int32_t scan;        /* that read it, or NONE */
+  bool is_consumed;    /* a later launch has read it */
+  bool is_helper;      /* and that was another kernel, which made another array from it */
+} Contents;
+
+typedef struct {
+  Contents contents;
+  unsigned read_call;
+  unsigned hash;  /* of the bytes that were read */
+  Expect matches; /* the scan that its values are, or EXPECT_NONE */
+} LoggedScan;
+
+typedef struct {
+  GArray *sources;      /* see scan-log.c */
+  GArray *contents;     /* Contents, by buffer id */
+  GArray *scans;        /* LoggedScan */
+  GPtrArray *kernels;   /* Kernel, by launch */
+  bool has_other_input; /* a kernel read two uploads of one length */
+} ScanLog;
+
+ScanLog *scan_log_new(void);
+void scan_log_free(ScanLog *log);
+
+/* Each comes just before its call is made, which will have the index `call`. */
+void scan_log_write(ScanLog *log, const Buffer *buffer, uint64_t size);
+void scan_log_copy(ScanLog *log, const Buffer *to, const Buffer *from, uint64_t size);
+void scan_log_launch(ScanLog *log, Memory *memory, const Kernel *kernel, const GArray *pointers,
+                     unsigned call);
+
+/* After the call, with the bytes that it read. */
+void scan_log_read(ScanLog *log, const Call *read, const void *bytes, unsigned call);
+
+Contents scan_log_contents(ScanLog *log, const Buffer *buffer);
+
+/* The latest upload to that range that a kernel has read, or NONE. */
+int32_t scan_log_source_at(const ScanLog *log, Range range);
+
+/* The scan that this call read, or NULL. */
+const LoggedScan *scan_log_find(const ScanLog *log, unsigned read_call);
+
+/* The LoggedScans to judge, in order: `main_scan`, which is nullable, and the others that are no
+ * stage of something else, and no repeat. */
+GPtrArray *scan_log_list(const ScanLog *log, const LoggedScan *main_scan);
+
+int64_t scan_log_length(const ScanLog *log, const LoggedScan *scan);
+
+/* The same calls, with that scan's input and output marked in place of any others. */
+GArray *scan_log_mark(const ScanLog *log, const LoggedScan *scan, const GArray *calls);

@@ -1,0 +1,285 @@
+/* One walk over the syntax tree, outside the system's headers. */
+#include "source/index.h"
+
+#include <string.h>
+
+/* What is known of a definition only during the walk. */
+typedef struct {
+  CXCursor cursor;
+  unsigned value_count;
+} Sighting;
+
+typedef struct {
+  const Parse *parse;
+  const Libclang *clang;
+  const char *text;
+  unsigned lines_before;
+  SourceIndex *index;
+  GArray *sightings;  /* Sighting, by definition */
+  unsigned scope_end; /* a line; 0 outside functions */
+} Walk;
+
+/* 0 if it is not in the source's own text. `offset` is nullable. */
+static unsigned line_of(const Walk *walk, CXSourceLocation location, unsigned *offset)
+{
+  CXFile file = NULL;
+  unsigned line = 0;
+  walk->clang->getExpansionLocation(location, &file, &line, NULL, offset);
+  bool is_own = walk->clang->File_isEqual(file, walk->parse->file) && line > walk->lines_before;
+  return is_own ? line - walk->lines_before : 0;
+}
+
+static unsigned last_line_of(const Walk *walk, CXCursor cursor, unsigned *offset)
+{
+  return line_of(walk, walk->clang->getRangeEnd(walk->clang->getCursorExtent(cursor)), offset);
+}
+
+static enum CXChildVisitResult collect(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                       CXClientData children)
+{
+  g_array_append_val(children, cursor);
+  return CXChildVisit_Continue;
+}
+
+static GArray *children_of(const Walk *walk, CXCursor cursor)
+{
+  GArray *children = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+  walk->clang->visitChildren(cursor, collect, children);
+  return children;
+}
+
+/* The tokens from the cursor's name to its end. */
+static GArray *tokens_from_name(const Walk *walk, CXCursor cursor)
+{
+  const Libclang *clang = walk->clang;
+  CXSourceLocation ends[] = {clang->getCursorLocation(cursor),
+                             clang->getRangeEnd(clang->getCursorExtent(cursor))};
+  for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) { /* either may be inside a macro */
+    CXFile file = NULL;
+    unsigned offset = 0;
+    clang->getExpansionLocation(ends[i], &file, NULL, NULL, &offset);
+    ends[i] = clang->getLocationForOffset(walk->parse->unit, file, offset);
+  }
+  return tokens_of_range(walk->parse, clang->getRange(ends[0], ends[1]));
+}
+
+/* Takes the tokens. They are NULL if the value has no one expression. */
+static void give_value(const Walk *walk, unsigned number, GArray *tokens, unsigned line)
+{
+  Definition *definition = &g_array_index(walk->index->definitions, Definition, number);
+  g_clear_pointer(&definition->value, g_array_unref);
+  if (g_array_index(walk->sightings, Sighting, number).value_count++ == 0) {
+    definition->value = g_steal_pointer(&tokens);
+    definition->value_line = line;
+  }
+  g_clear_pointer(&tokens, g_array_unref);
+}
+
+/* Leaves the value of `name value`, `name = value`, `name(value)` or `name{value}`. */
+static GArray *drop_name(GArray *tokens, bool is_macro)
+{
+  bool has_brackets = !is_macro && tokens->len > 2 && !token_is(tokens_all(tokens).first + 1, "=");
+  if (has_brackets)
+    g_array_remove_index(tokens, tokens->len - 1);
+  return g_array_remove_range(tokens, 0, MIN(tokens->len, is_macro ? 1 : 2));
+}
+
+static void add_definition(const Walk *walk, CXCursor cursor)
+{
+  const Libclang *clang = walk->clang;
+  bool is_type = cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
+  Definition definition = {
+      .name = libclang_take_string(clang, clang->getCursorSpelling(cursor)),
+      .line = line_of(walk, clang->getCursorLocation(cursor), NULL),
+      .last_line = walk->scope_end ? walk->scope_end : UINT32_MAX,
+      .is_macro = cursor.kind == CXCursor_MacroDefinition,
+      .is_global = !walk->scope_end,
+      .type_size = is_type ? MAX(clang->Type_getSizeOf(clang->getCursorType(cursor)), 0) : 0};
+  unsigned number = walk->sightings->len;
+  g_array_append_val(walk->index->definitions, definition);
+  g_array_append_val(walk->sightings, ((Sighting){cursor, cursor.kind == CXCursor_ParmDecl}));
+  if (is_type || cursor.kind == CXCursor_ParmDecl)
+    return;
+  g_autoptr(GArray) value = drop_name(tokens_from_name(walk, cursor), definition.is_macro);
+  if (value->len)
+    give_value(walk, number, g_steal_pointer(&value), definition.line);
+}
+
+static void note_change(const Walk *walk, CXCursor change, bool is_plain)
+{
+  const Libclang *clang = walk->clang;
+  CXCursor target = change;
+  for (int depth = 0; target.kind != CXCursor_DeclRefExpr; depth++) {
+    g_autoptr(GArray) children = children_of(walk, target);
+    if (!children->len || target.kind == CXCursor_ArraySubscriptExpr)
+      return;
+    target = g_array_index(children, CXCursor, 0);
+    is_plain &= depth == 0;
+  }
+  CXCursor variable = clang->getCursorReferenced(target);
+  for (unsigned i = walk->sightings->len; i-- > 0;)
+    if (clang->equalCursors(g_array_index(walk->sightings, Sighting, i).cursor, variable)) {
+      give_value(walk, i, is_plain ? drop_name(tokens_from_name(walk, change), false) : NULL,
+                 line_of(walk, clang->getCursorLocation(change), NULL));
+      return;
+    }
+}
+
+static void add_template(const Walk *walk, CXCursor cursor)
+{
+  const Libclang *clang = walk->clang;
+  g_autoptr(GArray) children = children_of(walk, cursor);
+  g_autoptr(GPtrArray) parameters = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  bool is_kernel = false;
+  bool has_body = false;
+  for (unsigned i = 0; i < children->len; i++) {
+    CXCursor child = g_array_index(children, CXCursor, i);
+    is_kernel |= child.kind == CXCursor_CUDAGlobalAttr;
+    has_body |= child.kind == CXCursor_CompoundStmt;
+    if (child.kind != CXCursor_TemplateTypeParameter &&
+        child.kind != CXCursor_NonTypeTemplateParameter &&
+        child.kind != CXCursor_TemplateTemplateParameter)
+      continue;
+    g_autoptr(GArray) tokens = tokens_of_range(walk->parse, clang->getCursorExtent(child));
+    g_ptr_array_add(parameters, tokens_join(tokens_all(tokens)));
+  }
+  if (!is_kernel || !has_body || !line_of(walk, clang->getCursorLocation(cursor), NULL))
+    return;
+  TemplateKernel kernel = {libclang_take_string(clang, clang->getCursorSpelling(cursor)),
+                           g_steal_pointer(&parameters)};
+  g_array_append_val(walk->index->templates, kernel);
+}
+
+static void note_statement(const Walk *walk, uint32_t line, unsigned offset)
+{
+  while (line && (walk->text[offset - 1] == ' ' || walk->text[offset - 1] == '\t'))
+    offset--;
+  if (line && walk->text[offset - 1] == '\n')
+    g_array_append_val(walk->index->statement_lines, line);
+}
+
+static void note_operator(const Walk *walk, CXCursor cursor)
+{
+  const Libclang *clang = walk->clang;
+  enum CXUnaryOperatorKind unary = clang->getCursorUnaryOperatorKind(cursor);
+  if (cursor.kind == CXCursor_CompoundAssignOperator ||
+      (unary >= CXUnaryOperator_PostInc && unary <= CXUnaryOperator_AddrOf))
+    note_change(walk, cursor, false);
+  else if (clang->getCursorBinaryOperatorKind(cursor) == CXBinaryOperator_Assign)
+    note_change(walk, cursor, true);
+}
+
+static bool is_definition(const Walk *walk, CXCursor cursor)
+{
+  if (cursor.kind == CXCursor_MacroDefinition)
+    return !walk->clang->Cursor_isMacroFunctionLike(cursor);
+  return cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl ||
+         cursor.kind == CXCursor_EnumConstantDecl || cursor.kind == CXCursor_TypedefDecl ||
+         cursor.kind == CXCursor_TypeAliasDecl;
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+  Walk walk = *(const Walk *)data;
+  const Libclang *clang = walk.clang;
+  if (clang->Location_isInSystemHeader(clang->getCursorLocation(cursor)))
+    return CXChildVisit_Continue;
+  unsigned offset = 0;
+  if (parent.kind == CXCursor_CompoundStmt) {
+    unsigned line = line_of(&walk, clang->getRangeStart(clang->getCursorExtent(cursor)), &offset);
+    note_statement(&walk, line, offset);
+  }
+  if (is_definition(&walk, cursor))
+    add_definition(&walk, cursor);
+  else if (cursor.kind == CXCursor_FunctionTemplate)
+    add_template(&walk, cursor);
+  else if (clang->isExpression(cursor.kind))
+    note_operator(&walk, cursor);
+
+  if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_FunctionTemplate ||
+      cursor.kind == CXCursor_CXXMethod || cursor.kind == CXCursor_Constructor ||
+      cursor.kind == CXCursor_CompoundStmt) {
+    walk.scope_end = last_line_of(&walk, cursor, &offset);
+    if (!walk.scope_end) /* in a header */
+      return CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_CompoundStmt)
+      note_statement(&walk, walk.scope_end, offset - 1);
+  }
+  clang->visitChildren(cursor, visit, &walk);
+  return CXChildVisit_Continue;
+}
+
+static void list_skipped_lines(const Walk *walk)
+{
+  const Libclang *clang = walk->clang;
+  CXSourceRangeList *skipped = clang->getSkippedRanges(walk->parse->unit, walk->parse->file);
+  for (unsigned i = 0; i < skipped->count; i++) {
+    uint32_t lines[] = {line_of(walk, clang->getRangeStart(skipped->ranges[i]), NULL),
+                        line_of(walk, clang->getRangeEnd(skipped->ranges[i]), NULL)};
+    g_array_append_vals(walk->index->skipped_lines, lines, G_N_ELEMENTS(lines));
+  }
+  clang->disposeSourceRangeList(skipped);
+}
+
+static void definition_clear(void *data)
+{
+  Definition *definition = data;
+  g_free(definition->name);
+  g_clear_pointer(&definition->value, g_array_unref);
+}
+
+static void template_clear(void *data)
+{
+  TemplateKernel *kernel = data;
+  g_free(kernel->name);
+  g_ptr_array_unref(kernel->parameters);
+}
+
+SourceIndex *source_index_new(const char *text, unsigned lines_before, const char *const *options)
+{
+  SourceIndex *index = g_new(SourceIndex, 1);
+  *index = (SourceIndex){g_array_new(FALSE, FALSE, sizeof(Definition)),
+                         g_array_new(FALSE, FALSE, sizeof(TemplateKernel)),
+                         g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                         g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+  g_array_set_clear_func(index->definitions, definition_clear);
+  g_array_set_clear_func(index->templates, template_clear);
+  g_auto(Parse) parse = {0};
+  if (!libclang_parse(text, options, &parse))
+    return index;
+  g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(Sighting));
+  Walk walk = {&parse, parse.clang, text, lines_before, index, sightings, 0};
+  parse.clang->visitChildren(parse.clang->getTranslationUnitCursor(parse.unit), visit, &walk);
+  list_skipped_lines(&walk);
+  return index;
+}
+
+void source_index_free(SourceIndex *index)
+{
+  g_array_unref(index->definitions);
+  g_array_unref(index->templates);
+  g_array_unref(index->statement_lines);
+  g_array_unref(index->skipped_lines);
+  g_free(index);
+}
+
+const Definition *source_index_find(const SourceIndex *index, const char *name, unsigned line)
+{
+  const Definition *found = NULL;
+  for (unsigned i = 0; i < index->definitions->len; i++) {
+    const Definition *definition = &g_array_index(index->definitions, Definition, i);
+    if (g_str_equal(definition->name, name) && definition->line <= line &&
+        line <= definition->last_line && (!found || definition->is_macro || !found->is_macro))
+      found = definition;
+  }
+  return found;
+}
+
+bool source_index_skips(const SourceIndex *index, unsigned line)
+{
+  const uint32_t *lines = &g_array_index(index->skipped_lines, uint32_t, 0);
+  for (unsigned i = 0; i < index->skipped_lines->len; i += 2)
+    if (lines[i] <= line && line <= lines[i + 1])
+      return true;
+  return false;
+}

@@ -1,0 +1,41 @@
+/* What libclang's syntax tree says of a source: its macros, variables, templates and statements.
+ * Lines are those of the file on screen, and 0 for its headers and its -D options. */
+#pragma once
+
+#include "source/tokens.h"
+
+#include <stdint.h>
+
+/* A macro with no parameters, a variable, a parameter, or a name for a type. */
+typedef struct {
+  char *name;
+  unsigned line, last_line; /* where it is in scope */
+  bool is_macro, is_global;
+  int64_t type_size; /* for a type; else 0 */
+
+  GArray *value; /* Token; NULL unless it gets exactly one value, ever */
+  unsigned value_line;
+} Definition;
+
+typedef struct {
+  char *name;
+  GPtrArray *parameters; /* their text: "typename T", "int BLOCK = 256" */
+} TemplateKernel;
+
+typedef struct {
+  GArray *definitions;     /* Definition */
+  GArray *templates;       /* TemplateKernel */
+  GArray *statement_lines; /* uint32_t: a statement of a block, or its end, is first on these */
+  GArray *skipped_lines;   /* uint32_t, in pairs: the first and last that an #if leaves out */
+} SourceIndex;
+
+/* `text` has the source from its line `lines_before` + 1 on. Never NULL: the index is empty if
+ * libclang is missing. */
+SourceIndex *source_index_new(const char *text, unsigned lines_before, const char *const *options);
+void source_index_free(SourceIndex *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceIndex, source_index_free)
+
+/* What the name means on that line, or NULL. */
+const Definition *source_index_find(const SourceIndex *index, const char *name, unsigned line);
+
+bool source_index_skips(const SourceIndex *index, unsigned line);

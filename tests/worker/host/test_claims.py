@@ -1,0 +1,176 @@
+"""Every scan in a file is judged, at the sizes that break such code, and the worst one counts."""
+import shlex
+
+import pytest
+
+SERIAL = """
+__global__ void scan(const int *in, int *out, int n) {
+  if (threadIdx.x == 0)
+    for (int i = 0, sum = 0; i < n; i++)
+      out[i] = sum += in[i];
+}
+"""
+
+
+def levels(report):
+    return {claim["name"].split(",")[0]: claim["level"] for claim in report["claims"]}
+
+
+def kinds(report):
+    return [finding["kind"] for finding in report["findings"]]
+
+
+def printed_counterexample(programs):
+    printed = programs.run("check", "program.cu").stdout
+    return shlex.split(printed.partition("counterexample:")[2].splitlines()[0])
+
+
+@pytest.mark.parametrize("body, level, status", [
+    ("sum += in[i]", "proved", 0),
+    ("sum += in[i] ? in[i] : sum - sum + (in[0] > 1 && i > n)", "tested", 0),
+    ("sum += max(in[i], 0)", "limited", 0),
+    ("sum += in[i] + (i == 5)", "wrong", 1),
+    ("in[i] * in[i]", "unchecked", 0),
+])
+def test_text_and_json_give_the_same_verdict(programs, body, level, status):
+    report = programs.check(programs.write(SERIAL.replace("sum += in[i]", body)), status=status)
+    assert (report["level"], levels(report)) == (level, {"scan": level})
+    assert (report["counterexample"] is not None) == (level in ("limited", "wrong"))
+    assert f"verdict: {level}. {report['verdict']}\n" in programs.run("check", "program.cu").stdout
+
+
+def test_each_scan_of_main_is_judged(programs):
+    report = programs.check(programs.sample("wrong-then-right"), status=1)
+    assert levels(report) == {"scan_a": "proved", "scan_b": "wrong"}
+    assert (report["result"], report["proved"], kinds(report)) == ("wrong", False, ["wrong-result"])
+
+
+def test_an_entry_that_nothing_calls_is_judged(programs):
+    report = programs.check(programs.sample("second-entry"), "--no-fixes", status=1)
+    assert levels(report) == {"scan_simple": "proved", "fast_prefix": "wrong"}
+    assert kinds(programs.check("program.cu", *printed_counterexample(programs), status=1)) == [
+        "race"]
+    assert programs.check("program.cu", "--entry", "scan_simple", "--no-fixes", status=0)["proved"]
+
+
+def test_a_helper_is_not_judged_as_a_whole_scan(programs):
+    report = programs.check(programs.sample("entry-names"), status=0)
+    assert levels(report) == {"prefix_sums": "proved"}
+
+
+def test_the_scan_inside_a_compaction_does_not_vouch_for_it(programs):
+    source = programs.write(SERIAL + """
+      __global__ void scatter(const int *in, const int *places, int *out) {
+        out[places[threadIdx.x] % 2 * 0 + threadIdx.x] = in[0];
+      }
+      void compact(const int *in, int *out, int n) {
+        int *places;
+        cudaMalloc(&places, 4 * n);
+        scan<<<1, 1>>>(in, places, n);
+        scatter<<<1, n>>>(in, places, out);
+        cudaFree(places);
+      }""")
+    report = programs.check(source, status=0)
+    assert (report["level"], report["result"]) == ("unchecked", "unchecked")
+
+
+def test_a_scan_that_writes_nothing_is_wrong(programs):
+    source = programs.write("__global__ void scan(const int *in, int *out, int n) {}")
+    assert kinds(programs.check(source, status=1)) == ["wrong-result"]
+
+
+def test_a_scan_in_place_beside_scratch_arrays(programs):
+    report = programs.check(programs.sample("in-place"), status=0)
+    assert (report["findings"], report["level"]) == ([], "tested")
+
+
+def test_the_result_is_taken_after_the_host_has_finished_it(programs):
+    source = programs.sample("main-finishes-on-host")
+    assert programs.check(source, "--expect", "inclusive", "--no-fixes", status=0)["level"] == "tested"
+    programs.write((programs.folder / source).read_text().replace("c += v", "c = v"))
+    assert programs.check(source, "--no-fixes", status=1)["result"] == "wrong"
+
+
+@pytest.mark.parametrize("name, least, most", [
+    ("carry-forgotten", 65, 65), ("two-levels-only", 256 * 1024 + 1, 300000)])
+def test_a_size_that_fails_is_amber_and_can_be_repeated(programs, name, least, most):
+    report = programs.check(programs.sample(name), status=0)
+    assert (report["level"], report["findings"]) == ("limited", [])
+    assert least <= report["fails_at_n"] == report["counterexample"]["n"] <= most
+    programs.check("program.cu", "--no-fixes", *printed_counterexample(programs), status=1)
+
+
+def test_tiles_are_wrong_only_if_the_wrapper_hands_back_no_totals(programs):
+    source = programs.sample("carry-forgotten")
+    options = ["--entry", "prefix_sum", "-n", 100, "--no-fixes"]
+    assert programs.check(source, *options, status=1)["result"] == "wrong"
+    text = (programs.folder / source).read_text().partition("int main")[0]
+    programs.write(text.replace("sum(const int *x, int *y,", "sum(const int *x, int *y, int *sums,"))
+    assert programs.check(source, *options, status=0)["level"] == "unchecked"
+
+
+def test_skipped_sizes_are_named(programs):
+    source = programs.write(SERIAL + """void prefix_sum(const int *in, int *out, int n) {
+      assert(n <= 100); scan<<<1, 1>>>(in, out, n); }""")
+    report = programs.check(source, status=0)
+    assert max(report["passed_sizes"]) == 100 and min(report["skipped_sizes"]) == 4096
+    assert "n = 4096, " in report["notes"][-1]
+
+
+def test_the_worst_of_the_given_sizes_sets_the_status(programs):
+    report = programs.check("blelloch", "--sizes", "2,6..8", "--no-fixes", status=1)
+    assert [(size["n"], size["level"]) for size in report["sizes"]] == [
+        (2, "proved"), (6, "wrong"), (7, "wrong"), (8, "proved")]
+    assert report["n"] == 6
+    assert programs.check("blelloch", "--sizes", "2,4", status=0)["proved"]
+
+
+@pytest.mark.parametrize("options", [
+    ["--sizes", ""], ["--sizes", "0"], ["--sizes", "8..4"], ["--sizes", "1,x"],
+    ["--sizes", "1..100000"], ["--sizes", "8", "-n", 8]])
+def test_bad_sizes_are_refused(programs, options):
+    assert "size" in programs.check("blelloch", *options, status=2)["error"]
+
+
+def test_an_array_of_zeros_earns_no_green_until_it_is_given(programs):
+    report = programs.check(programs.sample("segment-flags"), status=0)
+    assert (report["level"], report["proved"]) == ("unchecked", False)
+    assert report["notes"] == ["Guessed: heads is filled with zeros."]
+    programs.write("0\n0\n1\n", "heads.txt")
+    for values in "0,0,1", "@heads.txt":
+        report = programs.check("program.cu", "--data", f"heads={values}", "-n", 4, status=0)
+        assert (report["output"], report["level"]) == ([3, 4, 8, 8], "unchecked")
+    assert "no array" in programs.check("program.cu", "--data", "n=1", status=2)["error"]
+    assert "column 3" in programs.check("program.cu", "--data", "heads=1,x", status=2)["error"]
+
+
+def test_a_batch_and_a_length_agree(programs):
+    source = programs.write("""
+      __global__ void rows(const int *in, int *out, int width) {
+        for (int i = 0, sum = 0; i < width; i++)
+          out[blockIdx.x * width + i] = sum += in[blockIdx.x * width + i];
+      }
+      void scan(const int *in, int *out, int b, int t) { rows<<<b, 1>>>(in, out, t); }""")
+    assert programs.check(source, "--no-fixes", status=0)["findings"] == []
+
+
+def test_an_output_that_atomics_add_to_starts_as_zeros(programs):
+    source = programs.write("""__global__ void scan(const int *in, int *out, int n) {
+      for (int j = threadIdx.x; j < n; j++) atomicAdd(&out[j], in[threadIdx.x]); }""")
+    report = programs.check(source, status=0)
+    assert (report["result"], report["notes"]) == ("right", ["Guessed: out is filled with zeros."])
+
+
+@pytest.mark.parametrize("number, body", [
+    ("size_t bytes", "cudaMemset(out, 0, bytes); scan<<<1, 1>>>(in, out, bytes / 4);"),
+    ("int m", "scan<<<1, m>>>(in, out, n);")])
+def test_a_guessed_number_fails_no_size(programs, number, body):
+    source = programs.write(f"{SERIAL}void solve(int *in, int *out, int n, {number}) {{ {body} }}")
+    report = programs.check(source, status=0)
+    assert (report["entry"], report["level"]) == ("solve", "proved")
+
+
+def test_a_scan_of_a_scan_is_not_taken_for_a_wrong_one(programs):
+    source = programs.write(SERIAL + """void integrate(const int *in, int *out, int n) {
+      scan<<<1, 1>>>(in, out, n); scan<<<1, 1>>>(out, out, n); }""")
+    assert "the input's scan" in programs.check(source, "--entry", "integrate", status=0)["verdict"]

@@ -1,0 +1,49 @@
+"""A kernel that runs alone gets the launch that its file gives, even if a better one exists."""
+import pytest
+
+# Right in one warp, and a race in more.
+RACY = """
+__global__ void scan(const int *in, int *out, int n) {
+  __shared__ int last;
+  int t = threadIdx.x, sum = 0;
+  for (int i = 0; i <= t && t < n; i++) sum += in[i];
+  if (t >= 32) last = t;
+  if (t < n) out[t] = sum + (t > n ? last : 0);
+}
+"""
+
+
+def launch_of(report):
+    launch = report["launches"][0]
+    return launch["grid"][0], launch["block"][0], launch["shared_bytes"]
+
+
+@pytest.mark.parametrize("host, launch", [
+    ("scan<<<1, 512>>>(x.data(), y.data(), n);", (1, 512, 0)),
+    ("const int threads = 64; int blocks = (n + threads - 1) / threads;"
+     "scan<<<blocks, threads, threads * sizeof(int)>>>(x.data(), y.data(), n);", (1, 64, 256)),
+    ("dim3 block(WIDTH * 2), grid(1); scan<<<grid, block>>>(x.data(), y.data(), n);", (1, 96, 0)),
+    ("// scan<<<1, 2>>>();\n scan<<<1, /* , 4 */ 128>>>(x.data(), y.data(), n);", (1, 128, 0)),
+])
+def test_the_launch_of_a_wrapper_that_is_left_out(programs, host, launch):
+    source = programs.write(
+        f"#define WIDTH 48{RACY}void run(Tensor x, Tensor y, int n) {{\n{host}\n}}")
+    report = programs.check(source, "--no-fixes", status=1)
+    assert (launch_of(report), report["findings"][0]["kind"]) == (launch, "race")
+    assert f"The launch is taken from line {programs.line_of('x.data')}." in report["notes"]
+
+
+def test_the_users_launch_comes_first(programs):
+    source = programs.write(RACY + "void run(Tensor x) { scan<<<1, 512>>>(x.a(), x.b(), 8); }")
+    assert programs.check(source, "--block", 8, status=0)["proved"]
+
+
+def test_the_block_size_macro(programs):
+    report = programs.check(programs.sample("block-size-macro"), status=0)
+    assert (launch_of(report), report["findings"], report["proved"]) == ((1, 128, 0), [], True)
+
+
+def test_a_launch_that_cannot_be_read_earns_no_green(programs):
+    report = programs.check(programs.sample("hip-launch"), status=0)
+    assert (report["level"], report["proved"]) == ("unchecked", False)
+    assert f"launch, on line {programs.line_of('hipLaunchKernelGGL')}" in report["verdict"]
