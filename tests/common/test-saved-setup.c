@@ -1,4 +1,4 @@
-/* The .upsweep file. version-1.upsweep stands for files that users keep: never change it. */
+/* The .upsweep file. The samples stand for files that users keep: never change them. */
 #include "base/text-file.h"
 #include "setup/saved-setup.h"
 #include "setup/setup-text.h"
@@ -45,12 +45,38 @@ static void test_version_1(void)
 
 static void test_doubtful_input_keeps_its_meaning(void)
 {
-  const char *cases[][2] = {{"3\\n1\\n7 200", "3, 1, 7, 200"}, {"1,5;1.200", "1.5, 1.200"}};
+  const char *cases[][2] = {{"3\\n1\\n7 200", "3, 1, 7, 200"},
+                            {"1,5;1.200", "1.5, 1.200"},
+                            {"[1] 3 1 7", "1, 3, 1, 7"},
+                            {"x\\n0 3\\n1 1", "0, 3, 1, 1"}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autofree char *text = g_strdup_printf(OPENING "input=%s\n[source]\n", cases[i][0]);
     g_autoptr(Setup) setup = saved_setup_parse("old.upsweep", text, NULL);
     g_assert_cmpstr(setup->data.input, ==, cases[i][1]);
   }
+}
+
+/* Version 1 takes the shape for the list. */
+static void test_input_is_saved_as_it_is_read_now(void)
+{
+  g_autoptr(Setup) setup = setup_new();
+  setup_set(&setup->source.file, "scan.cu");
+  setup_set(&setup->source.text, "\n");
+  setup_set(&setup->data.input, "array([3, 1, 7], shape=(3,))");
+  g_autofree char *text = saved_setup_format(setup);
+  g_assert_true(g_str_has_prefix(text, OPENING));
+  g_autoptr(Setup) read = saved_setup_parse("new.upsweep", text, NULL);
+  g_assert_cmpstr(read->data.input, ==, "3, 1, 7");
+}
+
+static void test_version_2(void)
+{
+  const char *sample = g_test_get_filename(G_TEST_DIST, "tests/common/version-2.upsweep", NULL);
+  g_autoptr(Setup) setup = setup_open(sample, NULL);
+  g_assert_cmpstrv(setup->data.arrays, ((const char *[]){"heads=1, 0, 0", "weights=iota", NULL}));
+  g_autofree char *written = saved_setup_format(setup);
+  g_autofree char *original = text_file_read(sample, 1 << 20, NULL);
+  g_assert_cmpstr(written, ==, original);
 }
 
 static void test_two_bad_escapes(void)
@@ -96,7 +122,8 @@ static void test_permission_and_paths_stay_behind(void)
 static void test_refusals(void)
 {
   static const char *const cases[][2] = {
-      {"[upsweep]\nversion=2\n{ anything }", "newer Upsweep, as version 2"},
+      {"[upsweep]\nversion=3\n{ anything }", "newer Upsweep, as version 3"},
+      {OPENING "data=flags=1, 0;\n[source]\n", "\"data\" needs version=2"},
       {"[upsweep]\nversion=99999999999999999999999\n", "newer Upsweep"},
       {"", "starts with the lines"},
       {"[upsweep]\nn=8\n[source]\n", "starts with the lines"},
@@ -136,6 +163,8 @@ int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func("/saved-setup/version-1", test_version_1);
+  g_test_add_func("/saved-setup/version-2", test_version_2);
+  g_test_add_func("/saved-setup/input-as-read-now", test_input_is_saved_as_it_is_read_now);
   g_test_add_func("/saved-setup/two-bad-escapes", test_two_bad_escapes);
   g_test_add_func("/saved-setup/doubtful-input", test_doubtful_input_keeps_its_meaning);
   g_test_add_func("/saved-setup/awkward-text", test_awkward_text_comes_back);

@@ -12,11 +12,16 @@
 #define GROUP "upsweep"
 #define DEFAULT_FILE "scan.cu"
 
-/* All that version 1 may hold. A new field of Setup stays out until a new version lists it. */
-static const char *const keys[] = {"file",      "entry",   "n",         "pad",
-                                   "grid",      "block",   "shared",    "arguments",
-                                   "input",     "expect",  "overrides", "program-arguments",
-                                   "gpu-model", "defines", "step",      NULL};
+/* All that a file may hold. A new field of Setup stays out until a new version lists it. */
+static const char *const keys[] = {
+    "file",      "entry",     "n",     "pad",    "grid",      "block",
+    "shared",    "arguments", "input", "expect", "overrides", "program-arguments",
+    "gpu-model", "defines",   "step",  "data",   NULL};
+
+static int first_version_with(const char *key)
+{
+  return g_str_equal(key, "data") ? 2 : 1;
+}
 
 static const SetupField *find_field(const char *key)
 {
@@ -44,10 +49,14 @@ static void write_field(GKeyFile *file, const Setup *setup, const SetupField *fi
   }
 }
 
-char *saved_setup_format(const Setup *setup)
+char *saved_setup_format(const Setup *original)
 {
+  g_autoptr(Setup) setup = setup_copy(original);
+  int version = setup->data.arrays && *setup->data.arrays ? first_version_with("data") : 1;
+  if (version == 1)
+    number_list_prepare_for_version_1(&setup->data.input);
   g_autoptr(GKeyFile) file = g_key_file_new();
-  g_key_file_set_integer(file, GROUP, "version", SAVED_SETUP_VERSION);
+  g_key_file_set_integer(file, GROUP, "version", version);
   for (const char *const *key = keys; *key; key++)
     write_field(file, setup, find_field(*key));
   g_autofree char *name = g_path_get_basename(setup->source.file);
@@ -114,18 +123,22 @@ static bool read_fields(const char *text, size_t length, Setup *setup, GError **
   g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
   if (g_strv_length(groups) != 1)
     return error_refuse(error, "A saved setup has only the parts [" GROUP "] and [source].");
+  int version = g_key_file_get_integer(file, GROUP, "version", NULL);
   g_auto(GStrv) present = g_key_file_get_keys(file, GROUP, NULL, NULL);
   for (char **key = present; key && *key; key++) {
     if (g_strv_contains((const char *const *)key + 1, *key))
       return error_refuse(error, "\"%s\" is given twice.", *key);
     if (g_str_equal(*key, "version"))
       continue;
+    if (find_field(*key) && first_version_with(*key) > version)
+      return error_refuse(error, "\"%s\" needs version=%d.", *key, first_version_with(*key));
     if (!find_field(*key))
       return error_refuse(error, "A saved setup cannot hold \"%s\".", *key);
     if (!read_field(file, setup, find_field(*key), error))
       return false;
   }
-  number_list_migrate(&setup->data.input);
+  if (version < 2)
+    number_list_migrate(&setup->data.input);
   if (!setup->source.file)
     setup->source.file = g_strdup(DEFAULT_FILE);
   return !g_regex_match_simple("[/[:cntrl:]]", setup->source.file, 0, 0) ||
@@ -139,8 +152,8 @@ static bool check_version(const char *text, GError **error)
       "\\A(?:\\s|#.*\\n)*+\\[" GROUP "\\](?:\\s|#.*\\n)*+version *= *([1-9][0-9]*)\\s", 0, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   if (!g_regex_match(opening, text, 0, &match))
-    return error_refuse(error, "A saved setup starts with the lines [" GROUP "] and version=%d.",
-                        SAVED_SETUP_VERSION);
+    return error_refuse(error,
+                        "A saved setup starts with the lines [" GROUP "] and version=1 or 2.");
   g_autofree char *version = g_match_info_fetch(match, 1);
   return g_ascii_strtoull(version, NULL, 10) <= SAVED_SETUP_VERSION ||
          error_refuse(error,
