@@ -88,7 +88,7 @@ static void print_counterexample(const FileReport *file, const Claim *claim, con
   if (!setup)
     return;
   cli_print("%scounterexample:", indent);
-  if (g_strcmp0(setup->entry.name, review_claim(file->review, 0)->setup->entry.name) != 0) {
+  if (setup->entry.name && !review_claim(file->review, 0)->setup->entry.name) {
     g_autofree char *entry = g_shell_quote(setup->entry.name);
     cli_print(" --entry %s", strchr(setup->entry.name, '<') ? entry : setup->entry.name);
   }

@@ -15,6 +15,9 @@ static char *escape_controls(const char *text)
     gunichar character = g_utf8_get_char(at);
     if (g_unichar_iscntrl(character) && character != '\n' && character != '\t')
       g_string_append_printf(escaped, "\\x%02x", character);
+    else if ((character >= 0x202a && character <= 0x202e) ||
+             (character >= 0x2066 && character <= 0x2069))
+      g_string_append_printf(escaped, "\\u%04x", character); /* these reorder the line */
     else
       g_string_append_unichar(escaped, character);
   }

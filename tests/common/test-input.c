@@ -104,6 +104,9 @@ static void test_labels(void)
   assert_refused("1\t3\t9\n2\t1\t9", TYPE_I32, "could be a row number");
   assert_refused("array([0, 1, ..., 1999], shape=(2000,))", TYPE_I32,
                  "column 14: \"...\" stands for");
+  assert_refused("   0\n0  3\n1  1", TYPE_I32, "line 1, column 4: \"0\" could be a column number");
+  assert_refused("   0  1  2\n0  3  1  7", TYPE_I32, "could be a column number");
+  assert_refused("2    3\n5    1\n9    7", TYPE_I32, "could be a row number");
   assert_reads("[[0, 3], [1, 1], [2, 7]]", TYPE_I32, 0, "0 3 1 1 2 7");
   assert_reads("3 1\n7 0\n4 1", TYPE_I32, 0, "3 1 7 0 4 1");
 }

@@ -16,6 +16,17 @@ typedef struct {
   int64_t tile;    /* the elements that a block takes */
 } Ladder;
 
+int64_t trace_full_block_size(const Trace *trace)
+{
+  bool is_written = false;
+  for (unsigned i = 0; i < trace->notes->len; i++)
+    is_written |= trace_note(trace, i)->kind == NOTE_LAUNCH_WRITTEN ||
+                  trace_note(trace, i)->kind == NOTE_BLOCK_SIZE_WRITTEN;
+  int64_t threads = is_written && trace->launches->len ? trace_launch(trace, 0)->block.x : 1;
+  int64_t n = (int64_t)1 << (g_bit_storage(MAX(threads, 1)) - 1);
+  return n > trace->run.padded_n ? n : 0;
+}
+
 /* What the user has fixed may suit only the user's own size. */
 bool claim_takes_sizes(const Claim *claim)
 {
@@ -23,7 +34,8 @@ bool claim_takes_sizes(const Claim *claim)
   const LaunchOptions *launch = &setup->launch;
   bool is_tied = setup->entry.arguments || setup->entry.pad || launch->overrides || launch->grid ||
                  launch->block || launch->shared;
-  return claim->trace->run.entry_kind != ENTRY_KERNEL && !claim->trace->run.n_is_fixed &&
+  return (claim->trace->run.entry_kind != ENTRY_KERNEL || trace_full_block_size(claim->trace)) &&
+         !claim->trace->run.n_is_fixed && !trace_find_guess(claim->trace, GUESS_PAD_TO) &&
          (!is_tied || setup->data.n == SETUP_DEFAULT_N);
 }
 
@@ -50,8 +62,11 @@ static SizeOutcome run_size(Ladder *ladder, const Setup *setup)
     return SIZE_IS_SKIPPED;
   g_autoptr(Trace) trace = reviewer_run(
       ladder->reviewer, setup, (Request){.record = RECORD_OUTCOME, .defers_tests = n > TILED_N});
-  if (!trace || !trace->launches->len || trace->exit.ending == ENDING_STOPPED)
+  if (!trace || trace->exit.ending == ENDING_STOPPED ||
+      (trace_find_guess(trace, GUESS_PAD_AT_LEAST) && trace->run.padded_n != n))
     return SIZE_IS_SKIPPED;
+  if (!trace->launches->len)
+    return trace->verdict.result == RESULT_WRONG ? SIZE_FAILS : SIZE_IS_SKIPPED;
   if (n > ladder->n) {
     ladder->n = n;
     ladder->work = trace_work(trace);
@@ -65,7 +80,7 @@ static SizeOutcome run_size(Ladder *ladder, const Setup *setup)
 }
 
 /* A number that we made up for one size may be what fails at another. */
-static bool passes_with_other_numbers(Ladder *ladder, const Setup *failing)
+static bool may_pass_with_other_numbers(Ladder *ladder, const Setup *failing)
 {
   static const char *const usual[] = {"n", "32", "1"};
   const Trace *trace = ladder->claim->trace;
@@ -81,7 +96,7 @@ static bool passes_with_other_numbers(Ladder *ladder, const Setup *failing)
     g_strfreev(setup->entry.arguments);
     setup->entry.arguments = g_strv_builder_end(arguments);
     setup_set(&setup->entry.name, trace->run.entry);
-    if (*setup->entry.arguments && run_size(ladder, setup) == SIZE_PASSES)
+    if (*setup->entry.arguments && run_size(ladder, setup) != SIZE_FAILS)
       return true;
   }
   return false;
@@ -94,8 +109,10 @@ static SizeOutcome try_size(Ladder *ladder, int64_t n)
   setup->data.n = n;
   setup->data.expect = claim->expect; /* even if its output then looks like no scan */
   setup->hardware.device = DEVICE_CPU;
+  if (!setup->entry.name && claim->trace->run.entry_kind != ENTRY_MAIN)
+    setup_set(&setup->entry.name, claim->trace->run.entry);
   SizeOutcome outcome = run_size(ladder, setup);
-  if (outcome == SIZE_FAILS && passes_with_other_numbers(ladder, setup))
+  if (outcome == SIZE_FAILS && may_pass_with_other_numbers(ladder, setup))
     outcome = SIZE_IS_SKIPPED;
   if (outcome == SIZE_FAILS) {
     setup->hardware.device = ladder->setup->hardware.device;
@@ -138,11 +155,15 @@ static void try_second_level(Ladder *ladder)
 void claim_try_sizes(Reviewer *reviewer, Claim *claim, const Setup *setup)
 {
   Ladder ladder = {reviewer, claim, setup, .n = 1};
-  try_small_sizes(&ladder, CLAMP(trace_launch(claim->trace, 0)->block.x, 1, MOST_BLOCK_THREADS));
-  if (!claim->fails_at_n)
-    try_second_level(&ladder);
-  if (!claim->fails_at_n)
-    try_size(&ladder, 1);
+  if (claim->trace->run.entry_kind == ENTRY_KERNEL) {
+    try_size(&ladder, trace_full_block_size(claim->trace));
+  } else {
+    try_small_sizes(&ladder, CLAMP(trace_launch(claim->trace, 0)->block.x, 1, MOST_BLOCK_THREADS));
+    if (!claim->fails_at_n)
+      try_second_level(&ladder);
+    if (!claim->fails_at_n)
+      try_size(&ladder, 1);
+  }
   if (!claim->fails_at_n)
     return;
   g_autofree char *at_own_size = claim->sentence;

@@ -27,5 +27,8 @@ void claim_test_when_small(Reviewer *reviewer, Claim *claim);
 Setup *claim_test_wrapper(Reviewer *reviewer, Claim *claim);
 
 /* claim-sizes.c: `setup` is the claim's own, or its wrapper's. */
+/* A kernel alone is tried at one more size if its file gives it more threads than n: the largest
+ * power of two that they cover. Otherwise this is 0. */
+int64_t trace_full_block_size(const Trace *trace);
 bool claim_takes_sizes(const Claim *claim);
 void claim_try_sizes(Reviewer *reviewer, Claim *claim, const Setup *setup);

@@ -109,7 +109,7 @@ static void test_further(Reviewer *reviewer, Claim *claim)
   claim_test_when_small(reviewer, claim);
   g_autoptr(Setup) wrapper = claim_test_wrapper(reviewer, claim);
   if (!reviewer->options.tries_sizes || claim->result != RESULT_RIGHT ||
-      claim->level >= LEVEL_LIMITED)
+      !claim->trace->launches->len || claim->level >= LEVEL_LIMITED)
     return;
   if (claim_takes_sizes(claim) && !claim->scan)
     claim_try_sizes(reviewer, claim, claim->setup);
@@ -175,6 +175,7 @@ bool review_is_formality(const Trace *trace)
 {
   return trace->verdict.level == LEVEL_WRONG ||
          (trace->verdict.level == LEVEL_PROVED && !has_other_claims(trace) &&
+          !trace_full_block_size(trace) &&
           (trace->run.entry_kind == ENTRY_KERNEL || trace->run.n_is_fixed));
 }
 

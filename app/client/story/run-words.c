@@ -34,6 +34,8 @@ static char *describe_obstacle(const Note *note)
     return g_strdup("main launches nothing");
   case NOTE_LENGTH_BUILT_IN:
     return g_strdup_printf("%s is written for one length, and fails at n", note->subject);
+  case NOTE_LENGTH_COUNTS_STRUCTS:
+    return g_strdup_printf("The length that %s takes counts vectors or structs", note->subject);
   case NOTE_OUTPUT_IS_NO_SCAN:
     return g_strdup_printf("No other array of %s holds a scan", note->subject);
   case NOTE_RUNS_NO_KERNEL:
@@ -98,6 +100,8 @@ static char *describe_note(const Trace *trace, const Note *note)
   g_autofree char *obstacle = describe_obstacle(note);
   if (!obstacle)
     return note_describe_build(note);
+  if (note->kind == NOTE_LENGTH_COUNTS_STRUCTS)
+    return g_strdup_printf("%s, and n counts the numbers in them.", obstacle);
   g_autofree char *fallback = note->kind == NOTE_OUTPUT_IS_NO_SCAN
                                   ? g_strdup("its input is taken to be scanned in place")
                                   : describe_fallback(trace, note);

@@ -313,23 +313,34 @@ static size_t count_words(const char *line, const char *end)
   return count;
 }
 
-/* Rows of one width are a table if they are pairs under a title, or if their first numbers count
- * up. Rows in brackets are a program's nested lists, which have no labels. */
+/* Rows of one width are a table if their first numbers count up, or if they are pairs under a title
+ * or with rising first numbers. Rows in brackets are a program's nested lists, which have no
+ * labels. */
 static bool check_rows(const List *list, char *rows, bool has_title)
 {
+  /* Columns that have no names are numbered from 0, above rows that each start with a label. */
+  char *second = next_line(rows) + strspn(next_line(rows), SEPARATORS);
   size_t width = count_words(rows, next_line(rows));
+  if (*rows == '0' && *second && !strpbrk(rows, BRACKETS ",") &&
+      count_words(second, next_line(second)) == width + 1)
+    return refuse(list, rows, 1, "could be a column number; keep only the values to scan");
   double first = g_ascii_strtod(rows, NULL);
+  double previous = first - 1;
   bool counts_up = true;
+  bool rises = true;
   size_t count = 0;
   for (char *line = rows; *line;
        line = next_line(line), line += strspn(line, SEPARATORS), count++) {
     if (width < 2 || count_words(line, next_line(line)) != width)
       return true;
     counts_up &= g_ascii_strtod(line, NULL) == first + (double)count;
+    rises &= g_ascii_strtod(line, NULL) > previous;
+    previous = g_ascii_strtod(line, NULL);
   }
-  bool is_table =
-      count > 1 && !strpbrk(rows, BRACKETS) && !(list->has_decimal_commas && width == 2) &&
-      ((counts_up && (first == 0 || first == 1 || count > 2)) || (has_title && width == 2));
+  bool is_table = count > 1 && !strpbrk(rows, BRACKETS) &&
+                  !(list->has_decimal_commas && width == 2) &&
+                  ((counts_up && (first == 0 || first == 1 || count > 2)) ||
+                   ((has_title || (rises && count > 2)) && width == 2));
   return !is_table || refuse(list, rows, strcspn(rows, SEPARATORS),
                              "could be a row number; keep only the column to scan");
 }

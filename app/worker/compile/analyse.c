@@ -127,12 +127,13 @@ static uint64_t roots_of(const Program *program, const Op *op, const uint64_t *o
   }
 }
 
-static void note_access(Program *program, Kernel *kernel, Op *op, uint64_t roots)
+static void note_access(Program *program, Kernel *kernel, Op *op, uint64_t roots, bool is_index)
 {
   for (unsigned i = 0; i < MIN(kernel->parameters->len, 62); i++) {
     Parameter *parameter = kernel_parameter(kernel, i);
     parameter->is_read_first |= (roots >> i & 1) && op->code != OP_STORE && !parameter->is_written;
     parameter->is_read |= (roots >> i & 1) && op->code != OP_STORE;
+    parameter->holds_indices |= (roots >> i & 1) && is_index;
     parameter->is_stored |= (roots >> i & 1) && op->code == OP_STORE;
     parameter->is_written |= (roots >> i & 1) && op->code != OP_LOAD;
   }
@@ -159,9 +160,16 @@ static void find_roots(Program *program, Kernel *kernel)
         slots[op->which] |= roots;
     }
   }
+  g_autofree bool *is_index = slice_new(kernel);
   for (Site site = kernel->first_op; site < kernel->end_op; site++)
     if (op_is_access(program_op(program, site)))
-      note_access(program, kernel, program_op(program, site), ops[program_op(program, site)->a]);
+      is_index[program_op(program, site)->a] = true;
+  slice_add_operands(program, kernel, is_index, false);
+  for (Site site = kernel->first_op; site < kernel->end_op; site++) {
+    Op *op = program_op(program, site);
+    if (op_is_access(op))
+      note_access(program, kernel, op, ops[op->a], is_index[site]);
+  }
 }
 
 /* The end of an && or || counts too: the loop's condition is decided there. */

@@ -72,6 +72,8 @@ static SourceType source_type(LLVMContextRef context, LLVMMetadataRef type)
     }
     result.is_pointer |= points;
     result.is_const |= tag == TAG_CONST && result.is_pointer && !inside;
+    if (!inside && kind == LLVMDICompositeTypeMetadataKind)
+      result.struct_bytes = LLVMDITypeGetSizeInBits(type) / 8;
     inside |= kind == LLVMDICompositeTypeMetadataKind;
     LLVMMetadataRef base = operand(context, type, TYPE_BASE);
     type = base || kind != LLVMDICompositeTypeMetadataKind ? base : first_member(context, type);

@@ -138,6 +138,7 @@ static Value import_parameter(Importer *importer, LLVMValueRef function, GHashTa
       .is_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind,
       .is_const = source.type.is_const,
       .is_struct = by_value != NULL,
+      .lanes = source.type.struct_bytes / type_size(source.type.scalar),
   };
   if (!parameter.is_pointer && !source.type.known && shape.count)
     parameter.type = rep_type(shape.reps[0]);

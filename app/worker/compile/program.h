@@ -112,6 +112,8 @@ typedef struct {
   bool is_pointer, is_const, is_struct;
   bool is_handle; /* a host function's void pointer or stream: it is neither of the above */
   bool is_read, is_written; /* through the pointer */
+  unsigned lanes;           /* how many of `type` it points to, if it points to structs; or 0 */
+  bool holds_indices;       /* values read through it go into an address */
   bool is_stored;           /* by other than an atomic */
   bool is_read_first;       /* the first access in the code is a read */
 } Parameter;

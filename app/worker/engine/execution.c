@@ -213,6 +213,8 @@ static void perform(Execution *execution, const Call *call, void *read_into)
   case CALL_ALLOCATE:
     memory_allocate(memory, address_array(call->address), call->size);
     memory_find(memory, call->address)->is_output = call->is_output;
+    if (call->name)
+      memory_find(memory, call->address)->name = call->name;
     break;
   case CALL_FREE:
     memory_release(memory, address_array(call->address));

@@ -106,13 +106,29 @@ bool backtrack_follow(Backtrack *backtrack, uint64_t address, GPtrArray *copies)
   return false;
 }
 
+/* A zero that one thread stores by itself, and no padding or sum of padding. */
+static bool is_clearing(const Backtrack *backtrack, const Event *store)
+{
+  const Step *step = trace_step(backtrack->trace, store->step);
+  for (uint32_t i = 0; i < step->event_count; i++) {
+    const Event *event = trace_event(backtrack->trace, step->first_event + i);
+    if (event->thread != store->thread &&
+        backtrack_site(backtrack, event) == backtrack_site(backtrack, store))
+      return false;
+  }
+  return !event_operand(backtrack->trace, store, 0) && store->step > 0;
+}
+
 const Event *backtrack_find_misplaced(const Backtrack *backtrack, const Event *load)
 {
   for (const Event *event = load; event > trace_event(backtrack->trace, 0);) {
     event--;
     if (event->kind == EVENT_STORE && event->array == load->array && event->step < load->step &&
         !(event->flags & EVENT_OUT_OF_BOUNDS) && backtrack_wants(backtrack, event))
-      return event->index == load->index ? NULL : event;
+      return event->index == load->index ||
+                     (backtrack->last < backtrack->first && !is_clearing(backtrack, event))
+                 ? NULL
+                 : event;
   }
   return NULL;
 }

@@ -201,10 +201,10 @@ static void blame_operation(const Blaming *blaming)
   if (backtrack_wants(path, culprit)) {
     blame_add_line(blame, culprit->line);
     blame->cause = trace_printf(blaming->texts,
-                                "Line %u stores the right sum, but it was kept in a type that "
-                                "can't hold it, or is read as another type.",
+                                "Line %u stores it, so a type or a condition before that changes "
+                                "its value.",
                                 culprit->line);
-    blame->mark.label = "The right sum, in the wrong type";
+    blame->mark.label = "The right inputs, but another value";
     return;
   }
   /* Its value may be from another input than the one that shows the fault. */
@@ -356,9 +356,14 @@ static void blame_load(const Blaming *blaming, const Event *load)
   g_autofree char *held = words_contents(&(Cell){load->value, load->summary}, load->type);
   g_autofree char *needed = words_range(path->first, path->last);
   mark_load(blaming, load);
+  bool is_input = trace_array(path->trace, load->array)->is_input &&
+                  !event_operand(path->trace, load, 0) && summary_terms(load->summary) == 1;
   g_autofree char *start =
-      g_strdup_printf("It first goes wrong at step %d: %s holds %s where line %u needs %s",
-                      blame->mark.step + 1, as_loaded, held, load->line, needed);
+      is_input
+          ? g_strdup_printf("Line %u reads only %s for it, in place of %s", load->line, as_loaded,
+                            needed)
+          : g_strdup_printf("It first goes wrong at step %d: %s holds %s where line %u needs %s",
+                            blame->mark.step + 1, as_loaded, held, load->line, needed);
   if (misplaced) {
     blame_misplaced(blaming, load, misplaced, start);
     return;

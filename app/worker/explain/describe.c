@@ -89,6 +89,15 @@ static const char *word_first_wrong(Trace *trace, const Evidence *evidence,
         trace,
         "%s sums the right inputs here, so its sum overflows on the way or depends on the data.",
         name);
+  if (summary_kind(cell->summary) == SUMMARY_UNKNOWN) {
+    Reference reference = reference_start(evidence, judgement->expect);
+    uint64_t sum = 0;
+    while (reference.index <= judgement->first_wrong)
+      reference_next(&reference, &sum);
+    g_autofree char *got = value_format(evidence->output_type, cell->value);
+    g_autofree char *expected = value_format(evidence->output_type, sum);
+    return trace_printf(trace, "%s is %s and should be %s.", name, got, expected);
+  }
   bool both_ranges =
       last > 0 && summary_kind(cell->summary) == SUMMARY_RANGE && summary_terms(cell->summary) > 1;
   if (both_ranges)

@@ -70,8 +70,15 @@ static void search_kernel(const Program *program, const Kernel *kernel, Miss mis
       continue;
     const Slot *variable = variable_given(program, kernel, site);
     *best = op;
-    *narrowing = (Narrowing){op->line, op->rep, cuts_float(op), variable ? variable->name : NULL,
-                             variable ? variable->first_line : 0};
+    *narrowing = (Narrowing){op->line,
+                             op->rep,
+                             cuts_float(op),
+                             variable ? variable->name : NULL,
+                             variable ? variable->first_line : 0,
+                             !type_is_float(miss.output_type) &&
+                                 value_to_double(miss.output_type, miss.expected) < 0 &&
+                                 value_to_double(miss.output_type, miss.expected) >=
+                                     -ldexp(1, (int)(8 * rep_size(op->rep)) - 1)};
   }
 }
 
@@ -99,7 +106,8 @@ const char *narrowing_describe(Trace *trace, const Narrowing *narrowing)
   if (narrowing->cuts_float)
     return trace_printf(trace, "A float is cut to an int on line %u%s.", narrowing->line, variable);
   unsigned bits = 8 * rep_size(narrowing->rep);
+  const char *integer = narrowing->is_unsigned ? "unsigned int" : "int";
   return trace_printf(trace, "The sum is kept in %s %u-bit %s on line %u%s, which can't hold it.",
-                      bits == 8 ? "an" : "a", bits, rep_is_float(narrowing->rep) ? "float" : "int",
-                      narrowing->line, variable);
+                      bits == 8 ? "an" : "a", bits,
+                      rep_is_float(narrowing->rep) ? "float" : integer, narrowing->line, variable);
 }

@@ -9,6 +9,7 @@ typedef struct {
   bool cuts_float;      /* to an integer */
   const char *variable; /* nullable */
   uint32_t variable_line;
+  bool is_unsigned; /* a signed type of that width would have held the sum */
 } Narrowing;
 
 /* False unless a kernel among the calls has one that would give the example's wrong value. */

@@ -81,10 +81,33 @@ static bool blame_in_block(Report *report, int32_t launch, int64_t block, ViewFu
   return true;
 }
 
+/* No kernel wrote the values that are judged, so there is nothing to follow. */
+static void blame_host(Report *report)
+{
+  const ReportJob *job = report->job;
+  Blame *blame = &report->blame;
+  uint32_t line = job->changed_input_line ? job->changed_input_line : job->read_line;
+  blame_add_line(blame, line ? line : job->entry_line);
+  if (job->changed_input_line)
+    blame->cause = trace_printf(
+        report->trace, "What line %u copies to the device is not the input as it was given.", line);
+  else if (line)
+    blame->cause =
+        trace_printf(report->trace,
+                     "The host code makes these values from what it copies back on line %u.", line);
+  else
+    blame->cause = "The host code makes these values, and copies nothing back for them.";
+}
+
 void report_find_blame(Report *report)
 {
   const Execution *execution = report->execution;
   const Judgement *judgement = &report->verdict.judgement;
+  if (execution->ends_on_host && judgement->first_wrong < execution->output.length &&
+      summary_kind(execution->output.cells[judgement->first_wrong].summary) == SUMMARY_UNKNOWN) {
+    blame_host(report);
+    return;
+  }
   Wanted output = {.address = execution->output.address +
                               (judgement->first_wrong * type_size(execution->output.type)),
                    .last = judgement->first_wrong - (judgement->expect == EXPECT_EXCLUSIVE)};
@@ -106,6 +129,6 @@ void report_find_blame(Report *report)
   }
   /* The last launch may have been meant to write it. */
   if (final_writer != last_launch && !report->blame.view.joined && last_launch >= 0 &&
-      !execution->ends_on_host && blame_in_block(report, last_launch, 0, blame_unwritten, &output))
+      blame_in_block(report, last_launch, 0, blame_unwritten, &output))
     blame_add_line(&report->blame, report_launch_line(report, last_launch));
 }

@@ -74,7 +74,7 @@ static Finding describe_result(Report *report)
     describe_counterexample(trace, &tests->counterexample, output_name(execution), &finding);
   if (!report->verdict.cause && report->job->request.record != RECORD_OUTCOME)
     explain_narrowing(report, &finding);
-  if (!finding.line_count)
+  if (!finding.line_count && execution->faults->kernel)
     finding_add_line(&finding, execution->faults->kernel->line);
   if (blame->is_found && report->detail && execution_has_recorded(execution, blame->view)) {
     Mark mark = blame->mark;

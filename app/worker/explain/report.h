@@ -13,6 +13,7 @@ typedef struct {
 
   /* Of the host code that made the calls; NULL for a bare kernel. */
   const HostLog *host_log;
+  uint32_t entry_line, read_line, changed_input_line; /* see HostResult */
   SourceFacts *source;
   uint32_t written_line; /* of the launch that a bare kernel was given; or 0 */
 } ReportJob;

@@ -59,7 +59,8 @@ static void take_written_launch(PlanRun *run)
   LaunchOptions *launch = &run->invocation.launch;
   if (launch->block)
     return;
-  run->written = written_launch_read(&run->context->compiled->facts, run->plan->entry);
+  run->written = written_launch_read(&run->context->compiled->facts, run->plan->entry,
+                                     run->invocation.padded_n);
   launch->block = run->written.launch.block;
   launch->grid = launch->grid ? launch->grid : run->written.launch.grid;
   launch->shared = launch->shared ? launch->shared : run->written.launch.shared;
@@ -211,9 +212,10 @@ static bool run_host_code(PlanRun *run, GError **error)
       (invocation->data.input || setup->entry.pad || *run->given))
     trace_add_note(run->attempt.trace, (Note){.kind = NOTE_MAIN_MAKES_INPUT});
 
-  HostJob job = {run->platform, &setup->source,     code,
-                 entry->host,   find_set_up(entry), spawn.is_sandboxed,
-                 invocation,    run->request,       &run->context->compiled->facts};
+  HostJob job = {run->platform,     &setup->source,     code,
+                 entry->host,       find_set_up(entry), spawn.is_sandboxed,
+                 invocation,        run->request,       &run->context->compiled->facts,
+                 name_is_whole_scan};
   return run_session(run, &job, error);
 }
 
@@ -240,7 +242,7 @@ static void write_entries(const PlanRun *run)
                     !entry_reaches(chosen, candidate->name);
     EntryPoint row = {.name = trace_keep(trace, candidate->name),
                       .kind = candidate->kind,
-                      .is_other_scan = is_other && entry_is_named_scan(candidate),
+                      .is_other_scan = is_other && name_is_whole_scan(candidate->name),
                       .is_uncalled = is_other && is_uncalled(compiled, candidate),
                       .is_wrapper = candidate == run->wrapper};
     if (candidate_is_offered(candidate))

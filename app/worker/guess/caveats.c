@@ -4,6 +4,8 @@
 #include "guess/names.h"
 #include "guess/relations.h"
 
+#include <string.h>
+
 /* Flags and counters that the kernels write must start as zeros. Anything else is more input. */
 static bool is_only_read(const Circumstances *circumstances, unsigned index)
 {
@@ -15,13 +17,16 @@ static bool is_only_read(const Circumstances *circumstances, unsigned index)
                 : parameter->is_const;
 }
 
-static void doubt_zeros(const Circumstances *circumstances, Replayable *run)
+static void doubt_other_arrays(const Circumstances *circumstances, Replayable *run)
 {
   for (unsigned i = 0; i < circumstances->arguments->len; i++) {
     const Argument *argument = &g_array_index(circumstances->arguments, Argument, i);
     bool is_more_input = argument->role == ARGUMENT_ZEROS && is_only_read(circumstances, i);
     if (is_more_input || argument->is_zeroed)
       trace_add_guess(circumstances->trace, (Guess){GUESS_ZEROS, argument->name, "0"});
+    if (argument->role == ARGUMENT_DATA && is_only_read(circumstances, i) && !run->doubt)
+      run->doubt =
+          trace_printf(circumstances->trace, "other values in %s are not judged", argument->name);
     if (is_more_input && !run->doubt)
       run->doubt = trace_printf(circumstances->trace,
                                 "%s holds only zeros, and other values in it are not judged",
@@ -44,9 +49,30 @@ static const char *find_user(const Circumstances *circumstances)
   const Candidate *user = entry_find_user(candidates, scan);
   if (user && (entry->kind != ENTRY_MAIN || entry_reaches(entry, user->name)))
     return user->name;
-  if (replaced && !entry_is_named_scan(replaced) && entry_does_more(candidates, replaced, entry))
+  if (replaced && !name_is_whole_scan(replaced->name) &&
+      entry_does_more(candidates, replaced, entry))
     return replaced->name;
   return launcher && name_suggests(launcher, HINT_USES_SCAN) ? launcher : NULL;
+}
+
+/* What the scan's first launch is given as its length, or 0. */
+static int64_t told_length(const GArray *calls, const Kernel *kernel)
+{
+  const Call *call = &g_array_index(calls, Call, 0);
+  for (unsigned i = 0; i < calls->len; i++)
+    if (g_array_index(calls, Call, i).kind == CALL_MARK_INPUT)
+      call = &g_array_index(calls, Call, MIN(i + 1, calls->len - 1));
+  for (unsigned i = 0; call->kernel == kernel && i < kernel->parameters->len; i++) {
+    const Parameter *parameter = kernel_parameter(kernel, i);
+    uint64_t bits = 0;
+    if (parameter->is_pointer || parameter->is_struct ||
+        !name_suggests(parameter->name, HINT_WHOLE_SIZE))
+      continue;
+    memcpy(&bits, (const uint8_t *)g_bytes_get_data(call->bytes, NULL) + parameter->offset,
+           MIN(parameter->size, sizeof bits));
+    return value_to_integer(parameter->type, bits);
+  }
+  return 0;
 }
 
 void caveats_find(const Circumstances *circumstances, Replayable *run)
@@ -54,10 +80,13 @@ void caveats_find(const Circumstances *circumstances, Replayable *run)
   Trace *trace = circumstances->trace;
   if (circumstances->arguments) {
     run->intent = entry_intent(circumstances->entry, circumstances->arguments);
-    doubt_zeros(circumstances, run);
+    doubt_other_arrays(circumstances, run);
   } else if (circumstances->kernels->len) {
     const Kernel *first = circumstances->kernels->pdata[0];
+    const Kernel *last = circumstances->kernels->pdata[circumstances->kernels->len - 1];
     run->intent.must_write = name_scan_score(first->name) > 0;
+    run->intent.is_named_otherwise = name_suggests(last->name, HINT_OTHER_RESULT);
+    run->intent.told_length = told_length(run->calls, first);
   }
   if (circumstances->written->note.kind == NOTE_LAUNCH_UNREAD)
     run->doubt = trace_printf(trace, "not with the file's own launch, on line %u",

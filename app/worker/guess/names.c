@@ -45,14 +45,26 @@ bool name_suggests(const char *name, NameHint hint)
                            "length|len|items))$"),
       [HINT_PART_SIZE] = "block|tile|thread|batch",
       [HINT_BYTES] = "bytes|^(mem_?)?size$",
+      [HINT_PIECE_COUNT] = "^(n_?|num_?)?(rows|batches)$",
       [HINT_NO_LENGTH] = "stride|offset|step|level|depth|^d$|flag|clusive|index$|idx$",
       [HINT_SETS_UP] = "^(init|prealloc|alloc|setup|prepare)",
       [HINT_USES_SCAN] = "sort|radix|compact|scatter|split|repeat|partition|filter|select|histo",
       [HINT_IN_PIECES] = "block|tile|warp|seg|row|col|batch|chunk|local|part|section",
       [HINT_ONE_PHASE] = ("phase|pass|stage|step|level|iter|sweep|(?-i:(^|_)up|Up)|down|reduc|tree|"
-                          "final|aux|helper"),
+                          "final|aux|helper|copy|init|load|store|shift|convert|_to_|extract|gather|"
+                          "clear|reset|fill"),
+      [HINT_OTHER_RESULT] =
+          ("fenwick|saturat|product|xor|suffix|reverse|2d|integral|window|stencil|"
+           "^(?!.*(scan|prefix|sweep)).*reduc|"
+           "(?-i:((^|_|cum)(max|min|col|mod)|Max|Min|Col|Mod)(?![a-z]))"),
   };
   return matches(patterns[hint], name);
+}
+
+bool name_is_whole_scan(const char *name)
+{
+  return name_scan_score(name) > 0 && !name_suggests(name, HINT_ONE_PHASE) &&
+         !name_suggests(name, HINT_USES_SCAN);
 }
 
 int name_block_size_score(const char *name)

@@ -20,16 +20,21 @@ typedef enum {
   HINT_WHOLE_SIZE, /* surely of the whole input */
   HINT_PART_SIZE,  /* of a block or a batch, and not of the whole input */
   HINT_BYTES,
-  HINT_NO_LENGTH, /* a stride, a switch or an index */
+  HINT_PIECE_COUNT, /* of rows or blocks, each of several elements */
+  HINT_NO_LENGTH,   /* a stride, a switch or an index */
   /* Functions. */
-  HINT_SETS_UP,   /* it allocates what other functions use */
-  HINT_USES_SCAN, /* a sort or a compaction, in which a scan is one step */
-  HINT_IN_PIECES, /* it may mean to scan each tile or row on its own */
-  HINT_ONE_PHASE, /* it may be a part of a scan, which alone is never right */
+  HINT_SETS_UP,      /* it allocates what other functions use */
+  HINT_USES_SCAN,    /* a sort or a compaction, in which a scan is one step */
+  HINT_IN_PIECES,    /* it may mean to scan each tile or row on its own */
+  HINT_ONE_PHASE,    /* it may be a part of a scan, which alone is never right */
+  HINT_OTHER_RESULT, /* it computes something near a sum scan, such as a maximum or a 2-D table */
   HINT_COUNT
 } NameHint;
 
 bool name_suggests(const char *name, NameHint hint);
+
+/* Whether it is named as a scan, and neither as a phase of one nor as a use of one. */
+bool name_is_whole_scan(const char *name);
 
 /* How much a constant's name suggests that it is the threads of a block: above 0 if at all. */
 int name_block_size_score(const char *name);

@@ -38,6 +38,25 @@ int64_t obstacle_built_in_length(const Candidate *entry, const EntryOptions *giv
   return 0;
 }
 
+const char *obstacle_length_in_structs(const Candidate *entry, const EntryOptions *given,
+                                       const Trace *trace)
+{
+  Roles roles;
+  if (!entry->parameters || given->arguments || !roles_guess(entry, NULL, &roles, NULL) ||
+      roles.input == NONE || roles.length == NONE)
+    return NULL;
+  int64_t lanes = candidate_parameter(entry, roles.input)->lanes;
+  for (unsigned i = 0; lanes > 1 && i < trace->findings->len; i++) {
+    const Finding *finding = trace_finding(trace, i);
+    g_autofree char *argument = g_strdup_printf(
+        "%s=n/%" G_GINT64_FORMAT, candidate_parameter(entry, roles.length)->name, lanes);
+    if (finding->kind == FINDING_OUT_OF_BOUNDS && finding->is_on_input &&
+        finding->index_max + 1 == lanes * trace->run.padded_n)
+      return g_intern_string(argument);
+  }
+  return NULL;
+}
+
 /* How a program dies that takes its missing arguments for granted. */
 static bool is_crash(const Finding *finding)
 {
@@ -99,10 +118,12 @@ static NoteKind obstacle_in_run(const Candidate *entry, const Setup *setup, cons
 {
   if (!setup->launch.block && obstacle_built_in_length(entry, &setup->entry, trace))
     return NOTE_LENGTH_BUILT_IN;
+  if (obstacle_length_in_structs(entry, &setup->entry, trace))
+    return NOTE_LENGTH_COUNTS_STRUCTS;
   if (entry->kind == ENTRY_KERNEL)
     return may_scan_in_place(entry, setup, trace) ? NOTE_OUTPUT_IS_NO_SCAN : NOTE_NONE;
   if (!trace_has_run_a_block(trace))
-    return NOTE_RUNS_NO_KERNEL;
+    return trace->verdict.result == RESULT_WRONG ? NOTE_NONE : NOTE_RUNS_NO_KERNEL;
   return trace->verdict.result == RESULT_UNCHECKED && !has_error(trace) ? NOTE_GIVES_NO_SCAN
                                                                         : NOTE_NONE;
 }

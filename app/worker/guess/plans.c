@@ -166,6 +166,11 @@ GArray *plans_fallback(const GArray *candidates, const EntryOptions *given, cons
     add_padding(plans, entry, length, false);
     return plans;
   }
+  Plan in_structs = {.entry = entry,
+                     .argument = may_pad ? obstacle_length_in_structs(entry, given, trace) : NULL,
+                     .acceptance = ACCEPT_ANY};
+  if (in_structs.argument)
+    return g_array_append_val(plans, in_structs);
   if (entry && entry->kind == ENTRY_KERNEL && trace) {
     add_in_place(plans, entry, trace);
     return plans;
@@ -214,7 +219,7 @@ bool plan_accepts(const Plan *plan, const EntryOptions *given, const Trace *trac
   bool has_error = trace_count_findings(trace, SEVERITY_ERROR) > 0;
   if (plan->acceptance == ACCEPT_CLEAN)
     return trace->verdict.result == RESULT_RIGHT && !has_error;
-  return trace->verdict.result != RESULT_UNCHECKED ||
+  return trace->verdict.result != RESULT_UNCHECKED || plan->acceptance == ACCEPT_ANY ||
          (plan->acceptance == ACCEPT_ERROR && has_error);
 }
 

@@ -5,6 +5,7 @@
 
 /* What a trial must show for a fallback plan to be taken. The wilder the guess, the more. */
 typedef enum {
+  ACCEPT_ANY,     /* a kernel that ran */
   ACCEPT_ERROR,   /* an error in a kernel that ran, or any of the below */
   ACCEPT_VERDICT, /* a result that is right or wrong */
   ACCEPT_CLEAN,   /* a right result, and no error */

@@ -56,27 +56,33 @@ const Candidate *entry_find_wrapper(const GArray *candidates, const GPtrArray *k
   return best;
 }
 
-bool entry_is_named_scan(const Candidate *entry)
-{
-  return name_scan_score(entry->name) > 0 && !name_suggests(entry->name, HINT_ONE_PHASE) &&
-         !name_suggests(entry->name, HINT_USES_SCAN);
-}
-
 Intent entry_intent(const Candidate *entry, const GArray *arguments)
 {
   unsigned counts[ARGUMENT_ROLE_COUNT] = {0};
   bool writes = false;
+  bool has_zero_indices = false;
+  unsigned lanes = 0;
   for (unsigned i = 0; i < arguments->len; i++) {
     const Argument *argument = &g_array_index(arguments, Argument, i);
     counts[argument->role] += argument->role != ARGUMENT_NUMBER || type_size(argument->type) > 1;
     writes |= candidate_parameter(entry, i)->is_written;
+    has_zero_indices |= argument->role == ARGUMENT_ZEROS &&
+                        candidate_parameter(entry, i)->holds_indices &&
+                        !candidate_parameter(entry, i)->is_written;
+    lanes = argument_is_input(argument) ? candidate_parameter(entry, i)->lanes : lanes;
   }
-  bool is_named = entry_is_named_scan(entry);
+  bool is_named = name_is_whole_scan(entry->name);
   unsigned other_arrays = counts[ARGUMENT_DATA] + counts[ARGUMENT_ZEROS] + counts[ARGUMENT_SCRATCH];
+  bool is_other = name_suggests(entry->name, HINT_OTHER_RESULT);
+  bool is_plain =
+      is_named && !is_other && !other_arrays && counts[ARGUMENT_NUMBER] + counts[ARGUMENT_END] <= 1;
   return (Intent){.must_write = is_named ||
                                 (entry->kind == ENTRY_KERNEL && !writes && counts[ARGUMENT_OUTPUT]),
-                  .is_whole = is_named && entry->kind == ENTRY_FUNCTION && !other_arrays &&
+                  .must_add = is_plain && name_scan_score(entry->name) > 1,
+                  .is_whole = is_plain && entry->kind == ENTRY_FUNCTION &&
                               !name_suggests(entry->name, HINT_IN_PIECES) &&
                               counts[ARGUMENT_NUMBER] + counts[ARGUMENT_END] == 1,
-                  .has_other_input = counts[ARGUMENT_DATA] > 0};
+                  .is_named_otherwise = is_other,
+                  .has_other_input = counts[ARGUMENT_DATA] > 0 || has_zero_indices,
+                  .lanes = lanes};
 }

@@ -19,8 +19,5 @@ bool entry_does_more(const GArray *candidates, const Candidate *outer, const Can
  * their Kernels. */
 const Candidate *entry_find_wrapper(const GArray *candidates, const GPtrArray *kernels);
 
-/* Whether it is named like a scan, and not like one phase of a scan. */
-bool entry_is_named_scan(const Candidate *entry);
-
 /* For a kernel or a function with these Arguments. */
 Intent entry_intent(const Candidate *entry, const GArray *arguments);

@@ -77,7 +77,8 @@ static int score_length(const Parameter *parameter)
 {
   if (parameter->is_pointer || parameter->is_struct || parameter->is_handle ||
       type_is_float(parameter->type) || parameter->size == 1 ||
-      name_suggests(parameter->name, HINT_NO_LENGTH))
+      name_suggests(parameter->name, HINT_NO_LENGTH) ||
+      name_suggests(parameter->name, HINT_PIECE_COUNT))
     return 0;
   int score = 1;
   score += name_suggests(parameter->name, HINT_N) ? 4 : 0;

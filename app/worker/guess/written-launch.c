@@ -245,7 +245,20 @@ static WrittenLaunch read_block_size(SourceFacts *facts, const Kernel *kernel)
       .note = {.kind = NOTE_BLOCK_SIZE_WRITTEN, .line = best->line, .subject = best->name}};
 }
 
-WrittenLaunch written_launch_read(SourceFacts *facts, const Candidate *entry)
+/* Up to n, which is enough. */
+static int64_t threads_of(const WrittenLaunch *written, int64_t n)
+{
+  Dim3 grid = {1, 1, 1};
+  Dim3 block;
+  if (written->note.kind != NOTE_LAUNCH_WRITTEN ||
+      !expression_evaluate_dim3(written->launch.block, n, &block, NULL) ||
+      (written->launch.grid && !expression_evaluate_dim3(written->launch.grid, n, &grid, NULL)))
+    return written->note.kind == NOTE_LAUNCH_WRITTEN;
+  return (int64_t)CLAMP((double)grid.x * (double)block.x, 1, (double)n);
+}
+
+/* A file may choose among launches by size, so one with a thread for each element comes first. */
+WrittenLaunch written_launch_read(SourceFacts *facts, const Candidate *entry, int64_t n)
 {
   const GArray *tokens = source_facts_tokens(facts);
   const Token *first = find_use(facts, entry->name, NULL);
@@ -254,12 +267,16 @@ WrittenLaunch written_launch_read(SourceFacts *facts, const Candidate *entry)
 
   WrittenLaunch written = {.note = {.kind = NOTE_LAUNCH_UNREAD, .line = first->line}};
   SourceLaunch launch;
-  for (const Token *use = first; use && written.note.kind == NOTE_LAUNCH_UNREAD;
-       use = find_use(facts, entry->name, use + 1))
-    if (source_launch_find(tokens, use, entry->name, &launch) && launch.kernel == use) {
-      written_launch_clear(&written);
-      written = read_launch(facts, entry, &launch);
-    }
+  for (const Token *use = first; use && threads_of(&written, n) < n;
+       use = find_use(facts, entry->name, use + 1)) {
+    if (!source_launch_find(tokens, use, entry->name, &launch) || launch.kernel != use)
+      continue;
+    WrittenLaunch other = read_launch(facts, entry, &launch);
+    bool is_better =
+        written.note.kind == NOTE_LAUNCH_UNREAD || threads_of(&other, n) > threads_of(&written, n);
+    written_launch_clear(is_better ? &written : &other);
+    written = is_better ? other : written;
+  }
   TokenRange declaration;
   if (declaration_find(tokens, written.note.line, &declaration))
     written.launcher = declaration_name(declaration);

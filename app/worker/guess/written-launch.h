@@ -13,7 +13,7 @@ typedef struct {
 } WrittenLaunch;
 
 /* Its note and its launcher are borrowed from the facts. */
-WrittenLaunch written_launch_read(SourceFacts *facts, const Candidate *entry);
+WrittenLaunch written_launch_read(SourceFacts *facts, const Candidate *entry, int64_t n);
 void written_launch_clear(WrittenLaunch *written);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WrittenLaunch, written_launch_clear)
 

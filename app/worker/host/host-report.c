@@ -63,14 +63,6 @@ static Execution *rerun_function(const void *data, const char *input)
   return session ? g_steal_pointer(&session->device.execution) : NULL;
 }
 
-static bool has_host_array(const Invocation *invocation)
-{
-  for (unsigned i = 0; invocation->arguments && i < invocation->arguments->len; i++)
-    if (invocation_argument(invocation, i)->is_on_host)
-      return true;
-  return false;
-}
-
 /* A function that is told to scan fewer than n values is right to do so. */
 static int64_t given_length(const Invocation *invocation, int64_t scanned)
 {
@@ -110,6 +102,12 @@ static void note_host_result(Session *session, const LoggedScan *scan, Replayabl
     run->doubt = "the host then changes the values, and what it makes of them is not judged";
   if (result->finish == FINISH_CORRECTED)
     run->intent.is_corrected = true;
+  const Execution *execution = session->device.execution;
+  for (int64_t i = execution->output.length; !run->doubt && i < execution->input.length; i++)
+    if (execution->input.cells[i].value)
+      run->doubt =
+          trace_printf(session->trace, "only %" PRId64 " of %" PRId64 " values are copied back",
+                       execution->output.length, execution->input.length);
   const Buffer *unread = session->scan.output_is_unread ? session->scan.output : NULL;
   if (unread ? scan_log_contents(session->scans, unread).is_helper
              : scan && scan->contents.is_helper)
@@ -122,7 +120,13 @@ static void choose_scan(const HostJob *job, Session *session, HostReport *report
   const LoggedScan *own = session->scan.output && !session->scan.output_is_unread
                               ? scan_log_find(log, session->scan.output_call)
                               : NULL;
-  g_autoptr(GPtrArray) scans = scan_log_list(log, own);
+  g_autoptr(GPtrArray) scans = scan_log_list(log, own, job->names_scan);
+  for (unsigned i = scans->len; session->scan.output_is_unread && i-- > 0;) {
+    const LoggedScan *round = scans->pdata[i];
+    if (round->is_unread && round->matches != EXPECT_NONE &&
+        round->read.address == session->scan.output->address)
+      g_ptr_array_remove_index(scans, i); /* an earlier round of the one that is judged */
+  }
   unsigned wanted = job->request.scan;
   const LoggedScan *scan = wanted && wanted <= scans->len ? scans->pdata[wanted - 1] : own;
   Replayable *run = &report->job.run;
@@ -164,10 +168,13 @@ HostReport host_report_start(const HostJob *job, Session *session)
               .rerun = is_main ? NULL : rerun_function,
               .rerun_data = job,
               .given_length = given_length(invocation, session->device.execution->input.length),
-              .host_holds_values = has_host_array(invocation),
+              .host_touches_values = session->host_result.is_touched,
               .other_kernels = report.other_kernels},
       .request = job->request,
       .host_log = session->log,
+      .read_line = session->host_result.read_line,
+      .changed_input_line = session->host_result.changed_input_line,
+      .entry_line = LLVMGetDebugLocLine(job->entry->function),
       .source = job->facts};
   const ScanLog *log = session->scans;
   add_kernels(report.kernels, log, 0, (int32_t)log->kernels->len - 1, report.kernels);
@@ -204,7 +211,7 @@ bool host_report_write(const HostJob *job, Session *session, const HostReport *r
   if (!report_write(&report->job, execution, trace, error))
     return false;
 
-  if (!trace->launches->len)
+  if (!trace->launches->len && trace->verdict.result != RESULT_WRONG)
     trace->verdict.sentence = "Nothing was launched.";
   process_write_trace(session->process, trace);
   describe_program_failure(trace);

@@ -17,6 +17,7 @@ typedef struct {
   const Invocation *invocation;
   Request request;
   SourceFacts *facts;
+  bool (*names_scan)(const char *kernel); /* whether that is the name of a whole scan */
 } HostJob;
 
 /* Whether the entry is a main that reads numbers from standard input. */

@@ -11,6 +11,8 @@ Evidence execution_evidence(const Execution *execution)
                        .output = execution->output.cells,
                        .input_length = execution->input.length,
                        .output_length = execution->output.length,
+                       .launches = execution->launches->len,
+                       .is_steered = execution->seen.steered,
                        .is_idle = execution_accesses(execution) == 0,
                        .ends_on_host = execution->ends_on_host && !execution->seen.steered};
   for (unsigned i = 0; i < execution->launches->len; i++) {

@@ -90,7 +90,10 @@ static Judgement compare(const Evidence *evidence, Expect expect)
   Reference reference = reference_start(evidence, expect);
   for (int64_t i = 0; i < judgement.length; i++) {
     judgement.ranges_are_exact &= output_is_sum(evidence, i, 0, i - (expect == EXPECT_EXCLUSIVE));
-    if (reference_next(&reference, NULL))
+    uint64_t expected = 0;
+    bool is_right = reference_next(&reference, &expected);
+    judgement.equal_values += evidence->output[i].value == expected;
+    if (is_right)
       continue;
     judgement.first_wrong = judgement.wrong_count++ ? judgement.first_wrong : i;
     judgement.last_wrong = i;
@@ -186,19 +189,73 @@ static bool has_right_low_bytes(const Evidence *evidence, const Judgement *judge
   return true;
 }
 
-static bool is_scanned_twice(const Evidence *evidence, int64_t length)
+/* What a scan gives that starts from something other than 0. */
+static bool is_off_by_a_constant(const Evidence *evidence, const Judgement *judgement)
 {
   enum { FEWEST_OUTPUTS = 4 };
-  double once = 0;
-  double twice = 0;
-  for (int64_t i = 0; i < length; i++) {
-    once += value_to_double(evidence->input_type, evidence->input[i].value);
-    twice += once;
-    double got = value_to_double(evidence->output_type, evidence->output[i].value);
-    if (fabs(got - twice) > 1e-6 * fabs(twice))
+  Reference reference = reference_start(evidence, judgement->expect);
+  double offset = 0;
+  for (int64_t i = 0; i < judgement->length; i++) {
+    uint64_t expected = 0;
+    reference_next(&reference, &expected);
+    double difference = value_to_double(evidence->output_type, evidence->output[i].value) -
+                        value_to_double(evidence->output_type, expected);
+    if (i && difference != offset)
       return false;
+    offset = difference;
   }
-  return length >= FEWEST_OUTPUTS && twice != 0;
+  return judgement->length >= FEWEST_OUTPUTS;
+}
+
+/* Scans the values in place, in the output's type. Returns whether they are now the output's. */
+static bool scan_again(const Evidence *evidence, Expect expect, Cell *values, int64_t length)
+{
+  Evidence again = *evidence;
+  again.input = values;
+  again.input_type = evidence->output_type;
+  Reference reference = reference_start(&again, expect);
+  bool is_output = true;
+  for (int64_t i = 0; i < length; i++) {
+    uint64_t sum = 0;
+    is_output &= reference_next(&reference, &sum);
+    values[i].value = sum;
+  }
+  return is_output;
+}
+
+/* As a timing loop does that scans in place. The first few outputs are enough to tell. */
+static bool is_scanned_again(const Evidence *evidence, Expect expect, int64_t length)
+{
+  enum { FEWEST_OUTPUTS = 4, MOST_OUTPUTS = 64 };
+  Cell values[MOST_OUTPUTS];
+  Reference reference = reference_start(evidence, expect);
+  length = MIN(length, MOST_OUTPUTS);
+  bool has_values = false;
+  for (int64_t i = 0; i < length; i++) {
+    reference_next(&reference, &values[i].value);
+    has_values |= evidence->output[i].value != 0;
+  }
+  for (unsigned round = 2; has_values && length >= FEWEST_OUTPUTS && round <= evidence->launches;
+       round++)
+    if (scan_again(evidence, expect, values, length))
+      return true;
+  return false;
+}
+
+/* Why an output that the other signs take for a wrong scan may be just what was meant. */
+static const char *why_meant(const Evidence *evidence, int64_t length)
+{
+  const Intent *intent = &evidence->intent;
+  for (Expect expect = EXPECT_EXCLUSIVE; expect <= EXPECT_INCLUSIVE; expect++) {
+    if (!intent->is_whole && is_scanned_again(evidence, expect, length))
+      return "the input is scanned more than once";
+    if (intent->lanes > 1 && runs_are_scans(evidence, expect, length, length, intent->lanes))
+      return "each member of its structs is scanned correctly, but on its own";
+  }
+  if (intent->has_other_input)
+    return "it is no plain scan, and a second array of values may be why";
+  return intent->is_named_otherwise ? "it is no sum scan, and its name suggests something else"
+                                    : NULL;
 }
 
 static const char tiled_reason[] = "each row or tile is scanned correctly, but on its own";
@@ -216,24 +273,47 @@ static const char *why_not_a_scan(const Evidence *evidence, const Judgement *nea
     return "the output is shorter than the input";
   if (evidence->intent.must_write && (!found->written || evidence->is_idle))
     return NULL;
+  if (evidence->intent.must_add && !evidence->is_steered && found->most_terms <= 1 &&
+      !found->unknown && !found->tainted)
+    return NULL;
   if (!adds)
-    return "the output holds no sums of the input";
+    return "no kernel adds two of the inputs";
   if (found->written <= evidence->blocks && found->written < length)
     return "it looks like a reduction, with one output a block";
   if (is_tiled(evidence, nearer, found) || is_tiled(evidence, further, found))
     return evidence->intent.is_whole ? NULL : tiled_reason;
-  if (!evidence->intent.must_write && is_scanned_twice(evidence, length))
-    return "it is the scan of the input's scan";
-  if (evidence->intent.has_other_input && !found->tainted)
-    return "it is no plain scan, and a second array of values may be why";
+  const char *meant = found->tainted ? NULL : why_meant(evidence, length);
+  if (meant)
+    return meant;
   if (found->tainted || has_right_low_bytes(evidence, nearer) ||
-      (evidence->ends_on_host && 2 * found->nonzero > length) || repeats_first_input(evidence))
+      (evidence->ends_on_host &&
+       (2 * found->nonzero > length || (evidence->intent.is_whole && nearer->first_wrong > 1))) ||
+      repeats_first_input(evidence) ||
+      (evidence->intent.must_add &&
+       (is_off_by_a_constant(evidence, nearer) || is_off_by_a_constant(evidence, further))))
     return NULL;
   if (2 * found->unknown >= found->written)
     return 2 * nearer->wrong_count > length ? "the output is no plain sum of the input" : NULL;
   if (summary_terms(evidence->output[0].summary) == found->most_terms)
     return "its sums don't grow along the array, so it looks like no scan";
-  return 2 * found->look_ahead >= length ? "it sums a window around each element" : NULL;
+  return 2 * found->look_ahead >= length ? "most outputs take inputs from further along the array"
+                                         : NULL;
+}
+
+/* A program's buffers may be longer than its data. */
+static bool stops_where_told(const Evidence *evidence)
+{
+  Evidence part = *evidence;
+  part.output_length = evidence->intent.told_length;
+  int64_t length = MIN(evidence->input_length, evidence->output_length);
+  if (part.output_length < 1 || part.output_length >= length)
+    return false;
+  for (int64_t i = part.output_length; i < length; i++)
+    if (summary_terms(evidence->output[i].summary) > 1 ||
+        summary_kind(evidence->output[i].summary) == SUMMARY_UNKNOWN)
+      return false;
+  return compare(&part, EXPECT_EXCLUSIVE).result == RESULT_RIGHT ||
+         compare(&part, EXPECT_INCLUSIVE).result == RESULT_RIGHT;
 }
 
 static Judgement judge_as(const Evidence *evidence, Expect expect)
@@ -263,6 +343,10 @@ Judgement result_judge(const Evidence *evidence, Expect expect)
         "the kernels' output is no right scan, but the host then corrects or replaces it";
     return unchecked;
   }
+  if (stops_where_told(evidence)) {
+    unchecked.reason = "the kernel is told to scan only a part of its buffer, and that part passes";
+    return unchecked;
+  }
   if (expect != EXPECT_GUESS)
     return judge_as(evidence, expect);
 
@@ -270,7 +354,9 @@ Judgement result_judge(const Evidence *evidence, Expect expect)
   Judgement inclusive = compare(evidence, EXPECT_INCLUSIVE);
   Survey found = survey(evidence, exclusive.length);
   /* Values can match by luck, so where both scans fit or neither does, the ranges have a say. */
-  bool is_inclusive = inclusive.wrong_count < exclusive.wrong_count;
+  bool is_inclusive = inclusive.wrong_count == exclusive.wrong_count
+                          ? inclusive.equal_values > exclusive.equal_values
+                          : inclusive.wrong_count < exclusive.wrong_count;
   if (!inclusive.wrong_count == !exclusive.wrong_count &&
       found.end_at_self != found.end_before_self)
     is_inclusive = found.end_at_self > found.end_before_self;

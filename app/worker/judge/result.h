@@ -5,11 +5,15 @@
 
 /* What the file says of the scan that it means, apart from what the run did. */
 typedef struct {
-  bool must_write;      /* it is meant as a scan, so writing nothing is wrong */
-  bool is_whole;        /* tiles that are scanned on their own can't be what it is for */
-  bool has_other_input; /* such as flags, with which it may rightly give something else */
-  bool host_may_finish; /* a main reads more than the output back, such as the tiles' totals */
-  bool is_corrected;    /* a main replaces the output by the right scan */
+  bool must_write;         /* it is meant as a scan, so writing nothing is wrong */
+  bool must_add;           /* and as a whole one, so only copying its input is wrong too */
+  bool is_named_otherwise; /* as something that is no sum scan */
+  bool is_whole;           /* tiles that are scanned on their own can't be what it is for */
+  bool has_other_input;    /* such as flags, with which it may rightly give something else */
+  bool host_may_finish;    /* a main reads more than the output back, such as the tiles' totals */
+  bool is_corrected;       /* a main replaces the output by the right scan */
+  int64_t told_length;     /* what a main tells its first kernel; or 0 */
+  unsigned lanes;          /* the numbers in each struct of the input; or 0 */
 } Intent;
 
 typedef struct {
@@ -17,8 +21,10 @@ typedef struct {
   const Cell *input, *output;
   int64_t input_length, output_length;
   int64_t blocks, additions; /* of the last launch; of all launches */
-  bool ends_on_host;         /* so sums that can't be followed may be plain sums all the same */
-  bool is_idle;              /* no launch touched memory */
+  unsigned launches;
+  bool is_steered;
+  bool ends_on_host; /* so sums that can't be followed may be plain sums all the same */
+  bool is_idle;      /* no launch touched memory */
   Intent intent;
 } Evidence;
 
@@ -30,6 +36,7 @@ typedef struct {
   bool ranges_are_exact; /* each sums exactly the inputs that it should */
   bool is_tiled;         /* it is unchecked since each tile is scanned on its own */
   int64_t wrong_count, first_wrong, last_wrong;
+  int64_t equal_values; /* right or not: memory that was never written may happen to be equal */
 } Judgement;
 
 /* With EXPECT_GUESS, an output that doesn't look like an attempt at a scan is left unchecked. */

@@ -22,10 +22,12 @@ static void upload_clear(void *upload)
   g_bytes_unref(((Upload *)upload)->bytes);
 }
 
-ScanLog *scan_log_new(void)
+ScanLog *scan_log_new(Memory *memory, const GArray *calls)
 {
   ScanLog *log = g_new(ScanLog, 1);
-  *log = (ScanLog){.sources = g_array_new(FALSE, FALSE, sizeof(Upload)),
+  *log = (ScanLog){.memory = memory,
+                   .calls = calls,
+                   .sources = g_array_new(FALSE, FALSE, sizeof(Upload)),
                    .contents = g_array_new(FALSE, FALSE, sizeof(Contents)),
                    .scans = g_array_new(FALSE, FALSE, sizeof(LoggedScan)),
                    .kernels = g_ptr_array_new()};
@@ -74,13 +76,69 @@ int64_t scan_log_length(const ScanLog *log, const LoggedScan *scan)
   return upload_length(upload_at(log, scan->contents.source));
 }
 
+static Expect scan_of_values(const Upload *upload, const void *bytes, ScalarType type)
+{
+  int64_t length = upload_length(upload);
+  g_autofree Cell *input =
+      cells_from_bytes(g_bytes_get_data(upload->bytes, NULL), upload->type, length);
+  g_autofree Cell *output = cells_from_bytes(bytes, type, length);
+  Evidence evidence = {upload->type,           type, input, output, .input_length = length,
+                       .output_length = length};
+  for (Expect expect = EXPECT_EXCLUSIVE; expect <= EXPECT_INCLUSIVE; expect++)
+    if (result_judge(&evidence, expect).result == RESULT_RIGHT)
+      return expect;
+  return EXPECT_NONE;
+}
+
+static void add_scan(ScanLog *log, Contents *contents, const Call *read, const void *bytes,
+                     bool is_unread)
+{
+  contents->scan = (int32_t)log->scans->len;
+  g_autoptr(GBytes) result = g_bytes_new_static(bytes, read->size);
+  LoggedScan scan = {*contents,
+                     *read,
+                     is_unread,
+                     log->calls->len - !is_unread,
+                     g_bytes_hash(result),
+                     scan_of_values(upload_at(log, contents->source), bytes, read->type)};
+  g_array_append_val(log->scans, scan);
+}
+
+static const Kernel *first_kernel(const ScanLog *log, const Contents *contents)
+{
+  return log->kernels->pdata[contents->first_launch];
+}
+
+void scan_log_release(ScanLog *log, const Buffer *buffer)
+{
+  Contents *contents = contents_at(log, buffer->address);
+  if (!contents->is_sole_output || contents->is_consumed || contents->scan != NONE ||
+      log->scans->len == SCAN_LOG_MAX_SCANS || buffer->kind != BUFFER_DEVICE || buffer->is_freed)
+    return;
+  for (unsigned i = 0; i < log->scans->len; i++)
+    if (first_kernel(log, &scan_at(log, i)->contents) == first_kernel(log, contents))
+      return;
+  int64_t length = upload_length(upload_at(log, contents->source));
+  Call read = {.kind = CALL_READ,
+               .address = buffer->address,
+               .size = length * type_size(buffer->type),
+               .type = buffer->type};
+  if (length < 2 || read.size > buffer->size)
+    return;
+  g_autofree void *bytes = g_malloc0(read.size);
+  memory_read(log->memory, NULL, read.address, read.size, bytes);
+  add_scan(log, contents, &read, bytes, true);
+}
+
 /* A small write, such as the zero at the root of a tree, is a part of the scan. */
 void scan_log_write(ScanLog *log, const Buffer *buffer, uint64_t size)
 {
   Contents *contents = contents_at(log, buffer->address);
-  if (!contents->is_result ||
-      2 * size > MIN(buffer->size, upload_at(log, contents->source)->range.size))
-    *contents = nothing;
+  if (contents->is_result &&
+      2 * size <= MIN(buffer->size, upload_at(log, contents->source)->range.size))
+    return;
+  scan_log_release(log, buffer);
+  *contents = nothing;
 }
 
 static void consume(const ScanLog *log, Contents *contents, bool is_helper)
@@ -97,13 +155,14 @@ void scan_log_copy(ScanLog *log, const Buffer *to, const Buffer *from, uint64_t 
   Contents copied = scan_log_contents(log, from);
   if (copied.is_result && scan_log_contents(log, to).source == NONE && to != from)
     *contents_at(log, to->address) = copied;
+  contents_at(log, from->address)->is_sole_output = false;
 }
 
-static int32_t add_upload(ScanLog *log, Memory *memory, const Buffer *buffer)
+static int32_t add_upload(ScanLog *log, const Buffer *buffer)
 {
   uint64_t size = buffer->filled.size;
   uint8_t *bytes = g_malloc0(size + 1);
-  memory_read(memory, NULL, buffer->filled.address, size, bytes);
+  memory_read(log->memory, NULL, buffer->filled.address, size, bytes);
   Upload upload = {buffer->filled, buffer->type, g_bytes_new_take(bytes, size),
                    .has_values = memcmp(bytes, bytes + 1, size) != 0};
   unsigned hash = log->scans->len ? g_bytes_hash(upload.bytes) : 0;
@@ -162,8 +221,7 @@ static bool are_two_inputs(const ScanLog *log, Contents a, Contents b)
 }
 
 /* Returns the likeliest input among what the launch reads. */
-static Contents read_arguments(ScanLog *log, Memory *memory, const Kernel *kernel,
-                               const GArray *pointers)
+static Contents read_arguments(ScanLog *log, const Kernel *kernel, const GArray *pointers)
 {
   Contents best = nothing;
   for (unsigned i = 0; i < pointers->len; i++) {
@@ -177,7 +235,7 @@ static Contents read_arguments(ScanLog *log, Memory *memory, const Kernel *kerne
               !has_launched(log, contents, kernel) && writes_another_array(pointers, buffer));
     else if (contents->source == NONE && buffer->filled.size && !buffer->is_reference &&
              log->scans->len < SCAN_LOG_MAX_SCANS)
-      contents->source = add_upload(log, memory, buffer);
+      contents->source = add_upload(log, buffer);
     log->has_other_input |=
         !contents->is_result && !best.is_result && are_two_inputs(log, *contents, best);
     best = is_likelier_input(log, *contents, best) ? *contents : best;
@@ -185,57 +243,43 @@ static Contents read_arguments(ScanLog *log, Memory *memory, const Kernel *kerne
   return best;
 }
 
-void scan_log_launch(ScanLog *log, Memory *memory, const Kernel *kernel, const GArray *pointers,
-                     unsigned call)
+void scan_log_launch(ScanLog *log, const Kernel *kernel, const GArray *pointers)
 {
-  Contents input = read_arguments(log, memory, kernel, pointers);
+  Contents input = read_arguments(log, kernel, pointers);
   int32_t launch = (int32_t)log->kernels->len;
   g_ptr_array_add(log->kernels, (void *)kernel);
   Contents result = {.source = input.source,
                      .is_result = input.source != NONE,
                      .first_launch = input.is_result ? input.first_launch : launch,
                      .last_launch = launch,
-                     .first_call = input.is_result ? input.first_call : call,
+                     .first_call = input.is_result ? input.first_call : log->calls->len,
                      .scan = NONE};
   for (unsigned i = 0; i < pointers->len; i++) {
     const PointerArgument *pointer = &g_array_index(pointers, PointerArgument, i);
-    if (is_live(pointer) && pointer->parameter->is_written)
-      *contents_at(log, pointer->buffer->address) = result;
+    if (!is_live(pointer) || !pointer->parameter->is_written)
+      continue;
+    scan_log_release(log, pointer->buffer);
+    result.is_sole_output = result.is_result && !writes_another_array(pointers, pointer->buffer);
+    *contents_at(log, pointer->buffer->address) = result;
   }
 }
 
-static Expect scan_of_values(const Upload *upload, const void *bytes, ScalarType type)
-{
-  int64_t length = upload_length(upload);
-  g_autofree Cell *input =
-      cells_from_bytes(g_bytes_get_data(upload->bytes, NULL), upload->type, length);
-  g_autofree Cell *output = cells_from_bytes(bytes, type, length);
-  Evidence evidence = {upload->type,           type, input, output, .input_length = length,
-                       .output_length = length};
-  for (Expect expect = EXPECT_EXCLUSIVE; expect <= EXPECT_INCLUSIVE; expect++)
-    if (result_judge(&evidence, expect).result == RESULT_RIGHT)
-      return expect;
-  return EXPECT_NONE;
-}
-
-void scan_log_read(ScanLog *log, const Call *read, const void *bytes, unsigned call)
+void scan_log_read(ScanLog *log, const Call *read, const void *bytes)
 {
   Contents *contents = contents_at(log, read->address);
   if (!contents->is_result || log->scans->len == SCAN_LOG_MAX_SCANS)
     return;
-  const Upload *upload = upload_at(log, contents->source);
-  int64_t length = upload_length(upload);
+  int64_t length = upload_length(upload_at(log, contents->source));
   if (length < 2 || (int64_t)(read->size / type_size(read->type)) < length)
     return;
-  if (contents->scan != NONE) { /* the same result once more */
-    scan_at(log, contents->scan)->read_call = call;
+  if (contents->scan == NONE) {
+    add_scan(log, contents, read, bytes, false);
     return;
   }
-  contents->scan = (int32_t)log->scans->len;
-  g_autoptr(GBytes) result = g_bytes_new_static(bytes, read->size);
-  LoggedScan scan = {*contents, call, g_bytes_hash(result),
-                     scan_of_values(upload, bytes, read->type)};
-  g_array_append_val(log->scans, scan);
+  LoggedScan *same = scan_at(log, contents->scan);
+  same->read = *read;
+  same->is_unread = false;
+  same->read_call = log->calls->len - 1;
 }
 
 int32_t scan_log_source_at(const ScanLog *log, Range range)
@@ -249,7 +293,7 @@ int32_t scan_log_source_at(const ScanLog *log, Range range)
 const LoggedScan *scan_log_find(const ScanLog *log, unsigned read_call)
 {
   for (unsigned i = 0; i < log->scans->len; i++)
-    if (scan_at(log, i)->read_call == read_call)
+    if (scan_at(log, i)->read_call == read_call && !scan_at(log, i)->is_unread)
       return scan_at(log, i);
   return NULL;
 }
@@ -269,7 +313,17 @@ static bool is_repeat(const ScanLog *log, const LoggedScan *a, const LoggedScan 
                         upload_at(log, second->source)->bytes));
 }
 
-GPtrArray *scan_log_list(const ScanLog *log, const LoggedScan *main_scan)
+static bool is_only_use(const ScanLog *log, const LoggedScan *scan)
+{
+  for (unsigned i = 0; i < log->scans->len; i++)
+    if (scan_at(log, i) != scan &&
+        has_launched(log, &scan_at(log, i)->contents, first_kernel(log, &scan->contents)))
+      return false;
+  return true;
+}
+
+GPtrArray *scan_log_list(const ScanLog *log, const LoggedScan *main_scan,
+                         bool (*is_named)(const char *kernel))
 {
   GPtrArray *scans = g_ptr_array_new();
   for (unsigned i = 0; i < log->scans->len; i++) {
@@ -277,6 +331,8 @@ GPtrArray *scan_log_list(const ScanLog *log, const LoggedScan *main_scan)
     const Upload *upload = upload_at(log, scan->contents.source);
     bool is_wanted = !scan->contents.is_consumed && upload->has_values &&
                      !upload->is_earlier_result && !(main_scan && is_repeat(log, scan, main_scan));
+    is_wanted &= !scan->is_unread ||
+                 (is_named(first_kernel(log, &scan->contents)->name) && is_only_use(log, scan));
     for (unsigned k = 0; is_wanted && k < scans->len; k++)
       is_wanted = !is_repeat(log, scan, scans->pdata[k]);
     if (is_wanted || scan == main_scan)
@@ -292,15 +348,19 @@ GArray *scan_log_mark(const ScanLog *log, const LoggedScan *scan, const GArray *
                .address = upload->range.address,
                .size = upload->range.size,
                .type = upload->type};
-  uint64_t output = g_array_index(calls, Call, scan->read_call).address;
+  Call read = scan->read;
+  read.is_output = true;
   GArray *marked = calls_new();
-  for (unsigned i = 0; i < calls->len; i++) {
-    Call call = g_array_index(calls, Call, i);
+  for (unsigned i = 0; i <= calls->len; i++) {
     if (i == scan->contents.first_call)
       g_array_append_val(marked, mark);
-    if (call.kind == CALL_MARK_INPUT)
+    if (i == scan->read_call)
+      g_array_append_val(marked, read);
+    if (i == calls->len || (i == scan->read_call && !scan->is_unread) ||
+        g_array_index(calls, Call, i).kind == CALL_MARK_INPUT)
       continue;
-    call.is_output = i == scan->read_call || (call.kind == CALL_ALLOCATE && call.address == output);
+    Call call = g_array_index(calls, Call, i);
+    call.is_output = call.kind == CALL_ALLOCATE && call.address == read.address;
     call.bytes = call.bytes ? g_bytes_ref(call.bytes) : NULL;
     g_array_append_val(marked, call);
   }

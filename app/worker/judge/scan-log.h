@@ -1,7 +1,8 @@
 /* Follows data from buffer to buffer through a program's launches, to tell its scans apart.
  *
  * A scan is a whole copy back of what kernels made from one upload. It is only a stage of something
- * else if a later kernel reads it, or the host uploads it again. */
+ * else if a later kernel reads it, or the host uploads it again. A kernel's one output also counts
+ * if nothing ever reads it, as in a benchmark. */
 #pragma once
 
 #include "check/host-log.h"
@@ -16,18 +17,23 @@ typedef struct {
   int32_t first_launch, last_launch;
   unsigned first_call; /* of the first launch */
   int32_t scan;        /* that read it, or NONE */
+  bool is_sole_output; /* of its last launch */
   bool is_consumed;    /* a later launch has read it */
   bool is_helper;      /* and that was another kernel, which made another array from it */
 } Contents;
 
 typedef struct {
   Contents contents;
-  unsigned read_call;
-  unsigned hash;  /* of the bytes that were read */
-  Expect matches; /* the scan that its values are, or EXPECT_NONE */
+  Call read;
+  bool is_unread;     /* so `read` is none of the program's calls */
+  unsigned read_call; /* its index, or that of the call which it would come before */
+  unsigned hash;      /* of the bytes that were read */
+  Expect matches;     /* the scan that its values are, or EXPECT_NONE */
 } LoggedScan;
 
 typedef struct {
+  Memory *memory;
+  const GArray *calls;  /* Call: those made so far */
   GArray *sources;      /* see scan-log.c */
   GArray *contents;     /* Contents, by buffer id */
   GArray *scans;        /* LoggedScan */
@@ -35,17 +41,17 @@ typedef struct {
   bool has_other_input; /* a kernel read two uploads of one length */
 } ScanLog;
 
-ScanLog *scan_log_new(void);
+ScanLog *scan_log_new(Memory *memory, const GArray *calls);
 void scan_log_free(ScanLog *log);
 
-/* Each comes just before its call is made, which will have the index `call`. */
+/* Each comes just before its call is made. The end of the program releases every buffer. */
+void scan_log_release(ScanLog *log, const Buffer *buffer);
 void scan_log_write(ScanLog *log, const Buffer *buffer, uint64_t size);
 void scan_log_copy(ScanLog *log, const Buffer *to, const Buffer *from, uint64_t size);
-void scan_log_launch(ScanLog *log, Memory *memory, const Kernel *kernel, const GArray *pointers,
-                     unsigned call);
+void scan_log_launch(ScanLog *log, const Kernel *kernel, const GArray *pointers);
 
 /* After the call, with the bytes that it read. */
-void scan_log_read(ScanLog *log, const Call *read, const void *bytes, unsigned call);
+void scan_log_read(ScanLog *log, const Call *read, const void *bytes);
 
 Contents scan_log_contents(ScanLog *log, const Buffer *buffer);
 
@@ -56,8 +62,10 @@ int32_t scan_log_source_at(const ScanLog *log, Range range);
 const LoggedScan *scan_log_find(const ScanLog *log, unsigned read_call);
 
 /* The LoggedScans to judge, in order: `main_scan`, which is nullable, and the others that are no
- * stage of something else, and no repeat. */
-GPtrArray *scan_log_list(const ScanLog *log, const LoggedScan *main_scan);
+ * stage of something else, and no repeat. One that was never read counts if `is_named` accepts its
+ * first kernel, and that kernel makes no other scan. */
+GPtrArray *scan_log_list(const ScanLog *log, const LoggedScan *main_scan,
+                         bool (*is_named)(const char *kernel));
 
 int64_t scan_log_length(const ScanLog *log, const LoggedScan *scan);
 

@@ -23,11 +23,15 @@ static double large_value(ScalarType input, ScalarType output, int64_t n)
 static uint64_t value_at(TestInput kind, ScalarType type, double large, int index)
 {
   static const int small[PERIOD] = {37, 5, 82, 14, 59, 96, 21, 68, 3, 45, 77, 30, 11};
+  static const int sparse[PERIOD] = {0, 0, 4, 0, 1, 1, 2, 0, 0, 0, 9, 0, 0};
   double fraction = type_is_float(type) ? (index % 3 + 1) / 4.0 : 0;
   if (kind == TEST_FLAGS)
     return value_from_integer(type, small[index] % 2);
+  if (kind == TEST_SPARSE)
+    return value_from_integer(type, sparse[index]);
   if (kind == TEST_NEGATIVE)
-    return value_from_double(type, (index % 3 == 1 ? 1 : -1) * (small[index] + fraction));
+    return value_from_double(
+        type, index < 2 ? (2 * index) - 1 : (index % 3 == 1 ? 1 : -1) * (small[index] + fraction));
   if (kind == TEST_SMALL)
     return value_from_double(type, small[index] + fraction);
   if (type_is_float(type))
@@ -54,8 +58,8 @@ bool test_input_write(TestInput kind, ScalarType input, ScalarType output, int64
 
 const char *test_input_name(TestInput kind)
 {
-  static const char *const names[TEST_INPUT_COUNT] = {"other flags", "inputs other than 0 and 1",
-                                                      "inputs other than 0 and 1",
-                                                      "negative inputs", "large inputs"};
+  static const char *const names[TEST_INPUT_COUNT] = {"other flags",        "other small inputs",
+                                                      "other small inputs", "other small inputs",
+                                                      "negative inputs",    "large inputs"};
   return names[kind];
 }

@@ -6,8 +6,9 @@
 typedef enum {
   TEST_FLAGS,    /* zeros and ones */
   TEST_SMALL,    /* from 1 to 99, with fractions for floats */
+  TEST_SPARSE,   /* mostly zeros, also at both ends */
   TEST_RANDOM,   /* from 0 to 9, with no period */
-  TEST_NEGATIVE, /* small, of both signs */
+  TEST_NEGATIVE, /* small, of both signs, with a -1 and a sum of 0 */
   TEST_LARGE,    /* as large as both types allow, with the total still in range */
   TEST_INPUT_COUNT
 } TestInput;

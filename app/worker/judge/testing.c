@@ -1,8 +1,6 @@
 /* Failing on small numbers is wrong. Failing only on others is a limit, which may be intended. */
 #include "judge/testing.h"
 
-#include "setup/input.h"
-
 bool replayable_owns(const Replayable *run, const Fault *fault)
 {
   return !run->other_kernels || fault->kind == FINDING_WRONG_RESULT ||
@@ -68,21 +66,11 @@ typedef struct {
   bool was_given_flags;
 } Tester;
 
-/* A host function may take another path on another input, and scan some other buffer. */
+/* A host function may refuse another input, or scan some other buffer for it. */
 static bool is_same_scan(const Execution *a, const Execution *b)
 {
-  return a->input.type == b->input.type && a->input.length == b->input.length &&
-         a->output.type == b->output.type && a->output.length == b->output.length;
-}
-
-static bool reaches_device(const Execution *test, const char *input, int64_t length)
-{
-  const Values *arrived = &test->input;
-  g_autoptr(GArray) given = input_values(input, arrived->type, MIN(length, arrived->length), NULL);
-  for (unsigned i = 0; given && i < given->len; i++)
-    if (arrived->cells[i].value != g_array_index(given, uint64_t, i))
-      return false;
-  return given != NULL;
+  return a->input.type == b->input.type && a->output.type == b->output.type &&
+         MIN(a->input.length, a->output.length) == MIN(b->input.length, b->output.length);
 }
 
 static bool try_input(const Tester *tester, TestInput kind, TestResults *results, GError **error)
@@ -99,9 +87,7 @@ static bool try_input(const Tester *tester, TestInput kind, TestResults *results
                                   : execution_run(&run->platform, &options, run->calls, error);
   if (!test && !run->rerun)
     return false;
-  /* What the host makes of the input may be just what is meant to be scanned, such as flags. */
-  if (run->rerun && (!test || !is_same_scan(first, test) ||
-                     !reaches_device(test, example.input, run->given_length))) {
+  if (run->rerun && (!test || !is_same_scan(first, test))) {
     results->host_interferes = true;
     return true;
   }
@@ -116,7 +102,10 @@ static bool try_input(const Tester *tester, TestInput kind, TestResults *results
     results->outcome = TESTS_LIMITED;
   } else {
     bool is_ordinary = kind == TEST_FLAGS || (kind <= TEST_RANDOM && !tester->was_given_flags);
-    results->outcome = is_ordinary ? TESTS_FAILED : TESTS_LIMITED;
+    results->outcome =
+        is_ordinary && (run->expect != EXPECT_GUESS || !run->intent.is_named_otherwise)
+            ? TESTS_FAILED
+            : TESTS_LIMITED;
   }
   counterexample_note_first_wrong(&example, test);
   results->counterexample = example;
@@ -129,6 +118,7 @@ bool testing_run(const Replayable *run, const Execution *execution, const Judgem
   *results = (TestResults){0};
   if (judgement->result != RESULT_RIGHT || run->left_open)
     return true;
+  results->host_interferes = run->host_touches_values || (run->rerun && !can_replay(run->calls));
   if (!run->rerun && !can_replay(run->calls))
     results->extent = TESTING_NO_WAY;
   else if (effort == EFFORT_NONE)
@@ -136,12 +126,12 @@ bool testing_run(const Replayable *run, const Execution *execution, const Judgem
   if (results->extent != TESTING_DONE)
     return true;
 
-  bool is_followed = judgement->ranges_are_exact && !execution->seen.steered;
+  bool is_followed =
+      judgement->ranges_are_exact && !execution->seen.steered && !results->host_interferes;
   bool is_long = execution_accesses(execution) > TESTING_MAX_ACCESSES;
   bool is_quick =
       effort == EFFORT_QUICK || is_long || replayable_has_error(run, execution, ANY_KIND);
-  results->extent =
-      is_long && (!is_followed || run->host_holds_values) ? TESTING_PARTIAL : TESTING_DONE;
+  results->extent = is_long && !is_followed ? TESTING_PARTIAL : TESTING_DONE;
   if (is_followed && is_quick)
     return true;
 

@@ -19,8 +19,8 @@ typedef struct {
 
   Rerun *rerun; /* NULL for a kernel or a main, whose calls are replayed */
   const void *rerun_data;
-  int64_t given_length;   /* of the input that a host function is given; else 0 */
-  bool host_holds_values; /* host code, which summaries don't follow, has the input or the output */
+  int64_t given_length;     /* of the input that a host function is given; else 0 */
+  bool host_touches_values; /* host code, which summaries don't follow, uses the input or output */
 
   Intent intent;
   const char *doubt;     /* a clause: why a right result earns no green verdict. Nullable */
@@ -46,7 +46,7 @@ typedef struct {
   TestOutcome outcome;
   Testing extent;
   int passed;
-  bool host_interferes; /* a host function changed or refused an input, so nothing is proved */
+  bool host_interferes;          /* host code can see or change the values, so nothing is proved */
   Counterexample counterexample; /* unless all passed */
 } TestResults;
 

@@ -96,8 +96,7 @@ bool verdict_reach(const Replayable *run, Execution *execution, const Judgement 
     verdict->is_proved = verdict->judgement.ranges_are_exact && !execution->seen.steered &&
                          !replayable_has_error(run, execution, ANY_KIND) && !verdict->doubt &&
                          !verdict->depends_on_order && tests->outcome == TESTS_PASSED &&
-                         !tests->host_interferes &&
-                         !(tests->extent == TESTING_DEFERRED && run->host_holds_values);
+                         !tests->host_interferes;
   }
   return verdict->judgement.result != RESULT_WRONG || find_cause(run, execution, verdict, error);
 }
@@ -107,7 +106,7 @@ static const char *why_unproved(const Assessment *verdict, const Execution *exec
   if (verdict->depends_on_order)
     return "atomics or flags order the threads, and only one order is run";
   if (verdict->tests.host_interferes)
-    return "the host code changes or refuses some inputs";
+    return "the host code can see or change the values";
   if (execution->seen.steered)
     return "the data steered a branch or an index";
   for (int64_t i = 0; i < execution->output.length; i++)

@@ -20,6 +20,7 @@ typedef struct {
   CallKind kind;
   uint32_t line; /* in the host code; 0 for a bare kernel */
   uint64_t address, from, size;
+  const char *name; /* of a new buffer, until a kernel names it; nullable */
   GBytes *bytes;
   uint8_t filler;
   bool is_derived; /* a write of values that the host may have computed from earlier reads */

@@ -66,7 +66,8 @@ def test_a_fault_under_a_guessed_launch_is_labelled(upsweep_path):
     ("__device__ int f(int x) { return x ? f(x - 1) : 0; }\n" + COPY.replace("*in;", "f(3);"),
      "f calls itself"),
     (COPY + "__global__ void all() { scan<<<1, 1>>>(0, 0); }", "error: a launch from a kernel"),
-    (COPY + "int main() { cudaGraph_t graph; }", ":2:14: error: unknown type name 'cudaGraph_t'"),
+    (COPY.replace("*in;", "*in * 2;") + "int main() { cudaGraph_t graph; }",
+     ":2:14: error: unknown type name 'cudaGraph_t'"),
 ], ids=["main", "kernel", "needed-header", "needed-function", "fragment", "ptx", "recursion",
         "nested-launch", "graphs"])
 def test_what_the_entry_needs_is_never_left_out(upsweep_path, tmp_path, source, words):

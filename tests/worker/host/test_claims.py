@@ -30,6 +30,7 @@ def printed_counterexample(programs):
     ("sum += in[i] ? in[i] : sum - sum + (in[0] > 1 && i > n)", "tested", 0),
     ("sum += max(in[i], 0)", "limited", 0),
     ("sum += in[i] + (i == 5)", "wrong", 1),
+    ("(sum += in[i]) + 1", "wrong", 1),
     ("in[i] * in[i]", "unchecked", 0),
 ])
 def test_text_and_json_give_the_same_verdict(programs, body, level, status):
@@ -163,7 +164,7 @@ def test_an_output_that_atomics_add_to_starts_as_zeros(programs):
 
 @pytest.mark.parametrize("number, body", [
     ("size_t bytes", "cudaMemset(out, 0, bytes); scan<<<1, 1>>>(in, out, bytes / 4);"),
-    ("int m", "scan<<<1, m>>>(in, out, n);")])
+    ("int m", "scan<<<1, m>>>(in, out, n);")], ids=["bytes", "threads"])
 def test_a_guessed_number_fails_no_size(programs, number, body):
     source = programs.write(f"{SERIAL}void solve(int *in, int *out, int n, {number}) {{ {body} }}")
     report = programs.check(source, status=0)
@@ -173,4 +174,55 @@ def test_a_guessed_number_fails_no_size(programs, number, body):
 def test_a_scan_of_a_scan_is_not_taken_for_a_wrong_one(programs):
     source = programs.write(SERIAL + """void integrate(const int *in, int *out, int n) {
       scan<<<1, 1>>>(in, out, n); scan<<<1, 1>>>(out, out, n); }""")
-    assert "the input's scan" in programs.check(source, "--entry", "integrate", status=0)["verdict"]
+    assert "more than once" in programs.check(source, "--entry", "integrate", status=0)["verdict"]
+
+
+def with_main(programs, body, more=""):
+    return programs.write(f"""{SERIAL}{more}
+      int main() {{
+        int h[8] = {{3, 1, 7, 2, 4, 1, 6, 3}}, r[8], *a, *b;
+        cudaMalloc(&a, 32); cudaMalloc(&b, 32); cudaMemcpy(a, h, 32, cudaMemcpyHostToDevice);
+        {body}
+        cudaFree(a); cudaFree(b);
+      }}""")
+
+
+READ = "cudaMemcpy(r, b, 32, cudaMemcpyDeviceToHost);"
+
+
+@pytest.mark.parametrize("between", ["", "cudaMemset(b, 0, 32);"])
+@pytest.mark.parametrize("start, level", [(0, "proved"), (1, "wrong")])
+def test_a_scan_that_is_only_timed_is_judged(programs, between, start, level):
+    timed = SERIAL.replace("scan", "scan_fast").replace("in[i]", f"in[i + {start} * (i == 5)]")
+    source = with_main(programs, f"""for (int k = 0; k < 3; k++) scan_fast<<<1, 1>>>(a, b, 8);
+      {between} scan<<<1, 1>>>(a, b, 8); {READ}""", timed)
+    assert levels(programs.check(source, status=start)) == {"scan": "proved", "scan_fast": level}
+
+
+@pytest.mark.parametrize("body, reason", [
+    (f"for (int k = 0; k < 3; k++) scan<<<1, 1>>>(a, a, 8); {READ.replace('b,', 'a,')}",
+     "more than once"),
+    (f"cudaMemset(b, 0, 32); scan<<<1, 1>>>(a, b, 5); {READ}", "only a part of its buffer"),
+    (f"scan<<<1, 1>>>(a, b, 8); {READ.replace('32', '8')}", "only 2 of 8 values are copied back"),
+], ids=["repeated", "spare-room", "short-copy"])
+def test_what_may_be_meant_is_neither_green_nor_red(programs, body, reason):
+    report = programs.check(with_main(programs, body), status=0)
+    assert (report["level"], report["findings"]) == ("unchecked", []) and reason in report["verdict"]
+
+
+@pytest.mark.parametrize("text, level", [
+    ("""__global__ void scan(const int4 *in, int4 *out, int n4) { int s = 0;
+      for (int i = 0; i < n4; i++) { int4 v = in[i]; v.x += s; v.y += v.x; v.z += v.y;
+        s = v.w += v.z; out[i] = v; } }""", "proved"),
+    ("""__global__ void scan(const int2 *in, int2 *out, int n) { int2 s = {0, 0};
+      for (int i = 0; i < n; i++) { s.x += in[i].x; s.y += in[i].y; out[i] = s; } }""", "unchecked"),
+    ("""__global__ void scan(const int *in, const int *order, int *out, int n) {
+      for (int i = 0, s = 0; i < n; i++) out[i] = s += in[order[i]]; }""", "unchecked"),
+    ("""__global__ void build_fenwick(const int *in, int *tree, int n) {
+      for (int i = 1; i <= n; i++) { int s = 0;
+        for (int k = i - (i & -i); k < i; k++) s += in[k];
+        tree[i - 1] = s; } }""", "unchecked"),
+], ids=["vectors", "pairs", "gather", "fenwick"])
+def test_a_guess_causes_no_error(programs, text, level):
+    report = programs.check(programs.write(text), "--block", 1, status=0)
+    assert (report["level"], report["findings"]) == (level, [])

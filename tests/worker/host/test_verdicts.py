@@ -93,6 +93,8 @@ def test_a_sum_that_loses_nothing_is_proved(programs, text):
             "memcpy((char *)&out[j] + 3, (char *)&t + 2, 1);"), "large"),
     (serial(accumulator="float"), "large"),
     (wrapper(after="out[i] = (short)out[i];"), "large"),
+    (wrapper(before="if (in[i] < 0) in[i] = 0;"), "negative"),
+    (serial("out[j] = s += in[j] == -1 ? 0 : in[j];"), "negative"),
 ])
 def test_a_limit_has_a_counterexample_that_fails(programs, text, inputs):
     report = check(programs, text, *ALONE)
@@ -150,17 +152,38 @@ void scan(const int *in, int *out, int n) { int *a, *b, c; cudaMalloc(&a, 32); c
 
 def test_a_carry_that_goes_through_the_host(programs):
     report = check(programs, CARRY)
-    assert report["findings"] == [] and report["verdict"].startswith("Passed 5 inputs")
+    assert report["findings"] == [] and report["verdict"].startswith("Passed 6 inputs")
     report = check(programs, CARRY + "int main() { int v[8] = {1, 2}; scan(v, v, 8); }")
     assert report["findings"] == [] and "scan passed the test inputs" in report["verdict"]
     assert kinds(check(programs, CARRY.replace("(b, c)", "(b, 11)"), status=1)) == ["wrong-result"]
 
 
-@pytest.mark.parametrize("before", ["if (in[i] < 0) in[i] = 0;", "assert(in[i] < 1000);"])
-def test_a_wrapper_that_changes_or_refuses_inputs_is_not_proved(programs, before):
+@pytest.mark.parametrize("before", ["if (in[i] == 12345) in[i] = 0;", "assert(in[i] < 1000);"])
+def test_a_wrapper_that_looks_at_its_input_is_not_proved(programs, before):
     report = check(programs, wrapper(before=before))
     assert (report["findings"], report["proved"]) == ([], False)
-    assert "changes or refuses" in report["verdict"]
+    assert "can see or change" in report["verdict"]
+
+
+@pytest.mark.parametrize("text, words", [
+    (wrapper(before="if (i == n - 1) in[i] = 0;"), "is not the input as it was given"),
+    (wrapper().replace("b, 4 * n, cudaMemcpyD", "b, n, cudaMemcpyD"), "out[2] is 0 and should be 11"),
+    (wrapper().replace("(out, b,", "(out, a,"), "7 of 8"),
+    (serial("out[j] = in[j];"), "7 of 8"),
+    (serial("s += in[j]; out[j] = s ? s : 1;"), "on another input"),
+], ids=["changed-input", "short-copy", "other-buffer", "only-copies", "zero-sum"])
+def test_what_the_caller_gets_is_judged_against_what_it_gave(programs, text, words):
+    [finding] = programs.check(programs.write(text), *ALONE, "--no-fixes", status=1)["findings"]
+    assert words in finding["message"]
+
+
+def test_a_wrong_path_for_short_inputs_is_not_padded_away(programs):
+    text = wrapper().replace("int *a, *b;", """
+      if (n < 32) { for (int i = 0; i < n; i++) out[i] = in[i]; return; } int *a, *b;""")
+    assert programs.check(programs.write(text), status=0)["fails_at_n"] == 6
+    assert kinds(check(programs, text, "-n", 6, status=1)) == ["wrong-result"]
+    right = programs.write(text.replace("= in[i];", "= in[i] + (i ? out[i - 1] : 0);"))
+    assert programs.check(right, status=0)["level"] == "tested"
 
 
 def test_a_wrapper_that_scans_a_part_is_not_right(programs):
@@ -182,6 +205,6 @@ def test_a_program_that_reports_a_failure(programs):
 
 
 def test_a_programs_output_cannot_pass_for_the_report(programs):
-    source = programs.write(serial(r'printf("\033[8m\rfake: no findings\n");'), "a\033.cu")
+    source = programs.write(serial(r'printf("\033[8m\rfake: no findings\u202e\n");'), "a\033.cu")
     printed = programs.run("check", source, "--block", 1, "-n", 1).stdout
-    assert printed.startswith("| \\x1b[8m\\x0dfake: no findings\n") and "\033" not in printed
+    assert printed.startswith("| \\x1b[8m\\x0dfake: no findings\\u202e\n") and "\033" not in printed

@@ -47,3 +47,26 @@ def test_a_launch_that_cannot_be_read_earns_no_green(programs):
     report = programs.check(programs.sample("hip-launch"), status=0)
     assert (report["level"], report["proved"]) == ("unchecked", False)
     assert f"launch, on line {programs.line_of('hipLaunchKernelGGL')}" in report["verdict"]
+
+
+WARPS = """
+__global__ void scan(const int *in, int *out, int n) {
+  int t = threadIdx.x, sum = 0;
+  for (int i = START; i <= t && t < n; i++) sum += in[i];
+  if (t < n) out[t] = sum;
+}
+void run(Tensor x, int n) {
+  if (n <= 64) scan<<<1, 64>>>(x.a(), x.b(), n);
+  else scan<<<1, 512>>>(x.a(), x.b(), n);
+}
+"""
+
+
+def test_of_several_launches_one_with_threads_enough(programs):
+    source = programs.write(WARPS.replace("START", "0"))
+    assert [launch_of(programs.check(source, "-n", n, status=0))[1] for n in (64, 65)] == [64, 512]
+
+
+def test_a_full_block_is_tried_too(programs):
+    report = programs.check(programs.write(WARPS.replace("START", "t > 40")), status=0)
+    assert (report["level"], report["fails_at_n"]) == ("limited", 64)

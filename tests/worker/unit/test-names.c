@@ -60,9 +60,15 @@ static void test_hints(void)
               "block tile warp segmented rows columns batched chunk local partial section", "scan");
   assert_hint(
       HINT_ONE_PHASE,
-      "phase1 pass stage step level iter sweep up scan_up scanUp down reduce tree final aux helper",
+      "phase1 pass stage step level iter sweep up scan_up scanUp down reduce tree final aux helper "
+      "copy init load store shift convert a_to_b extract gather clear reset fill",
       "scan group_scan");
   assert_hint(HINT_BYTES, "nbytes size memSize", "block_size");
+  assert_hint(HINT_PIECE_COUNT, "rows n_rows numBatches", "row arrows");
+  assert_hint(HINT_OTHER_RESULT,
+              "fenwick saturating product xor suffix reverse scan2d integral window stencil reduce "
+              "max_scan scan_min col_scan prefix_mod cummax scanMax blockMin rowCol sumMod",
+              "reduce_then_scan maximal scan_mode Column");
   assert_hint(HINT_SETS_UP, "initScan preallocBlockSums allocate setup prepare", "dealloc run");
 }
 

@@ -23,7 +23,7 @@ static void assert_plans(const char *forms, EntryOptions given, const Trace *tra
     if (plan->padding)
       g_string_append_printf(text, "+%d%s", (int)plan->padding,
                              plan->pads_to_power_of_two ? "^" : "");
-    g_string_append_c(text, "!?."[plan->acceptance]);
+    g_string_append_c(text, "*!?."[plan->acceptance]);
   }
   g_assert_cmpstr(text->str, ==, wanted);
 }

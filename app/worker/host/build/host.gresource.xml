@@ -4,5 +4,6 @@
     <file>stub.o</file>
     <file>probe.o</file>
     <file>extents.o</file>
+    <file>guards.o</file>
   </gresource>
 </gresources>

@@ -121,6 +121,7 @@ static void link_in(Linker *linker, HostCode *code, LLVMModuleRef module, const 
   HostEntry *entry = linker->entry;
   if (!build_directory_put_resource(linker->directory, "stub.o", &entry->error) ||
       !build_directory_put_resource(linker->directory, "extents.o", &entry->error) ||
+      !build_directory_put_resource(linker->directory, "guards.o", &entry->error) ||
       !add_module(linker, module, &entry->error))
     return;
   g_auto(GStrv) missing = try_link(linker);
@@ -168,6 +169,7 @@ static bool link_entry(HostCode *code, HostEntry *entry, const HostFunction *cal
                                         BUILD_PRODUCT,
                                         "stub.o",
                                         "extents.o",
+                                        "guards.o",
                                         "-Wl,--as-needed"};
   char *clang = clang_find(&entry->error);
   g_autoptr(GPtrArray) command = g_ptr_array_new_null_terminated(0, g_free, TRUE);

@@ -149,8 +149,10 @@ static void move(Session *session, const End *to, const End *from, uint64_t size
     buffer_write(session, to->address, g_bytes_new_take(g_steal_pointer(&bytes), size));
   else
     process_store(session->process, to->address, bytes, size);
-  if (from->is_on_device)
-    finish_watch(session, to->address, size);
+  if (!from->is_on_device)
+    return;
+  session->host_result.read_line = session->call.line;
+  finish_watch(session, to->address, size);
 }
 
 static void note_outcome(const Session *session, const End *end, bool is_good)

@@ -134,8 +134,7 @@ static CudaError run_launch(Session *session, Call call)
     return CUDA_OK;
   }
   if (!session->error)
-    scan_log_launch(session->scans, execution->memory, call.kernel, launch->pointers,
-                    session->device.calls->len);
+    scan_log_launch(session->scans, call.kernel, launch->pointers);
   if (is_first && session->scan.input.size)
     session->scan.input_source = scan_log_source_at(session->scans, session->scan.input);
   session_perform(session, call, NULL);

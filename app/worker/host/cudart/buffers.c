@@ -14,8 +14,10 @@ Buffer *buffer_add(Session *session, BufferKind kind, uint64_t size, const char 
   if (kind != BUFFER_DEVICE)
     g_ptr_array_add(session->resources.host_buffers, buffer);
   if (kind == BUFFER_DEVICE || kind == BUFFER_SYMBOL)
-    session_perform(session,
-                    (Call){.kind = CALL_ALLOCATE, .address = buffer->address, .size = size}, NULL);
+    session_perform(
+        session,
+        (Call){.kind = CALL_ALLOCATE, .address = buffer->address, .size = size, .name = name},
+        NULL);
   session->resources.allocated_bytes += kind == BUFFER_DEVICE ? size : 0;
   return buffer;
 }
@@ -62,9 +64,18 @@ static void look_for_unread_output(Session *session, const Buffer *buffer)
   scan->output_is_unread = true;
 }
 
-void buffer_release(Session *session, Buffer *buffer)
+static void look_at_last_contents(Session *session, const Buffer *buffer)
 {
   look_for_unread_output(session, buffer);
+  if (buffer && !session->invocation->arguments && !session->error &&
+      !session->device.execution->is_incomplete &&
+      !(buffer == session->scan.output && session->scan.output_is_unread))
+    scan_log_release(session->scans, buffer);
+}
+
+void buffer_release(Session *session, Buffer *buffer)
+{
+  look_at_last_contents(session, buffer);
   if (buffer->host && session->host_result.address - buffer->host < buffer->size)
     finish_look(session, true);
   if (buffer->kind == BUFFER_DEVICE || buffer->mirror)
@@ -123,14 +134,14 @@ void buffer_read(Session *session, uint64_t address, uint64_t size, void *bytes)
   const Buffer *buffer = buffer_at(session, address);
   bool has_launched = session->log->launches->len > 0;
   Call call = {.kind = CALL_READ, .address = address, .size = size, .type = buffer->type};
-  call.is_output = has_launched && !session->call.is_library &&
+  call.is_output = (has_launched || buffer->is_provided) && !session->call.is_library &&
                    scan_buffers_is_output(&session->scan, session->device.execution, buffer, size);
   session_perform(session, call, bytes);
   session->device.has_been_read |= has_launched;
   unsigned index = session->device.calls->len - 1;
   if (bytes && buffer->is_typed && !buffer->is_reference && !session->call.is_library &&
       !session->error)
-    scan_log_read(session->scans, &call, bytes, index);
+    scan_log_read(session->scans, &call, bytes);
   session->host_result.has_read_more |=
       buffer->is_written &&
       (int64_t)(size / type_size(buffer->type)) < session->device.execution->input.length;
@@ -176,7 +187,7 @@ void buffers_mark_output(Session *session)
 {
   const Execution *execution = session->device.execution;
   for (unsigned id = session->log->buffers->len; id-- > 0;)
-    look_for_unread_output(session, session->log->buffers->pdata[id]);
+    look_at_last_contents(session, session->log->buffers->pdata[id]);
   if (!session->scan.output || address_offset(execution->output.address) != 0)
     return;
   for (unsigned i = 0; i < session->device.calls->len; i++) {

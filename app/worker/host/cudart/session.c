@@ -15,12 +15,12 @@ Session *session_new(const Platform *platform, const RunOptions *options,
       (Session){.invocation = invocation,
                 .trace = trace,
                 .log = host_log_new(calls_first_buffer(platform->program)),
-                .scans = scan_log_new(),
                 .device = {.execution = execution_new(platform, options), .calls = calls_new()},
                 .resources = {.host_buffers = g_ptr_array_new(),
                               .kernels = g_hash_table_new(NULL, NULL),
                               .shared_limits = g_hash_table_new(NULL, NULL),
                               .handles = g_array_new(FALSE, TRUE, sizeof(int64_t))}};
+  session->scans = scan_log_new(session->device.execution->memory, session->device.calls);
   return session;
 }
 

@@ -58,7 +58,7 @@ typedef struct {
   const char *missing_file; /* the first that it could not open for reading; nullable */
 } Interruption;
 
-/* What main does with the output once it has read it. */
+/* What the host does with the output once it has read it. */
 typedef enum {
   FINISH_UNCHANGED, /* as far as is known */
   FINISH_TAKEN,     /* it completed the scan, and that is now the output */
@@ -69,7 +69,10 @@ typedef enum {
 typedef struct {
   uint64_t address; /* where the program has the output; 0 once that is not watched */
   Finish finish;
-  bool has_read_more; /* than the output, of what the kernels left */
+  bool has_read_more;          /* than the output, of what the kernels left */
+  bool is_touched;             /* a host function's own code reads or writes its arrays */
+  uint32_t read_line;          /* of the last copy back */
+  uint32_t changed_input_line; /* of a copy to the device that is not the input as given; or 0 */
 } HostResult;
 
 /* One argument of a host function, as it was provided and then used. */

@@ -21,6 +21,8 @@ static void provide_array(Session *session, const Argument *array, ProvidedArgum
   if (array->is_on_host) {
     provided->word = process_map(session->process, size, true);
     process_store(session->process, provided->word, g_bytes_get_data(contents, NULL), size);
+    if (argument_is_input(array) || argument_is_output(array))
+      process_guard(session->process, provided->word, size);
     return;
   }
   Buffer *buffer = provided->buffer = add_provided(session, array, size);
@@ -79,38 +81,105 @@ static bool is_last_read(const Session *session, ScalarType type, const uint8_t 
   return is_same;
 }
 
-/* What counts is what the caller gets, even if the host has worked on it since the last copy. */
-static void take_from_host(Session *session, const Argument *array, uint64_t address)
+/* Whether the kernels were given the input as it is, or else only a part of it. */
+static bool has_arrived(const Values *arrived, ScalarType type, const uint8_t *given, int64_t n)
 {
-  int64_t n = session->invocation->data.n;
-  uint64_t size = n * type_size(array->type);
-  g_autofree uint8_t *bytes = g_malloc0(size + 1);
-  if (process_fetch(session->process, address, bytes, size) &&
-      !is_last_read(session, array->type, bytes, n))
-    finish_take(session, array->name, array->type, g_bytes_new_take(g_steal_pointer(&bytes), size));
+  bool is_same = arrived->type == type;
+  for (int64_t i = 0; is_same && i < MIN(n, arrived->length); i++)
+    is_same = memcmp(&arrived->cells[i].value, given + (i * type_size(type)), type_size(type)) == 0;
+  return is_same;
 }
 
-static void read_output(Session *session, const Argument *array, const ProvidedArgument *provided)
+/* What counts is what the caller gave. Returns true if the host code has made something else of it.
+ */
+static bool take_given_input(Session *session, const Argument *array)
 {
-  if (array->is_on_host)
-    take_from_host(session, array, provided->word);
-  const Buffer *buffer = provided->buffer;
-  if (!buffer || buffer->is_freed)
+  g_autoptr(GBytes) given = invocation_contents(session->invocation, array, NULL);
+  uint64_t size = invocation_scanned_bytes(session->invocation, array);
+  const Values *arrived = &session->device.execution->input;
+  if (!given || (session->log->launches->len && !arrived->length) ||
+      (arrived->length && has_arrived(arrived, array->type, g_bytes_get_data(given, NULL),
+                                      (int64_t)(size / type_size(array->type)))))
+    return false;
+  const Buffer *copy = buffer_at(session, arrived->address);
+  session->host_result.changed_input_line = copy ? copy->filled_line : 0;
+  uint64_t address = add_provided(session, array, g_bytes_get_size(given))->address;
+  buffer_write(session, address, g_steal_pointer(&given));
+  session_perform(
+      session,
+      (Call){.kind = CALL_MARK_INPUT, .address = address, .size = size, .type = array->type}, NULL);
+  return true;
+}
+
+static GBytes *fetch_output(Session *session, unsigned index)
+{
+  const ProvidedArgument *provided = &session->provided[index];
+  uint64_t size = invocation_scanned_bytes(session->invocation,
+                                           invocation_argument(session->invocation, index));
+  uint8_t *bytes = g_malloc0(size + 1);
+  if (!provided->buffer)
+    process_fetch(session->process, provided->word, bytes, size);
+  else
+    memory_read(session->device.execution->memory, NULL, provided->word, size, bytes);
+  return g_bytes_new_take(bytes, size);
+}
+
+/* What counts is what the caller gets, even if the host has worked on it since the last copy. Sums
+ * of a changed input say nothing of the given one, so then only their values are kept. */
+static void read_output(Session *session, unsigned index, bool has_changed_input)
+{
+  const Argument *array = invocation_argument(session->invocation, index);
+  const Buffer *buffer = session->provided[index].buffer;
+  if (buffer && buffer->is_freed)
     return;
-  session->scan.output = NULL;
-  session->scan.output_is_final = false;
-  buffer_read(session, buffer->address,
-              MIN(buffer->size, session->invocation->data.n * type_size(buffer->type)), NULL);
+  if (buffer && !has_changed_input) {
+    session->scan.output = NULL;
+    session->scan.output_is_final = false;
+    buffer_read(session, buffer->address,
+                MIN(buffer->size, session->invocation->data.n * type_size(buffer->type)), NULL);
+    return;
+  }
+  g_autoptr(GBytes) bytes = fetch_output(session, index);
+  int64_t length = (int64_t)(g_bytes_get_size(bytes) / type_size(array->type));
+  if (!session->process->ending &&
+      (has_changed_input ||
+       !is_last_read(session, array->type, g_bytes_get_data(bytes, NULL), length)))
+    finish_take(session, array->name, array->type, g_steal_pointer(&bytes));
+}
+
+static int find_array(const Invocation *invocation, bool (*is_wanted)(const Argument *))
+{
+  for (int i = (int)invocation->arguments->len - 1; i >= 0; i--)
+    if (is_wanted(invocation_argument(invocation, i)))
+      return i;
+  return NONE;
+}
+
+/* A function may scan a short input on the CPU. One that leaves its output alone has declined. */
+static bool has_scanned_on_host(Session *session, int output)
+{
+  const Invocation *invocation = session->invocation;
+  const Argument *array = invocation_argument(invocation, output);
+  if (!array->is_on_host || invocation->data.expect == EXPECT_GUESS)
+    return false;
+  g_autoptr(GBytes) before = invocation_contents(invocation, array, NULL);
+  g_autoptr(GBytes) after = fetch_output(session, output);
+  return before && memcmp(g_bytes_get_data(before, NULL), g_bytes_get_data(after, NULL),
+                          g_bytes_get_size(after)) != 0;
 }
 
 CudaError api_leave(Session *session, G_GNUC_UNUSED const uint64_t *values)
 {
   const Invocation *invocation = session->invocation;
-  if (!invocation->arguments || !session->log->launches->len || session->errors.pending.code)
+  if (!invocation->arguments || session->errors.pending.code)
     return CUDA_OK;
-  for (unsigned i = 0; i < invocation->arguments->len; i++)
-    if (argument_is_output(invocation_argument(invocation, i)))
-      read_output(session, invocation_argument(invocation, i), &session->provided[i]);
+  session->host_result.is_touched = process_guard(session->process, 0, 0);
+  int input = find_array(invocation, argument_is_input);
+  int output = find_array(invocation, argument_is_output);
+  if (output == NONE || (!session->log->launches->len && !has_scanned_on_host(session, output)))
+    return CUDA_OK;
+  read_output(session, output,
+              input != NONE && take_given_input(session, invocation_argument(invocation, input)));
   return CUDA_OK;
 }
 

@@ -250,6 +250,11 @@ void process_watch(Process *process, uint64_t address)
   ask(process, WIRE_WATCH, address, 0);
 }
 
+bool process_guard(Process *process, uint64_t address, uint64_t size)
+{
+  return ask(process, WIRE_GUARD, address, size).values[0];
+}
+
 void process_retire(Process *process, uint64_t address, uint64_t size)
 {
   ask(process, WIRE_RETIRE, address, size);

@@ -42,7 +42,8 @@ bool process_store(Process *process, uint64_t address, const void *bytes, uint64
 HostExtent process_describe(Process *process, uint64_t address);
 /* Zeroed pages; 0 if there is no room. With `is_array`, process_describe() knows where it ends. */
 uint64_t process_map(Process *process, uint64_t size, bool is_array);
-void process_watch(Process *process, uint64_t address); /* see WIRE_WATCH */
+void process_watch(Process *process, uint64_t address);                /* see WIRE_WATCH */
+bool process_guard(Process *process, uint64_t address, uint64_t size); /* see WIRE_GUARD */
 void process_retire(Process *process, uint64_t address, uint64_t size);
 
 /* Adds to what the program has printed. */

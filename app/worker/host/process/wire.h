@@ -28,6 +28,7 @@ typedef enum {
   WIRE_MAP,      /* size, whether copies are held to it; the answer has fresh pages, or 0 */
   WIRE_RETIRE,   /* address, size: of pages that must fault from now on */
   WIRE_WATCH,    /* address: the program calls "release result" just before that memory goes */
+  WIRE_GUARD,    /* address, size; the answer says whether the program has used any such pages */
 } WireKind;
 
 /* The values of a crash. The sizes are those of a malloc that failed, and of the largest of all. */

@@ -22,4 +22,4 @@ __global__ void corners(const int *in, int *out)
   out[14] = 1000 * expf(forty / 40);
   out[15] = std::sqrt((float)forty);
 }
-// says: the output holds no sums of the input
+// says: no kernel adds two of the inputs

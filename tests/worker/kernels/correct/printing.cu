@@ -8,4 +8,4 @@ __global__ void say(const int *in, int *out)
   printf("%u: %d %.2f %c %3s %lld 100%%\n", t, -in[t], in[t] / 2.0f, 'x' + t, "ab", 1LL << 32);
   out[t] = 0;
 }
-// says: the output holds no sums of the input
+// says: no kernel adds two of the inputs

@@ -9,4 +9,4 @@ __global__ void reduce(int *data, int n)
     __syncthreads();
   }
 }
-// says: its sums don't grow along the array, so it looks like no scan
+// says: its name suggests something else

@@ -8,4 +8,4 @@ __global__ void scan_max(const int *in, int *out)
     best = max(best, in[i]);
   out[threadIdx.x] = best;
 }
-// says: the output holds no sums of the input
+// says: no kernel adds two of the inputs

@@ -5,4 +5,4 @@ __global__ void blur(const T *in, T *out, int n)
   int i = threadIdx.x;
   out[i] = (i > 0 ? in[i - 1] : 0) + in[i] + (i + 1 < n ? in[i + 1] : 0);
 }
-// says: it sums a window around each element
+// says: most outputs take inputs from further along the array

@@ -57,6 +57,7 @@ static void obey(const WireMessage *order)
   WireMessage answer = {.kind = WIRE_ANSWER};
   char *address = (char *)order->values[0];
   uint64_t size = order->values[1];
+  guards_close(false);
   if (order->kind == WIRE_FETCH) {
     memcpy(chunk, address, size);
   } else if (order->kind == WIRE_STORE) {
@@ -70,6 +71,8 @@ static void obey(const WireMessage *order)
     set_text(answer.name, extent.name);
   } else if (order->kind == WIRE_WATCH) {
     extent_watched = address;
+  } else if (order->kind == WIRE_GUARD) {
+    answer.values[0] = guards_add(address, size);
   } else if (order->kind == WIRE_MAP) {
     void *pages = mmap(NULL, order->values[0] + 1, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -80,6 +83,7 @@ static void obey(const WireMessage *order)
     madvise(address, size, MADV_DONTNEED);
     mprotect(address, size, PROT_NONE);
   }
+  guards_close(true);
   transfer(&answer, sizeof answer, true);
   if (order->kind == WIRE_FETCH)
     transfer(chunk, size, true);
@@ -208,6 +212,8 @@ FILE *open_large_file(const char *path, const char *mode)
 
 static void report_crash(int number, siginfo_t *facts, UNUSED void *context)
 {
+  if (number == SIGSEGV && guards_explain_fault())
+    return;
   WireMessage message = {
       .kind = WIRE_CRASH,
       .line = line_page[0],

@@ -4,6 +4,7 @@
 
 #include "host/process/wire.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define STUB_SYMBOL(name) __asm__("__upsweep_" #name)
@@ -36,3 +37,9 @@ extern uint64_t extent_largest_bytes STUB_SYMBOL(largest_bytes); /* ever asked o
 unsigned extent_count_locals(void) STUB_SYMBOL(count_locals);
 void extent_add_local(const char *start, uint64_t size, const char *name) STUB_SYMBOL(add_local);
 void extent_keep_locals(unsigned count) STUB_SYMBOL(keep_locals);
+
+/* Returns whether any guarded array has been touched so far. */
+bool guards_add(const char *start, uint64_t size) STUB_SYMBOL(add_guard);
+void guards_close(bool is_closed) STUB_SYMBOL(close_guards);
+/* True if the access is to be tried again. One that has another cause then faults once more. */
+bool guards_explain_fault(void) STUB_SYMBOL(explain_fault);
