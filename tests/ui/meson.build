@@ -9,6 +9,7 @@ if is_variable('window_dep')
     'ui/teaching': files('test_teaching.py'),
     'ui/blocks': files('test_blocks.py'),
     'ui/programs': files('test_programs.py'),
+    'ui/verdicts': files('test_verdicts.py'),
     'ui/window': files('test_window.py'),
   }
 endif

@@ -182,7 +182,7 @@ typedef struct {
 
 typedef enum { EXPECT_GUESS, EXPECT_EXCLUSIVE, EXPECT_INCLUSIVE, EXPECT_NONE } Expect;
 typedef enum { RESULT_UNCHECKED, RESULT_RIGHT, RESULT_WRONG } Result;
-/* The five verdicts, from best to worst. docs/findings.md says what each needs. */
+/* The five verdicts, from best to worst. docs/verdicts.md says what each needs. */
 typedef enum { LEVEL_PROVED, LEVEL_TESTED, LEVEL_UNCHECKED, LEVEL_LIMITED, LEVEL_WRONG } Level;
 typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } DeviceChoice;
 

@@ -6,7 +6,7 @@ const ErrorPath *fault_path(const Fault *fault, const HostLog *log)
 {
   if (fault_is_in_host_code(fault))
     return fault->call.path;
-  static const ErrorPath nowhere = {.happened = NONE, .returned = NONE};
+  static const ErrorPath nowhere = {.happened = NONE, .returned = NONE, .checked = NONE};
   if (!log->launches->len) /* a wrong result that host code alone has made */
     return &nowhere;
   return &host_log_launch(log, MAX(fault->first.launch, 0))->path;

@@ -160,7 +160,7 @@ static const char *sentence(const Assessment *verdict, const Execution *executio
                         judgement->wrong_count, judgement->length,
                         judgement->wrong_count == 1 ? "is" : "are");
   if (has_error)
-    return "The result came out right in this run, despite the errors.";
+    return "The run has errors, though its result came out right this time.";
   if (!verdict->is_proved)
     return describe_unproved(verdict, execution, trace);
   const char *exception = type_is_float(execution->output.type) ? ", apart from rounding" : "";

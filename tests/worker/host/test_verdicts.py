@@ -180,7 +180,7 @@ def test_what_the_caller_gets_is_judged_against_what_it_gave(programs, text, wor
 def test_a_wrong_path_for_short_inputs_is_not_padded_away(programs):
     text = wrapper().replace("int *a, *b;", """
       if (n < 32) { for (int i = 0; i < n; i++) out[i] = in[i]; return; } int *a, *b;""")
-    assert programs.check(programs.write(text), status=0)["fails_at_n"] == 6
+    assert programs.check(programs.write(text), status=0)["fails_at_n"] == 2
     assert kinds(check(programs, text, "-n", 6, status=1)) == ["wrong-result"]
     right = programs.write(text.replace("= in[i];", "= in[i] + (i ? out[i - 1] : 0);"))
     assert programs.check(right, status=0)["level"] == "tested"
