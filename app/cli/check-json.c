@@ -151,6 +151,14 @@ static void add_verdict(JsonObject *object, const FileReport *file, const Claim 
     report_set_text(example, "entry", failing->entry.name);
 }
 
+static int64_t claim_size(const Review *review, const Claim *claim)
+{
+  if (claim->trace)
+    return claim->trace->run.n;
+  return claim->scan ? trace_scan(review_claim(review, 0)->trace, claim->scan - 1)->n
+                     : claim->setup->data.n;
+}
+
 static JsonArray *claims_to_json(const FileReport *file)
 {
   JsonArray *claims = json_array_new();
@@ -158,11 +166,10 @@ static JsonArray *claims_to_json(const FileReport *file)
     const Claim *claim = review_claim(file->review, i);
     const Trace *trace = claim->trace ? claim->trace : review_claim(file->review, 0)->trace;
     JsonObject *object = json_object_new();
-    report_set_text(object, "entry", trace->run.entry);
+    report_set_text(object, "entry", claim->trace || claim->scan ? trace->run.entry : claim->name);
     report_set_text(object, "name", claim->name);
     report_set_text(object, "op", "sum");
-    json_object_set_int_member(object, "n",
-                               claim->trace ? trace->run.n : trace_scan(trace, claim->scan - 1)->n);
+    json_object_set_int_member(object, "n", claim_size(file->review, claim));
     add_verdict(object, file, claim);
     json_object_set_array_member(object, "findings", findings_to_json(file, claim));
     json_array_add_object_element(claims, object);

@@ -54,14 +54,26 @@ static void add_other_scans(Reviewer *reviewer, Claim *own)
   }
 }
 
+/* A function that adds up its input, and gives no scan of it, may be a scan that is badly wrong. */
+static bool may_be_broken(const EntryPoint *entry, const Trace *trace)
+{
+  int64_t additions = 0;
+  for (unsigned i = 0; i < trace->launches->len; i++)
+    additions += trace_launch(trace, i)->additions;
+  return (entry->is_other_scan || entry->kind == ENTRY_FUNCTION) && additions > 0 &&
+         trace->verdict.output_length >= trace->run.n && !trace->verdict.is_tiled;
+}
+
 /* Its call is our guess, so a fault counts only in an entry that is named as a whole scan. */
 static bool is_claim(const EntryPoint *entry, const Trace *trace)
 {
   if (!trace || !trace->launches->len)
     return false;
-  if (trace->verdict.level == LEVEL_WRONG)
-    return entry->is_other_scan;
-  return trace->verdict.result == RESULT_RIGHT && !trace->verdict.is_doubted;
+  if (trace->verdict.level == LEVEL_WRONG && entry->is_other_scan)
+    return true;
+  if (trace->verdict.level == LEVEL_WRONG || trace->verdict.result != RESULT_RIGHT)
+    return may_be_broken(entry, trace);
+  return !trace->verdict.is_doubted;
 }
 
 static void add_other_entries(Reviewer *reviewer, const Claim *own)
@@ -77,8 +89,16 @@ static void add_other_entries(Reviewer *reviewer, const Claim *own)
       setup->data.n = SETUP_DEFAULT_N;
     g_autoptr(Trace) trace =
         reviewer_run(reviewer, setup, (Request){.record = reviewer->options.record});
-    if (is_claim(entry, trace))
-      g_ptr_array_add(reviewer->review->claims, claim_new(setup, 0, trace));
+    if (!is_claim(entry, trace))
+      continue;
+    bool is_in_doubt = trace->verdict.level == LEVEL_WRONG && !entry->is_other_scan;
+    Claim *claim = claim_new(setup, 0, is_in_doubt ? NULL : trace);
+    if (is_in_doubt) {
+      claim->name = g_strdup(entry->name);
+      claim->sentence =
+          g_strdup("It fails as a scan, with guessed arguments, but may not be meant as one.");
+    }
+    g_ptr_array_add(reviewer->review->claims, claim);
   }
 }
 

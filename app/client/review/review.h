@@ -12,7 +12,7 @@ typedef struct {
   char *name; /* the entry, or "scan_b, line 7" for one of main's scans */
   Setup *setup;
   uint32_t scan; /* with the setup, what opens it: see Request */
-  Trace *trace;  /* NULL for a scan of main that the budget did not reach */
+  Trace *trace;  /* NULL if the budget did not reach it, or if its run is not to be believed */
 
   /* These start as the trace's, and take in what other runs showed. */
   Level level;

@@ -182,6 +182,12 @@ static bool run_session(PlanRun *run, const HostJob *job, GError **error)
   caveats_find(&circumstances, &report.job.run);
   if (job->invocation->arguments == NULL)
     run->wrapper = entry_find_wrapper(compiled->candidates, report.kernels);
+  Roles roles;
+  if (run->wrapper && roles_guess(run->wrapper, NULL, &roles, NULL) && roles.input != NONE &&
+      roles.output != NONE) {
+    report.job.run.caller_input = &candidate_parameter(run->wrapper, roles.input)->type;
+    report.job.run.caller_output = &candidate_parameter(run->wrapper, roles.output)->type;
+  }
   return host_report_write(job, session, &report, error);
 }
 

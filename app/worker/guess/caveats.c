@@ -91,6 +91,9 @@ void caveats_find(const Circumstances *circumstances, Replayable *run)
   if (circumstances->written->note.kind == NOTE_LAUNCH_UNREAD)
     run->doubt = trace_printf(trace, "not with the file's own launch, on line %u",
                               circumstances->written->note.line);
+  const Candidate *replaced = circumstances->replaced;
+  if (replaced && entry_reaches(replaced, circumstances->entry->name))
+    run->doubt = trace_printf(trace, "%s, which uses it, gives no scan", replaced->name);
   const char *user = find_user(circumstances);
   if (user)
     run->left_open = trace_printf(

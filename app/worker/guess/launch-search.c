@@ -9,7 +9,7 @@ enum {
   PENALTY_NOT_RIGHT = 1,
   PENALTY_UNDEFINED_VALUE = 2,
   PENALTY_OUT_OF_BOUNDS = 8,
-  PENALTY_UNWRITTEN = 12,
+  PENALTY_UNWRITTEN = 20, /* more than overrunning both the input and the output */
   PENALTY_REFUSED = INT32_MAX
 };
 

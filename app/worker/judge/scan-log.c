@@ -125,6 +125,11 @@ void scan_log_release(ScanLog *log, const Buffer *buffer)
                .type = buffer->type};
   if (length < 2 || read.size > buffer->size)
     return;
+  Cell last; /* until that is written, more of the same scan may follow */
+  memory_read_cells(log->memory, NULL, read.address + read.size - type_size(read.type), read.type,
+                    1, &last);
+  if (!summary_depends_on_input(last.summary))
+    return;
   g_autofree void *bytes = g_malloc0(read.size);
   memory_read(log->memory, NULL, read.address, read.size, bytes);
   add_scan(log, contents, &read, bytes, true);
@@ -243,6 +248,21 @@ static Contents read_arguments(ScanLog *log, const Kernel *kernel, const GArray 
   return best;
 }
 
+/* A scan may be made in chunks, each by a launch that reads only the input. */
+static void replace_contents(ScanLog *log, const Buffer *buffer, const Kernel *kernel,
+                             Contents result)
+{
+  Contents *before = contents_at(log, buffer->address);
+  if (before->is_result && !has_launched(log, before, kernel))
+    scan_log_release(log, buffer);
+  if (before->is_result && before->source == result.source && before->scan == NONE &&
+      !before->is_consumed && before->first_launch < result.first_launch) {
+    result.first_launch = before->first_launch;
+    result.first_call = before->first_call;
+  }
+  *before = result;
+}
+
 void scan_log_launch(ScanLog *log, const Kernel *kernel, const GArray *pointers)
 {
   Contents input = read_arguments(log, kernel, pointers);
@@ -258,9 +278,8 @@ void scan_log_launch(ScanLog *log, const Kernel *kernel, const GArray *pointers)
     const PointerArgument *pointer = &g_array_index(pointers, PointerArgument, i);
     if (!is_live(pointer) || !pointer->parameter->is_written)
       continue;
-    scan_log_release(log, pointer->buffer);
     result.is_sole_output = result.is_result && !writes_another_array(pointers, pointer->buffer);
-    *contents_at(log, pointer->buffer->address) = result;
+    replace_contents(log, pointer->buffer, kernel, result);
   }
 }
 

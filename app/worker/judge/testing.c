@@ -1,6 +1,8 @@
 /* Failing on small numbers is wrong. Failing only on others is a limit, which may be intended. */
 #include "judge/testing.h"
 
+#include "setup/input.h"
+
 bool replayable_owns(const Replayable *run, const Fault *fault)
 {
   return !run->other_kernels || fault->kind == FINDING_WRONG_RESULT ||
@@ -73,13 +75,29 @@ static bool is_same_scan(const Execution *a, const Execution *b)
          MIN(a->input.length, a->output.length) == MIN(b->input.length, b->output.length);
 }
 
+static bool fits_type(const char *input, ScalarType type)
+{
+  g_autoptr(GArray) values = input_values(input, type, 1, NULL);
+  return values != NULL;
+}
+
+/* A test keeps to the values that the program can give to the device, and take from it. */
+static ScalarType narrower(ScalarType on_device, const ScalarType *in_caller)
+{
+  bool fits = in_caller && type_size(*in_caller) <= type_size(on_device) &&
+              (type_is_float(on_device) || !type_is_float(*in_caller));
+  return fits ? *in_caller : on_device;
+}
+
 static bool try_input(const Tester *tester, TestInput kind, TestResults *results, GError **error)
 {
   const Replayable *run = tester->run;
   const Execution *first = tester->first;
   Counterexample example = {.kind = kind};
-  if (!test_input_write(kind, first->input.type, first->output.type, first->input.length,
-                        example.input))
+  if (!test_input_write(kind, narrower(first->input.type, run->caller_input),
+                        narrower(first->output.type, run->caller_output), first->input.length,
+                        example.input) ||
+      !fits_type(example.input, first->input.type))
     return true;
   RunOptions options = {.view = VIEW_NOTHING, .input = example.input};
   g_autoptr(Execution) test = run->rerun

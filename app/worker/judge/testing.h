@@ -22,6 +22,9 @@ typedef struct {
   int64_t given_length;     /* of the input that a host function is given; else 0 */
   bool host_touches_values; /* host code, which summaries don't follow, uses the input or output */
 
+  /* Of the function that a main scans through, which may convert its values; nullable. */
+  const ScalarType *caller_input, *caller_output;
+
   Intent intent;
   const char *doubt;     /* a clause: why a right result earns no green verdict. Nullable */
   const char *left_open; /* a clause: why it is not even called right. Nullable */

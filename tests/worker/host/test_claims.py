@@ -226,3 +226,46 @@ def test_what_may_be_meant_is_neither_green_nor_red(programs, body, reason):
 def test_a_guess_causes_no_error(programs, text, level):
     report = programs.check(programs.write(text), "--block", 1, status=0)
     assert (report["level"], report["findings"]) == (level, [])
+
+
+GAPS = """__global__ void gaps(const int *in, int *out) {
+  int t = blockIdx.x;
+  out[t] = 3 * (in[t] + in[0]);
+}"""
+
+
+def test_a_function_that_may_be_a_broken_scan_allows_no_green(programs):
+    source = programs.write(f"""{SERIAL}{GAPS}
+      void solve(const int *in, int *out, int n) {{ scan<<<1, 1>>>(in, out, n); }}
+      void running_total(const int *in, int *out, int n) {{ gaps<<<n, 1>>>(in, out); }}""")
+    assert levels(programs.check(source, status=0)) == {
+        "solve": "proved", "running_total": "unchecked"}
+
+
+def test_a_right_step_does_not_vouch_for_its_wrapper(programs):
+    source = programs.write(f"""{SERIAL}{GAPS}
+      void solve(const int *in, int *out, int n) {{
+        int *sums; cudaMalloc(&sums, 4 * n);
+        scan<<<1, 1>>>(in, sums, n); gaps<<<n, 1>>>(sums, out); cudaFree(sums); }}""")
+    assert programs.check(source, status=0)["level"] == "unchecked"
+
+
+def test_a_scan_in_chunks_beside_another(programs):
+    chunk = SERIAL.replace("scan", "scan_chunk").replace("int n)", "int n, int sum)")
+    source = with_main(programs, f"""int carry = 0;
+      for (int i = 0; i < 8; i += 4) {{ scan_chunk<<<1, 1>>>(a + i, b + i, 4, carry);
+        cudaMemcpy(&carry, b + i + 3, 4, cudaMemcpyDeviceToHost); }}
+      {READ} scan<<<1, 1>>>(a, b, 8); {READ}""", chunk.replace(", sum = 0", ""))
+    assert {claim["result"] for claim in programs.check(source, status=0)["claims"]} == {"right"}
+
+
+def test_a_main_is_tested_only_on_what_its_wrapper_can_upload(programs):
+    source = programs.write(SERIAL.replace("sum += in[i]", "(sum += in[i]) & 0xffffff") + """
+      void prefix(const unsigned char *in, int *out, int n) {
+        int wide[8], *a;
+        for (int i = 0; i < 8; i++) wide[i] = in[i];
+        cudaMalloc(&a, 32); cudaMemcpy(a, wide, 32, cudaMemcpyHostToDevice); scan<<<1, 1>>>(a, a, 8);
+        cudaMemcpy(out, a, 32, cudaMemcpyDeviceToHost); cudaFree(a);
+      }
+      int main() { unsigned char h[8] = {3, 1, 7}; int r[8]; prefix(h, r, 8); }""")
+    assert programs.check(source, "--no-fixes", status=0)["level"] == "tested"
