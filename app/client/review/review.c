@@ -54,14 +54,15 @@ static void add_other_scans(Reviewer *reviewer, Claim *own)
   }
 }
 
-/* A function that adds up its input, and gives no scan of it, may be a scan that is badly wrong. */
+/* A function that combines its inputs, and gives no scan of them, may be a scan that is badly
+ * wrong. A kernel that scans each tile is a usual part of one. */
 static bool may_be_broken(const EntryPoint *entry, const Trace *trace)
 {
-  int64_t additions = 0;
+  bool combines = false;
   for (unsigned i = 0; i < trace->launches->len; i++)
-    additions += trace_launch(trace, i)->additions;
-  return (entry->is_other_scan || entry->kind == ENTRY_FUNCTION) && additions > 0 &&
-         trace->verdict.output_length >= trace->run.n && !trace->verdict.is_tiled;
+    combines |= trace_launch(trace, i)->additions > 0 || trace_launch(trace, i)->passes > 1;
+  return (entry->kind == ENTRY_FUNCTION || (entry->is_other_scan && !trace->verdict.is_tiled)) &&
+         combines && trace->verdict.output_length >= trace->run.n;
 }
 
 /* Its call is our guess, so a fault counts only in an entry that is named as a whole scan. */

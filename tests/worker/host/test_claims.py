@@ -234,8 +234,16 @@ GAPS = """__global__ void gaps(const int *in, int *out) {
 }"""
 
 
-def test_a_function_that_may_be_a_broken_scan_allows_no_green(programs):
-    source = programs.write(f"""{SERIAL}{GAPS}
+TILES = """__global__ void gaps(const int *in, int *out) {
+  for (int i = blockIdx.x / 4 * 4, sum = 0; i <= blockIdx.x; i++)
+    if (sum += in[i], i == blockIdx.x)
+      out[i] = sum;
+}"""
+
+
+@pytest.mark.parametrize("kernel", [GAPS, TILES])
+def test_a_function_that_may_be_a_broken_scan_allows_no_green(programs, kernel):
+    source = programs.write(f"""{SERIAL}{kernel}
       void solve(const int *in, int *out, int n) {{ scan<<<1, 1>>>(in, out, n); }}
       void running_total(const int *in, int *out, int n) {{ gaps<<<n, 1>>>(in, out); }}""")
     assert levels(programs.check(source, status=0)) == {
