@@ -74,8 +74,19 @@ static void add_wrapper_claim(Reviewer *reviewer, const Setup *setup, Trace *tra
   g_ptr_array_add(reviewer->review->claims, claim);
 }
 
+/* Whether the kernels ran cleanly, and the host code then made something else of their result. */
+static bool host_changes_result(const Trace *trace)
+{
+  if (!trace || !trace->launches->len || !trace->outputs->len ||
+      (trace->findings->len && trace_finding(trace, 0)->kind != FINDING_WRONG_RESULT))
+    return false;
+  return summary_kind(trace_output(trace, trace->outputs->len - 1)->cell.summary) ==
+         SUMMARY_UNKNOWN;
+}
+
 /* Our call of a function is a guess, so it is believed only once it has given a right scan. */
-static Trace *find_working_call(Reviewer *reviewer, Setup *setup, int64_t n, bool is_right_in_main)
+static Trace *find_working_call(Reviewer *reviewer, Setup *setup, int64_t n, bool is_right_in_main,
+                                bool *is_changed)
 {
   Request request = {.record = reviewer->options.record};
   setup->data.n = n;
@@ -89,6 +100,7 @@ static Trace *find_working_call(Reviewer *reviewer, Setup *setup, int64_t n, boo
   g_autoptr(Trace) passed = reviewer_run(reviewer, easier, request);
   bool is_wrong = failed && failed->verdict.result == RESULT_WRONG && failed->findings->len &&
                   trace_finding(failed, 0)->kind == FINDING_WRONG_RESULT;
+  *is_changed = host_changes_result(failed);
   return is_wrong && passes_its_own_input(passed) ? g_steal_pointer(&failed) : NULL;
 }
 
@@ -97,18 +109,23 @@ Setup *claim_test_wrapper(Reviewer *reviewer, Claim *claim)
   const Trace *in_main = claim->trace;
   const char *wrapper = find_wrapper(in_main);
   bool is_right = claim->result == RESULT_RIGHT;
-  bool needs_tests =
-      in_main->verdict.testing == TESTING_NO_WAY || in_main->verdict.testing == TESTING_PARTIAL;
   if (!wrapper || claim->level >= LEVEL_LIMITED || !in_main->run.n ||
-      (!is_right && !in_main->verdict.is_tiled) ||
-      (is_right && !needs_tests && !reviewer->options.tries_sizes))
+      (!is_right && !in_main->verdict.is_tiled))
     return NULL;
 
   g_autoptr(Setup) setup = setup_for_entry(claim->setup, wrapper);
   setup_set(&setup->data.input, NULL);
   setup->data.expect = is_right ? claim->expect : EXPECT_GUESS;
   int64_t n = in_main->run.n <= LARGEST_WRAPPER_N ? in_main->run.n : SMALL_N;
-  g_autoptr(Trace) trace = find_working_call(reviewer, setup, n, is_right);
+  bool is_changed = false;
+  g_autoptr(Trace) trace = find_working_call(reviewer, setup, n, is_right, &is_changed);
+  if (!trace && is_right && is_changed) {
+    claim->level = LEVEL_UNCHECKED;
+    g_free(claim->sentence);
+    claim->sentence = g_strdup_printf("The kernels' result passed, but %s, called with guessed "
+                                      "arguments, returns something else.",
+                                      wrapper);
+  }
   if (!trace)
     return NULL;
   Level level = trace->verdict.level;

@@ -23,6 +23,19 @@ static void add_unreached_scan(Reviewer *reviewer, const Claim *own, unsigned in
   g_ptr_array_add(reviewer->review->claims, claim);
 }
 
+/* From the first launch of that kernel on; or in the whole run, if it is NULL. */
+static bool combines_values(const Trace *trace, const char *kernel)
+{
+  bool has_begun = !kernel;
+  for (unsigned i = 0; i < trace->launches->len; i++) {
+    const Launch *launch = trace_launch(trace, i);
+    has_begun = has_begun || g_str_equal(launch->kernel, kernel);
+    if (has_begun && (launch->additions > 0 || launch->passes > 1))
+      return true;
+  }
+  return false;
+}
+
 /* Each takes a run of the program and a replay. Those whose values are no scan may well be wrong,
  * so the first few are worth that at any cost. */
 static void add_other_scans(Reviewer *reviewer, Claim *own)
@@ -46,7 +59,7 @@ static void add_other_scans(Reviewer *reviewer, Claim *own)
     if (!trace) {
       add_unreached_scan(reviewer, own, i);
     } else if (trace->verdict.result != RESULT_UNCHECKED || trace->verdict.level == LEVEL_WRONG ||
-               trace->verdict.is_tiled) {
+               trace->verdict.is_tiled || combines_values(trace, scan->kernel)) {
       Claim *claim = claim_new(own->setup, i + 1, trace);
       name_after_scan(claim, scan);
       g_ptr_array_add(reviewer->review->claims, claim);
@@ -58,9 +71,7 @@ static void add_other_scans(Reviewer *reviewer, Claim *own)
  * wrong. A kernel that scans each tile is a usual part of one. */
 static bool may_be_broken(const EntryPoint *entry, const Trace *trace)
 {
-  bool combines = false;
-  for (unsigned i = 0; i < trace->launches->len; i++)
-    combines |= trace_launch(trace, i)->additions > 0 || trace_launch(trace, i)->passes > 1;
+  bool combines = entry->is_other_scan || trace->launches->len > 1 || combines_values(trace, NULL);
   return (entry->kind == ENTRY_FUNCTION || (entry->is_other_scan && !trace->verdict.is_tiled)) &&
          combines && trace->verdict.output_length >= trace->run.n;
 }

@@ -15,7 +15,7 @@ int name_scan_score(const char *name)
     const char *pattern;
     int score;
   } rules[] = {
-      {"scan|prefix|cumsum|blel+och|hillis|kogge|brent|sklansky|^solve$", 4},
+      {"scan|prefix|cumsum|running_?(sum|total)|blel+och|hillis|kogge|brent|sklansky|^solve$", 4},
       /* Another phase, a use of a scan, or a reference. */
       {"add|increment|sweep|scatter|compact|repeat|sort|(?<!pre)fix|offset|propagat|test|"
        "bench|thrust|cpu",

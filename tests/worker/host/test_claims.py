@@ -245,9 +245,9 @@ TILES = """__global__ void gaps(const int *in, int *out) {
 def test_a_function_that_may_be_a_broken_scan_allows_no_green(programs, kernel):
     source = programs.write(f"""{SERIAL}{kernel}
       void solve(const int *in, int *out, int n) {{ scan<<<1, 1>>>(in, out, n); }}
-      void running_total(const int *in, int *out, int n) {{ gaps<<<n, 1>>>(in, out); }}""")
+      void accumulate(const int *in, int *out, int n) {{ gaps<<<n, 1>>>(in, out); }}""")
     assert levels(programs.check(source, status=0)) == {
-        "solve": "proved", "running_total": "unchecked"}
+        "solve": "proved", "accumulate": "unchecked"}
 
 
 def test_a_right_step_does_not_vouch_for_its_wrapper(programs):
@@ -277,3 +277,22 @@ def test_a_main_is_tested_only_on_what_its_wrapper_can_upload(programs):
       }
       int main() { unsigned char h[8] = {3, 1, 7}; int r[8]; prefix(h, r, 8); }""")
     assert programs.check(source, "--no-fixes", status=0)["level"] == "tested"
+
+
+def test_a_second_result_that_may_be_a_broken_scan_allows_no_green(programs):
+    source = with_main(programs, f"scan<<<1, 1>>>(a, b, 8); {READ} gaps<<<8, 1>>>(a, b); {READ}", GAPS)
+    assert levels(programs.check(source, status=0)) == {"scan": "proved", "gaps": "unchecked"}
+
+
+def test_a_wrapper_that_spoils_the_result_allows_no_green(programs):
+    source = programs.write(SERIAL + """
+      void prefix(int *values, int n) {
+        int staged[8], *a;
+        cudaMalloc(&a, 32); cudaMemcpy(a, values, 32, cudaMemcpyHostToDevice);
+        scan<<<1, 1>>>(a, a, 8);
+        cudaMemcpy(staged, a, 32, cudaMemcpyDeviceToHost); cudaFree(a);
+        for (int i = 0; i < n; i++) values[i] = (bool)staged[i];
+      }
+      int main() { int h[8] = {3, 1, 7}; prefix(h, 8); }""")
+    report = programs.check(source, "--no-fixes", status=0)
+    assert (report["level"], report["proved"]) == ("unchecked", False)
