@@ -7,6 +7,7 @@
 #include "editor/editor.h"
 #include "export-actions.h"
 #include "file-actions.h"
+#include "focus-keeper.h"
 #include "keys.h"
 #include "model/setup-form.h"
 #include "program-actions.h"
@@ -293,6 +294,7 @@ GtkWindow *window_new(GtkApplication *application, Model *model)
   teach_install((TeachStage){self, self->header, GTK_WIDGET(self->launch_bar), self->panes,
                              self->side_pages, self->main_menu});
   keys_install(GTK_WINDOW(self));
+  focus_keeper_install(GTK_WINDOW(self), GTK_WIDGET(self->tree));
 
   model_observe(model, "run-changed", G_CALLBACK(refresh_run), self);
   model_observe(model, "view-changed", G_CALLBACK(refresh_subtitle), self);

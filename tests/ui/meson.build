@@ -5,6 +5,7 @@ if is_variable('window_dep')
     'ui/launcher': files('test_launcher.py'),
     'ui/files': files('test_files.py'),
     'ui/lecture': files('test_lecture.py'),
+    'ui/menus': files('test_menus.py'),
     'ui/monkey': files('test_monkey.py'),
     'ui/teaching': files('test_teaching.py'),
     'ui/blocks': files('test_blocks.py'),
