@@ -18,6 +18,7 @@ typedef struct {
   bool done;
   FileReport report; /* with no review if there is an error */
   GError *error;
+  char *file;    /* as a report would name it */
   char *outcome; /* all that is kept once it has been reported */
 } FileCheck;
 
@@ -160,6 +161,7 @@ static void check_setup(const Check *check, Worker *worker, Setup *setup, FileCh
 static Status report(const Check *check, FileCheck *job)
 {
   g_autoptr(GError) error = job->error;
+  g_autofree char *file = job->file;
   g_autoptr(Review) review = job->report.review;
   G_GNUC_UNUSED g_autoptr(GPtrArray) suggestions = job->report.suggestions;
   G_GNUC_UNUSED g_autoptr(Trace) as_written = job->report.as_written;
@@ -167,7 +169,7 @@ static Status report(const Check *check, FileCheck *job)
   if (error) {
     g_autofree char *text = cli_describe_error(error);
     job->outcome = g_strdup_printf("could not run: %.*s", (int)strcspn(text, "\n"), text);
-    return cli_fail_as(check->json, error);
+    return cli_fail_as(check->json, file, error);
   }
   job->outcome = describe_outcome(review);
   (check->json ? print_json_report : print_text_report)(&job->report);
@@ -181,6 +183,8 @@ static bool check_file(Worker *worker, unsigned index, void *data)
   Check *check = data;
   FileCheck job = {.done = true, .report = {.input_file = check->options->input_file}};
   g_autoptr(Setup) setup = options_open(check->options, check->options->files[index], &job.error);
+  job.file =
+      setup ? g_strdup(setup->source.file) : g_filename_display_name(check->options->files[index]);
   if (setup)
     check_setup(check, worker, setup, &job);
 
@@ -240,8 +244,8 @@ int check_command(char **arguments)
       options_parse(arguments, "FILE|EXAMPLE...",
                     "Runs each kernel, and reports its faults and its result.", own, &error);
   g_autoptr(GArray) sizes = options && size_list ? size_list_parse(size_list, &error) : NULL;
-  if (error)
-    return cli_fail_as(check.json, error);
+  if (!options || error)
+    return cli_fail_as(check.json, NULL, error);
   check.options = options;
   check.sizes = sizes;
   check.trace_path = trace_path;
@@ -256,5 +260,5 @@ int check_command(char **arguments)
     error_refuse(&error, "--sizes checks several sizes, so it goes with neither -n nor --trace.");
   else if (trace_path && check.count > 1)
     error_refuse(&error, "--trace saves one run, so name one file.");
-  return error ? cli_fail_as(check.json, error) : (int)check_files(&check);
+  return error ? cli_fail_as(check.json, NULL, error) : (int)check_files(&check);
 }

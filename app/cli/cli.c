@@ -53,13 +53,14 @@ int cli_fail(const GError *error)
   return STATUS_NOT_RUN;
 }
 
-int cli_fail_as(bool json, const GError *error)
+int cli_fail_as(bool json, const char *file, const GError *error)
 {
   if (!json)
     return cli_fail(error);
   g_autoptr(JsonObject) report = report_new();
   g_autofree char *text = cli_describe_error(error);
   report_set_text(report, "error", text);
+  report_set_text(report, "file", file);
   report_print(report);
   return STATUS_NOT_RUN;
 }

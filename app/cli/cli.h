@@ -23,7 +23,7 @@ int sweep_command(char **arguments);
 int cli_fail(const GError *error);
 
 /* The same, but with `json` it prints {"format": 1, "error": …} on standard output instead. */
-int cli_fail_as(bool json, const GError *error);
+int cli_fail_as(bool json, const char *file, const GError *error); /* `file` is nullable */
 
 /* "race, wrong-result", from bit 1 << kind for each. Free the result. */
 char *cli_name_kinds(uint32_t kinds);

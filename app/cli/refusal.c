@@ -42,6 +42,8 @@ char *cli_describe_error(const GError *error)
     return refusal_with_advice(error, "give its arguments, as in --entry '%s'", refusal->subject);
   case REFUSAL_NEEDS_ARGUMENT:
     return refusal_with_advice(error, "give --arg %s=VALUE", refusal->subject);
+  case REFUSAL_IS_LESSON:
+    return refusal_with_advice(error, "open it with `upsweep lesson %s`", refusal->subject);
   case REFUSAL_NO_SUCH_PARAMETER:
     return g_strconcat("--arg ", error->message, NULL);
   default:

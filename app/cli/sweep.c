@@ -107,5 +107,6 @@ int sweep_command(char **arguments)
       "Runs a kernel at every size of a range, 1..2048 by default, and says which pass.", own,
       &error);
   g_autoptr(GArray) sizes = options ? sweep(options, &error) : NULL;
-  return sizes ? (int)report(sizes, json) : cli_fail_as(json, error);
+  return sizes ? (int)report(sizes, json)
+               : cli_fail_as(json, options ? options->files[0] : NULL, error);
 }

@@ -1,4 +1,6 @@
 """Bad input gets one sentence that names the cause, and exit status 2."""
+import json
+
 import pytest
 
 
@@ -41,7 +43,20 @@ def test_refusal(cli, arguments, words):
     ["sweep", "blelloch", "-n", "x"]], ids=ascii)
 def test_refusal_in_json(cli, arguments):
     report = cli.report(*arguments, status=2)
-    assert list(report) == ["format", "error"] and report["format"] == 1
+    assert list(report) == ["format", "error", "file"] and report["format"] == 1
+
+
+def test_a_refusal_in_json_names_its_file(cli):
+    names = [cli.write("broken.cu", "not C++"), "absent.cu"]
+    out, _ = cli.run("check", *names, "--json", status=2)
+    assert [json.loads(line)["file"] for line in out.splitlines()] == names
+
+
+@pytest.mark.parametrize("command", [["render", "-o", "out.svg"], ["check"], ["sweep"]])
+def test_a_lesson_is_not_taken_for_a_source(cli, command):
+    name = cli.write("week1.ini", "# Week 1\n[lesson]\nversion = 1\n")
+    said = cli.refusal(*command, name)
+    assert "is a lesson" in said and "`upsweep lesson week1.ini`" in said
 
 
 def test_no_display(cli):

@@ -32,6 +32,7 @@ typedef enum {
   REFUSAL_NO_SUCH_PARAMETER,  /* subject: the argument that was given, "x=3" */
   REFUSAL_NEEDS_LAUNCH,       /* subject: a kernel whose arguments only host code can make */
   REFUSAL_NEEDS_CALL,         /* subject: a host function of that kind */
+  REFUSAL_IS_LESSON,          /* subject: the file, which was opened as a source */
   REFUSAL_REASON_COUNT
 } RefusalReason;
 

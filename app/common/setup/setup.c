@@ -138,6 +138,12 @@ void setup_forget_launch(Setup *setup)
   g_clear_pointer(&setup->entry.arguments, g_strfreev);
 }
 
+static bool is_lesson(const char *text)
+{
+  return g_regex_match_simple("\\A(?:\\s|[#;].*\\n)*+\\[ *lesson *\\]", text,
+                              G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 Setup *setup_open(const char *file_or_example, GError **error)
 {
   if (!g_file_test(file_or_example, G_FILE_TEST_IS_REGULAR) && example_find(file_or_example))
@@ -154,6 +160,11 @@ Setup *setup_open(const char *file_or_example, GError **error)
   setup->source.text = text_file_read(file_or_example, SETUP_MAX_SOURCE_BYTES, error);
   if (!setup->source.text)
     return NULL;
+  if (is_lesson(setup->source.text)) {
+    error_refuse_for(error, REFUSAL_IS_LESSON, setup->source.file,
+                     "%s is a lesson, not a CUDA source.", setup->source.file);
+    return NULL;
+  }
   if (saved_setup_recognise(setup->source.file, setup->source.text)) {
     g_autoptr(Setup) container = g_steal_pointer(&setup);
     setup = saved_setup_parse(container->source.file, container->source.text, error);
