@@ -47,5 +47,8 @@ Study *study_run(const Setup *setup, const Setup *other_scan, GCancellable *canc
   second->data.n = MAX(story_trace(study->scans[0].story)->run.n, 1);
   setup_set(&second->data.input, setup->data.input);
   setup_set(&second->hardware.gpu_model, setup->hardware.gpu_model);
-  return add_scan(study, worker, second, cancellable, error) ? g_steal_pointer(&study) : NULL;
+  if (!add_scan(study, worker, second, cancellable, error))
+    return NULL;
+  study_end_together(study);
+  return g_steal_pointer(&study);
 }

@@ -34,6 +34,25 @@ char *cost_describe(const Cost *cost)
                          phrase_count(cost->barriers, "barrier").text, cost_idle_percent(cost));
 }
 
+void study_end_together(Study *study)
+{
+  GArray *one = study->scans[0].growth;
+  GArray *other = study->scans[study->count - 1].growth;
+  guint one_end = one->len;
+  guint other_end = other->len;
+  while (one_end > 0 && other_end > 0) {
+    int64_t one_n = g_array_index(one, Cost, one_end - 1).n;
+    int64_t other_n = g_array_index(other, Cost, other_end - 1).n;
+    if (one_n == other_n) {
+      g_array_set_size(one, one_end);
+      g_array_set_size(other, other_end);
+      return;
+    }
+    one_end -= one_n > other_n;
+    other_end -= other_n > one_n;
+  }
+}
+
 void study_free(Study *study)
 {
   for (int i = 0; study && i < study->count; i++) {

@@ -33,5 +33,8 @@ typedef struct {
   StudiedScan scans[STUDY_MAX_SCANS];
 } Study;
 
+/* Drops the sizes above the largest that both scans have, so that their plots end at one n. */
+void study_end_together(Study *study);
+
 void study_free(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)

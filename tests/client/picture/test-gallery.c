@@ -154,7 +154,7 @@ static void test_study(void)
   const Trace *second = story_trace(study->scans[1].story);
   g_assert_cmpint(second->outputs->len, ==, 4);
   g_assert_cmpuint(trace_output(second, 3)->cell.value, ==, 30);
-  g_assert_cmpint(study->scans[0].growth->len, ==, 11);
+  g_assert_cmpint(study->scans[0].growth->len, ==, 10); /* both end at the same n */
   g_assert_cmpint(study->scans[1].growth->len, ==, 10); /* 2048 threads are refused */
   for (int64_t k = 1, n = 2; k <= 10; k++, n *= 2) {
     const Cost *tree = &g_array_index(study->scans[0].growth, Cost, k - 1);
