@@ -51,21 +51,40 @@ static JsonObject *set_counterexample(JsonObject *object, int64_t n, const char 
   return example;
 }
 
+static JsonArray *lines_to_json(const uint32_t *lines, uint32_t count)
+{
+  JsonArray *array = json_array_new();
+  for (uint32_t i = 0; i < count; i++)
+    json_array_add_int_element(array, lines[i]);
+  return array;
+}
+
+static void set_header(JsonObject *object, const Finding *finding)
+{
+  json_object_set_null_member(object, "header");
+  if (!finding->header.file)
+    return;
+  JsonObject *header = json_object_new();
+  report_set_text(header, "file", finding->header.file);
+  json_object_set_array_member(header, "lines",
+                               lines_to_json(finding->header.lines, finding->header.line_count));
+  json_object_set_int_member(header, "line", finding->header.line);
+  json_object_set_object_member(object, "header", header);
+}
+
 static JsonObject *finding_to_json(const FileReport *file, const Claim *claim,
                                    const Finding *finding, const char *fix)
 {
-  JsonArray *lines = json_array_new();
-  for (uint32_t i = 0; i < finding->line_count; i++)
-    json_array_add_int_element(lines, finding->lines[i]);
   g_autofree char *message = finding_message(finding);
 
   JsonObject *object = json_object_new();
   report_set_text(object, "kind", finding_kind_name(finding->kind));
   report_set_text(object, "severity", finding->severity == SEVERITY_ERROR ? "error" : "warning");
   report_set_text(object, "file", finding->file);
-  json_object_set_array_member(object, "lines", lines);
+  json_object_set_array_member(object, "lines", lines_to_json(finding->lines, finding->line_count));
   set_number(object, "line", finding->line_count,
              finding->line ? finding->line : finding->lines[0]);
+  set_header(object, finding);
   set_number(object, "launch", finding->launch != NONE, finding->launch + 1);
   set_number(object, "pass", finding->pass > 0, finding->pass);
   report_set_text(object, "array", finding->array);

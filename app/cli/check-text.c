@@ -19,11 +19,18 @@ static void print_note(const char *label, const char *text)
 
 static void print_finding(const Finding *finding)
 {
-  cli_print_name(finding->file);
-  if (finding->line_count)
+  cli_print_name(finding->header.file ? finding->header.file : finding->file);
+  if (finding->header.file)
+    cli_print(":%u", finding->header.line);
+  else if (finding->line_count)
     cli_print(":%u", finding->line ? finding->line : finding->lines[0]);
   cli_print(": %s: %s [%s]\n", finding->severity == SEVERITY_ERROR ? "error" : "warning",
             finding->title, finding_kind_name(finding->kind));
+  if (finding->header.called_from) {
+    cli_print("  called from ");
+    cli_print_name(finding->file);
+    cli_print(":%u\n", finding->header.called_from);
+  }
   print_note("", finding->where);
   print_note("", finding->detail);
   print_note("", finding->formula);

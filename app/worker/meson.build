@@ -17,7 +17,8 @@ worker_sources = files(
   'explain/backtrack.c', 'explain/blame.c', 'explain/deciders.c', 'explain/describe-host.c',
   'explain/describe-memory.c', 'explain/describe-result.c', 'explain/describe-threads.c',
   'explain/describe-timeline.c', 'explain/describe.c', 'explain/formula.c', 'explain/moment.c',
-  'explain/narrowing.c', 'explain/report-blame.c', 'explain/report-findings.c', 'explain/report.c',
+  'explain/narrowing.c',
+  'explain/places.c', 'explain/report-blame.c', 'explain/report-findings.c', 'explain/report.c',
   'explain/words.c',
   'guess/arguments.c', 'guess/attempt.c', 'guess/candidates.c', 'guess/caveats.c',
   'guess/clang-errors.c', 'guess/compiled.c', 'guess/launch-search.c', 'guess/launches.c',
@@ -38,7 +39,8 @@ worker_sources = files(
   'record/counts.c', 'record/detail.c', 'record/handoffs.c', 'record/last-writer.c',
   'record/memory.c', 'record/printing.c', 'record/recording.c', 'record/steering.c',
   'record/steps.c', 'record/view-recorder.c', 'record/view.c',
-  'source/declaration.c', 'source/dialect.c', 'source/grid-origin.c', 'source/index.c',
+  'source/declaration.c', 'source/dialect.c', 'source/extern-shared.c',
+  'source/grid-origin.c', 'source/index.c',
   'source/launch.c', 'source/libclang.c', 'source/tokens.c',
 )
 

@@ -4,6 +4,7 @@ python_tests += {
   'cli/data': files('test_data.py'),
   'cli/docs': files('test_docs.py'),
   'cli/files': files('test_files.py'),
+  'cli/headers': files('test_headers.py'),
   'cli/mutants': files('test_mutants.py'),
   'cli/native': files('test_native.py'),
   'cli/saving': files('test_saving.py'),

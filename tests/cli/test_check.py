@@ -41,7 +41,7 @@ def test_blelloch_falls_off_the_array(cli, n, passes, accesses, bad, in_pass, pa
         "kind": "out-of-bounds", "severity": "error", "file": "blelloch.cu", "lines": [26, 27, 28],
         "launch": 1, "pass": in_pass, "array": "tree", "count": bad, "index_min": -1,
         "index_max": -1, "fix": f"Pad to {padded} with zeros. Tried: no problems remain.",
-        "consequences": [], "line": 26,
+        "consequences": [], "line": 26, "header": None,
         "counterexample": {"n": n, "input": "3, 1, 7, 0, 4, 1, 6, 3", "schedule": None}}
 
 

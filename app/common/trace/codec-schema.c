@@ -135,6 +135,9 @@ static const Column findings[] = {
     RANGE(field, 0, FIELD_SHARED),
     TEXT(file),
     NUMBER(line), RANGE(line_count, 0, FINDING_MAX_LINES),
+    NULLABLE_TEXT(header.file), NULLABLE_TEXT(header.path),
+    NUMBER(header.line), NUMBER(header.called_from),
+    RANGE(header.line_count, 0, FINDING_MAX_LINES),
     INDEX_OR_NONE(launch, launches),
     RANGE(block, NONE, INT64_MAX),
     RANGE(thread, NONE, UINT16_MAX),
@@ -224,7 +227,7 @@ static const Column variables[] = {
 
 #define ROW Assignment
 static const Column assignments[] = {
-    NUMBER(thread), NUMBER(line), INDEX(variable, variables), BITS(value),
+    NUMBER(thread), NUMBER(line), INDEX(variable, variables), BITS(value), NUMBER(events_before),
     {0},
 };
 #undef ROW

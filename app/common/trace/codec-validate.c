@@ -66,6 +66,8 @@ static const char *check_launch(const Trace *trace, uint32_t row)
 static const char *check_finding(const Trace *trace, uint32_t row)
 {
   const Finding *finding = trace_finding(trace, row);
+  if (finding->header.file && !finding->header.path)
+    return "header.path";
   if (!finding->has_indices)
     return NULL;
   if (finding->index_min > finding->index_max || finding->index_min < -TRACE_MAX_AMOUNT)

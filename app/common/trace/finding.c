@@ -33,17 +33,27 @@ char *finding_message(const Finding *finding)
   return g_string_free(message, FALSE);
 }
 
-void finding_add_line(Finding *finding, uint32_t line)
+static void insert_line(uint32_t *lines, uint32_t *count, uint32_t line)
 {
   uint32_t at = 0;
-  while (at < finding->line_count && finding->lines[at] < line)
+  while (at < *count && lines[at] < line)
     at++;
-  bool known = at < finding->line_count && finding->lines[at] == line;
-  if (line == 0 || known || finding->line_count == FINDING_MAX_LINES)
+  bool known = at < *count && lines[at] == line;
+  if (line == 0 || known || *count == FINDING_MAX_LINES)
     return;
-  memmove(&finding->lines[at + 1], &finding->lines[at], (finding->line_count - at) * sizeof line);
-  finding->lines[at] = line;
-  finding->line_count++;
+  memmove(&lines[at + 1], &lines[at], (*count - at) * sizeof line);
+  lines[at] = line;
+  (*count)++;
+}
+
+void finding_add_line(Finding *finding, uint32_t line)
+{
+  insert_line(finding->lines, &finding->line_count, line);
+}
+
+void finding_add_header_line(Finding *finding, uint32_t line)
+{
+  insert_line(finding->header.lines, &finding->header.line_count, line);
 }
 
 void finding_add_context_line(Finding *finding, uint32_t line)

@@ -79,6 +79,17 @@ typedef struct {
   uint32_t line_count;
   uint32_t lines[FINDING_MAX_LINES]; /* ascending */
 
+  /* If it first happens in one of the user's headers: that header, and the finding's lines in it.
+   * The lines above are then those that call them. */
+  struct {
+    const char *file;     /* for messages; NULL if there is none */
+    const char *path;     /* absolute */
+    uint32_t line;        /* the one to look at first */
+    uint32_t called_from; /* the line of the source that leads there; 0 if none does */
+    uint32_t line_count;
+    uint32_t lines[FINDING_MAX_LINES]; /* ascending */
+  } header;
+
   /* The first occurrence. */
   int32_t launch; /* index into Trace.launches, or NONE */
   int64_t block;  /* linear block number, or NONE */
@@ -129,6 +140,7 @@ char *finding_message(const Finding *finding);
 
 /* Keeps the lines ascending and distinct; past FINDING_MAX_LINES they are dropped. */
 void finding_add_line(Finding *finding, uint32_t line);
+void finding_add_header_line(Finding *finding, uint32_t line);
 
 /* Whether to mark the line in the source: of a wrong result, only the likeliest is. */
 bool finding_marks_line(const Finding *finding, uint32_t line);

@@ -178,6 +178,7 @@ typedef struct {
   uint32_t line;
   uint16_t variable;
   uint16_t thread;
+  uint32_t events_before; /* how many of this thread's events in the step come first */
 } Assignment;
 
 typedef enum { EXPECT_GUESS, EXPECT_EXCLUSIVE, EXPECT_INCLUSIVE, EXPECT_NONE } Expect;

@@ -44,7 +44,8 @@ static bool is_like(const Program *program, const Fault *fault, const Fault *key
   bool by_line = key->kind == FINDING_ASSERT || key->kind == FINDING_DIVISION_BY_ZERO ||
                  key->kind == FINDING_UNINITIALIZED_READ;
   return key->array.name || !by_line ||
-         program_op(program, fault->first.site)->line == program_op(program, key->first.site)->line;
+         source_line_equal(op_source_line(program_op(program, fault->first.site)),
+                           op_source_line(program_op(program, key->first.site)));
 }
 
 static Fault *find_like(const Faults *faults, const Fault *fault)

@@ -174,6 +174,17 @@ char *debug_function_file(LLVMValueRef function)
   return g_strndup(file ? file : "", length);
 }
 
+char *debug_function_path(LLVMValueRef function)
+{
+  g_autofree char *file = debug_function_file(function);
+  if (!*file)
+    return g_steal_pointer(&file);
+  unsigned length = 0;
+  const char *text = LLVMGetDebugLocDirectory(function, &length);
+  g_autofree char *directory = g_strndup(text ? text : "", length);
+  return g_canonicalize_filename(file, g_path_is_absolute(directory) ? directory : NULL);
+}
+
 uint32_t debug_function_line(LLVMValueRef function)
 {
   return LLVMGetSubprogram(function) ? LLVMDISubprogramGetLine(LLVMGetSubprogram(function)) : 0;

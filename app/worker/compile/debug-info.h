@@ -32,4 +32,5 @@ uint32_t debug_scope_end(LLVMValueRef function, LLVMMetadataRef scope);
 
 char *debug_function_name(LLVMValueRef function);
 char *debug_function_file(LLVMValueRef function); /* "" if unknown */
+char *debug_function_path(LLVMValueRef function); /* the same, made absolute */
 uint32_t debug_function_line(LLVMValueRef function);

@@ -116,6 +116,18 @@ static void import_instruction(Importer *importer, LLVMValueRef instruction, Ret
   import_define(importer, instruction, &value);
 }
 
+/* Code of the prelude and of system headers stays on the line that called it. */
+static void move_to_line(Importer *importer, uint32_t line)
+{
+  const Inlining *inlining = importer->inlining;
+  if (!line || !(inlining->in_main_file || inlining->header))
+    return;
+  importer->header = inlining->header;
+  importer->header_line = inlining->header ? line : 0;
+  if (inlining->in_main_file)
+    importer->line = line;
+}
+
 static void import_blocks(Importer *importer, LLVMValueRef function, Return *result)
 {
   LLVMBasicBlockRef entry = LLVMGetFirstBasicBlock(function);
@@ -137,8 +149,7 @@ static void import_blocks(Importer *importer, LLVMValueRef function, Return *res
       importer_place_label(importer, label_of(importer, block));
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at && !importer->kernel->refusal;
          at = LLVMGetNextInstruction(at)) {
-      if (importer->inlining->in_main_file && LLVMGetDebugLocLine(at))
-        importer->line = LLVMGetDebugLocLine(at);
+      move_to_line(importer, LLVMGetDebugLocLine(at));
       import_instruction(importer, at, result);
     }
   }
@@ -176,6 +187,41 @@ static void bind_arguments(Importer *importer, LLVMValueRef function, const Valu
   }
 }
 
+static bool is_users_header(const Program *program, const char *path)
+{
+  for (unsigned i = 0; i < program->headers->len; i++) {
+    g_autofree char *known = g_canonicalize_filename(g_ptr_array_index(program->headers, i), NULL);
+    if (g_str_equal(known, path))
+      return true;
+  }
+  return false;
+}
+
+static char *name_header(const Source *source, const char *path)
+{
+  g_autofree char *folder = g_strconcat(source->directory ? source->directory : "", "/", NULL);
+  if (!source->directory || !g_str_has_prefix(path, folder))
+    return g_filename_display_name(path);
+  const char *slash = strrchr(source->file, '/');
+  g_autofree char *rest = g_filename_display_name(path + strlen(folder));
+  return g_strdup_printf("%.*s%s", slash ? (int)(slash + 1 - source->file) : 0, source->file, rest);
+}
+
+/* NULL unless the function is in one of the user's headers. */
+static const Header *find_header(Importer *importer, LLVMValueRef function)
+{
+  Program *program = importer->program;
+  g_autofree char *path = debug_function_path(function);
+  Header *header = g_hash_table_lookup(program->header_files, path);
+  if (header || !is_users_header(program, path))
+    return header;
+  g_autofree char *name = name_header(importer->source, path);
+  header = g_new(Header, 1);
+  *header = (Header){importer_keep(importer, name), importer_keep(importer, path)};
+  g_hash_table_insert(program->header_files, (char *)header->path, header);
+  return header;
+}
+
 Value import_function(Importer *importer, LLVMValueRef function, const Value *arguments)
 {
   if (!may_inline(importer, function))
@@ -194,7 +240,9 @@ Value import_function(Importer *importer, LLVMValueRef function, const Value *ar
                        .slots = slots,
                        .labels = labels,
                        .variables = variables};
-  uint32_t call_line = importer->line;
+  if (!inlining.in_main_file && !inlining.in_prelude)
+    inlining.header = find_header(importer, function);
+  SourceLine call = {importer->line, importer->header_line, importer->header};
   Return result = {
       .shape = import_value_scalars(importer, LLVMGetReturnType(LLVMGlobalGetValueType(function)))};
 
@@ -203,6 +251,8 @@ Value import_function(Importer *importer, LLVMValueRef function, const Value *ar
   import_blocks(importer, function, &result);
   importer->inlining = caller;
   if (caller)
-    importer->line = call_line;
+    importer->line = call.line;
+  importer->header = call.header;
+  importer->header_line = call.header_line;
   return result.value;
 }

@@ -14,7 +14,7 @@ void importer_refuse(Importer *importer, const char *format, ...)
   va_start(arguments, format);
   g_autofree char *reason = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  error_set_at_line(&importer->kernel->refusal, UPSWEEP_ERROR_UNSUPPORTED, importer->file,
+  error_set_at_line(&importer->kernel->refusal, UPSWEEP_ERROR_UNSUPPORTED, importer->source->file,
                     importer->line, "%s", reason);
 }
 
@@ -30,6 +30,8 @@ Site importer_add(Importer *importer, Op op)
     importer_refuse(importer, "with its calls inlined, %s is over the limit of %d operations.",
                     importer->kernel->name, MAX_KERNEL_OPS);
   op.line = importer->line;
+  op.header = importer->header;
+  op.header_line = importer->header_line;
   g_array_append_val(ops, op);
   return ops->len - 1;
 }
@@ -243,7 +245,7 @@ static void import_unnamed_variables(Importer *importer)
   }
 }
 
-void import_kernels(Program *program, LLVMModuleRef module, const char *file)
+void import_kernels(Program *program, LLVMModuleRef module, const Source *source)
 {
   g_autoptr(GHashTable) globals = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) functions = g_ptr_array_new();
@@ -251,7 +253,7 @@ void import_kernels(Program *program, LLVMModuleRef module, const char *file)
                        .module = module,
                        .context = LLVMGetModuleContext(module),
                        .layout = LLVMGetModuleDataLayout(module),
-                       .file = file,
+                       .source = source,
                        .globals = globals,
                        .functions = functions};
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))

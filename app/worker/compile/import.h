@@ -6,4 +6,4 @@
 #include <llvm-c/Core.h>
 
 /* A kernel that uses something unsupported gets a refusal; the others can still run. */
-void import_kernels(Program *program, LLVMModuleRef module, const char *file);
+void import_kernels(Program *program, LLVMModuleRef module, const Source *source);

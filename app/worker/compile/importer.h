@@ -27,6 +27,7 @@ typedef struct Inlining {
   const struct Inlining *caller;
   LLVMValueRef function;
   bool in_main_file, in_prelude;
+  const Header *header;  /* if the function is in one of the user's */
   GHashTable *values;    /* LLVMValueRef -> Value */
   GHashTable *slots;     /* alloca or phi -> 1 + its first slot */
   GHashTable *labels;    /* LLVMBasicBlockRef -> label */
@@ -38,14 +39,15 @@ typedef struct {
   LLVMModuleRef module;
   LLVMContextRef context;
   LLVMTargetDataRef layout;
-  const char *file;
+  const Source *source;
   GHashTable *globals;  /* global variable -> id */
   GPtrArray *functions; /* whose address is taken; a function pointer is 1 + an index in this */
 
   Kernel *kernel;
   GArray *label_sites; /* Site, by label */
   Inlining *inlining;
-  uint32_t line;
+  uint32_t line, header_line; /* as in Op */
+  const Header *header;
 } Importer;
 
 /* import.c */

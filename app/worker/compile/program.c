@@ -8,6 +8,7 @@
 #include "compile/clang.h"
 #include "compile/import.h"
 #include "runtime/runtime.h"
+#include "source/extern-shared.h"
 #include "source/launch.h"
 
 #include <string.h>
@@ -35,6 +36,7 @@ static Program *program_new(void)
                        .declared = g_array_new(FALSE, TRUE, sizeof(Declared)),
                        .shift = 2,
                        .headers = g_ptr_array_new_with_free_func(g_free),
+                       .header_files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
                        .strings = g_string_chunk_new(1024)};
   g_array_set_size(program->ops, 1);
   g_array_set_clear_func(program->declared, declared_clear);
@@ -50,21 +52,22 @@ void program_free(Program *program)
   g_array_unref(program->slots);
   g_array_unref(program->declared);
   g_ptr_array_unref(program->headers);
+  g_hash_table_unref(program->header_files);
   g_string_chunk_free(program->strings);
   g_free(program->fingerprint);
   g_free(program);
 }
 
-static bool import_bitcode(Program *program, GBytes *bitcode, const char *file, GError **error)
+static bool import_bitcode(Program *program, GBytes *bitcode, const Source *source, GError **error)
 {
   g_autofree char *earlier = program->fingerprint;
   g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bitcode);
   program->fingerprint = g_strconcat(checksum, earlier, NULL);
   LLVMContextRef context = LLVMContextCreate();
-  LLVMModuleRef module = bitcode_read(context, bitcode, file);
+  LLVMModuleRef module = bitcode_read(context, bitcode, source->file);
   bool parsed = module != NULL;
   if (parsed)
-    import_kernels(program, module, file);
+    import_kernels(program, module, source);
   else
     g_set_error_literal(error, UPSWEEP_ERROR, UPSWEEP_ERROR_TOOL,
                         "The clang that was found is not the version that Upsweep was built for.");
@@ -118,8 +121,22 @@ static void import_siblings(Program *program, const Source *source)
     unsigned first = program->kernels->len;
     g_autoptr(GBytes) bitcode =
         clang_compile(&sibling, device_options, NULL, program->headers, NULL);
-    if (bitcode && import_bitcode(program, bitcode, source->file, NULL))
+    if (bitcode && import_bitcode(program, bitcode, source, NULL))
       adopt_launched(program, first, source->text);
+  }
+}
+
+/* An extern array has no debug information, and LLVM's integers have no sign. */
+static void read_dynamic_sign(const Program *program, Kernel *kernel, const Source *source)
+{
+  if (!kernel->dynamic_name ||
+      extern_shared_find_sign(source->text, kernel->dynamic_name, &kernel->dynamic_type))
+    return;
+  for (unsigned i = 0; i < program->headers->len; i++) {
+    g_autofree char *text =
+        text_file_read(g_ptr_array_index(program->headers, i), SETUP_MAX_SOURCE_BYTES, NULL);
+    if (text && extern_shared_find_sign(text, kernel->dynamic_name, &kernel->dynamic_type))
+      return;
   }
 }
 
@@ -134,13 +151,15 @@ Program *program_compile(const Source *source, char *const *instances, unsigned 
   g_autoptr(Program) program = program_new();
   g_autoptr(GBytes) bitcode =
       clang_compile(source, device_options, epilogue->str, program->headers, error);
-  if (!bitcode || !import_bitcode(program, bitcode, source->file, error))
+  if (!bitcode || !import_bitcode(program, bitcode, source, error))
     return NULL;
   import_siblings(program, source);
   for (unsigned i = 0; i < program->kernels->len; i++) {
     Kernel *kernel = g_ptr_array_index(program->kernels, i);
-    if (!kernel->refusal)
-      analyse_kernel(program, kernel);
+    if (kernel->refusal)
+      continue;
+    analyse_kernel(program, kernel);
+    read_dynamic_sign(program, kernel, source);
   }
   return g_steal_pointer(&program);
 }

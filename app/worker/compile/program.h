@@ -63,6 +63,19 @@ typedef enum {
   COLLECTIVE_ACTIVE_MASK,
 } Collective;
 
+/* One of the user's files that the source includes. */
+typedef struct {
+  const char *name; /* for messages: it starts as the source's name does, if it is in that folder */
+  const char *path; /* absolute */
+} Header;
+
+/* Where code was written. */
+typedef struct {
+  uint32_t line; /* in the main file; code from a header has the line that called it */
+  uint32_t header_line;
+  const Header *header; /* NULL for code of the main file */
+} SourceLine;
+
 typedef struct {
   OpCode code;
   Rep rep; /* of the result; for a store, of the value */
@@ -70,6 +83,8 @@ typedef struct {
   uint32_t which;
   uint64_t number;
   uint32_t line; /* in the main file; code from a header has the line that called it */
+  uint32_t header_line;
+  const Header *header; /* NULL for code of the main file */
   bool is_volatile;
   uint8_t copy_alignment; /* of both sides, for a load that is a piece of a copy; else 0 */
 
@@ -138,13 +153,14 @@ typedef struct {
 } Kernel;
 
 typedef struct {
-  GPtrArray *kernels; /* Kernel */
-  GArray *ops;        /* Op */
-  GArray *slots;      /* Slot */
-  GArray *declared;   /* Declared */
-  unsigned shift;     /* log2 of its smallest access to shared or global memory, at most 2 */
-  GPtrArray *headers; /* the paths of the user's headers that it includes */
-  char *fingerprint;  /* of the bitcode that it was made from */
+  GPtrArray *kernels;       /* Kernel */
+  GArray *ops;              /* Op */
+  GArray *slots;            /* Slot */
+  GArray *declared;         /* Declared */
+  unsigned shift;           /* log2 of its smallest access to shared or global memory, at most 2 */
+  GPtrArray *headers;       /* the paths of the user's headers that it includes */
+  GHashTable *header_files; /* path -> Header, of those that have code */
+  char *fingerprint;        /* of the bitcode that it was made from */
   GStringChunk *strings;
 } Program;
 
@@ -176,6 +192,17 @@ static inline Declared *program_declared(const Program *program, uint32_t id)
 static inline Parameter *kernel_parameter(const Kernel *kernel, unsigned index)
 {
   return &g_array_index(kernel->parameters, Parameter, index);
+}
+
+static inline SourceLine op_source_line(const Op *op)
+{
+  return (SourceLine){op->line, op->header_line, op->header};
+}
+
+static inline bool source_line_equal(SourceLine one, SourceLine other)
+{
+  return one.line == other.line && one.header == other.header &&
+         one.header_line == other.header_line;
 }
 
 static inline bool op_is_access(const Op *op)

@@ -4,6 +4,7 @@
 #include "explain/backtrack.h"
 #include "explain/deciders.h"
 #include "explain/formula.h"
+#include "explain/places.h"
 #include "explain/words.h"
 
 #include "compile/slice.h"
@@ -17,13 +18,36 @@ typedef struct {
   Blame *blame;
 } Blaming;
 
-void blame_add_line(Blame *blame, uint32_t line)
+static void add_place(Blame *blame, SourceLine place)
 {
   for (unsigned i = 0; i < blame->line_count; i++)
-    if (blame->lines[i] == line)
+    if (source_line_equal(blame->lines[i], place))
       return;
-  if (line && blame->line_count < G_N_ELEMENTS(blame->lines))
-    blame->lines[blame->line_count++] = line;
+  if (place.line && blame->line_count < G_N_ELEMENTS(blame->lines))
+    blame->lines[blame->line_count++] = place;
+}
+
+void blame_add_line(Blame *blame, uint32_t line)
+{
+  add_place(blame, (SourceLine){.line = line});
+}
+
+void blame_add_op(Blame *blame, const Op *op)
+{
+  add_place(blame, op_source_line(op));
+}
+
+/* A copy by the host has a line, but no site. */
+static SourceLine place_of(const Blaming *blaming, const Event *event)
+{
+  Site site = backtrack_site(&blaming->path, event);
+  return site ? op_source_line(program_op(blaming->program, site))
+              : (SourceLine){.line = event->line};
+}
+
+static LineName line_of(const Blaming *blaming, const Event *event)
+{
+  return places_name_line(place_of(blaming, event));
 }
 
 static char *name_cell(const Trace *trace, const Event *access)
@@ -49,7 +73,7 @@ static char *name_as_loaded(const Backtrack *backtrack, const Event *load)
 
 static void suspect_access(const Blaming *blaming, const Event *access)
 {
-  blame_add_line(blaming->blame, access->line);
+  add_place(blaming->blame, place_of(blaming, access));
   deciders_add_index(blaming->program, backtrack_site(&blaming->path, access), blaming->blame);
 }
 
@@ -57,7 +81,7 @@ static void suspect_access(const Blaming *blaming, const Event *access)
 static void suspect_operation(const Blaming *blaming, const Event *operation, bool in_doubt)
 {
   const Backtrack *path = &blaming->path;
-  blame_add_line(blaming->blame, operation->line);
+  add_place(blaming->blame, place_of(blaming, operation));
   if (in_doubt)
     deciders_add_conditions(blaming->program, backtrack_site(path, operation), blaming->blame);
   for (unsigned side = 0; side < 2; side++) {
@@ -95,9 +119,9 @@ static void blame_anomaly(const Blaming *blaming, const Event *anomaly)
       blaming->texts, &blaming->blame->cause,
       trace_printf(blaming->texts,
                    anomaly->flags & EVENT_OUT_OF_BOUNDS
-                       ? "In step %d, line %u reaches %s, which is out of bounds."
-                       : "In step %d, line %u already leaves a sum with gaps or repeats in %s.",
-                   anomaly->step + 1, anomaly->line, cell));
+                       ? "In step %d, line %s reaches %s, which is out of bounds."
+                       : "In step %d, line %s already leaves a sum with gaps or repeats in %s.",
+                   anomaly->step + 1, line_of(blaming, anomaly).text, cell));
   blaming->blame->line_count = 0;
   suspect_access(blaming, anomaly);
   deciders_add_conditions(blaming->program, backtrack_site(&blaming->path, anomaly),
@@ -134,7 +158,7 @@ static void suspect_variable_copies(const Blaming *blaming, const Event *event)
     if (op->code == OP_SET && op->tracked && value->code == OP_GET &&
         program_slot(program, op->which)->name && program_slot(program, value->which)->name &&
         !program_slot(program, op->which)->is_parameter) {
-      blame_add_line(blaming->blame, op->line);
+      blame_add_op(blaming->blame, op);
       return;
     }
   }
@@ -164,7 +188,7 @@ static void suspect_unused_code(const Blaming *blaming)
                            (op->code == OP_LOAD && is_of_parameter(blaming->program, site))))
       continue;
     deciders_add_conditions(blaming->program, site, blaming->blame);
-    blame_add_line(blaming->blame, op->line);
+    blame_add_op(blaming->blame, op);
   }
 }
 
@@ -199,11 +223,11 @@ static void blame_operation(const Blaming *blaming)
   Blame *blame = blaming->blame;
   mark_operation(blaming, culprit);
   if (backtrack_wants(path, culprit)) {
-    blame_add_line(blame, culprit->line);
+    add_place(blame, place_of(blaming, culprit));
     blame->cause = trace_printf(blaming->texts,
-                                "Line %u stores it, so a type or a condition before that changes "
+                                "Line %s stores it, so a type or a condition before that changes "
                                 "its value.",
-                                culprit->line);
+                                line_of(blaming, culprit).text);
     blame->mark.label = "The right inputs, but another value";
     return;
   }
@@ -213,16 +237,16 @@ static void blame_operation(const Blaming *blaming)
           ? g_strdup("a value that is no plain sum")
           : words_contents(&(Cell){culprit->value, culprit->summary}, culprit->type);
   g_autofree char *needed = words_range(path->first, path->last);
-  blame->cause =
-      trace_printf(blaming->texts,
-                   "It first goes wrong at step %d: on line %u, thread %u makes %s in place of %s.",
-                   culprit->step + 1, culprit->line, culprit->thread, made, needed);
+  blame->cause = trace_printf(
+      blaming->texts,
+      "It first goes wrong at step %d: on line %s, thread %u makes %s in place of %s.",
+      culprit->step + 1, line_of(blaming, culprit).text, culprit->thread, made, needed);
   blame->mark.label =
       trace_printf(blaming->texts, "The sums break here: this should be %s", needed);
   if (culprit->kind == EVENT_ADD || culprit->kind == EVENT_COMBINE)
     deciders_add_constants(blaming->program, backtrack_site(path, culprit), blame);
   if (culprit->kind == EVENT_COMBINE || !event_operand(path->trace, culprit, 0))
-    blame_add_line(blame, culprit->line);
+    add_place(blame, place_of(blaming, culprit));
   else
     suspect_operation(blaming, culprit, true);
 }
@@ -239,8 +263,8 @@ static void blame_overwrite(const Blaming *blaming, const Event *copy, const Eve
   suspect_access(blaming, copy);
   blame->cause = trace_printf(
       blaming->texts,
-      "It first goes wrong at step %d: on line %u, thread %u replaces %s by %s, and %s %s needed.",
-      copy->step + 1, copy->line, copy->thread, old, new, needed,
+      "It first goes wrong at step %d: on line %s, thread %u replaces %s by %s, and %s %s needed.",
+      copy->step + 1, line_of(blaming, copy).text, copy->thread, old, new, needed,
       blaming->path.last > blaming->path.first ? "are" : "is");
   blame->mark.label = trace_printf(blaming->texts, "The sums break here: %s %s overwritten", old,
                                    summary_terms(lost->summary) > 1 ? "are" : "is");
@@ -284,7 +308,7 @@ static bool blame_condition(const Blaming *blaming, const Event *like)
     g_autofree char *text = failed.text;
     if (!text)
       continue;
-    blame_add_line(blaming->blame, program_op(blaming->program, failed.branch)->line);
+    blame_add_op(blaming->blame, program_op(blaming->program, failed.branch));
     words_append(blaming->texts, &blaming->blame->cause,
                  trace_printf(blaming->texts, "In step %d thread %u adds nothing, since %s.",
                               like->step + 1, thread, text));
@@ -298,8 +322,8 @@ static void blame_missing_addition(const Blaming *blaming)
   const Event *like = backtrack_find_like_addition(&blaming->path);
   if (like && !blame_condition(blaming, like))
     words_append(blaming->texts, &blaming->blame->cause,
-                 trace_printf(blaming->texts, "Line %u makes such additions, but not this one.",
-                              like->line));
+                 trace_printf(blaming->texts, "Line %s makes such additions, but not this one.",
+                              line_of(blaming, like).text));
   if (like)
     suspect_operation(blaming, like, true);
   suspect_unused_code(blaming);
@@ -312,16 +336,16 @@ static void blame_misplaced(const Blaming *blaming, const Event *load, const Eve
   g_autofree char *cell = name_cell(blaming->path.trace, load);
   g_autofree char *other = name_cell(blaming->path.trace, misplaced);
   if (blaming->path.last < blaming->path.first) {
-    blame->cause = trace_printf(blaming->texts, "%s; line %u cleared %s instead.", start,
-                                misplaced->line, other);
+    blame->cause = trace_printf(blaming->texts, "%s; line %s cleared %s instead.", start,
+                                line_of(blaming, misplaced).text, other);
     blame->mark.label = trace_printf(
         blaming->texts, "The sums break here: %s should be 0, but %s was cleared", cell, other);
   } else {
-    blame->cause =
-        trace_printf(blaming->texts, "%s, which line %u put in %s.", start, misplaced->line, other);
+    blame->cause = trace_printf(blaming->texts, "%s, which line %s put in %s.", start,
+                                line_of(blaming, misplaced).text, other);
     blame->mark.label =
         trace_printf(blaming->texts, "The sums break here: %s is read in place of %s", cell, other);
-    blame_add_line(blame, load->line);
+    add_place(blame, place_of(blaming, load));
   }
   suspect_access(blaming, misplaced);
   suspect_access(blaming, load);
@@ -360,10 +384,11 @@ static void blame_load(const Blaming *blaming, const Event *load)
                   !event_operand(path->trace, load, 0) && summary_terms(load->summary) == 1;
   g_autofree char *start =
       is_input
-          ? g_strdup_printf("Line %u reads only %s for it, in place of %s", load->line, as_loaded,
-                            needed)
-          : g_strdup_printf("It first goes wrong at step %d: %s holds %s where line %u needs %s",
-                            blame->mark.step + 1, as_loaded, held, load->line, needed);
+          ? g_strdup_printf("Line %s reads only %s for it, in place of %s",
+                            line_of(blaming, load).text, as_loaded, needed)
+          : g_strdup_printf("It first goes wrong at step %d: %s holds %s where line %s needs %s",
+                            blame->mark.step + 1, as_loaded, held, line_of(blaming, load).text,
+                            needed);
   if (misplaced) {
     blame_misplaced(blaming, load, misplaced, start);
     return;
@@ -461,7 +486,7 @@ void blame_find(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame
   blame->is_found = true;
   place(path, blame_end(&blaming, copies), blame);
   for (unsigned i = 0; i < later.line_count; i++)
-    blame_add_line(blame, later.lines[i]);
+    add_place(blame, later.lines[i]);
   if (path->end->kind == EVENT_LOAD &&
       trace_array(trace, path->end->array)->space == SPACE_GLOBAL && blame->view.launch > 0)
     *wanted = (Wanted){detail_address(detail, path->end), path->first, path->last};
@@ -481,8 +506,9 @@ void blame_unwritten(const Detail *detail, Wanted *wanted, Trace *texts, Blame *
         !g_hash_table_add(sites, GUINT_TO_POINTER(site)))
       continue;
     if (!blame->cause)
-      blame->cause = trace_printf(
-          texts, "Line %u stores other results, but no thread reaches this one.", event->line);
+      blame->cause =
+          trace_printf(texts, "Line %s stores other results, but no thread reaches this one.",
+                       line_of(&blaming, event).text);
     suspect_access(&blaming, event);
     deciders_add_conditions(blaming.program, site, blame);
   }

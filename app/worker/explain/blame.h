@@ -16,7 +16,7 @@ typedef struct {
   int32_t launch;
   int64_t block;
   uint32_t pass;
-  uint32_t lines[FINDING_MAX_LINES]; /* the likeliest first */
+  SourceLine lines[FINDING_MAX_LINES]; /* the likeliest first */
   unsigned line_count;
   Mark mark; /* in the view's detail */
   const char *cause;
@@ -31,4 +31,6 @@ void blame_find(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame
  * its array. */
 void blame_unwritten(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame);
 
-void blame_add_line(Blame *blame, uint32_t line); /* unless it is 0, or is there already */
+/* These add a line, unless it is 0 or is there already. */
+void blame_add_line(Blame *blame, uint32_t line); /* of the source */
+void blame_add_op(Blame *blame, const Op *op);

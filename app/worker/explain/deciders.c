@@ -3,6 +3,7 @@
 
 #include "compile/slice.h"
 #include "explain/moment.h"
+#include "explain/places.h"
 
 enum { MAX_UPDATES = 16 };
 
@@ -41,7 +42,7 @@ static void add_slice(const Program *program, const Kernel *kernel, bool *slice,
     const Op *op = program_op(program, site);
     if (slice[site] &&
         (op->code == OP_BRANCH || (op->code == OP_SET && !is_mere_name(program, op))))
-      blame_add_line(blame, op->line);
+      blame_add_op(blame, op);
   }
 }
 
@@ -78,7 +79,7 @@ void deciders_add_constants(const Program *program, Site sum, Blame *blame)
     const Op *op = program_op(program, site);
     const Op *value = program_op(program, op->a);
     if (slice[site] && op->code == OP_SET && value->code == OP_CONSTANT && value->number)
-      blame_add_line(blame, op->line);
+      blame_add_op(blame, op);
   }
 }
 
@@ -121,6 +122,6 @@ FailedCondition deciders_find_failed(const Recording *recording, Site site, unsi
   if (!names || !values || program_op(program, op->a)->code != OP_COMPARE ||
       !moment_value(&moment, op->a, &holds) || holds)
     return (FailedCondition){0};
-  return (FailedCondition){branch,
-                           g_strdup_printf("%s on line %u is false: %s", names, op->line, values)};
+  return (FailedCondition){branch, g_strdup_printf("%s on line %s is false: %s", names,
+                                                   places_name_op(op).text, values)};
 }

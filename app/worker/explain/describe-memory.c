@@ -75,9 +75,10 @@ static void describe_carved_pointer(const Description *description)
                    (address_offset(fault->first.address) - address_offset(pointer.address)) / size);
   words_append(description->trace, &finding->detail,
                trace_printf(description->trace,
-                            "Line %u points %s at %s[%" PRId64 "], so this is %s[%" PRId64 "].",
-                            pointer.line, pointer.name, array->name, start, array->name, cell));
-  finding_add_context_line(finding, pointer.line);
+                            "Line %s points %s at %s[%" PRId64 "], so this is %s[%" PRId64 "].",
+                            places_name_line(pointer.place).text, pointer.name, array->name, start,
+                            array->name, cell));
+  finding_add_context_line(finding, pointer.place.line);
 }
 
 static void describe_short_launch(const Description *description, bool has_history)
@@ -173,9 +174,9 @@ static void describe_uninitialized(const Description *description)
   else
     description->finding->cause = trace_printf(
         description->trace,
-        "The value decides %s on line %u. On a GPU it is whatever was left there before.",
+        "The value decides %s on line %s. On a GPU it is whatever was left there before.",
         fault->use == USE_INDEX ? "an index" : "a branch",
-        description_line(description, fault->use_site));
+        description_line(description, fault->use_site).text);
 }
 
 static void describe_bad_pointer(const Description *description)

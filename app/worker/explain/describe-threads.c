@@ -9,8 +9,8 @@ static char *name_access(const Description *description, const Occurrence *acces
   const char *verb = access->is_write ? "writes" : "reads";
   if (program_op(description->program, access->site)->code == OP_ATOMIC)
     verb = "atomically updates";
-  return g_strdup_printf("thread %d%s %s it on line %u", access->thread, block, verb,
-                         description_line(description, access->site));
+  return g_strdup_printf("thread %d%s %s it on line %s", access->thread, block, verb,
+                         description_line(description, access->site).text);
 }
 
 static char *name_first_cell(const Fault *fault)
@@ -113,12 +113,12 @@ static char *word_who_waits(const Fault *fault, const Program *program)
 {
   g_autofree char *waiting = words_threads(&fault->other_threads, "Thread");
   g_autofree char *absent = words_threads(&fault->threads, "thread");
-  g_autofree char *elsewhere =
-      g_strdup_printf("at another on line %u", program_op(program, fault->first.site)->line);
+  g_autofree char *elsewhere = g_strdup_printf(
+      "at another on line %s", places_name_op(program_op(program, fault->first.site)).text);
   const char *returned = is_plural(&fault->threads) ? "have returned" : "has returned";
-  return g_strdup_printf("%s wait%s at the barrier on line %u; %s %s", waiting,
+  return g_strdup_printf("%s wait%s at the barrier on line %s; %s %s", waiting,
                          is_plural(&fault->other_threads) ? "" : "s",
-                         program_op(program, fault->other.site)->line, absent,
+                         places_name_op(program_op(program, fault->other.site)).text, absent,
                          fault->variant == VARIANT_RETURNED ? returned : elsewhere);
 }
 
@@ -203,9 +203,10 @@ static void describe_no_progress(const Description *description)
   description->finding->cause =
       op->code == OP_ATOMIC || op->is_volatile
           ? trace_printf(description->trace,
-                         "The loop around line %u waits for a value that no running thread stores.",
-                         op->line)
-          : trace_printf(description->trace, "The loop around line %u doesn't end.", op->line);
+                         "The loop around line %s waits for a value that no running thread stores.",
+                         places_name_op(op).text)
+          : trace_printf(description->trace, "The loop around line %s doesn't end.",
+                         places_name_op(op).text);
 }
 
 static void describe_invalid_launch(const Description *description)

@@ -74,11 +74,14 @@ void describe_null_in_kernel(Trace *trace, const HostLog *log, const Fault *allo
   const Launch *launch = trace_launch(trace, access->launch);
   int64_t blocks = dim3_volume(launch->grid);
   int64_t size = dim3_volume(launch->block);
+  const char *line = access->header.file
+                         ? trace_printf(trace, "%u of %s", access->header.line, access->header.file)
+                         : trace_printf(trace, "%u", access->lines[0]);
   words_append(
       trace, &finding->cause,
       trace_printf(trace,
-                   "%s then follows the null pointer on line %u, and stops after %s of %s blocks.",
-                   launch->kernel, access->lines[0], words_number(trace, launch->blocks_run),
+                   "%s then follows the null pointer on line %s, and stops after %s of %s blocks.",
+                   launch->kernel, line, words_number(trace, launch->blocks_run),
                    words_number(trace, blocks)));
 
   /* Users suspect the grid first, so rule it out if it suits the size that was asked for. */

@@ -24,12 +24,12 @@ const char *describe_mark(Trace *trace, const Fault *fault, const Program *progr
       &(Description){.trace = trace, .fault = fault, .program = program});
 }
 
-static const char *word_where(Trace *trace, const Fault *fault, const Finding *finding)
+static const char *word_where(Trace *trace, const Fault *fault, const GArray *places)
 {
-  g_autofree char *lines = words_lines(finding);
+  g_autofree char *lines = places_name_lines((const SourceLine *)places->data, places->len);
   g_autofree char *threads = words_threads(&fault->threads, "Thread");
   if (fault->first.thread == NONE) {
-    *lines = 'L';
+    *lines = g_ascii_toupper(*lines);
     return trace_keep(trace, lines);
   }
   g_autoptr(GString) text = g_string_new(threads);
@@ -40,6 +40,18 @@ static const char *word_where(Trace *trace, const Fault *fault, const Finding *f
     g_string_append_printf(text, " in launch %d (%s)", fault->first.launch + 1,
                            fault->kernel->name);
   return trace_printf(trace, "%s, %s", text->str, lines);
+}
+
+/* SourceLine: of each site, starting with that of the first occurrence. */
+static GArray *list_places(const Fault *fault, const Program *program)
+{
+  GArray *places = g_array_new(FALSE, FALSE, sizeof(SourceLine));
+  for (unsigned i = 0; i < fault->sites->len; i++) {
+    Site site = g_array_index(fault->sites, Site, i);
+    SourceLine place = op_source_line(program_op(program, site));
+    g_array_insert_val(places, site == fault->first.site ? 0 : i, place);
+  }
+  return places;
 }
 
 Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
@@ -64,10 +76,10 @@ Finding describe_fault(Trace *trace, const Fault *fault, const Program *program,
     finding.index_min = fault->index_min;
     finding.index_max = fault->index_max;
   }
-  for (unsigned i = 0; i < fault->sites->len; i++)
-    finding_add_line(&finding, program_op(program, g_array_index(fault->sites, Site, i))->line);
+  g_autoptr(GArray) places = list_places(fault, program);
+  places_add_to_finding(trace, &finding, (const SourceLine *)places->data, places->len);
   if (fault->first.site)
-    finding.where = word_where(trace, fault, &finding);
+    finding.where = word_where(trace, fault, places);
   if (describer_of(fault)->describe)
     describer_of(fault)->describe(
         &(Description){trace, fault, program, recording, &finding, launch_line});
@@ -123,14 +135,10 @@ Finding describe_wrong_result(Trace *trace, const Evidence *evidence, const Judg
                      .index_max = judgement->last_wrong,
                      .detail = word_first_wrong(trace, evidence, judgement, output_name),
                      .cause = blame->cause};
-  finding.line = blame->line_count ? blame->lines[0] : 0;
-  for (unsigned i = 0; i < blame->line_count; i++)
-    finding_add_line(&finding, blame->lines[i]);
-  Finding others = {0};
-  for (unsigned i = 1; i < blame->line_count; i++)
-    finding_add_line(&others, blame->lines[i]);
-  g_autofree char *lines = words_lines(&others);
-  if (others.line_count)
+  finding.line = blame->line_count ? blame->lines[0].line : 0;
+  places_add_to_finding(trace, &finding, blame->lines, blame->line_count);
+  g_autofree char *lines = places_name_lines(blame->lines + 1, MAX(blame->line_count, 1) - 1);
+  if (*lines)
     words_append(trace, &finding.cause,
                  trace_printf(trace, "Indices or conditions on %s could cause this too.", lines));
   finding.title =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "explain/describe.h"
+#include "explain/places.h"
 #include "explain/words.h"
 
 #include <inttypes.h>
@@ -26,7 +27,7 @@ typedef struct {
 /* By kind; a kind is in at most one. */
 extern const Describer memory_describers[FINDING_KIND_COUNT], thread_describers[FINDING_KIND_COUNT];
 
-static inline uint32_t description_line(const Description *description, Site site)
+static inline LineName description_line(const Description *description, Site site)
 {
-  return program_op(description->program, site)->line;
+  return places_name_op(program_op(description->program, site));
 }

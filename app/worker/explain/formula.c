@@ -5,6 +5,7 @@
 #include "explain/formula.h"
 
 #include "explain/moment.h"
+#include "explain/places.h"
 #include "explain/words.h"
 
 #include <inttypes.h>
@@ -207,8 +208,8 @@ static char *describe_history(const History *history)
     g_autofree char *change = name_change(moment, places[place]);
     g_autofree char *times = words_times(counts[place]);
     const char *joint = place + 1 == place_count ? " and " : ", ";
-    g_string_append_printf(text, "%s%s %s on line %u", place ? joint : "", change, times,
-                           places[place]->line);
+    g_string_append_printf(text, "%s%s %s on line %s", place ? joint : "", change, times,
+                           places_name_op(places[place]).text);
   }
   if (history->start != NONE) {
     g_autofree char *first =
@@ -269,7 +270,7 @@ bool formula_find_pointer(const Recording *recording, const Occurrence *access,
                       ? moment_last_assignment(&moment, slot - program_slot(moment.program, 0))
                       : NONE;
   if (entry != NONE)
-    *origin = (PointerOrigin){slot->name, assignment_op(&moment, entry)->line,
+    *origin = (PointerOrigin){slot->name, op_source_line(assignment_op(&moment, entry)),
                               recording_entry(recording, entry)->entry.value};
   return entry != NONE;
 }

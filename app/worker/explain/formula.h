@@ -19,7 +19,7 @@ int formula_count_earlier(const Recording *recording, const Occurrence *access);
 
 typedef struct {
   const char *name;
-  uint32_t line; /* that last set it */
+  SourceLine place; /* that last set it */
   uint64_t address;
 } PointerOrigin;
 

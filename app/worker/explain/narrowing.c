@@ -3,6 +3,7 @@
 #include "explain/narrowing.h"
 
 #include "compile/slice.h"
+#include "explain/places.h"
 
 #include <math.h>
 
@@ -70,11 +71,11 @@ static void search_kernel(const Program *program, const Kernel *kernel, Miss mis
       continue;
     const Slot *variable = variable_given(program, kernel, site);
     *best = op;
-    *narrowing = (Narrowing){op->line,
+    *narrowing = (Narrowing){op_source_line(op),
                              op->rep,
                              cuts_float(op),
                              variable ? variable->name : NULL,
-                             variable ? variable->first_line : 0,
+                             variable && !op->header ? variable->first_line : 0,
                              !type_is_float(miss.output_type) &&
                                  value_to_double(miss.output_type, miss.expected) < 0 &&
                                  value_to_double(miss.output_type, miss.expected) >=
@@ -99,15 +100,18 @@ bool narrowing_find(const Execution *execution, const GArray *calls, const Count
 
 const char *narrowing_describe(Trace *trace, const Narrowing *narrowing)
 {
-  const char *variable = narrowing->variable
-                             ? trace_printf(trace, " (%s, from line %u)", narrowing->variable,
-                                            narrowing->variable_line)
-                             : "";
+  LineName line = places_name_line(narrowing->place);
+  const char *variable = "";
+  if (narrowing->variable && narrowing->variable_line)
+    variable =
+        trace_printf(trace, " (%s, from line %u)", narrowing->variable, narrowing->variable_line);
+  else if (narrowing->variable)
+    variable = trace_printf(trace, " (%s)", narrowing->variable);
   if (narrowing->cuts_float)
-    return trace_printf(trace, "A float is cut to an int on line %u%s.", narrowing->line, variable);
+    return trace_printf(trace, "A float is cut to an int on line %s%s.", line.text, variable);
   unsigned bits = 8 * rep_size(narrowing->rep);
   const char *integer = narrowing->is_unsigned ? "unsigned int" : "int";
-  return trace_printf(trace, "The sum is kept in %s %u-bit %s on line %u%s, which can't hold it.",
+  return trace_printf(trace, "The sum is kept in %s %u-bit %s on line %s%s, which can't hold it.",
                       bits == 8 ? "an" : "a", bits,
-                      rep_is_float(narrowing->rep) ? "float" : integer, narrowing->line, variable);
+                      rep_is_float(narrowing->rep) ? "float" : integer, line.text, variable);
 }

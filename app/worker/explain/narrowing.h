@@ -4,7 +4,7 @@
 #include "judge/testing.h"
 
 typedef struct {
-  uint32_t line;
+  SourceLine place;
   Rep rep;              /* that the sum is kept in */
   bool cuts_float;      /* to an integer */
   const char *variable; /* nullable */

@@ -4,6 +4,7 @@
 #include "explain/describe-result.h"
 #include "explain/describe.h"
 #include "explain/narrowing.h"
+#include "explain/places.h"
 #include "explain/report-private.h"
 #include "explain/words.h"
 
@@ -55,7 +56,7 @@ static void explain_narrowing(const Report *report, Finding *finding)
   if (!narrowing_find(execution, report->job->run.calls, &example, &narrowing))
     return;
   finding->line = finding->line_count = 0;
-  finding_add_line(finding, narrowing.line);
+  places_add_to_finding(report->trace, finding, &narrowing.place, 1);
   finding->cause = narrowing_describe(report->trace, &narrowing);
   finding_add_context_line(finding, narrowing.variable_line);
 }

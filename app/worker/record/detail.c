@@ -82,6 +82,7 @@ typedef struct {
   int32_t *events;     /* by recorded entry, once it has been added; else NONE */
   int32_t **writers;   /* by array and kept cell: 1 + the event that last stored there */
   uint16_t *variables; /* by slot: 1 + its index in the trace */
+  uint32_t *made;      /* by thread: its events so far in the step */
 } Copier;
 
 /* NULL unless launches are joined. */
@@ -140,6 +141,7 @@ static void add_event(Copier *copier, unsigned index, int32_t step)
   }
   copier->events[index] = (int32_t)trace->events->len;
   g_array_append_val(trace->events, event);
+  copier->made[event.thread]++;
   g_array_append_val(detail->event_sites, entry->site);
 }
 
@@ -156,7 +158,8 @@ static void add_assignment(Copier *copier, const RecordedEntry *recorded)
     g_array_append_val(trace->variables, variable);
     *known = trace->variables->len;
   }
-  Assignment assignment = {recorded->entry.value, op->line, *known - 1, recorded->thread};
+  Assignment assignment = {recorded->entry.value, op->line, *known - 1, recorded->thread,
+                           copier->made[recorded->thread]};
   if (*known)
     g_array_append_val(trace->assignments, assignment);
 }
@@ -228,6 +231,8 @@ static void add_steps(Copier *copier, const Steps *steps)
                  .first_assignment = trace->assignments->len};
     const JoinedPass *joined = joined_pass(detail->recording, step.pass);
     step.launch = joined ? joined->launch : detail->recording->view.launch;
+    g_autofree uint32_t *made = g_new0(uint32_t, detail->recording->thread_count);
+    copier->made = made;
     for (uint32_t at = heads[index + 1]; at; at = next[at - 1]) {
       if (recording_entry(detail->recording, at - 1)->entry.kind == LOG_ASSIGN)
         add_assignment(copier, recording_entry(detail->recording, at - 1));
@@ -302,7 +307,8 @@ Detail *detail_new(Trace *trace, const Recording *recording)
   g_autoptr(GPtrArray) writers = g_ptr_array_new_with_free_func(g_free);
   for (unsigned i = 0; i < trace->arrays->len; i++)
     g_ptr_array_add(writers, g_new0(int32_t, trace_array(trace, i)->kept_count));
-  add_steps(&(Copier){detail, operands, events, (int32_t **)writers->pdata, variables}, &steps);
+  add_steps(&(Copier){detail, operands, events, (int32_t **)writers->pdata, variables, NULL},
+            &steps);
   add_readbacks(detail);
   return detail;
 }
