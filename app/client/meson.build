@@ -17,6 +17,7 @@ client_sources = files(
   'review/review.c',
   'runs/background.c', 'runs/job-queue.c', 'runs/pool.c', 'runs/runner.c', 'runs/worker.c',
   'story/banks.c', 'story/cells.c', 'story/flow.c', 'story/naming.c', 'story/phrase.c',
+  'story/line-visits.c',
   'story/reach.c', 'story/refusal-words.c', 'story/run-words.c', 'story/sentence.c',
   'story/story.c', 'story/threads.c', 'story/tracks.c', 'story/write-pattern.c',
   'teach/fault-question.c', 'teach/key-lines.c', 'teach/lesson-parse.c', 'teach/lesson.c',

@@ -33,6 +33,11 @@ static void tell_step(const Story *story, int step, GRand *random)
   g_assert_cmpint(story_threads_at_work(story, step), <=, story_thread_count(story));
   g_assert_cmpint(story_next_worker(story, step, thread, 1), <, story_thread_count(story));
   g_array_unref(story_variables(story, step, MAX(thread, 0)));
+  g_autoptr(GArray) visits = story_line_visits(story, step, MAX(thread, 0));
+  for (guint i = 0; i < MIN(visits->len, 8); i++) {
+    g_free(story_visit_sentence(story, &g_array_index(visits, LineVisit, i)));
+    g_array_unref(story_visit_variables(story, &g_array_index(visits, LineVisit, i)));
+  }
   g_array_unref(story_lines(story, step));
 }
 

@@ -115,3 +115,25 @@ typedef struct {
 /* StepLine, ascending: the lines that the step ran, and those where the sums broke in it or before
  * it. Free with g_array_unref(). */
 GArray *story_lines(const Story *story, int step);
+
+/* The first step after `step` that runs the line, going round to the start; or NONE. If the line
+ * only sets variables, `thread` gets a thread that runs it there, and otherwise NONE. */
+int story_next_step_on_line(const Story *story, int step, uint32_t line, int *thread);
+
+/* One thread's stay on one line. Its work is what the thread has in these two ranges. */
+typedef struct {
+  int thread;
+  uint32_t line;
+  uint32_t first_event, end_event;
+  uint32_t first_assignment, end_assignment;
+} LineVisit;
+
+/* LineVisit, in the order that the thread ran them: the lines of the step on which it touched
+ * memory, computed with data, or set a variable. Free with g_array_unref(). */
+GArray *story_line_visits(const Story *story, int step, int thread);
+
+/* "On line 26, thread 1 reads tree[5] = 5 and sets carried = 5." */
+char *story_visit_sentence(const Story *story, const LineVisit *visit);
+
+/* As story_variables(), just after the line. Only those that it set count as changed. */
+GArray *story_visit_variables(const Story *story, const LineVisit *visit);

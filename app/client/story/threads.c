@@ -191,16 +191,14 @@ static void clear_variable(void *variable)
   g_free(((ThreadVariable *)variable)->value);
 }
 
-GArray *story_variables(const Story *story, int step, int thread)
+GArray *story_visit_variables(const Story *story, const LineVisit *visit)
 {
   const Trace *trace = story->trace;
-  const Step *recorded = trace_step(trace, step);
-  uint32_t line = thread_line(story, step, thread);
   g_autofree uint32_t *last = g_new0(uint32_t, trace->variables->len + 1);
-  for (uint32_t i = 0; i < recorded->first_assignment + recorded->assignment_count; i++) {
+  for (uint32_t i = 0; i < visit->end_assignment; i++) {
     const Assignment *assignment = trace_assignment(trace, i);
-    if (assignment->thread == thread &&
-        is_in_scope(trace_variable(trace, assignment->variable), line))
+    if (assignment->thread == visit->thread &&
+        is_in_scope(trace_variable(trace, assignment->variable), visit->line))
       last[assignment->variable] = i + 1;
   }
   GArray *variables = g_array_new(FALSE, FALSE, sizeof(ThreadVariable));
@@ -211,10 +209,20 @@ GArray *story_variables(const Story *story, int step, int thread)
       continue;
     Phrase value = phrase_value(variable->type, trace_assignment(trace, last[i] - 1)->value);
     ThreadVariable shown = {variable->name, g_strdup(value.text), variable->is_parameter,
-                            last[i] > recorded->first_assignment};
+                            last[i] > visit->first_assignment};
     g_array_append_val(variables, shown);
   }
   return variables;
+}
+
+GArray *story_variables(const Story *story, int step, int thread)
+{
+  const Step *recorded = trace_step(story->trace, step);
+  LineVisit whole = {.thread = thread,
+                     .line = thread_line(story, step, thread),
+                     .first_assignment = recorded->first_assignment,
+                     .end_assignment = recorded->first_assignment + recorded->assignment_count};
+  return story_visit_variables(story, &whole);
 }
 
 /* Lines. */

@@ -165,6 +165,44 @@ static void test_threads(void)
   assert_text(list_variables(story, 8, 1), "t=1 stride=1");
 }
 
+/* Checks that the visits hold each of the thread's events once, on its line and in order. */
+static void assert_visits_cover(const Story *story, int step, int thread)
+{
+  const Trace *trace = story_trace(story);
+  g_autoptr(GArray) visits = story_line_visits(story, step, thread);
+  uint32_t at = trace_step(trace, step)->first_event;
+  uint32_t end = at + trace_step(trace, step)->event_count;
+  for (guint i = 0; i < visits->len; i++) {
+    const LineVisit *visit = &g_array_index(visits, LineVisit, i);
+    g_assert_cmpuint(at, <=, visit->first_event);
+    for (; at < visit->end_event; at++)
+      g_assert_true(trace_event(trace, at)->thread != thread ||
+                    (at >= visit->first_event && trace_event(trace, at)->line == visit->line));
+    g_autofree char *sentence = story_visit_sentence(story, visit);
+    g_assert_true(g_str_has_suffix(sentence, "."));
+  }
+  for (; at < end && !story_step_is_hosts(story, step); at++)
+    g_assert_cmpint(trace_event(trace, at)->thread, !=, thread);
+}
+
+static void test_line_visits(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 8});
+  g_autoptr(GArray) visits = story_line_visits(story, 6, 1);
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (guint i = 0; i < visits->len; i++)
+    g_string_append_printf(text, "%u ", g_array_index(visits, LineVisit, i).line);
+  g_assert_cmpstr(text->str, ==, "21 22 25 26 27 28 ");
+  assert_text(story_visit_sentence(story, &g_array_index(visits, LineVisit, 4)),
+              "On line 27, thread 1 reads tree[7] = 11 and writes tree[5] = 11.");
+
+  int thread = 0;
+  g_assert_cmpint(story_next_step_on_line(story, 1, 13, &thread), ==, 2);
+  g_assert_cmpint(story_next_step_on_line(story, 3, 13, &thread), ==, 1);
+  g_assert_cmpint(thread, ==, NONE);
+  g_assert_cmpint(story_next_step_on_line(story, 0, 16, &thread), ==, NONE);
+}
+
 static void test_faulting_lines(void)
 {
   g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 6});
@@ -208,6 +246,7 @@ static void test_every_step_is_told(void)
         g_autofree char *sentence = story_sentence(story, step, thread);
         g_assert_true(g_str_has_suffix(sentence, "."));
         g_assert_true(g_utf8_validate(sentence, -1, NULL));
+        assert_visits_cover(story, step, thread);
       }
     }
   }
@@ -224,6 +263,7 @@ int main(int argc, char **argv)
   g_test_add_func("/story/double-buffers", test_double_buffers);
   g_test_add_func("/story/block-starts-mid-array", test_block_starts_mid_array);
   g_test_add_func("/story/threads", test_threads);
+  g_test_add_func("/story/line-visits", test_line_visits);
   g_test_add_func("/story/faulting-lines", test_faulting_lines);
   g_test_add_func("/story/local-array-plot", test_local_array_plot);
   g_test_add_func("/story/numbers", test_numbers);
