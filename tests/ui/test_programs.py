@@ -94,6 +94,10 @@ def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
         window.press("count, line 25")
         window.shows("count<<<1, 8, 0>>>")
         window.holds("Shared", "")
+        window.press("3 calls from line 27")
+        window.find("cudaFree, line 30", "push button")
+        window.press("1 call from line 24")
+        window.find("3 calls from line 27", "push button")
         window.press("cudaMalloc, line 24")
         window.describes("Source", "text", "^Marked lines: 24$")
 

@@ -1,15 +1,22 @@
-/* A list view of chips, so that thousands of calls cost no more than a screenful. */
+/* A list view of chips, so that thousands of calls cost no more than a screenful. Calls in a row
+ * that neither launch nor fail share one chip, which leaves the room to the launches. */
 #include "widgets/timeline.h"
 
 #include "widgets/style.h"
 
-enum { CHIP_MOST_CHARS = 30 };
+enum { CHIP_MOST_CHARS = 30, MOST_UNFOLDED_CALLS = 3, MOST_LISTED_CALLS = 12 };
+
+typedef struct {
+  unsigned first, count; /* calls */
+  bool is_folded;
+} Chip;
 
 struct _Timeline {
   GtkBox parent_instance;
   Model *model;
   GtkListView *list;
-  GtkStringList *rows; /* an empty string for each call */
+  GtkStringList *rows; /* an empty string for each chip */
+  GArray *chips;       /* Chip */
   GtkSingleSelection *selection;
   guint scroll_idle;
   bool hides_faults; /* until the last step, while teaching */
@@ -49,17 +56,61 @@ static char *remark_on(const Trace *trace, const HostCall *call)
   return call->code != 0 ? g_strdup_printf("returns “%s”", call->returned) : NULL;
 }
 
-static void on_chip_clicked(Timeline *self, GtkWidget *chip)
+static const Chip *chip_at(Timeline *self, unsigned position)
 {
-  model_show_call(self->model, GPOINTER_TO_INT(g_object_get_data(G_OBJECT(chip), "call")));
+  return &g_array_index(self->chips, Chip, position);
 }
 
-static void bind_chip(Timeline *self, GtkListItem *item)
+static guint position_of(Timeline *self, int call)
 {
-  const Trace *trace = model_trace(self->model);
-  unsigned index = gtk_list_item_get_position(item);
-  if (!trace || index >= trace->calls->len)
-    return;
+  for (guint i = 0; call != NONE && i < self->chips->len; i++)
+    if ((unsigned)call < chip_at(self, i)->first + chip_at(self, i)->count)
+      return i;
+  return GTK_INVALID_LIST_POSITION;
+}
+
+static void on_row_activated(Timeline *self, guint position)
+{
+  if (position < self->chips->len)
+    model_show_call(self->model, (int)chip_at(self, position)->first);
+}
+
+static void on_chip_clicked(Timeline *self, GtkWidget *chip)
+{
+  on_row_activated(self, GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(chip), "position")));
+}
+
+static GtkWidget *button_new(GtkWidget *box, const char *name, const char *said)
+{
+  GtkWidget *chip = g_object_new(GTK_TYPE_BUTTON, "child", box, "focus-on-click", FALSE,
+                                 "tooltip-text", said, NULL);
+  style_set_accessible_name(chip, name);
+  style_set_accessible_description(chip, said);
+  return chip;
+}
+
+static GtkWidget *folded_chip_new(const Trace *trace, Chip chip)
+{
+  g_autoptr(GString) said = g_string_new(NULL);
+  for (unsigned i = 0; i < MIN(chip.count, MOST_LISTED_CALLS); i++) {
+    const HostCall *call = trace_call(trace, chip.first + i);
+    g_string_append_printf(said, "%s%s, line %u", i > 0 ? "\n" : "", call->name, call->line);
+  }
+  g_string_append(said, chip.count > MOST_LISTED_CALLS ? "\n…" : "");
+  g_autofree char *count = g_strdup_printf("%u", chip.count);
+  const char *noun = chip.count == 1 ? "call" : "calls";
+  g_autofree char *name =
+      g_strdup_printf("%s %s from line %u", count, noun, trace_call(trace, chip.first)->line);
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+  add_line(box, count, "call-name");
+  add_line(box, noun, "quiet");
+  GtkWidget *button = button_new(box, name, said->str);
+  gtk_widget_add_css_class(button, "folded");
+  return button;
+}
+
+static GtkWidget *call_chip_new(Timeline *self, const Trace *trace, unsigned index)
+{
   const HostCall *call = trace_call(trace, index);
   LineRole role = self->hides_faults ? LINE_RAN : model_call_role(self->model, (int)index);
   g_autofree char *remark = self->hides_faults ? NULL : remark_on(trace, call);
@@ -73,22 +124,28 @@ static void bind_chip(Timeline *self, GtkListItem *item)
     add_line(box, remark, role == LINE_FAULT ? "fault-title" : "warning-title");
   else
     add_line(box, *call->text ? call->text : place, "quiet");
-  GtkWidget *chip = g_object_new(GTK_TYPE_BUTTON, "child", box, "focus-on-click", FALSE,
-                                 "tooltip-text", said, NULL);
+  GtkWidget *chip = button_new(box, name, said);
   style_set_class(chip, "launch", call->kind == HOST_CALL_LAUNCH);
   style_set_class(chip, "faulty", role == LINE_FAULT);
   style_set_class(chip, "flagged", role == LINE_WARNING);
-  style_set_accessible_name(chip, name);
-  style_set_accessible_description(chip, said);
-  g_object_set_data(G_OBJECT(chip), "call", GUINT_TO_POINTER(index));
-  g_signal_connect_swapped(chip, "clicked", G_CALLBACK(on_chip_clicked), self);
-  gtk_list_item_set_selectable(item, FALSE);
-  gtk_list_item_set_child(item, chip);
+  return chip;
 }
 
-static void on_row_activated(Timeline *self, guint index)
+static void bind_chip(Timeline *self, GtkListItem *item)
 {
-  model_show_call(self->model, (int)index);
+  const Trace *trace = model_trace(self->model);
+  unsigned position = gtk_list_item_get_position(item);
+  if (!trace || position >= self->chips->len)
+    return;
+  Chip chip = *chip_at(self, position);
+  if (chip.first + chip.count > trace->calls->len)
+    return;
+  GtkWidget *button =
+      chip.is_folded ? folded_chip_new(trace, chip) : call_chip_new(self, trace, chip.first);
+  g_object_set_data(G_OBJECT(button), "position", GUINT_TO_POINTER(position));
+  g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_chip_clicked), self);
+  gtk_list_item_set_selectable(item, FALSE);
+  gtk_list_item_set_child(item, button);
 }
 
 /* The call that was clicked, or else the launch on view. */
@@ -105,7 +162,8 @@ static int current_call(Timeline *self)
 
 static void scroll_to_call(Timeline *self, unsigned index)
 {
-  gtk_widget_activate_action(GTK_WIDGET(self->list), "list.scroll-to-item", "u", index);
+  gtk_widget_activate_action(GTK_WIDGET(self->list), "list.scroll-to-item", "u",
+                             position_of(self, (int)index));
 }
 
 /* Shows the call, and as far as there is room, the one that reports its fault. */
@@ -127,8 +185,7 @@ static gboolean reveal_current(gpointer data)
 
 static void refresh_current(Timeline *self)
 {
-  int index = current_call(self);
-  guint position = index == NONE ? GTK_INVALID_LIST_POSITION : (guint)index;
+  guint position = position_of(self, current_call(self));
   if (position == gtk_single_selection_get_selected(self->selection))
     return;
   gtk_single_selection_set_selected(self->selection, position);
@@ -136,25 +193,70 @@ static void refresh_current(Timeline *self)
     self->scroll_idle = g_idle_add(reveal_current, self);
 }
 
-static void refresh_calls(Timeline *self)
+/* While faults are hidden, a call that stood alone would give its fault away. */
+static bool may_fold(Timeline *self, const Trace *trace, unsigned index)
+{
+  const HostCall *call = trace_call(trace, index);
+  bool has_remark = call->finding != NONE || call->reports != NONE || call->code != 0;
+  return trace->calls->len > MOST_UNFOLDED_CALLS && call->kind != HOST_CALL_LAUNCH &&
+         call->kind != HOST_CALL_CRASH && (!has_remark || self->hides_faults);
+}
+
+static GArray *list_chips(Timeline *self)
 {
   const Trace *trace = model_trace(self->model);
-  unsigned count = trace ? trace->calls->len : 0;
-  g_autofree const char **blanks = g_new0(const char *, count + 1);
-  for (unsigned i = 0; i < count; i++)
+  GArray *chips = g_array_new(FALSE, FALSE, sizeof(Chip));
+  int chosen = model_call(self->model);
+  for (unsigned first = 0, end = 0; trace && first < trace->calls->len; first = end) {
+    bool folds = may_fold(self, trace, first);
+    end = first + 1;
+    while (folds && end < trace->calls->len && may_fold(self, trace, end))
+      end++;
+    if (folds && (chosen < (int)first || chosen >= (int)end))
+      g_array_append_val(chips, ((Chip){first, end - first, true}));
+    else
+      for (unsigned i = first; i < end; i++)
+        g_array_append_val(chips, ((Chip){i, 1, false}));
+  }
+  return chips;
+}
+
+static bool has_chips(Timeline *self, const GArray *chips)
+{
+  for (guint i = 0; i < MIN(chips->len, self->chips->len); i++) {
+    const Chip *chip = &g_array_index(chips, Chip, i);
+    if (chip->count != chip_at(self, i)->count || chip->is_folded != chip_at(self, i)->is_folded)
+      return false;
+  }
+  return chips->len == self->chips->len;
+}
+
+static void show_chips(Timeline *self, GArray *chips)
+{
+  g_array_unref(self->chips);
+  self->chips = g_array_ref(chips);
+  g_autofree const char **blanks = g_new0(const char *, chips->len + 1);
+  for (unsigned i = 0; i < chips->len; i++)
     blanks[i] = "";
   gtk_single_selection_set_selected(self->selection, GTK_INVALID_LIST_POSITION);
   gtk_string_list_splice(self->rows, 0, g_list_model_get_n_items(G_LIST_MODEL(self->rows)), blanks);
-  gtk_widget_set_visible(GTK_WIDGET(self), count > 0);
+  gtk_widget_set_visible(GTK_WIDGET(self), chips->len > 0);
 }
 
+static void refresh_calls(Timeline *self)
+{
+  g_autoptr(GArray) chips = list_chips(self);
+  show_chips(self, chips);
+}
+
+/* The chip of the chosen call is unfolded, and folds again when the choice moves on. */
 static void refresh_view(Timeline *self)
 {
-  bool hides_faults = !model_may_reveal(self->model, model_step_count(self->model) - 1);
-  if (hides_faults != self->hides_faults) {
-    self->hides_faults = hides_faults;
-    refresh_calls(self);
-  }
+  bool hid_faults = self->hides_faults;
+  self->hides_faults = !model_may_reveal(self->model, model_step_count(self->model) - 1);
+  g_autoptr(GArray) chips = list_chips(self);
+  if (hid_faults != self->hides_faults || !has_chips(self, chips))
+    show_chips(self, chips);
   refresh_current(self);
 }
 
@@ -164,9 +266,16 @@ static void timeline_dispose(GObject *object)
   G_OBJECT_CLASS(timeline_parent_class)->dispose(object);
 }
 
+static void timeline_finalize(GObject *object)
+{
+  g_array_unref(UPSWEEP_TIMELINE(object)->chips);
+  G_OBJECT_CLASS(timeline_parent_class)->finalize(object);
+}
+
 static void timeline_class_init(TimelineClass *class)
 {
   G_OBJECT_CLASS(class)->dispose = timeline_dispose;
+  G_OBJECT_CLASS(class)->finalize = timeline_finalize;
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/timeline.ui");
   gtk_widget_class_bind_template_child(widget_class, Timeline, list);
@@ -178,6 +287,7 @@ static void timeline_class_init(TimelineClass *class)
 
 static void timeline_init(Timeline *self)
 {
+  self->chips = g_array_new(FALSE, FALSE, sizeof(Chip));
   gtk_widget_init_template(GTK_WIDGET(self));
 }
 
