@@ -215,3 +215,21 @@ def test_the_desktops_settings(open_window, tmp_path, plain):
             ["convert", tmp_path / "screen.png", "-depth", "8", "-format", "%c", "histogram:info:"],
             text=True, check=True, capture_output=True).stdout
         assert re.search("#094184" if plain else "#0E61C5", colours)  # the up-sweep's ink
+
+
+def test_answers_that_are_only_shown_are_not_scored(open_window, tmp_path):
+    page = "[page]\nexample = blelloch\nstep = {}\ntext = Think.\nask = cells\ncells = 3\n"
+    lesson = tmp_path / "two.ini"
+    lesson.write_text("[lesson]\nversion = 1\ntitle = Two\ngoal = Add.\n"
+                      + page.format(2) + page.format(3))
+    for answer, ending in (None, "That is the end of the lesson"), ("11", "You got 1 of 1 right"):
+        with open_window("lesson", lesson) as window:
+            window.shows("after step 2")
+            window.keys("Next")
+            window.shows("^The answer$")
+            window.keys("Next")
+            window.shows("after step 3")
+            if answer:
+                window.type(answer)
+            window.keys("Next", "Next")
+            window.shows(ending)

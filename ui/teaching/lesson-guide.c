@@ -9,7 +9,8 @@ typedef struct {
   unsigned page; /* one past the last is the summary */
   bool awaits_run;
   struct {
-    bool is_answered, was_right; /* at the first try */
+    bool is_answered;
+    AnswerOutcome outcome; /* at the first try */
   } scores[LESSON_MAX_PAGES];
 } LessonGuide;
 
@@ -48,21 +49,22 @@ static void say_page(LessonGuide *self, const char *after)
                                .forward = "Next"});
 }
 
+/* An answer that was only shown, as it is with a clicker, is not scored. */
 static void say_summary(LessonGuide *self)
 {
-  unsigned asked = 0;
+  unsigned tried = 0;
   unsigned right = 0;
   for (unsigned i = 0; i < self->lesson->pages->len; i++) {
-    asked += lesson_page(self->lesson, i)->ask != ASK_NOTHING;
-    right += self->scores[i].was_right;
+    tried += self->scores[i].outcome != OUTCOME_SHOWN;
+    right += self->scores[i].outcome == OUTCOME_RIGHT;
   }
   g_autofree char *score =
-      g_strdup_printf("You got %u of %u right at the first try.", right, asked);
+      g_strdup_printf("You got %u of %u right at the first try.", right, tried);
   teach_panel_say(self->guide.panel,
                   (PanelWords){.title = self->lesson->title,
                                .position = "Done",
                                .goal = self->lesson->goal,
-                               .text = asked > 0 ? score : "That is the end of the lesson.",
+                               .text = tried > 0 ? score : "That is the end of the lesson.",
                                .other = {"Back", "win.back"},
                                .forward = has_sequel(self) ? "Next lesson" : "Finish"});
 }
@@ -148,7 +150,7 @@ static void on_setup_changed(LessonGuide *self)
 static void on_answered(LessonGuide *self)
 {
   if (!self->scores[self->page].is_answered)
-    self->scores[self->page].was_right = question_view_outcome(question_of(self)) == OUTCOME_RIGHT;
+    self->scores[self->page].outcome = question_view_outcome(question_of(self));
   self->scores[self->page].is_answered = true;
   say_page(self, lesson_page(self->lesson, self->page)->after);
 }

@@ -7,7 +7,7 @@ typedef struct {
   int step;     /* the one that the panel speaks of */
   int furthest; /* the last that has been shown, or asked about */
   bool is_asking_itself;
-  unsigned asked, right;
+  unsigned tried, right; /* an answer that was only shown counts in neither */
 } PredictGuide;
 
 static QuestionView *question_of(PredictGuide *self)
@@ -30,10 +30,10 @@ static void say(PredictGuide *self)
     text = "This run has no steps to predict.";
   else if (is_at_end(self))
     text = "That was the last step. Try another size, input or kernel.";
-  g_autofree char *score = g_strdup_printf("%u of %u right", self->right, self->asked);
+  g_autofree char *score = g_strdup_printf("%u of %u right", self->right, self->tried);
   teach_panel_say(self->guide.panel,
                   (PanelWords){.title = "Predict",
-                               .position = self->asked > 0 ? score : NULL,
+                               .position = self->tried > 0 ? score : NULL,
                                .text = has_question ? NULL : text,
                                .other = {has_steps ? "Find the fault" : NULL, "win.predict-fault"},
                                .forward = is_at_end(self) ? "Finish" : "Next step"});
@@ -69,7 +69,7 @@ static void start_over(PredictGuide *self)
   question_view_ask(question_of(self), NULL);
   model_set_step(self->guide.model, 0);
   self->furthest = NONE;
-  self->asked = self->right = 0;
+  self->tried = self->right = 0;
   arrive(self);
 }
 
@@ -92,7 +92,7 @@ static void on_answered(PredictGuide *self)
 {
   self->step = model_step(self->guide.model);
   self->furthest = MAX(self->furthest, self->step);
-  self->asked++;
+  self->tried += question_view_outcome(question_of(self)) != OUTCOME_SHOWN;
   self->right += question_view_outcome(question_of(self)) == OUTCOME_RIGHT;
   say(self);
 }
