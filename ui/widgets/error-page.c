@@ -2,6 +2,7 @@
 #include "widgets/error-page.h"
 
 #include "base/error.h"
+#include "document/guesses.h"
 #include "setup/typography.h"
 #include "story/refusal-words.h"
 #include "widgets/style.h"
@@ -149,6 +150,41 @@ static void ask_for_kernel(ErrorPage *self, const char *name)
                            "suggested-action");
 }
 
+static void give_argument(ErrorPage *self)
+{
+  GtkWidget *field = gtk_widget_get_first_child(GTK_WIDGET(self->buttons));
+  g_autoptr(Setup) setup = setup_copy(model_setup(self->model));
+  g_autoptr(GError) error = NULL;
+  if (!guesses_set_argument(setup, gtk_widget_get_name(field),
+                            gtk_editable_get_text(GTK_EDITABLE(field)), &error)) {
+    gtk_label_set_text(self->message, error->message);
+    return;
+  }
+  gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-tree", NULL);
+  model_change(self->model, g_steal_pointer(&setup));
+}
+
+static void ask_for_argument(ErrorPage *self, const char *name)
+{
+  g_autofree char *title = g_strdup_printf("What is the argument %s?", name);
+  g_autofree char *label = g_strdup_printf("Value of %s", name);
+  set_words(self, title,
+            "Upsweep cannot guess it. Type a number, or an expression in n. To change it later, "
+            "press F4.");
+  GtkWidget *field = g_object_new(GTK_TYPE_ENTRY, "name", name, "placeholder-text", label, NULL);
+  style_set_accessible_name(field, label);
+  g_signal_connect_swapped(field, "activate", G_CALLBACK(give_argument), self);
+  gtk_box_append(self->buttons, field);
+  GtkWidget *run = add_button(self, "Run", NULL, NULL);
+  gtk_widget_add_css_class(run, "suggested-action");
+  g_signal_connect_swapped(run, "clicked", G_CALLBACK(give_argument), self);
+  add_button(self, "Entry and arguments…", "win.guesses", NULL);
+
+  GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(field));
+  if (!focus || !(GTK_IS_EDITABLE(focus) || GTK_IS_TEXT_VIEW(focus)))
+    gtk_widget_grab_focus(field);
+}
+
 bool error_page_is_needed(Model *model)
 {
   const Trace *trace = model_trace(model);
@@ -173,6 +209,8 @@ static void refresh(ErrorPage *self)
     show_no_launch(self, model_trace(self->model));
   else if (refusal->reason == REFUSAL_MISSING_KERNEL)
     ask_for_kernel(self, refusal->subject);
+  else if (refusal->reason == REFUSAL_NEEDS_ARGUMENT)
+    ask_for_argument(self, refusal->subject);
   else if (model_needs_entry(self->model))
     ask_for_entry(self);
   else if (model_needs_permission(self->model))
