@@ -40,6 +40,25 @@ static void next_step(ACTION_PARAMETERS)
   model_advance(leave_field(window), 1);
 }
 
+static void previous_line(ACTION_PARAMETERS)
+{
+  model_advance_line(leave_field(window), -1);
+}
+
+static void next_line(ACTION_PARAMETERS)
+{
+  model_advance_line(leave_field(window), 1);
+}
+
+static void go_to_line(ACTION_PARAMETERS)
+{
+  uint32_t line = g_variant_get_uint32(value);
+  if (model_go_to_line(window_model(window), line))
+    return;
+  g_autofree char *text = g_strdup_printf("Line %u has no step in this picture", line);
+  window_toast(window, text);
+}
+
 static void last_step(ACTION_PARAMETERS)
 {
   model_set_step(leave_field(window), G_MAXINT);
@@ -226,6 +245,9 @@ static const GActionEntry entries[] = {
     {.name = "first-step", .activate = first_step},
     {.name = "previous-step", .activate = previous_step},
     {.name = "next-step", .activate = next_step},
+    {.name = "previous-line", .activate = previous_line},
+    {.name = "next-line", .activate = next_line},
+    {.name = "go-to-line", .activate = go_to_line, .parameter_type = "u"},
     {.name = "last-step", .activate = last_step},
     {.name = "play", .activate = play},
     {.name = "next-thread", .activate = next_thread},
@@ -271,9 +293,9 @@ static void follow_setup(UpsweepWindow *window)
 
 static void follow_run(UpsweepWindow *window)
 {
-  static const char *const need_steps[] = {"first-step", "previous-step", "next-step",
-                                           "last-step",  "play",          "zoom-in",
-                                           "zoom-out",   "zoom-natural",  "zoom-fit"};
+  static const char *const need_steps[] = {
+      "first-step", "previous-step", "next-step", "last-step",     "play",     "zoom-in",
+      "zoom-out",   "zoom-natural",  "zoom-fit",  "previous-line", "next-line"};
   for (size_t i = 0; i < G_N_ELEMENTS(need_steps); i++)
     g_simple_action_set_enabled(actions_find(window, need_steps[i]),
                                 model_step_count(window_model(window)) > 0);

@@ -49,6 +49,8 @@ static const struct {
 } plain_keys[] = {
     {"win.previous-step", "Left"},
     {"win.next-step", "Right"},
+    {"win.previous-line", "Up"},
+    {"win.next-line", "Down"},
     {"win.back", "Page_Up"},
     {"win.forward", "Page_Down"},
     {"win.cell-up", "<Shift>Up"},
@@ -56,6 +58,7 @@ static const struct {
     {"win.cell-left", "<Shift>Left"},
     {"win.cell-right", "<Shift>Right"},
     {"win.by-thread", "t"},
+    {"win.by-line", "l"},
     {"win.slower", "bracketleft"},
     {"win.faster", "bracketright"},
     {"win.larger-text", "plus|equal|KP_Add"},
@@ -87,6 +90,8 @@ static bool focus_needs_key(GtkWidget *focus, const char *action)
                             action);
   if (GTK_IS_TEXT_VIEW(focus) && g_str_has_prefix(action, "win.cell-"))
     return true; /* they select text */
+  if (GTK_IS_TEXT_VIEW(focus) && !GTK_SOURCE_IS_VIEW(focus) && g_str_has_suffix(action, "-line"))
+    return true; /* they scroll it */
   return GTK_IS_BUTTON(focus) && g_str_equal(action, "win.play");
 }
 

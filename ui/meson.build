@@ -21,6 +21,7 @@ window_sources = files(
   'editor/editor.c', 'editor/guess-form.c', 'editor/input-form.c', 'editor/pasting.c',
   'editor/saving.c', 'editor/search-bar.c', 'editor/watching.c',
   'model/model.c', 'model/review.c', 'model/setup-form.c', 'model/steps.c', 'model/view.c',
+  'model/headers.c', 'model/lines.c',
   'teaching/lesson-guide.c', 'teaching/panel.c', 'teaching/predict-guide.c', 'teaching/present.c',
   'teaching/question-view.c', 'teaching/teach.c',
   'widgets/bar-field.c', 'widgets/block-chooser.c', 'widgets/block-map.c', 'widgets/busy-sign.c',
@@ -30,6 +31,7 @@ window_sources = files(
   'widgets/size-panel.c', 'widgets/small-offer.c', 'widgets/source-pane.c',
   'widgets/source-scheme.c', 'widgets/style.c', 'widgets/text-frame.c', 'widgets/thread-bar.c',
   'widgets/timeline.c', 'widgets/transport.c', 'widgets/tree-pointer.c', 'widgets/tree-view.c',
+  'widgets/header-pane.c', 'widgets/source-pointer.c',
   'widgets/verdict.c', 'widgets/wrap-box.c',
 )
 

@@ -22,6 +22,7 @@
 #include "widgets/findings-pane.h"
 #include "widgets/fitted-frame.h"
 #include "widgets/gallery.h"
+#include "widgets/header-pane.h"
 #include "widgets/size-panel.h"
 #include "widgets/source-pane.h"
 #include "widgets/style.h"
@@ -33,6 +34,7 @@
 #include <inttypes.h>
 
 enum { LIKED_WIDTH = 1400, LIKED_HEIGHT = 920, TREE_PERCENT = 64, SLOW_RUN_MS = 250 };
+enum { LIKED_SOURCE_WIDTH = 460, LEAST_TREE_PERCENT = 55 }; /* that width holds 56 characters */
 enum { BLOCK_PANEL_HEIGHT = 250, TREE_HEIGHT_UNDER_PANEL = 230 };
 
 struct _UpsweepWindow {
@@ -162,7 +164,9 @@ static void choose_size(UpsweepWindow *self)
   int width = MIN(last.width ? last.width : LIKED_WIDTH, screen.width);
   int height = MIN(last.height ? last.height : LIKED_HEIGHT, screen.height);
   gtk_window_set_default_size(GTK_WINDOW(self), width, height);
-  gtk_paned_set_position(self->panes, width * (last.divider ? last.divider : TREE_PERCENT) / 100);
+  int usual = CLAMP(width - LIKED_SOURCE_WIDTH, width * LEAST_TREE_PERCENT / 100,
+                    width * TREE_PERCENT / 100);
+  gtk_paned_set_position(self->panes, last.divider ? width * last.divider / 100 : usual);
   if (last.maximized)
     gtk_window_maximize(GTK_WINDOW(self));
 }
@@ -276,6 +280,7 @@ GtkWindow *window_new(GtkApplication *application, Model *model)
   transport_observe(self->transport, model);
   error_page_observe(self->error_page, model);
   source_pane_observe(self->source, model);
+  header_pane_attach(self->source, model);
   thread_bar_observe(self->thread_bar, model);
   findings_pane_observe(self->findings, model);
   size_panel_observe(self->sizes, model);

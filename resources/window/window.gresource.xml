@@ -12,6 +12,7 @@
     <file>error-page.ui</file>
     <file>findings-pane.ui</file>
     <file>gallery.ui</file>
+    <file>header-pane.ui</file>
     <file>icons/scalable/apps/org.upsweep.Upsweep.svg</file>
     <file>icons/scalable/status/upsweep-fault.svg</file>
     <file>icons/scalable/status/upsweep-warning.svg</file>

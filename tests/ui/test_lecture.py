@@ -110,6 +110,7 @@ def test_every_lesson(open_window, upsweep_path, room):
 
 def test_digits_can_be_read_from_the_back_row(open_window, room, tmp_path):
     with projected(open_window, room, "blelloch") as window:
+        window.shows("^Blelloch scan$")
         box = window.box(window.find("Scan tree", "image"))
 
         def digit_heights():

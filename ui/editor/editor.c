@@ -269,6 +269,7 @@ bool editor_reveal(Editor *editor)
 {
   g_action_group_change_action_state(G_ACTION_GROUP(editor->window), "sizes",
                                      g_variant_new_boolean(FALSE));
+  model_close_header(editor->model);
   return gtk_widget_is_visible(GTK_WIDGET(editor->view));
 }
 

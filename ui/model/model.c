@@ -15,6 +15,7 @@ static const Request first_faulty_block = {.record = RECORD_DETAIL, .launch = NO
 
 void model_emit_view_changed(Model *self)
 {
+  model_drop_stale_source_choice(self);
   g_signal_emit(self, signals[VIEW_CHANGED], 0);
 }
 
@@ -107,6 +108,7 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
   if (!story || self->thread >= story_thread_count(story))
     self->thread = NONE;
 
+  model_forget_source_choice(self);
   model_start_review(self);
   g_signal_emit(self, signals[RUN_CHANGED], 0);
   model_emit_verdict_changed(self);
@@ -211,6 +213,7 @@ static void model_init(Model *self)
   self->step = NONE;
   self->call = NONE;
   self->thread = NONE;
+  model_forget_source_choice(self);
 }
 
 Model *model_new(Setup *setup)

@@ -90,11 +90,12 @@ typedef struct {
       hides_ahead; /* nothing describes a fault before its step, and a new run opens on the first */
   bool by_thread;  /* a step is played one thread at a time */
   double speed;    /* of playing; 1 is normal */
+  bool by_line;    /* a step is played one line at a time, for the chosen thread */
 } Playback;
 
 Playback model_playback(Model *self);
 void model_set_playback(Model *self, Playback playback);
-void model_advance(Model *self, int way); /* by a step or a thread: 1 forward, -1 back */
+void model_advance(Model *self, int way); /* by a step, thread or line: 1 forward, -1 back */
 
 /* Goes to the step, and allows none after it until it is called with NONE or a new run arrives. A
  * veiled step shows what it starts from, but not what it does. */
@@ -103,6 +104,22 @@ bool model_is_veiled(Model *self); /* the current step is */
 
 /* Whether widgets may describe a step's faults yet. */
 bool model_may_reveal(Model *self, int step);
+
+/* The place in the source. */
+
+/* Follows the chosen thread, or else the step's typical one, to its next line (1) or its previous
+ * line (-1). From a step that is shown whole, that is the step's first or last line. */
+void model_advance_line(Model *self, int way);
+bool model_line_visit(Model *self, LineVisit *visit); /* false while the step is shown whole */
+
+/* Goes to the line's next step, or to its next call if it is host code. False if it has neither. */
+bool model_go_to_line(Model *self, uint32_t line);
+
+/* The finding whose header is to be shown in place of the source, or NULL. It is the one that was
+ * chosen, or else the step's. */
+const Finding *model_header_finding(Model *self);
+bool model_has_chosen_finding(Model *self); /* by model_show_finding(), in this step */
+void model_close_header(Model *self);       /* until the next change of step */
 
 /* A program's calls. One is singled out from a click on it until the next change of step. */
 

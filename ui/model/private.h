@@ -13,6 +13,14 @@ typedef enum {
   ARRIVE_START,     /* the first fault, or else the first step */
 } Arrival;
 
+/* What has been chosen in the source. It lasts for as long as the step, thread and call do. */
+typedef struct {
+  int step, thread, call;
+  int visit;   /* index into story_line_visits(), or NONE */
+  int finding; /* or NONE */
+  bool header_is_closed;
+} SourceChoice;
+
 struct _Model {
   GObject parent_instance;
   Runner *runner;
@@ -42,6 +50,7 @@ struct _Model {
   Playback playback;
   int held_step;
   bool is_veiled;
+  SourceChoice source;
 };
 
 void model_emit_view_changed(Model *self);
@@ -49,6 +58,17 @@ void model_request_run(Model *self, Arrival arrival); /* of its setup and reques
 
 void model_emit_verdict_changed(Model *self);
 void model_replace_setup(Model *self, Setup *setup, Arrival arrival, Request request);
+
+int model_last_allowed_step(Model *self);
+
+/* lines.c. These emit no signal. */
+void model_forget_source_choice(Model *self);
+void model_drop_stale_source_choice(Model *self);
+bool model_take_line(Model *self, int way); /* false if there is nowhere to go */
+bool model_has_next_line(Model *self);      /* in this step */
+
+/* headers.c */
+void model_choose_finding(Model *self, unsigned index);
 
 /* review.c */
 void model_drop_review(Model *self);

@@ -13,7 +13,7 @@ int model_step(Model *self)
   return self->step;
 }
 
-static int last_allowed_step(Model *self)
+int model_last_allowed_step(Model *self)
 {
   int last = model_step_count(self) - 1;
   return self->held_step == NONE ? last : MIN(self->held_step, last);
@@ -21,7 +21,7 @@ static int last_allowed_step(Model *self)
 
 void model_set_step(Model *self, int step)
 {
-  int last = last_allowed_step(self);
+  int last = model_last_allowed_step(self);
   if (last < 0)
     return;
   step = CLAMP(step, 0, last);
@@ -50,28 +50,33 @@ void model_set_thread(Model *self, int thread)
   model_emit_view_changed(self);
 }
 
-/* Moves by a step, or a thread's turn. False if there is nowhere to go. With no thread chosen, the
- * step counts as done. */
+/* Moves by a step, a thread's turn or a line. False if there is nowhere to go. With no thread
+ * chosen, the step counts as done. */
 static bool take_turn(Model *self, int way)
 {
+  if (self->playback.by_line)
+    return model_take_line(self, way);
   bool in_turns = self->playback.by_thread && !model_is_veiled(self);
   int thread = in_turns && (self->thread != NONE || way < 0)
                    ? story_next_worker(self->story, self->step, self->thread, way)
                    : NONE;
   if (thread == NONE) {
-    if (self->step + way < 0 || self->step + way > last_allowed_step(self))
+    if (self->step + way < 0 || self->step + way > model_last_allowed_step(self))
       return false;
     self->step += way;
     thread = story_next_worker(self->story, self->step, NONE, way);
   }
   self->thread = self->playback.by_thread ? thread : self->thread;
+  self->source.visit = NONE;
   self->call = NONE;
   return true;
 }
 
 static bool is_at_end(Model *self)
 {
-  return self->step == last_allowed_step(self) &&
+  if (self->playback.by_line)
+    return self->step == model_last_allowed_step(self) && !model_has_next_line(self);
+  return self->step == model_last_allowed_step(self) &&
          !(self->playback.by_thread && self->thread != NONE && !model_is_veiled(self) &&
            story_next_worker(self->story, self->step, self->thread, 1) != NONE);
 }
@@ -133,6 +138,8 @@ Playback model_playback(Model *self)
 
 void model_set_playback(Model *self, Playback playback)
 {
+  if (self->playback.by_line && !playback.by_line)
+    self->source.visit = NONE;
   self->playback = playback;
   model_emit_view_changed(self);
 }

@@ -44,6 +44,7 @@ void model_show_finding(Model *self, unsigned index)
   } else if (stepless_call_of_finding(trace, index) != NONE) {
     model_show_call(self, stepless_call_of_finding(trace, index));
   }
+  model_choose_finding(self, index);
 }
 
 int32_t model_launch(Model *self)

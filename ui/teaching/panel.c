@@ -2,13 +2,16 @@
 #include "teaching/panel.h"
 
 #include "widgets/fitted-frame.h"
-#include "widgets/source-pane.h"
+#include "widgets/header-pane.h"
 #include "widgets/style.h"
+#include "widgets/thread-bar.h"
 
 struct _TeachPanel {
   GtkBox parent_instance;
-  GtkWidget *source_frame, *guide, *body_frame;
+  Model *model;
+  GtkWidget *source_frame, *thread_frame, *guide, *body_frame;
   SourcePane *source;
+  ThreadBar *thread_bar;
   GtkScrolledWindow *scroller;
   GtkLabel *title, *position, *goal, *text, *after;
   QuestionView *question;
@@ -53,6 +56,8 @@ void teach_panel_say(TeachPanel *self, PanelWords words)
   style_set_optional_label(self->goal, goal);
   style_set_optional_label(self->text, words.text);
   style_set_optional_label(self->after, words.after);
+  style_keep_brackets_whole(self->text);
+  style_keep_brackets_whole(self->after);
   set_button(self->other, words.other.label);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(self->other), words.other.action);
   set_button(self->forward, is_asking ? "Check" : words.forward);
@@ -82,6 +87,14 @@ QuestionView *teach_panel_question(TeachPanel *self)
   return self->question;
 }
 
+/* Variables would give answers away, so they show only while a thread is followed line by line. */
+static void refresh_variables(TeachPanel *self)
+{
+  bool by_line =
+      model_playback(self->model).by_line || model_line_visit(self->model, &(LineVisit){0});
+  gtk_widget_set_visible(self->thread_frame, by_line && !model_is_veiled(self->model));
+}
+
 static void teach_panel_class_init(TeachPanelClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
@@ -89,6 +102,8 @@ static void teach_panel_class_init(TeachPanelClass *class)
   gtk_widget_class_set_template_from_resource(widget_class, "/org/upsweep/Upsweep/teach/panel.ui");
   gtk_widget_class_bind_template_child(widget_class, TeachPanel, source_frame);
   gtk_widget_class_bind_template_child(widget_class, TeachPanel, source);
+  gtk_widget_class_bind_template_child(widget_class, TeachPanel, thread_frame);
+  gtk_widget_class_bind_template_child(widget_class, TeachPanel, thread_bar);
   gtk_widget_class_bind_template_child(widget_class, TeachPanel, guide);
   gtk_widget_class_bind_template_child(widget_class, TeachPanel, title);
   gtk_widget_class_bind_template_child(widget_class, TeachPanel, position);
@@ -113,7 +128,11 @@ static void teach_panel_init(TeachPanel *self)
 TeachPanel *teach_panel_new(Model *model, TreeView *tree)
 {
   TeachPanel *self = g_object_new(UPSWEEP_TYPE_TEACH_PANEL, NULL);
+  self->model = model;
   source_pane_observe(self->source, model);
+  header_pane_attach(self->source, model);
+  thread_bar_observe(self->thread_bar, model);
+  model_observe(model, "view-changed", G_CALLBACK(refresh_variables), self);
   question_view_observe(self->question, model, tree);
   return self;
 }

@@ -22,11 +22,22 @@ struct _PresentBar {
   TreeView *tree;
   GtkCssProvider *text_style;
   int notch;
-  GtkLabel *launch, *headline;
+  GtkLabel *algorithm, *launch, *headline;
   GtkMenuButton *menu;
 };
 
 G_DEFINE_FINAL_TYPE(PresentBar, present_bar, GTK_TYPE_BOX)
+
+static void refresh_algorithm(PresentBar *self)
+{
+  const Setup *setup = model_setup(self->model);
+  const Trace *trace = model_trace(self->model);
+  g_autofree char *file = g_path_get_basename(setup->source.file);
+  const char *name = setup->gallery.title ? setup->gallery.title : file;
+  if (setup->gallery.story) /* the title of a failed launch may name its cause */
+    name = trace && trace->launches->len > 0 ? trace_launch(trace, 0)->kernel : NULL;
+  style_set_optional_label(self->algorithm, name);
+}
 
 static void refresh_launch(PresentBar *self)
 {
@@ -133,6 +144,7 @@ static void present_bar_class_init(PresentBarClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/upsweep/Upsweep/teach/present-bar.ui");
+  gtk_widget_class_bind_template_child(widget_class, PresentBar, algorithm);
   gtk_widget_class_bind_template_child(widget_class, PresentBar, launch);
   gtk_widget_class_bind_template_child(widget_class, PresentBar, headline);
   gtk_widget_class_bind_template_child(widget_class, PresentBar, menu);
@@ -153,9 +165,11 @@ PresentBar *present_bar_new(Model *model, TreeView *tree, GMenuModel *menu)
   self->model = model;
   self->tree = tree;
   gtk_menu_button_set_menu_model(self->menu, menu);
+  model_observe(model, "run-changed", G_CALLBACK(refresh_algorithm), self);
   model_observe(model, "run-changed", G_CALLBACK(refresh_launch), self);
   model_observe(model, "view-changed", G_CALLBACK(refresh_headline), self);
   model_observe(model, "verdict-changed", G_CALLBACK(refresh_headline), self);
+  refresh_algorithm(self);
   refresh_launch(self);
   refresh_headline(self);
   return self;

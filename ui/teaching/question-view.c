@@ -194,6 +194,7 @@ static void say(QuestionView *self, const char *verdict, const char *css_class, 
   gtk_widget_set_css_classes(GTK_WIDGET(self->verdict), (const char *[]){css_class, NULL});
   style_set_optional_label(self->verdict, verdict);
   style_set_optional_label(self->reasons, reasons && *reasons ? reasons : NULL);
+  style_keep_brackets_whole(self->reasons);
 }
 
 static void conclude(QuestionView *self, AnswerOutcome outcome, const char *reasons)

@@ -88,7 +88,8 @@ static void arrange(gpointer window)
   g_simple_action_set_enabled(actions_find(window, "larger-text"), is_presenting);
   g_simple_action_set_enabled(actions_find(window, "smaller-text"), is_presenting);
   model_set_playback(window_model(window),
-                     (Playback){is_teaching, is_on(window, "by-thread"), chosen_speed(window)});
+                     (Playback){is_teaching, is_on(window, "by-thread"), chosen_speed(window),
+                                is_on(window, "by-line")});
 }
 
 static void set_option(ACTION_PARAMETERS)
@@ -327,6 +328,7 @@ void teach_install(TeachStage stage)
       {.name = "present", .change_state = set_presenting, .state = "false"},
       {.name = "show-source", .change_state = set_option, .state = "false"},
       {.name = "by-thread", .change_state = set_option, .state = "false"},
+      {.name = "by-line", .change_state = set_option, .state = "false"},
       {.name = "speed", .change_state = set_option, .parameter_type = "d", .state = "1.0"},
       {.name = "faster", .activate = faster},
       {.name = "slower", .activate = slower},

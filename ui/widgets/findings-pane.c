@@ -53,7 +53,7 @@ static GtkWidget *card_new(const Trace *trace, unsigned index, bool is_on_view)
   add_paragraph(box, finding->formula, "code");
   add_paragraph(box, finding->cause, NULL);
   add_paragraph(box, finding->surfaces, "quiet");
-  if (!is_on_view || (finding->step == NONE && finding->block == NONE &&
+  if (!is_on_view || (finding->step == NONE && finding->block == NONE && !finding->header.file &&
                       !trace_call_of_finding(trace, (int32_t)index))) {
     gtk_widget_add_css_class(box, "finding");
     return box;

@@ -3,12 +3,16 @@
 
 #include "base/error.h"
 #include "base/text-file.h"
+#include "widgets/source-pointer.h"
 #include "widgets/source-scheme.h"
 #include "widgets/style.h"
 
-enum { ROLE_COUNT = LINE_FAULT + 1, MAX_MARKED_MESSAGES = 50, MAX_EAGER_LINES = 150 };
+enum { MAX_MARKED_MESSAGES = 50, MAX_EAGER_LINES = 150, LIKED_LINES = 20 };
 
-static const char *const categories[ROLE_COUNT] = {"ran", "warning", "fault"};
+/* A mark is a LineRole, or this: the line that a thread is on, which lies over the others. */
+enum { ROLE_CURRENT = LINE_FAULT + 1, ROLE_COUNT };
+
+static const char *const categories[ROLE_COUNT] = {"ran", "warning", "fault", "current"};
 
 struct _SourcePane {
   GtkSourceView parent_instance;
@@ -18,9 +22,11 @@ struct _SourcePane {
   GtkSourceMarkAttributes *attributes[ROLE_COUNT];
   GtkTextMark *focus; /* the line to keep in view */
   guint scroll_idle;
-  double page_size;     /* as last seen */
-  bool shows_cursor;    /* at the next scroll */
-  GString *description; /* of the marks, for screen readers */
+  double page_size;      /* as last seen */
+  bool shows_cursor;     /* at the next scroll */
+  bool is_going_to_line; /* the model is changing because a line was chosen here */
+  bool keeps_scroll;     /* so that a second click finds the same line */
+  GString *description;  /* of the marks, for screen readers */
 };
 
 G_DEFINE_FINAL_TYPE(SourcePane, source_pane, GTK_SOURCE_TYPE_VIEW)
@@ -31,24 +37,24 @@ static bool find_line(SourcePane *self, uint32_t line, GtkTextIter *start)
          gtk_text_buffer_get_iter_at_line(GTK_TEXT_BUFFER(self->buffer), start, (int)line - 1);
 }
 
-static void mark_line(SourcePane *self, StepLine line, const char *message)
+static void mark_line(SourcePane *self, uint32_t line, int role, const char *message)
 {
-  static const char *const spoken[ROLE_COUNT] = {"", " (warning)", " (fault)"};
+  static const char *const spoken[ROLE_COUNT] = {"", " (warning)", " (fault)", " (current)"};
   GtkTextIter start;
-  if (!find_line(self, line.line, &start))
+  if (!find_line(self, line, &start))
     return;
   g_string_append_printf(self->description, "%s %u%s",
-                         self->description->len ? "" : "Marked lines:", line.line,
-                         spoken[line.role]);
+                         self->description->len ? "" : "Marked lines:", line, spoken[role]);
   GtkSourceMark *mark =
-      gtk_source_buffer_create_source_mark(self->buffer, NULL, categories[line.role], &start);
+      gtk_source_buffer_create_source_mark(self->buffer, NULL, categories[role], &start);
   g_object_set_data_full(G_OBJECT(mark), "message", g_strdup(message), g_free);
 }
 
 /* Jumps: an animated scroll overshoots if the pane grows meanwhile. */
 static void scroll_to_focus(SourcePane *self)
 {
-  if (gtk_widget_is_focus(GTK_WIDGET(self))) /* never from under the user's typing */
+  /* Never from under the user's typing or pointer. */
+  if (gtk_widget_is_focus(GTK_WIDGET(self)) || self->keeps_scroll)
     return;
   GtkTextView *view = GTK_TEXT_VIEW(self);
   GtkTextIter start;
@@ -123,7 +129,7 @@ static void mark_error(SourcePane *self, const GError *error)
       continue;
     g_autofree char *text =
         g_strconcat(is_warning ? "warning: " : "error: ", diagnostic->text, NULL);
-    mark_line(self, (StepLine){line, is_warning ? LINE_WARNING : LINE_FAULT}, text);
+    mark_line(self, line, is_warning ? LINE_WARNING : LINE_FAULT, text);
     if (marked++ == 0)
       keep_in_view(self, line);
   }
@@ -150,21 +156,27 @@ static void mark_step(SourcePane *self, int step)
     if (!model_may_reveal(self->model, step))
       line.role = LINE_RAN;
     bool is_secret = line.role == LINE_RAN && model_playback(self->model).hides_ahead;
-    mark_line(self, line, is_secret ? NULL : finding_on_line(story_trace(story), line.line));
+    mark_line(self, line.line, (int)line.role,
+              is_secret ? NULL : finding_on_line(story_trace(story), line.line));
     if (line.role == LINE_FAULT && fault == 0)
       fault = line.line;
     if (line.role == LINE_RAN || (last_ran == 0 && story_step_name(story, step)->sums_break))
       last_ran = line.line;
   }
-  keep_in_view(self, fault ? fault : last_ran);
+  LineVisit visit;
+  if (model_line_visit(self->model, &visit)) {
+    mark_line(self, visit.line, ROLE_CURRENT, NULL);
+    keep_in_view(self, visit.line);
+  } else {
+    keep_in_view(self, fault ? fault : last_ran);
+  }
 }
 
 static void mark_call(SourcePane *self, int index)
 {
   const Trace *trace = model_trace(self->model);
   uint32_t line = trace_call(trace, index)->line;
-  mark_line(self, (StepLine){line, model_call_role(self->model, index)},
-            finding_on_line(trace, line));
+  mark_line(self, line, (int)model_call_role(self->model, index), finding_on_line(trace, line));
   keep_in_view(self, line);
 }
 
@@ -203,6 +215,7 @@ static void on_run_changed(SourcePane *self)
 
 static void refresh(SourcePane *self)
 {
+  self->keeps_scroll = self->is_going_to_line;
   if (!self->is_run)
     return;
   remove_marks(self);
@@ -220,11 +233,16 @@ static gboolean source_pane_query_tooltip(GtkWidget *widget, int x, int y,
 {
   GtkTextView *view = GTK_TEXT_VIEW(widget);
   GtkTextIter start;
+  bool is_on_number = source_pointer_is_in_gutter(view, x);
   gtk_text_view_window_to_buffer_coords(view, GTK_TEXT_WINDOW_WIDGET, x, y, &x, &y);
   gtk_text_view_get_line_at_y(view, &start, y, NULL);
   g_autoptr(GSList) marks = gtk_source_buffer_get_source_marks_at_line(
       UPSWEEP_SOURCE_PANE(widget)->buffer, gtk_text_iter_get_line(&start), NULL);
-  const char *message = marks ? g_object_get_data(marks->data, "message") : NULL;
+  const char *message = NULL;
+  for (const GSList *mark = marks; mark && !message; mark = mark->next)
+    message = g_object_get_data(mark->data, "message");
+  if (!message && is_on_number && UPSWEEP_SOURCE_PANE(widget)->model)
+    message = "Go to this line's next step";
   gtk_tooltip_set_text(tooltip, message);
   return message != NULL;
 }
@@ -232,9 +250,11 @@ static gboolean source_pane_query_tooltip(GtkWidget *widget, int x, int y,
 static void refresh_style(SourcePane *self)
 {
   const Palette *palette = style_palette();
+  const Hue *blue = &palette->phases[PHASE_UP_SWEEP];
   const Color grounds[ROLE_COUNT] = {color_mix(palette->band, palette->text, 0.05),
                                      palette->warning.tint,
-                                     color_mix(palette->fault.tint, palette->fault.ink, 0.08)};
+                                     color_mix(palette->fault.tint, palette->fault.ink, 0.08),
+                                     color_mix(blue->tint, blue->ink, 0.1)};
   for (int role = 0; role < ROLE_COUNT; role++) {
     GdkRGBA ground = style_rgba(grounds[role]);
     gtk_source_mark_attributes_set_background(self->attributes[role], &ground);
@@ -242,8 +262,8 @@ static void refresh_style(SourcePane *self)
   gtk_source_buffer_set_style_scheme(self->buffer, source_scheme_get(style_is_dark()));
 }
 
-/* GtkSourceView would highlight new text while painting it. Bold and italic can change how it
- * wraps, and by then it is too late for the scrollbar. */
+/* GtkSourceView would highlight new text while painting it. Bold and italic can change its
+ * width, and by then it is too late for the scrollbar. */
 static void source_pane_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
   SourcePane *self = UPSWEEP_SOURCE_PANE(widget);
@@ -255,6 +275,25 @@ static void source_pane_size_allocate(GtkWidget *widget, int width, int height, 
   gtk_text_iter_forward_lines(&bottom, MAX_EAGER_LINES);
   gtk_source_buffer_ensure_highlight(self->buffer, &top, &bottom);
   GTK_WIDGET_CLASS(source_pane_parent_class)->size_allocate(widget, width, height, baseline);
+}
+
+/* Asks for enough lines to read a loop in, so that cards below can't take all the height. */
+static void source_pane_measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
+                                int *minimum, int *natural, int *minimum_baseline,
+                                int *natural_baseline)
+{
+  GTK_WIDGET_CLASS(source_pane_parent_class)
+      ->measure(widget, orientation, for_size, minimum, natural, minimum_baseline,
+                natural_baseline);
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    return;
+  GtkTextView *view = GTK_TEXT_VIEW(widget);
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, "0");
+  int line_height = 0;
+  pango_layout_get_pixel_size(layout, NULL, &line_height);
+  line_height += gtk_text_view_get_pixels_below_lines(view);
+  int lines = MIN(gtk_text_buffer_get_line_count(gtk_text_view_get_buffer(view)), LIKED_LINES);
+  *natural = MAX(*minimum, (lines * line_height) + gtk_text_view_get_top_margin(view));
 }
 
 static void source_pane_dispose(GObject *object)
@@ -277,6 +316,7 @@ static void source_pane_class_init(SourcePaneClass *class)
 {
   G_OBJECT_CLASS(class)->dispose = source_pane_dispose;
   G_OBJECT_CLASS(class)->finalize = source_pane_finalize;
+  GTK_WIDGET_CLASS(class)->measure = source_pane_measure;
   GTK_WIDGET_CLASS(class)->size_allocate = source_pane_size_allocate;
   GTK_WIDGET_CLASS(class)->query_tooltip = source_pane_query_tooltip;
 }
@@ -285,9 +325,8 @@ static void source_pane_init(SourcePane *self)
 {
   g_object_set(self, "editable", FALSE, "cursor-visible", FALSE, "monospace", TRUE,
                "show-line-numbers", TRUE, "show-line-marks", TRUE, "tab-width", 4, "top-margin", 8,
-               "bottom-margin", 8, "left-margin", 2, "right-margin", 12, "wrap-mode",
-               GTK_WRAP_WORD_CHAR, "indent", -28, "pixels-below-lines", 1, "has-tooltip", TRUE,
-               NULL);
+               "bottom-margin", 8, "left-margin", 2, "right-margin", 12, "pixels-below-lines", 1,
+               "has-tooltip", TRUE, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self), "source");
   style_set_accessible_name(self, "Source");
   self->description = g_string_new("");
@@ -305,9 +344,9 @@ static void source_pane_init(SourcePane *self)
   gtk_source_mark_attributes_set_icon_name(self->attributes[LINE_FAULT], "upsweep-fault");
 }
 
-void source_pane_observe(SourcePane *self, Model *model)
+static void set_up_view(SourcePane *self)
 {
-  self->model = model;
+  gtk_widget_add_css_class(gtk_widget_get_parent(GTK_WIDGET(self)), "source-frame");
   gtk_text_view_set_buffer(GTK_TEXT_VIEW(self), GTK_TEXT_BUFFER(self->buffer));
   for (int role = 0; role < ROLE_COUNT; role++)
     gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(self), categories[role],
@@ -318,11 +357,50 @@ void source_pane_observe(SourcePane *self, Model *model)
   g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self)), "notify::page-size",
                           G_CALLBACK(on_page_resized), self, G_CONNECT_SWAPPED);
   style_observe(G_CALLBACK(refresh_style), self);
+  refresh_style(self);
+}
+
+void source_pane_observe(SourcePane *self, Model *model)
+{
+  self->model = model;
+  set_up_view(self);
+  source_pointer_attach(self);
   g_signal_connect_object(self->buffer, "changed", G_CALLBACK(on_text_changed), self,
                           G_CONNECT_SWAPPED);
   model_observe(model, "run-changed", G_CALLBACK(on_run_changed), self);
   model_observe(model, "view-changed", G_CALLBACK(refresh), self);
-  refresh_style(self);
   on_run_changed(self);
   refresh(self);
+}
+
+void source_pane_go_to_line(SourcePane *self, uint32_t line)
+{
+  if (!self->is_run || model_error(self->model))
+    return;
+  self->is_going_to_line = true;
+  gtk_widget_activate_action(GTK_WIDGET(self), "win.go-to-line", "u", line);
+  self->is_going_to_line = false;
+}
+
+SourcePane *source_pane_new_for_headers(GtkScrolledWindow *frame)
+{
+  SourcePane *self = g_object_new(UPSWEEP_TYPE_SOURCE_PANE, NULL);
+  gtk_scrolled_window_set_child(frame, GTK_WIDGET(self));
+  set_up_view(self);
+  style_set_accessible_name(self, "Header");
+  return self;
+}
+
+void source_pane_show_header(SourcePane *self, const char *text, const Finding *finding)
+{
+  bool is_break = finding->kind == FINDING_WRONG_RESULT;
+  LineRole role = is_break || finding->severity == SEVERITY_WARNING ? LINE_WARNING : LINE_FAULT;
+  remove_marks(self);
+  gtk_text_buffer_set_text(GTK_TEXT_BUFFER(self->buffer), text, -1);
+  gtk_widget_queue_resize(GTK_WIDGET(self));
+  for (uint32_t i = 0; i < finding->header.line_count; i++)
+    if (!is_break || finding->header.lines[i] == finding->header.line)
+      mark_line(self, finding->header.lines[i], (int)role, finding->title);
+  keep_in_view(self, finding->header.line);
+  style_set_accessible_description(self, self->description->str);
 }

@@ -61,6 +61,26 @@ void style_set_optional_label(GtkLabel *label, const char *text)
   gtk_widget_set_visible(GTK_WIDGET(label), text != NULL);
 }
 
+void style_keep_brackets_whole(GtkLabel *label)
+{
+  /* A longer one may not fit a line. */
+  g_autoptr(GRegex) bracketed =
+      g_regex_new("(?:\\([^()\\n]{1,30}\\)|\\[[^][\\n]{1,20}\\])", 0, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  for (g_regex_match(bracketed, gtk_label_get_text(label), 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    int start = 0;
+    int end = 0;
+    g_match_info_fetch_pos(match, 0, &start, &end);
+    PangoAttribute *whole = pango_attr_allow_breaks_new(FALSE);
+    whole->start_index = start;
+    whole->end_index = end;
+    pango_attr_list_insert(attributes, whole);
+  }
+  gtk_label_set_attributes(label, attributes);
+}
+
 GtkWidget *style_paragraph_new(const char *text, const char *css_class)
 {
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,

@@ -23,6 +23,10 @@ void style_set_accessible_description(gpointer widget, const char *description);
 /* Shows the label with this text, or hides it if the text is NULL. */
 void style_set_optional_label(GtkLabel *label, const char *text);
 
+/* Keeps each short bracketed part of the label's present text, such as "(3 + 1 + 7)", on one line.
+ */
+void style_keep_brackets_whole(GtkLabel *label);
+
 /* A label that wraps, starts at the left, and has the CSS class unless that is NULL. */
 GtkWidget *style_paragraph_new(const char *text, const char *css_class);
 

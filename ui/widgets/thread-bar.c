@@ -20,10 +20,14 @@ static int parameters_last(gconstpointer one, gconstpointer other)
          ((const ThreadVariable *)other)->is_parameter;
 }
 
-/* What this step assigned is bold. */
-static char *variables_markup(Story *story, int step, int thread)
+/* What this step or line assigned is bold. */
+static char *variables_markup(Model *model, int thread)
 {
-  g_autoptr(GArray) variables = story_variables(story, step, thread);
+  Story *story = model_story(model);
+  LineVisit visit;
+  g_autoptr(GArray) variables = model_line_visit(model, &visit)
+                                    ? story_visit_variables(story, &visit)
+                                    : story_variables(story, model_step(model), thread);
   g_array_sort(variables, parameters_last);
   GString *markup = g_string_new("");
   for (unsigned i = 0; i < variables->len; i++) {
@@ -49,7 +53,7 @@ static void refresh(ThreadBar *self)
   if (thread == NONE)
     thread = MAX(story_typical_thread(story, step), 0);
   g_autofree char *name = g_strdup_printf("Thread %d", thread);
-  g_autofree char *markup = variables_markup(story, step, thread);
+  g_autofree char *markup = variables_markup(self->model, thread);
   gtk_menu_button_set_label(self->chooser, name);
   style_set_accessible_name(self->chooser, name);
   gtk_label_set_markup(self->variables, markup);

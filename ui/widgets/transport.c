@@ -2,6 +2,7 @@
 #include "widgets/transport.h"
 
 #include "setup/gpu-model.h"
+#include "story/phrase.h"
 #include "widgets/scrubber.h"
 #include "widgets/style.h"
 
@@ -28,6 +29,19 @@ static void add_clause(GString *line, const char *format, ...)
   va_end(arguments);
 }
 
+/* Steps have the only count on screen, so a pass is named by the barrier that ends it. */
+static void add_readback(GString *line, const Trace *trace, const Step *step)
+{
+  if (step->launch == NONE || step->bytes_read_back == 0)
+    return;
+  bool ends_at_barrier =
+      trace->view.launches <= 1 && step->pass < trace_launch(trace, step->launch)->passes;
+  Phrase when =
+      ends_at_barrier ? phrase_printf("barrier %" PRIu32, step->pass) : phrase_printf("the kernel");
+  add_clause(line, "Read back after %s: %s", when.text,
+             phrase_count(step->bytes_read_back, "byte").text);
+}
+
 static void refresh_status(Transport *self)
 {
   const Trace *trace = model_trace(self->model);
@@ -36,10 +50,7 @@ static void refresh_status(Transport *self)
     const Step *step = trace_step(trace, model_step(self->model));
     if (trace->launches->len > 1)
       add_clause(line, "Launch %d of %u", model_launch(self->model) + 1, trace->launches->len);
-    if (trace->view.launches <= 1)
-      add_clause(line, "Pass %" PRIu32 " of %" PRIu32, step->pass,
-                 trace_launch(trace, trace->view.launch)->passes);
-    add_clause(line, "%" PRIu32 " B read back", step->bytes_read_back);
+    add_readback(line, trace, step);
   }
   if (trace) {
     add_clause(line, "%s", trace->run.device_name);
@@ -56,6 +67,16 @@ static void refresh_status(Transport *self)
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->status), line->str);
 }
 
+static char *describe_step(Model *model)
+{
+  LineVisit visit;
+  if (model_is_veiled(model))
+    return g_strdup("What will this step do?");
+  if (model_line_visit(model, &visit))
+    return story_visit_sentence(model_story(model), &visit);
+  return story_sentence(model_story(model), model_step(model), model_thread(model));
+}
+
 static void refresh_step(Transport *self)
 {
   Story *story = model_story(self->model);
@@ -64,13 +85,12 @@ static void refresh_step(Transport *self)
     gtk_label_set_text(self->sentence, "");
     gtk_label_set_text(self->position, "");
   } else {
-    g_autofree char *sentence = model_is_veiled(self->model)
-                                    ? g_strdup("What will this step do?")
-                                    : story_sentence(story, step, model_thread(self->model));
+    g_autofree char *sentence = describe_step(self->model);
     g_autofree char *markup =
         g_markup_printf_escaped("<b>%s.</b> %s", story_step_name(story, step)->heading, sentence);
     g_autofree char *position = g_strdup_printf("Step %d of %d", step + 1, story_step_count(story));
     gtk_label_set_markup(self->sentence, markup);
+    style_keep_brackets_whole(self->sentence);
     gtk_label_set_text(self->position, position);
   }
 
