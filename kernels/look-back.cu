@@ -1,19 +1,21 @@
-// A scan of any length in one launch. Each block publishes its tile's total
-// at once, then looks back over earlier tiles, adding their totals until it
-// meets one whose whole prefix is known. Right for any n.
+// A scan of any length in one launch. Each block publishes
+// its tile's total at once. Then it looks back, and adds
+// earlier tiles' totals until it finds a whole prefix.
 enum { NOTHING_YET, TOTAL_READY, PREFIX_READY };
 
 // `counter` and `status` start as zeros.
-__global__ void look_back(const int *in, int *out, int n, int *counter,
-                          volatile int *status, volatile int *totals,
+__global__ void look_back(const int *in, int *out, int n,
+                          int *counter,
+                          volatile int *status,
+                          volatile int *totals,
                           volatile int *prefixes)
 {
   extern __shared__ int sums[];
   __shared__ int tile, before;
   int t = threadIdx.x, last = blockDim.x - 1;
 
-  // Blocks start in any order. Numbering them as they start means that
-  // none waits for a block that isn't running yet.
+  // Blocks start in any order. They take numbers as they
+  // start, so none waits for one that isn't running yet.
   if (t == 0)
     tile = atomicAdd(counter, 1);
   __syncthreads();
@@ -33,16 +35,18 @@ __global__ void look_back(const int *in, int *out, int n, int *counter,
 
   if (t == last) {
     totals[tile] = sums[last];
-    __threadfence(); // the value must be visible before its flag is
+    __threadfence(); // the value first, then its flag
     status[tile] = TOTAL_READY;
 
     int sum = 0, seen = TOTAL_READY;
-    for (int earlier = tile - 1; earlier >= 0 && seen != PREFIX_READY; earlier--) {
+    for (int earlier = tile - 1;
+         earlier >= 0 && seen != PREFIX_READY; earlier--) {
       do
         seen = status[earlier];
       while (seen == NOTHING_YET);
       __threadfence();
-      sum += seen == PREFIX_READY ? prefixes[earlier] : totals[earlier];
+      sum += seen == PREFIX_READY ? prefixes[earlier]
+                                  : totals[earlier];
     }
 
     prefixes[tile] = sum + sums[last];

@@ -1,6 +1,6 @@
-// A scan of any length in three moves: each block scans its own tile, the
-// tiles' totals are scanned the same way, and each tile then adds the sum
-// of all the tiles before it. Right for any n.
+// A scan of any length in three moves: each block scans
+// its own tile, the tiles' totals are scanned the same
+// way, and each tile adds the sum of the tiles before it.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,7 +9,8 @@ __global__ void scan_tiles(int *data, int *totals, int n)
 {
   extern __shared__ int tree[];
   int t = threadIdx.x, stride = 1;
-  int leaves = 2 * blockDim.x, i = blockIdx.x * leaves + 2 * t;
+  int leaves = 2 * blockDim.x;
+  int i = blockIdx.x * leaves + 2 * t;
 
   tree[2 * t] = i < n ? data[i] : 0;
   tree[2 * t + 1] = i + 1 < n ? data[i + 1] : 0;
@@ -46,7 +47,8 @@ __global__ void scan_tiles(int *data, int *totals, int n)
     data[i + 1] = tree[2 * t + 1];
 }
 
-__global__ void add_totals(int *data, const int *totals, int n)
+__global__ void add_totals(int *data, const int *totals,
+                           int n)
 {
   int i = 2 * (blockIdx.x * blockDim.x + threadIdx.x);
   int before = totals[blockIdx.x];
@@ -58,9 +60,10 @@ __global__ void add_totals(int *data, const int *totals, int n)
 
 void scan(int *data, int n, int threads)
 {
-  int tile = 2 * threads, blocks = (n + tile - 1) / tile, *totals;
+  int tile = 2 * threads, blocks = (n + tile - 1) / tile;
+  int shared = tile * sizeof(int), *totals;
   cudaMalloc(&totals, blocks * sizeof(int));
-  scan_tiles<<<blocks, threads, tile * sizeof(int)>>>(data, totals, n);
+  scan_tiles<<<blocks, threads, shared>>>(data, totals, n);
   if (blocks > 1) {
     scan(totals, blocks, threads);
     add_totals<<<blocks, threads>>>(data, totals, n);
@@ -68,23 +71,44 @@ void scan(int *data, int n, int threads)
   cudaFree(totals);
 }
 
+// Standard input has a count, then that many numbers. An
+// argument sets another size, and the numbers repeat.
+int *read_numbers(int argc, char **argv, int *n)
+{
+  int count = 0;
+  bool ok = scanf("%d", &count) == 1 && count > 0;
+  *n = argc > 1 ? atoi(argv[1]) : count;
+  int *numbers = (int *)malloc(*n * sizeof(int));
+  for (int i = 0; ok && i < *n; i++)
+    if (i < count)
+      ok = scanf("%d", &numbers[i]) && getchar() != '.';
+    else
+      numbers[i] = numbers[i - count];
+  if (!ok) {
+    puts("The input must be whole numbers.");
+    exit(2);
+  }
+  return numbers;
+}
+
 int main(int argc, char **argv)
 {
-  int n = argc > 1 ? atoi(argv[1]) : 32;
-  int *numbers = (int *)malloc(n * sizeof(int)), *data;
-  for (int i = 0; i < n; i++)
-    numbers[i] = (i * 5 + 3) % 9;
+  int n, *numbers = read_numbers(argc, argv, &n);
+  size_t bytes = n * sizeof(int);
+  int *sums = (int *)malloc(bytes), *data;
 
-  cudaMalloc(&data, n * sizeof(int));
-  cudaMemcpy(data, numbers, n * sizeof(int), cudaMemcpyHostToDevice);
-  scan(data, n, n <= 512 ? 4 : 128); // small tiles are easier to read
-  cudaMemcpy(numbers, data, n * sizeof(int), cudaMemcpyDeviceToHost);
+  cudaMalloc(&data, bytes);
+  cudaMemcpy(data, numbers, bytes, cudaMemcpyHostToDevice);
+  // Small tiles are easier to read.
+  scan(data, n, n <= 16 ? 2 : n <= 512 ? 4 : 128);
+  cudaMemcpy(sums, data, bytes, cudaMemcpyDeviceToHost);
   cudaFree(data);
 
   int wrong = 0;
-  for (int i = 0, sum = 0; i < n; sum += (i++ * 5 + 3) % 9)
-    wrong += numbers[i] != sum;
+  for (int i = 0, sum = 0; i < n; sum += numbers[i++])
+    wrong += sums[i] != sum;
   free(numbers);
+  free(sums);
   puts(wrong ? "WRONG" : "OK");
   return wrong != 0;
 }

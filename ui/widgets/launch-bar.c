@@ -23,8 +23,9 @@ struct _LaunchBar {
 
   /* As the last run showed them. */
   EntryKind entry_kind;
-  int32_t launch;  /* that the fields override; NONE for a bare kernel */
-  int64_t fixed_n; /* of a program that takes no n, or else NONE */
+  bool reads_input; /* from standard input, if the entry is main */
+  int32_t launch;   /* that the fields override; NONE for a bare kernel */
+  int64_t fixed_n;  /* of a program that takes no n, or else NONE */
 };
 
 G_DEFINE_FINAL_TYPE(LaunchBar, launch_bar, GTK_TYPE_BOX)
@@ -47,7 +48,7 @@ static bool field_applies(LaunchBar *self, FormField id)
   case FORM_N:
     return self->fixed_n != 0;
   case FORM_INPUT:
-    return !is_main;
+    return !is_main || self->reads_input;
   case FORM_PAD:
     return !is_main && model_setup(self->model)->entry.pad;
   case FORM_ARGUMENTS:
@@ -165,6 +166,14 @@ static void refresh_fields(LaunchBar *self)
   annotate(self);
 }
 
+static bool reads_standard_input(const Trace *trace)
+{
+  for (unsigned i = 0; i < trace->notes->len; i++)
+    if (trace_note(trace, i)->kind == NOTE_STANDARD_INPUT)
+      return true;
+  return false;
+}
+
 static void on_run_changed(LaunchBar *self)
 {
   const Trace *trace = model_trace(self->model);
@@ -176,9 +185,11 @@ static void on_run_changed(LaunchBar *self)
     kind = trace->run.entry_kind;
     launch = kind == ENTRY_KERNEL ? NONE : MAX(trace->view.launch, 0);
     fixed_n = trace->run.n_is_fixed ? trace->run.n : NONE;
+    self->reads_input = reads_standard_input(trace);
   } else if (model_needs_permission(self->model) && !setup->entry.name) {
     kind = ENTRY_MAIN;
     fixed_n = 0;
+    self->reads_input = false;
   }
 
   bool moved = launch != self->launch;

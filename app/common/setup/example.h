@@ -25,3 +25,6 @@ bool example_is_unedited(const Setup *setup);
 
 /* Unlike setup_open(), never opens a file that has the same name. */
 Setup *example_open(const char *name, GError **error);
+
+/* The example with the lines, size, input and launch that a version 1 lesson counts on. */
+Setup *example_open_version_1(const char *name, GError **error);

@@ -1,8 +1,9 @@
-/* Splits a program's arguments, and reads and writes overrides. */
+/* Makes a program's arguments and standard input, and reads and writes overrides. */
 #include "setup/host-setup.h"
 
 #include "base/error.h"
 #include "setup/expression.h"
+#include "setup/input.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -27,6 +28,27 @@ GStrv program_arguments_split(const char *arguments, int64_t size, GError **erro
     return g_new0(char *, 1);
   error_refuse(error, "The program's arguments end inside a quotation, or with a backslash.");
   return NULL;
+}
+
+/* The values' type is not known yet, so they are whole numbers if they can be. */
+char *program_standard_input(const ScanData *data, GError **error)
+{
+  g_autoptr(GArray) values = input_values(data->input, TYPE_I64, data->n, NULL);
+  ScalarType type = values ? TYPE_I64 : TYPE_F64;
+  if (!values && !(values = input_values(data->input, type, data->n, error)))
+    return NULL;
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "%" PRId64 "\n", data->n);
+  for (unsigned i = 0; i < values->len; i++) {
+    uint64_t bits = g_array_index(values, uint64_t, i);
+    char real[G_ASCII_DTOSTR_BUF_SIZE];
+    if (type == TYPE_I64)
+      g_string_append_printf(text, "%" PRId64 "\n", (int64_t)bits);
+    else
+      g_string_append_printf(text, "%s\n",
+                             g_ascii_dtostr(real, sizeof real, value_to_double(type, bits)));
+  }
+  return g_string_free(text, FALSE);
 }
 
 static char *override_prefix(int32_t launch, LaunchField field)

@@ -188,6 +188,9 @@ bool as_written_run(const Setup *setup, const GArray *calls, Trace *trace, GErro
   Spawn spawn = {.arguments = arguments, .directory = setup->source.directory, .uses_gpu = true};
   if (!arguments || !sandbox_decide(setup, &spawn, error))
     return false;
+  g_autofree char *input = NULL;
+  if (!calls && !(spawn.input = input = program_standard_input(&setup->data, error)))
+    return false;
   spawn.executable = build(setup, calls, error);
   if (spawn.executable < 0)
     return false;
