@@ -1,7 +1,7 @@
-// Shared memory has 32 banks, and a warp's accesses to one bank take
-// turns. The tree's strides are powers of two, so they pile onto a few
-// banks. Leaving a gap after every 32 cells spreads them out again.
-// Right for n from 1 to 2048.
+// Shared memory has 32 banks, and a warp's accesses to one
+// bank take turns. The tree's strides are powers of two,
+// so they hit few banks. A gap after every 32 cells
+// spreads them out again. Right for n from 1 to 2048.
 __device__ int spread(int i)
 {
   return i + (i >> 5) + (i >> 10);

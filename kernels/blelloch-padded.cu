@@ -1,5 +1,5 @@
-// Blelloch's scan for any n. The tree needs a power of two of leaves,
-// so the ones past the input are zeros, which change no sum.
+// Blelloch's scan for any n. Zeros, which change no sum,
+// fill the tree up to a power of two.
 __global__ void blelloch_padded(const int *in, int *out, int n)
 {
   extern __shared__ int tree[];

@@ -1,6 +1,6 @@
-// Brent-Kung: a tree of sums goes up, as in Blelloch's scan. On the way
-// down each finished prefix is added to the partial sum after it, so
-// the result is inclusive. Right for n from 1 to 2048.
+// Brent-Kung: a tree of sums goes up, as in Blelloch's
+// scan. On the way down, each finished prefix is added to
+// the partial sum after it. Right for n from 1 to 2048.
 __global__ void brent_kung(const int *in, int *out, int n)
 {
   extern __shared__ int tree[];

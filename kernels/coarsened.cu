@@ -1,5 +1,5 @@
-// Each thread scans four elements by itself, which takes no barrier and no
-// wasted addition. Only the threads' totals go through the parallel scan.
+// Each thread scans four elements alone, with no barrier.
+// Only the threads' totals go through the parallel scan.
 // Right for n from 1 to 4096.
 #define EACH 4
 
@@ -28,7 +28,7 @@ __global__ void coarsened(const int *in, int *out, int n)
   }
   __syncthreads();
 
-  // The cells before it still lack all that comes before this thread.
+  // Add the earlier threads' sum to the other cells.
   for (int i = first; t > 0 && i < last; i++)
     sums[i] += sums[first - 1];
   __syncthreads();

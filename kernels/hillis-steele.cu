@@ -1,5 +1,5 @@
-// An inclusive scan with one thread for each element. Each pass reads
-// one half of the buffer and writes the other, so no thread races.
+// One thread for each element. Each pass reads one half
+// of the buffer and writes the other, so no threads race.
 __global__ void hillis_steele(const int *in, int *out, int n)
 {
   extern __shared__ int buffer[];

@@ -1,6 +1,6 @@
-// Kogge-Stone: in each round every element adds the one `stride` places
-// to its left. It needs the fewest rounds, and makes the most additions.
-// Right for n from 1 to 1024.
+// Kogge-Stone: each round adds the element `stride` places
+// to the left. It has the fewest rounds, and the most
+// additions. Right for n from 1 to 1024.
 __global__ void kogge_stone(const int *in, int *out, int n)
 {
   extern __shared__ int sums[];
@@ -13,7 +13,7 @@ __global__ void kogge_stone(const int *in, int *out, int n)
     int left = 0;
     if (t >= stride)
       left = sums[t - stride];
-    // With one buffer, all must have read before anyone writes.
+    // All threads must read before any of them writes.
     __syncthreads();
     if (t >= stride)
       sums[t] += left;

@@ -1,6 +1,6 @@
-// Sklansky: divide and conquer. In each round the last sum of every left
-// half is added to all of the right half beside it. Half the elements
-// work in each round. Right for n from 1 to 2048.
+// Sklansky: divide and conquer. In each round the last sum
+// of every left half is added to all of the right half
+// beside it. Right for n from 1 to 2048.
 __global__ void sklansky(const int *in, int *out, int n)
 {
   extern __shared__ int sums[];

@@ -1,6 +1,6 @@
-// The 32 lanes of a warp can pass values from register to register, with
-// no shared memory and no barrier. Each warp scans its own part; the first
-// warp then scans the warps' totals. Right for n from 1 to 1024.
+// A warp's 32 lanes pass values between registers, with no
+// barrier. Each warp scans its own part. Then the first
+// warp scans the warps' totals. Right for n up to 1024.
 __device__ int scan_warp(int value, int lanes)
 {
   unsigned mask = lanes < 32 ? (1u << lanes) - 1 : 0xffffffff;

@@ -30,6 +30,7 @@ window_sources = files(
   'widgets/source-scheme.c', 'widgets/style.c', 'widgets/text-frame.c', 'widgets/thread-bar.c',
   'widgets/timeline.c', 'widgets/transport.c', 'widgets/tree-pointer.c', 'widgets/tree-view.c',
   'widgets/verdict.c', 'widgets/wrap-box.c',
+  'example-view.c', 'model/marked-lines.c', 'model/puzzle.c', 'widgets/changed-lines.c',
 )
 
 window_needs = [gtk, adwaita, sourceview, client_dep]

@@ -5,6 +5,7 @@
 #include "cell-keys.h"
 #include "document/history.h"
 #include "editor/editor.h"
+#include "example-view.h"
 #include "export-actions.h"
 #include "file-actions.h"
 #include "keys.h"
@@ -16,6 +17,7 @@
 #include "teaching/teach.h"
 #include "widgets/busy-sign.h"
 #include "widgets/case-bar.h"
+#include "widgets/changed-lines.h"
 #include "widgets/entry-chooser.h"
 #include "widgets/error-page.h"
 #include "widgets/findings-pane.h"
@@ -172,7 +174,8 @@ static gboolean remember_size(UpsweepWindow *self)
   gtk_window_get_default_size(GTK_WINDOW(self), &now.width, &now.height);
   now.maximized = gtk_window_is_maximized(GTK_WINDOW(self));
   int room = gtk_widget_get_width(GTK_WIDGET(self->panes));
-  if (room > 0 && gtk_widget_get_visible(self->side_pages))
+  if (room > 0 && gtk_widget_get_visible(self->side_pages) &&
+      gtk_widget_get_visible(self->main_pages))
     now.divider = (100 * gtk_paned_get_position(self->panes) + room / 2) / room;
   history_set_placement(now);
   return FALSE;
@@ -292,6 +295,8 @@ GtkWindow *window_new(GtkApplication *application, Model *model)
   cell_keys_install(self, self->cell_note);
   teach_install((TeachStage){self, self->header, GTK_WIDGET(self->launch_bar), self->panes,
                              self->side_pages, self->main_menu});
+  changed_lines_attach(GTK_TEXT_VIEW(self->source), model);
+  example_view_install(self, self->main_pages);
   keys_install(GTK_WINDOW(self));
 
   model_observe(model, "run-changed", G_CALLBACK(refresh_run), self);

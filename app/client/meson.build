@@ -21,6 +21,7 @@ client_sources = files(
   'story/story.c', 'story/threads.c', 'story/tracks.c', 'story/write-pattern.c',
   'teach/fault-question.c', 'teach/key-lines.c', 'teach/lesson-parse.c', 'teach/lesson.c',
   'teach/question.c',
+  'document/line-diff.c', 'picture/error-path.c',
 )
 
 # An installed upsweep finds its worker by a relative path, so the tree can be moved.

@@ -158,14 +158,44 @@ def test_what_was_left_out_of_a_source_is_told(open_window):
         window.shows(r"^Line 3: the header lost_helpers.h is missing.*\nLine 5: dump .*'\.$")
 
 
+def test_a_failed_launch_is_a_puzzle_until_it_is_solved(open_window):
+    with open_window("bug-no-shared") as window:
+        window.holds("Printed", "kernel: unspecified launch failure")
+        window.shows("^Your running sum")
+        window.stops_showing("out of bounds|400 bytes|Corrected version")
+        window.describes("Source", "text", "^$")
+        window.enter("alt+s", "400")
+        window.shows("No faults")
+
+
+def test_one_bad_index_in_three_arrays_has_one_card(open_window):
+    with open_window("bug-local-array") as window:
+        window.holds("Printed", "1048576 counts are wrong")
+        window.keys("Next")
+        window.describes(r"x.* is out of bounds", "push button", "The same for y .* z ")
+        window.stops_showing(r"^[yz]\[.* is out of bounds")
+
+
+def test_a_program_that_reads_its_input_has_the_field(open_window):
+    with open_window("compact") as window:
+        window.holds("Input", "3, 1, 7, 0, 4, 1, 6, 3")
+        window.enter("alt+i", "5, 2, 9")
+        window.shows("compact<<<1, 3, 12>>>")
+
+
 def test_an_example_tells_its_story_and_has_a_corrected_version(open_window):
     with open_window("bug-no-shared") as window:
+        window.press("Show the cause")
         window.find(".*out of bounds", "push button")
+        window.shows(r"⚠ sums\[\] needs 400 bytes")
+        window.describes("Source", "text", r"^Marked lines: 38 \(fault\)$")
         window.keys("F7")  # the story names the fault, so Predict hides it
         window.stops_showing("Corrected version")
         window.keys("F7")
         window.press("Corrected version")
         window.shows("No faults")
+        window.shows("Changed, in green: line 38")
+        window.describes("Source", "text", "^Marked lines: 38$")
         window.press("Undo the fix")
 
         window.open_menu("Run on: CPU")

@@ -61,6 +61,7 @@ def test_present_keeps_a_fault_until_its_step(open_window):
 
 def test_present_keeps_a_programs_story_and_its_failed_call(open_window):
     with open_window("bug-not-power-of-two") as window:
+        window.press("Show the cause")
         window.shows("out of bounds here")
         window.keys("F5")
         window.stops_showing("out-of-bounds|out of bounds|power of two")

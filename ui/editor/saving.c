@@ -51,6 +51,7 @@ static void move_setup(Editor *editor, const char *path)
   setup->source.directory = g_path_get_dirname(path);
   setup_set(&setup->gallery.title, NULL);
   setup_set(&setup->gallery.story, NULL);
+  setup_set(&setup->gallery.cause, NULL);
   setup_set(&setup->gallery.corrected, NULL);
   model_edit(editor->model, setup);
 }

@@ -107,6 +107,7 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
   if (!story || self->thread >= story_thread_count(story))
     self->thread = NONE;
 
+  model_settle_pointed_line(self);
   model_start_review(self);
   g_signal_emit(self, signals[RUN_CHANGED], 0);
   model_emit_verdict_changed(self);
@@ -151,6 +152,7 @@ void model_replace_setup(Model *self, Setup *setup, Arrival arrival, Request req
 {
   g_autoptr(Setup) before = self->setup;
   self->setup = setup;
+  model_note_changed_lines(self, before, self->is_trying);
   if (arrival == ARRIVE_OUTCOME && same_launch(before, setup)) {
     arrival = ARRIVE_SAME_STEP;
   } else {
@@ -183,6 +185,7 @@ static void model_finalize(GObject *object)
   g_ptr_array_unref(self->entries);
   g_ptr_array_unref(self->kernels);
   g_ptr_array_unref(self->undo);
+  g_clear_pointer(&self->changed_lines, g_array_unref);
   g_clear_pointer(&self->story, story_unref);
   g_clear_error(&self->error);
   G_OBJECT_CLASS(model_parent_class)->finalize(object);
@@ -255,6 +258,7 @@ void model_suggest(Model *self, Setup *setup)
 void model_start(Model *self, Setup *setup)
 {
   self->is_edited = false;
+  self->shows_cause = false;
   self->kept_step = setup->bookmark.step > 0 ? (int)MIN(setup->bookmark.step - 1, G_MAXINT) : NONE;
   setup->bookmark.step = 0;
   g_ptr_array_set_size(self->undo, 0);
@@ -287,7 +291,9 @@ void model_edit(Model *self, Setup *setup)
 void model_try(Model *self, Setup *setup)
 {
   g_ptr_array_add(self->undo, setup_copy(self->setup));
+  self->is_trying = true;
   replace_setup(self, setup, ARRIVE_OUTCOME, first_faulty_block);
+  self->is_trying = false;
 }
 
 void model_change_launch(Model *self, Setup *setup, int32_t launch)

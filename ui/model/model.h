@@ -104,6 +104,19 @@ bool model_is_veiled(Model *self); /* the current step is */
 /* Whether widgets may describe a step's faults yet. */
 bool model_may_reveal(Model *self, int step);
 
+/* An example with a cause opens as a puzzle: nothing tells where it fails, until the user asks or
+ * has fixed it. Changes come with view-changed, and when another source is opened. */
+
+bool model_is_puzzle(Model *self);
+void model_show_cause(Model *self, bool shown);
+
+/* Lines of the source, from 1. */
+
+const GArray *model_changed_lines(Model *self); /* uint32_t: by the last fix; NULL if none was */
+/* At the current step, this line is marked in place of the step's own. 0 is for none. */
+void model_point_at_line(Model *self, uint32_t line);
+uint32_t model_pointed_line(Model *self);
+
 /* A program's calls. One is singled out from a click on it until the next change of step. */
 
 int model_call(Model *self);                  /* index into Trace.calls, or NONE */

@@ -42,6 +42,12 @@ struct _Model {
   Playback playback;
   int held_step;
   bool is_veiled;
+
+  bool shows_cause;
+  bool is_trying;        /* the setup that is coming in is one of our suggestions */
+  GArray *changed_lines; /* nullable */
+  uint32_t pointed_line; /* or 0 */
+  int pointed_step;      /* at which it is marked; NONE until a fix's run has arrived */
 };
 
 void model_emit_view_changed(Model *self);
@@ -50,9 +56,13 @@ void model_request_run(Model *self, Arrival arrival); /* of its setup and reques
 void model_emit_verdict_changed(Model *self);
 void model_replace_setup(Model *self, Setup *setup, Arrival arrival, Request request);
 
+/* marked-lines.c: when the setup has been replaced, and when its run has arrived. */
+void model_note_changed_lines(Model *self, const Setup *before, bool is_fix);
+void model_settle_pointed_line(Model *self);
+
 /* review.c */
 void model_drop_review(Model *self);
 void model_start_review(Model *self); /* once for a setup, when its run has arrived */
 
-/* The call of a finding that is in no step, or NONE. */
+/* The call of a finding that is in no step, or is the fault of its launch; or NONE. */
 int stepless_call_of_finding(const Trace *trace, unsigned index);

@@ -78,7 +78,7 @@ static bool is_at_end(Model *self)
 
 void model_advance(Model *self, int way)
 {
-  if (self->step == NONE)
+  if (self->step == NONE || model_is_puzzle(self))
     return;
   g_clear_handle_id(&self->play_timer, g_source_remove);
   take_turn(self, way);

@@ -11,7 +11,9 @@ static int64_t first_faulty_block_of(const Trace *trace, int32_t launch)
 
 int stepless_call_of_finding(const Trace *trace, unsigned index)
 {
-  if (!trace || index >= trace->findings->len || trace_finding(trace, index)->step != NONE)
+  if (!trace || index >= trace->findings->len)
+    return NONE;
+  if (trace_finding(trace, index)->step != NONE && trace_finding(trace, index)->field == FIELD_NONE)
     return NONE;
   const HostCall *call = trace_call_of_finding(trace, (int32_t)index);
   return call ? (int)(call - trace_call(trace, 0)) : NONE;
@@ -35,6 +37,8 @@ void model_show_finding(Model *self, unsigned index)
   if (finding->step != NONE) {
     model_set_thread(self, NONE);
     model_set_step(self, finding->step);
+    if (stepless_call_of_finding(trace, index) != NONE)
+      model_show_call(self, stepless_call_of_finding(trace, index));
   } else if (finding->launch != NONE && finding->block != NONE && !self->busy) {
     model_set_thread(self, NONE);
     self->request =

@@ -257,6 +257,8 @@ static void forward(ACTION_PARAMETERS)
   Guide *guide = teach_of(window)->guide;
   if (guide)
     guide->forward(guide);
+  else if (model_is_puzzle(window_model(window)))
+    model_show_cause(window_model(window), true);
   else
     g_action_group_activate_action(window, "next-step", NULL);
 }

@@ -1,4 +1,4 @@
-/* An example's story, and the way to its corrected version. Hidden if it would give away an answer.
+/* An example's story, and the ways to its cause and its corrected version. Hidden while teaching.
  */
 #pragma once
 

@@ -2,6 +2,7 @@
 #include "widgets/findings-pane.h"
 
 #include "review/review-words.h"
+#include "setup/example.h"
 #include "widgets/fitted-frame.h"
 #include "widgets/offers.h"
 #include "widgets/style.h"
@@ -40,6 +41,37 @@ static void add_paragraph(GtkWidget *box, const char *text, const char *css_clas
     gtk_box_append(GTK_BOX(box), style_paragraph_new(text, css_class));
 }
 
+/* One bad index that is used with several arrays gives a finding for each. They share a card. */
+static bool is_same_cause(const Finding *one, const Finding *other)
+{
+  return one->kind == FINDING_OUT_OF_BOUNDS && other->kind == one->kind && one->has_indices &&
+         other->has_indices && one->array && other->array && one->launch == other->launch &&
+         one->block == other->block && one->thread == other->thread && one->pass == other->pass &&
+         one->index_min == other->index_min && one->index_max == other->index_max &&
+         one->count == other->count;
+}
+
+static bool shares_earlier_card(const Trace *trace, unsigned index)
+{
+  for (unsigned i = 0; i < index; i++)
+    if (is_same_cause(trace_finding(trace, i), trace_finding(trace, index)))
+      return true;
+  return false;
+}
+
+/* "The same for y (line 12), z (line 13)."; NULL if there are none. */
+static char *name_other_arrays(const Trace *trace, unsigned index)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (unsigned i = index + 1; i < trace->findings->len; i++) {
+    const Finding *other = trace_finding(trace, i);
+    if (is_same_cause(trace_finding(trace, index), other))
+      g_string_append_printf(text, "%s%s (line %u)", text->len ? ", " : "", other->array,
+                             other->line ? other->line : other->lines[0]);
+  }
+  return text->len ? g_strdup_printf("The same for %s.", text->str) : NULL;
+}
+
 static GtkWidget *card_new(const Trace *trace, unsigned index, bool is_on_view)
 {
   const Finding *finding = trace_finding(trace, index);
@@ -49,6 +81,8 @@ static GtkWidget *card_new(const Trace *trace, unsigned index, bool is_on_view)
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
   add_paragraph(box, title, is_amber ? "warning-title" : "fault-title");
   add_paragraph(box, finding->where, "quiet");
+  g_autofree char *others = name_other_arrays(trace, index);
+  add_paragraph(box, others, NULL);
   add_paragraph(box, finding->detail, NULL);
   add_paragraph(box, finding->formula, "code");
   add_paragraph(box, finding->cause, NULL);
@@ -65,7 +99,8 @@ static GtkWidget *card_new(const Trace *trace, unsigned index, bool is_on_view)
                    "tooltip-text", "Show where it happened", NULL);
   gtk_widget_add_css_class(card, "finding");
   style_set_accessible_name(card, title);
-  style_set_accessible_description(card, message);
+  g_autofree char *description = g_strjoin(" ", message, others, NULL);
+  style_set_accessible_description(card, description);
   return card;
 }
 
@@ -84,6 +119,8 @@ static bool has_any_card(FindingsPane *self)
 
 static void add_card(FindingsPane *self, const Trace *trace, unsigned index)
 {
+  if (shares_earlier_card(trace, index))
+    return;
   GtkWidget *card = card_new(trace, index, trace == model_trace(self->model));
   g_object_set_data(G_OBJECT(card), "finding", GUINT_TO_POINTER(index));
   if (GTK_IS_BUTTON(card))
@@ -158,7 +195,11 @@ static void refresh_notes(FindingsPane *self, const Trace *trace)
 {
   g_auto(GStrv) lines =
       review_describe_notes(model_review(self->model), model_claim(self->model), trace);
-  unsigned count = g_strv_length(lines);
+  /* That an example reads its input is plain from the Input field. */
+  const Setup *setup = model_setup(self->model);
+  bool is_as_given = example_is_unedited(setup) && !setup->entry.name && trace->notes->len == 1 &&
+                     trace_note(trace, 0)->kind == NOTE_STANDARD_INPUT;
+  unsigned count = is_as_given && g_strv_length(lines) == 1 ? 0 : g_strv_length(lines);
   g_autoptr(GString) text = g_string_new(NULL);
   for (unsigned i = 0; i < MIN(count, MOST_NOTES); i++)
     g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", lines[i]);
@@ -189,6 +230,11 @@ static void refresh(FindingsPane *self)
                                  has_cards || model_undo_target(self->model) || has_more
                                      ? GTK_ORIENTATION_VERTICAL
                                      : GTK_ORIENTATION_HORIZONTAL);
+}
+
+static void on_view_changed(FindingsPane *self)
+{
+  gtk_widget_set_visible(self->summary, !model_is_puzzle(self->model));
 }
 
 static void findings_pane_class_init(FindingsPaneClass *class)
@@ -223,6 +269,7 @@ void findings_pane_observe(FindingsPane *self, Model *model)
   offers_observe(self->offers, model);
   verdict_list_attach(self->claims, model);
   model_observe(model, "verdict-changed", G_CALLBACK(refresh), self);
+  model_observe(model, "view-changed", G_CALLBACK(on_view_changed), self);
   style_observe(G_CALLBACK(refresh_verdict), self);
   refresh(self);
 }

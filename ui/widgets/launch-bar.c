@@ -16,10 +16,11 @@ struct _LaunchBar {
   BarField *fields[FORM_FIELD_COUNT];
   char *typos[FORM_FIELD_COUNT]; /* why a field's text was not taken */
   BarField *committing;          /* whose text stays as it was typed */
-  GtkWidget *smaller, *larger, *remove_pad, *first_row, *second_row;
+  GtkWidget *smaller, *larger, *remove_pad, *first_row, *second_row, *labels;
   GtkLabel *problem, *guesses;
   BlockChooser *blocks;
   SmallOffer *small_offer;
+  bool hides_faults; /* in a puzzle, or while teaching */
 
   /* As the last run showed them. */
   EntryKind entry_kind;
@@ -74,13 +75,20 @@ static const char *arguments_hint(const Trace *trace)
   return trace && !trace->run.n_is_fixed ? "guessed; {n} stands for n" : "none; {n} stands for n";
 }
 
-static char *refusal_for(const Trace *trace, int32_t launch, FormField field)
+static char *finding_for(LaunchBar *self, FormField field)
 {
+  const Trace *trace = model_trace(self->model);
+  int32_t launch = self->launch;
   for (unsigned i = 0; trace && setup_form_part(field) != FIELD_NONE && i < trace->findings->len;
        i++) {
     const Finding *finding = trace_finding(trace, i);
+    if (self->hides_faults && finding->kind != FINDING_INVALID_LAUNCH)
+      continue;
     if (finding->field == setup_form_part(field) && (launch == NONE || finding->launch == launch))
-      return g_strdup(finding->detail ? finding->detail : finding->title);
+      return finding->shared_bytes > 0
+                 ? g_strdup_printf("%s[] needs %" PRId64 " bytes.", finding->array,
+                                   finding->shared_bytes)
+                 : g_strdup(finding->detail ? finding->detail : finding->title);
   }
   return NULL;
 }
@@ -119,7 +127,7 @@ static char *annotate_field(LaunchBar *self, FormField id, GPtrArray *guessed)
   bar_field_set_value(self->fields[id], self->typos[id] ? NULL : value);
   if (self->typos[id])
     return g_strdup(self->typos[id]);
-  return error ? g_strdup(error->message) : refusal_for(trace, self->launch, id);
+  return error ? g_strdup(error->message) : finding_for(self, id);
 }
 
 static void refresh_second_row(LaunchBar *self)
@@ -128,7 +136,7 @@ static void refresh_second_row(LaunchBar *self)
   for (GtkWidget *child = gtk_widget_get_first_child(self->second_row); child;
        child = gtk_widget_get_next_sibling(child))
     has_content |= gtk_widget_get_visible(child);
-  gtk_widget_set_visible(self->second_row, has_content);
+  gtk_widget_set_visible(self->second_row, has_content && !model_is_puzzle(self->model));
 }
 
 static void annotate(LaunchBar *self)
@@ -151,6 +159,7 @@ static void annotate(LaunchBar *self)
   style_set_optional_label(self->guesses, guessed->len > 0 ? note : NULL);
 
   gtk_widget_set_sensitive(GTK_WIDGET(self->fields[FORM_N]), self->fixed_n == NONE);
+  gtk_widget_set_hexpand(GTK_WIDGET(self->fields[FORM_ARGUMENTS]), !self->reads_input);
   refresh_second_row(self);
 }
 
@@ -203,6 +212,17 @@ static void on_run_changed(LaunchBar *self)
     g_autofree char *text = field_text(self, id);
     bar_field_set_text(self->fields[id], text);
   }
+  annotate(self);
+}
+
+static void on_view_changed(LaunchBar *self)
+{
+  bool hides_faults = model_is_puzzle(self->model) || model_playback(self->model).hides_ahead;
+  gtk_widget_set_visible(self->labels, !model_is_puzzle(self->model));
+  refresh_second_row(self);
+  if (hides_faults == self->hides_faults)
+    return;
+  self->hides_faults = hides_faults;
   annotate(self);
 }
 
@@ -274,6 +294,7 @@ static void launch_bar_class_init(LaunchBarClass *class)
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, remove_pad);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, first_row);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, second_row);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, labels);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, small_offer);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, problem);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, guesses);
@@ -309,6 +330,7 @@ void launch_bar_observe(LaunchBar *self, Model *model)
   small_offer_observe(self->small_offer, model);
   model_observe(model, "setup-changed", G_CALLBACK(refresh_fields), self);
   model_observe(model, "run-changed", G_CALLBACK(on_run_changed), self);
+  model_observe(model, "view-changed", G_CALLBACK(on_view_changed), self);
   refresh_fields(self);
 }
 

@@ -168,6 +168,12 @@ static void mark_call(SourcePane *self, int index)
   keep_in_view(self, line);
 }
 
+static void mark_pointed_line(SourcePane *self, uint32_t line)
+{
+  mark_line(self, (StepLine){line, LINE_RAN}, NULL);
+  keep_in_view(self, line);
+}
+
 static void remove_marks(SourcePane *self)
 {
   GtkTextIter start;
@@ -208,6 +214,10 @@ static void refresh(SourcePane *self)
   remove_marks(self);
   if (model_error(self->model))
     mark_error(self, model_error(self->model));
+  else if (model_is_puzzle(self->model))
+    keep_in_view(self, 1);
+  else if (model_pointed_line(self->model))
+    mark_pointed_line(self, model_pointed_line(self->model));
   else if (model_call(self->model) != NONE)
     mark_call(self, model_call(self->model));
   else if (model_step(self->model) != NONE)

@@ -40,7 +40,7 @@ static void refresh(ThreadBar *self)
 {
   Story *story = model_story(self->model);
   int step = model_step(self->model);
-  gtk_widget_set_visible(GTK_WIDGET(self), step != NONE);
+  gtk_widget_set_visible(GTK_WIDGET(self), step != NONE && !model_is_puzzle(self->model));
   if (step == NONE)
     return;
 

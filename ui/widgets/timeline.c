@@ -136,6 +136,13 @@ static void refresh_current(Timeline *self)
     self->scroll_idle = g_idle_add(reveal_current, self);
 }
 
+/* A hidden list cannot scroll. */
+static void on_mapped(Timeline *self)
+{
+  if (self->model && !self->scroll_idle)
+    self->scroll_idle = g_idle_add(reveal_current, self);
+}
+
 static void refresh_calls(Timeline *self)
 {
   const Trace *trace = model_trace(self->model);
@@ -179,6 +186,7 @@ static void timeline_class_init(TimelineClass *class)
 static void timeline_init(Timeline *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  g_signal_connect(self, "map", G_CALLBACK(on_mapped), NULL);
 }
 
 void timeline_observe(Timeline *self, Model *model)

@@ -28,10 +28,10 @@ static Diagram *diagram_new(const Story *story)
                        .judged_row = NONE,
                        .strings = g_string_chunk_new(256)};
   g_array_set_clear_func(diagram->rows, clear_row);
+  plot_build(diagram);
   rows_build(diagram);
   panels_build(diagram);
   quiet_rows_build(diagram);
-  plot_build(diagram);
   return diagram;
 }
 

@@ -1,10 +1,10 @@
 /* A diagram is a story as rows of cells joined by edges, before any size is known. It is built in
  * this order:
  *
+ *   plot.c       a local array's bad indices, which no row can show
  *   rows.c       the rows of each step, with their edges and faults
  *   panels.c     which rows share a ruler, and where the result is judged
- *   quiet-rows.c which rows change nothing but cells past the data
- *   plot.c       a local array's bad indices, which no row can show */
+ *   quiet-rows.c which rows change nothing but cells past the data */
 #pragma once
 
 #include "story/story-tables.h"
@@ -70,6 +70,7 @@ typedef struct {
   int32_t step;       /* of its first bad access */
   int64_t low, high;  /* the indices on its axis */
   int columns, lines; /* in use; several threads or indices may share one */
+  const char *names;  /* "x[], y[]": it, and the arrays that go wrong in just the same way */
   const char *bad_threads;
   bool points[PLOT_COLUMNS][PLOT_LINES];
 } IndexPlot;
@@ -125,3 +126,4 @@ void rows_build(Diagram *diagram);
 void panels_build(Diagram *diagram);
 void quiet_rows_build(Diagram *diagram);
 void plot_build(Diagram *diagram);
+bool plot_shows(const Diagram *diagram, const Event *bad); /* so it needs no row */

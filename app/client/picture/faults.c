@@ -58,6 +58,10 @@ void draw_zone(const Frame *frame, int32_t row, Side side)
 {
   const Layout *layout = frame->layout;
   Box box = geometry_zone_box(layout, row, side);
+  /* An array with no cells is all zone. Hatching every row would bury the picture. */
+  const Row *shown = diagram_row(frame->diagram, row);
+  if (trace_array(frame->trace, diagram_track(frame->diagram, shown->track)->array)->length == 0)
+    box.height = MIN(box.height, layout->rows[shown->panel.first].bottom - box.y);
   draw_hatching(frame, box);
   if (!geometry_zone_is_folded(layout, row, side))
     return;
@@ -145,7 +149,21 @@ void draw_cell_marks(const Frame *frame, int32_t row)
   }
 }
 
-static void draw_note(const Frame *frame, const Mark *mark, double y)
+/* Where the edges that come down into the row start, from the left; in the viewport. */
+static double first_edge_x(const Frame *frame, int32_t row)
+{
+  const GArray *edges = diagram_row(frame->diagram, row)->edges;
+  int32_t first = G_MAXINT32;
+  for (guint i = 0; i < edges->len; i++) {
+    const Edge *edge = &g_array_index(edges, Edge, i);
+    if (edge->from_row != row)
+      first = MIN(first, MIN(edge->from_column, edge->to_column));
+  }
+  return first == G_MAXINT32 ? INFINITY
+                             : column_middle(frame->layout, MAX(first, 0)) - frame->scroll.x;
+}
+
+static void draw_note(const Frame *frame, const Mark *mark, double y, double edges_x)
 {
   const Layout *layout = frame->layout;
   Hue hue = finding_hue(frame, mark->finding);
@@ -156,6 +174,9 @@ static void draw_note(const Frame *frame, const Mark *mark, double y)
   double x = column < 0 ? right : column_middle(layout, column) - frame->scroll.x - (width / 2);
   x = MIN(MAX(x, layout->columns_x - MIN(frame->scroll.x, layout->zone_widths[SIDE_LEFT])),
           right - width);
+  if (x + width > edges_x && edges_x - width - 4 >= MARGIN / 2 &&
+      trace_finding(frame->trace, mark->finding)->kind != FINDING_WRONG_RESULT)
+    x = edges_x - width - 4;
   path_rounded(frame->cr, (Box){x, y + 1, width, NOTE_HEIGHT - 2}, 5);
   paint_color(frame->cr, hue.tint);
   cairo_fill(frame->cr);
@@ -171,7 +192,7 @@ void draw_notes(const Frame *frame, int32_t row)
   double y = frame->layout->rows[row].notes_y;
   for (uint32_t i = marks.first; i < slice_end(marks); i++) {
     if (story_mark(frame->story, i)->label) {
-      draw_note(frame, story_mark(frame->story, i), y);
+      draw_note(frame, story_mark(frame->story, i), y, first_edge_x(frame, row));
       y += NOTE_HEIGHT;
     }
   }

@@ -133,5 +133,8 @@ void draw_bank_summary(const Frame *frame);
 /* figures.c; with the viewport's x. */
 void draw_figures(const Frame *frame);
 
+/* error-path.c; likewise. False if the run has no such path. */
+bool draw_error_path(const Frame *frame, double top);
+
 /* legend.c; in the viewport's coordinates. */
 void draw_legend(const Frame *frame);

@@ -123,15 +123,3 @@ int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y)
     return NONE;
   return ruler_top < scroll_y + RULER_HEIGHT ? row : row - 1;
 }
-
-const HostCall *geometry_short_call(const Trace *trace)
-{
-  for (int32_t i = 0; i < (int32_t)trace->findings->len; i++) {
-    FindingKind kind = trace_finding(trace, i)->kind;
-    const HostCall *call = trace_call_of_finding(trace, i);
-    if ((kind == FINDING_BAD_COPY || kind == FINDING_ALLOCATION_FAILED) && call && call->room &&
-        call->bytes_asked > call->bytes_available)
-      return call;
-  }
-  return NULL;
-}

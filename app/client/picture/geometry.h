@@ -17,8 +17,6 @@
 #define EXPECTED_HEIGHT 32.0
 #define BADGE_HEIGHT 28.0
 #define BADGE_LABEL_HEIGHT 14.0
-#define BARS_HEIGHT 140.0
-#define PLOT_HEIGHT 230.0
 #define ZONE_WIDTH 88.0
 #define ZONE_GAP 5.0
 #define TAIL_WIDTH 92.0
@@ -66,7 +64,7 @@ struct Layout {
 
 static inline bool has_tree(const Layout *layout)
 {
-  return layout->rows && !layout->story->followed_bad_pointer;
+  return layout->rows != NULL;
 }
 
 static inline double column_middle(const Layout *layout, int32_t column)
@@ -125,8 +123,9 @@ int32_t geometry_column_at(const Layout *layout, double x); /* may be past eithe
 /* The row whose array and indices are pinned to the top of the viewport, or NONE. */
 int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y);
 
-/* The first call that failed for want of bytes, or NULL. */
-const HostCall *geometry_short_call(const Trace *trace);
+/* Of what figures.c and error-path.c draw; 0 if they have nothing to draw. */
+double figures_height(const Diagram *diagram);
+double error_path_height(const Trace *trace);
 
 /* heights.c, for layout.c: once the columns are chosen. */
 void heights_find_quiet_rows(Layout *layout);

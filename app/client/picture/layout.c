@@ -287,11 +287,10 @@ Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_heig
                      .scale = 1,
                      .zoom = 1,
                      .least_zoom = 1};
-  layout->figures_height = (geometry_short_call(story->trace) ? BARS_HEIGHT : 0) +
-                           (diagram_of(story)->plot ? PLOT_HEIGHT : 0);
-  if (diagram_of(story)->rows->len == 0) {
+  layout->figures_height = figures_height(diagram_of(story));
+  if (diagram_of(story)->rows->len == 0 || story->followed_bad_pointer) {
     layout->width = layout->view_width = options.width > 0 ? options.width : EXPORT_LEAST_WIDTH;
-    double least = layout->figures_height + 80;
+    double least = layout->figures_height + (error_path_height(story->trace) > 0 ? 0 : 80);
     layout->view_height = options.height > 0 ? options.height : least;
     layout->height = MAX(layout->view_height, least);
     return layout;

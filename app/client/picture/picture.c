@@ -7,20 +7,22 @@ static const char *why_empty(const Story *story)
 {
   const Trace *trace = story->trace;
   if (trace->launches->len == 0)
-    return "There is no tree: no kernel was launched.";
+    return "No kernel was launched.";
   int32_t viewed = trace->view.launch;
   if (trace_launch(trace, viewed == NONE ? 0 : viewed)->refused)
-    return "There is no tree: CUDA would refuse this launch, so no thread ran.";
+    return "CUDA would refuse this launch, so no thread ran.";
   if (viewed == NONE)
-    return "There is no tree: no block was recorded.";
+    return "No block was recorded.";
   if (story->followed_bad_pointer)
-    return "There is no tree: the kernel followed a bad pointer, and reached no array.";
-  return "There is no tree: this block neither read nor wrote memory.";
+    return "The kernel followed a bad pointer, and reached no array.";
+  return "This block neither read nor wrote memory.";
 }
 
 static void draw_empty(const Frame *frame)
 {
   const Layout *layout = frame->layout;
+  if (draw_error_path(frame, layout->figures_height - error_path_height(frame->trace)))
+    return;
   TextStyle style = {16, frame->palette->dim_text, ALIGN_MIDDLE, false,
                      MAX(layout->view_width - (4 * MARGIN), 1)};
   paint_paragraph(frame->painter, frame->cr, why_empty(frame->story),

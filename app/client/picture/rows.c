@@ -165,7 +165,8 @@ static void add_bad_rows(RowBuilder *builder, GArray *written, bool are_local)
   Slice events = story_events(diagram->story, builder->step);
   for (uint32_t i = events.first; i < slice_end(events); i++) {
     const Event *event = trace_event(diagram->story->trace, i);
-    if (event_is_bad(event) && event_is_memory(diagram->story->trace, event) != are_local)
+    if (event_is_bad(event) && event_is_memory(diagram->story->trace, event) != are_local &&
+        !plot_shows(diagram, event))
       show_track(builder, written, track_of(diagram->story, event->array, event->index),
                  column_of(diagram->story, event->array, event->index) < 0);
   }

@@ -16,6 +16,7 @@
 
 static const char *const expect_names[] = {"guess", "exclusive", "inclusive", "none", NULL};
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
+static const char *const view_names[] = {"tree", "banks", NULL};
 static const char *const host_names[] = {"forbidden", "sandboxed", "unsandboxed", NULL};
 
 const SetupField setup_fields[] = {
@@ -24,6 +25,8 @@ const SetupField setup_fields[] = {
     {"title", SETUP_FIELD_TEXT, offsetof(Setup, gallery.title), NULL},
     {"corrected", SETUP_FIELD_TEXT, offsetof(Setup, gallery.corrected), NULL},
     {"story", SETUP_FIELD_TEXT, offsetof(Setup, gallery.story), NULL},
+    {"cause", SETUP_FIELD_TEXT, offsetof(Setup, gallery.cause), NULL},
+    {"view", SETUP_FIELD_CHOICE, offsetof(Setup, gallery.view), view_names},
     {"entry", SETUP_FIELD_TEXT, offsetof(Setup, entry.name), NULL},
     {"n", SETUP_FIELD_NUMBER, offsetof(Setup, data.n), NULL},
     {"pad", SETUP_FIELD_TEXT, offsetof(Setup, entry.pad), NULL},

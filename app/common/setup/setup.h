@@ -49,11 +49,15 @@ typedef struct {
   char *gpu_model; /* whose limits apply; NULL is the default */
 } Hardware;
 
-/* What the gallery says of an example. Each is nullable. */
+typedef enum { EXAMPLE_VIEW_TREE, EXAMPLE_VIEW_BANKS } ExampleView;
+
+/* What the gallery says of an example. Each text is nullable. */
 typedef struct {
   char *title;     /* "Blelloch scan" */
   char *story;     /* the case that it shows, in a few sentences */
+  char *cause;     /* of the failure in the story; with one, the example opens as a puzzle */
   char *corrected; /* the name of an example that fixes this one */
+  ExampleView view;
 } GalleryText;
 
 /* Where the window opens a saved setup. */

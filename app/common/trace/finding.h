@@ -43,7 +43,7 @@ _Static_assert(FINDING_KIND_COUNT <= 30, "sets of kinds are the bits of an int")
 
 typedef enum { SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
-/* The part of a launch that CUDA would refuse. */
+/* The part of a launch that CUDA would refuse, or that is missing. */
 typedef enum { FIELD_NONE, FIELD_GRID, FIELD_BLOCK, FIELD_SHARED } LaunchField;
 
 enum { FINDING_MAX_LINES = 16, FINDING_KNOWN_BLOCKS = 256 };

@@ -131,3 +131,27 @@ char *value_format_grouped(uint64_t number)
     g_string_insert_c(text, at, ',');
   return g_string_free(text, FALSE);
 }
+
+static char *round_bytes(uint64_t bytes)
+{
+  static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  double amount = (double)bytes / 1024;
+  size_t unit = 0;
+  while (amount >= 1024) {
+    amount /= 1024;
+    unit++;
+  }
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  g_ascii_formatd(digits, sizeof digits, amount < 100 ? "%.3g" : "%.0f", amount);
+  return g_strdup_printf("%s %s", digits, units[unit]);
+}
+
+char *value_format_bytes(uint64_t bytes, uint64_t other)
+{
+  g_autofree char *rounded = round_bytes(bytes);
+  g_autofree char *other_rounded = round_bytes(other);
+  if (bytes >= 1000000 && (bytes == other || !g_str_equal(rounded, other_rounded)))
+    return g_steal_pointer(&rounded);
+  g_autofree char *digits = value_format_grouped(bytes);
+  return g_strdup_printf("%s byte%s", digits, bytes == 1 ? "" : "s");
+}

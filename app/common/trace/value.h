@@ -36,3 +36,7 @@ char *value_format(ScalarType type, uint64_t bits);
 
 /* "1,048,576". Free the result. */
 char *value_format_grouped(uint64_t number);
+
+/* "98,304 bytes" or "254 MiB". It is exact if rounding would make it look like `other`, a size
+ * that stands beside it; that may be 0. Free the result. */
+char *value_format_bytes(uint64_t bytes, uint64_t other);

@@ -124,9 +124,11 @@ static void describe_failed_allocation(const CallDescription *call)
   uint64_t whole = call->facts->limit;
   finding->title = trace_printf(trace, "%s fails, so %s is null", call->function,
                                 call->facts->name ? call->facts->name : "its pointer");
-  finding->detail = trace_printf(trace, "It asks for %s bytes, and the %s has %s free.",
-                                 words_number(trace, asked), row->room,
-                                 words_number(trace, row->bytes_available));
+  g_autofree char *asked_size = value_format_bytes(asked, row->bytes_available);
+  g_autofree char *free_size = value_format_bytes(row->bytes_available, asked);
+  g_autofree char *used_size = value_format_bytes(in_use, 0);
+  finding->detail = trace_printf(trace, "It asks for %s, and the %s has %s free.", asked_size,
+                                 row->room, free_size);
   if (asked == INT64_MAX)
     finding->detail = "The size is negative, or has overflowed.";
   else if (asked > whole && asked % whole == 0)
@@ -135,8 +137,7 @@ static void describe_failed_allocation(const CallDescription *call)
                                   "bytes may have been taken for a count of elements.",
                                   asked / whole);
   else if (asked <= whole && in_use)
-    finding->cause = trace_printf(trace, "Earlier allocations still hold %s bytes.",
-                                  words_number(trace, in_use));
+    finding->cause = trace_printf(trace, "Earlier allocations still hold %s.", used_size);
 }
 
 static void describe_use_after_free(const CallDescription *call)

@@ -92,9 +92,10 @@ static void describe_short_launch(const Description *description, bool has_histo
   finding->shared_bytes = needed <= INT32_MAX ? needed : 0;
   finding_add_context_line(finding, description->launch_line);
   if (!array->mapping.size) {
+    finding->field = FIELD_SHARED;
     finding->cause = trace_printf(trace,
                                   "%s is extern __shared__, and the %s gives it no bytes: that is "
-                                  "the third number in <<< >>>.",
+                                  "the launch's third number.",
                                   array->name, launch);
     return;
   }

@@ -74,29 +74,17 @@ void describe_null_in_kernel(Trace *trace, const HostLog *log, const Fault *allo
   const Launch *launch = trace_launch(trace, access->launch);
   int64_t blocks = dim3_volume(launch->grid);
   int64_t size = dim3_volume(launch->block);
-  words_append(
-      trace, &finding->cause,
-      trace_printf(trace,
-                   "%s then follows the null pointer on line %u, and stops after %s of %s blocks.",
-                   launch->kernel, access->lines[0], words_number(trace, launch->blocks_run),
-                   words_number(trace, blocks)));
+  words_append(trace, &finding->cause,
+               trace_printf(trace, "%s then follows the null pointer on line %u.", launch->kernel,
+                            access->lines[0]));
 
   /* Users suspect the grid first, so rule it out if it suits the size that was asked for. */
   const PointerArgument *argument = host_log_find_argument(log, access->launch, access->array);
   int64_t bytes = host_log_row(log, allocation->call.path->happened)->bytes_asked;
   int64_t elements = argument ? bytes / type_size(argument->parameter->type) : 0;
   int64_t needed = (elements / size) + (elements % size != 0);
-  if (!elements || blocks < needed || blocks == 1)
-    return;
-  const HostCall *row = host_log_row(log, host_log_launch(log, access->launch)->path.happened);
-  words_append(
-      trace, &finding->cause,
-      trace_printf(trace,
-                   "The launch %s is fine: %s elements need %s blocks, which leaves %s blocks "
-                   "and %s threads spare.",
-                   row->text, words_number(trace, elements), words_number(trace, needed),
-                   words_number(trace, blocks - needed),
-                   words_number(trace, (blocks * size) - elements)));
+  if (elements && blocks >= needed && blocks > 1)
+    words_append(trace, &finding->cause, "The grid is fine: it has a thread for every element.");
 }
 
 bool fault_reaches_cuda(const HostLog *log, const Fault *fault, uint32_t consequences)

@@ -41,7 +41,9 @@ char *words_lines(const Finding *finding)
 
 char *words_count(int64_t count, const char *noun)
 {
-  return g_strdup_printf("%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");
+  g_autofree char *digits =
+      count < 10000 ? g_strdup_printf("%" PRId64, count) : value_format_grouped(count);
+  return g_strdup_printf("%s %s%s", digits, noun, count == 1 ? "" : "s");
 }
 
 char *words_times(int64_t count)

@@ -264,14 +264,15 @@ static int64_t count_bad_within(const Story *story, const Row *row)
   return count;
 }
 
-/* Every bad access is counted beside some row, and every mark on a cell is on some row. */
+/* Every bad access is plotted or counted beside a row, and every mark on a cell is on a row. */
 static void test_no_fault_is_left_out(void)
 {
   for (const RunSpec *spec = every_run; spec->source; spec++) {
     g_autoptr(Story) story = run_story(*spec);
     int64_t uncounted = 0;
     for (guint i = 0; i < story->trace->events->len; i++)
-      uncounted += event_is_bad(trace_event(story->trace, i));
+      uncounted += event_is_bad(trace_event(story->trace, i)) &&
+                   !plot_shows(diagram_of(story), trace_event(story->trace, i));
     for (guint i = 0; i < diagram_of(story)->rows->len; i++)
       uncounted -= count_bad_within(story, diagram_row(diagram_of(story), i));
     for (guint i = 0; i < diagram_of(story)->rows->len; i++)

@@ -189,6 +189,32 @@ static void test_local_array_plot(void)
     g_assert_cmpint(diagram_of(story)->plot->points[thread][2], ==, thread % 3 == 2);
 }
 
+static void test_the_plot_replaces_rows(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"bug-local-array", .n = 8});
+  const Diagram *diagram = diagram_of(story);
+  g_assert_cmpstr(diagram->plot->names, ==, "x[], y[], z[]");
+  for (guint i = 0; i < diagram->rows->len; i++)
+    g_assert_cmpint(diagram_track(diagram, diagram_row(diagram, i)->track)->array, ==,
+                    find_array(story, "a"));
+}
+
+static void test_a_double_buffer_is_named_by_its_columns(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"hillis-steele", .n = 8});
+  g_autofree char *sentence = story_sentence(story, 2, 3);
+  g_assert_nonnull(strstr(sentence, "buffer[8 + 3]"));
+}
+
+static void test_sizes(void)
+{
+  assert_text(value_format_bytes(1, 0), "1 byte");
+  assert_text(value_format_bytes(98304, 0), "98,304 bytes");
+  assert_text(value_format_bytes(3 << 29, 0), "1.5 GiB");
+  assert_text(value_format_bytes(UINT64_MAX, 0), "16 EiB");
+  assert_text(value_format_bytes((1 << 30) + 4, 1 << 30), "1,073,741,828 bytes");
+}
+
 static void test_numbers(void)
 {
   g_assert_cmpstr(phrase_short_value(TYPE_F32, value_from_double(TYPE_F32, 1.0 / 3)).text, ==,
@@ -227,6 +253,9 @@ int main(int argc, char **argv)
   g_test_add_func("/story/faulting-lines", test_faulting_lines);
   g_test_add_func("/story/local-array-plot", test_local_array_plot);
   g_test_add_func("/story/numbers", test_numbers);
+  g_test_add_func("/story/sizes", test_sizes);
+  g_test_add_func("/story/plot-replaces-rows", test_the_plot_replaces_rows);
+  g_test_add_func("/story/double-buffer-names", test_a_double_buffer_is_named_by_its_columns);
   g_test_add_func("/story/every-step-is-told", test_every_step_is_told);
   int status = g_test_run();
   runs_finish();

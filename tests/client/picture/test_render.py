@@ -200,6 +200,9 @@ def test_each_view_and_block_has_its_own_picture(picture):
 @pytest.mark.parametrize("arguments, words", [
     (["blelloch", "-n", "2048", "--view", "banks"], ["is 32-way, first in step 6"]),
     (["blelloch-conflict-free", "-n", "2048", "--view", "banks"], ["No step has a conflict"]),
+    (["bug-no-shared"], ["The kernel uses 400 bytes", "The launch gives it 0 bytes"]),
+    (["bug-empty-kernel"], ["Line 21: cudaMemcpy", "runs with no fault", "25: cudaGetLastError"]),
+    (["bug-failed-malloc"], ["It asks for 1015 MiB", "Line 45: cudaDeviceSynchronize"]),
     (["look-back", "--view", "overview"], ["Block 3", "read 0–2"]),
     (["blelloch", "--view", "cost", "--compare", "kogge-stone"], ["4094", "9217"]),
 ])

@@ -1,9 +1,13 @@
 """Every correct example is clean, and proved right, at the awkward sizes among those it claims."""
+import itertools
 import json
+import subprocess
 
 import pytest
-from examples import is_proved
+from examples import EXAMPLES, is_proved
 from kernel_cases import GALLERY, check, gallery_runs
+
+FAMILIAR = "3, 1, 7, 0, 4, 1, 6, 3, 2, 5, 0, 4, 1, 8, 2, 2"
 
 
 @pytest.mark.parametrize("example, n", gallery_runs())
@@ -12,6 +16,37 @@ def test_example_is_clean(upsweep_path, example, n):
     assert (status, report.get("findings")) == (0, []), report
     assert report["proved"] == is_proved(example, n)
     assert report["stdout"] in ("", "OK\n")
+
+
+@pytest.mark.parametrize("example", GALLERY)
+def test_example_takes_the_users_numbers(upsweep_path, example):
+    numbers = [5, -3, 2, 9, 4]
+    sums = list(itertools.accumulate(numbers))
+    wanted = {"inclusive": sums, "exclusive": [0] + sums[:-1], "none": [5, -3, 9]}
+    status, report = check(upsweep_path, example, "--input", ", ".join(map(str, numbers)))
+    assert (status, report["output"]) == (0, wanted[EXAMPLES[example]["expect"]])
+
+
+@pytest.mark.parametrize("example", GALLERY)
+def test_example_opens_with_the_familiar_values(example):
+    numbers = EXAMPLES[example].get("input", FAMILIAR[:22])
+    assert FAMILIAR.startswith(numbers)
+    assert numbers.count(",") + 1 >= min(int(EXAMPLES[example].get("n", 8)), 16)
+
+
+@pytest.mark.parametrize("example", ["multi-block", "look-back"])
+def test_many_blocks_open_as_four_of_four(upsweep_path, example):
+    report = check(upsweep_path, example)[1]
+    assert (report["n"], report["launches"][0]["grid"]) == (16, [4, 1, 1])
+
+
+@pytest.mark.parametrize("arguments", [
+    ["--", 100], ["-n", 100, "--", "{n}"], ["-n", 100, "--override", "1:shared=64"]])
+def test_a_program_still_takes_its_size_as_an_argument(upsweep_path, arguments):
+    done = subprocess.run([upsweep_path, "check", "--json", "--no-fixes", "multi-block",
+                           *map(str, arguments)], capture_output=True, check=True)
+    report = json.loads(done.stdout)
+    assert (report["n"], report["proved"], report["stdout"]) == (100, True, "OK\n")
 
 
 @pytest.mark.parametrize("example, additions", [

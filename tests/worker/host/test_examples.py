@@ -1,5 +1,6 @@
 """The five failed launches show what their stories say."""
 import json
+import re
 
 import pytest
 
@@ -120,9 +121,10 @@ def test_failed_malloc(programs):
     [finding] = report["findings"]
     assert finding["kind"] == "allocation-failed" and "null-pointer" in finding["consequences"]
     assert finding["lines"] == [line_with("bug-failed-malloc", "cudaMalloc")]
-    for fact in ["4 times", "ignores that", "519,552 blocks", "4,728 blocks", "2,420,736 threads",
-                 "1 of 524,280 blocks", "unspecified launch failure"]:
+    for fact in ["4 times", "ignores that", "1015 MiB", "254 MiB", "The grid is fine",
+                 "unspecified launch failure"]:
         assert fact in finding["message"]
+    assert not re.search(r"\d,\d{3},\d{3}", finding["message"])
     assert report["launches"][0]["grid"] == [65535, 8, 1]
     call = report["calls"][0]
     assert (call["bytes_asked"], call["bytes_available"]) == (4 * 266010624, 266010624)
