@@ -12,7 +12,13 @@ static Phrase value_of(const Story *story, int32_t event)
 
 static Phrase cell_name(const Story *story, const Place *place)
 {
-  return phrase_cell(trace_array(story->trace, place->array), place->index);
+  const Array *array = trace_array(story->trace, place->array);
+  int64_t half = story_view(story, place->array)->half;
+  /* The second half of a double buffer stands under columns that count from 0. */
+  if (half && place->index >= half && !array->row_length)
+    return phrase_printf("%s[%s + %s]", array->name, phrase_index(half).text,
+                         phrase_index(place->index - half).text);
+  return phrase_cell(array, place->index);
 }
 
 static int thread_of(const Story *story, const Write *write)

@@ -163,7 +163,7 @@ bool question_suits_step(const Story *story, int step)
 
 /* The output. */
 
-/* Appends " (3 + 1 + 7)", if the inputs that the cell sums are few and known. */
+/* Appends ", 3 + 1 + 7", if the inputs that the cell sums are few and known. */
 static void spell_terms(GString *text, const Story *story, Summary summary)
 {
   const Trace *trace = story->trace;
@@ -179,10 +179,9 @@ static void spell_terms(GString *text, const Story *story, Summary summary)
       continue;
     for (int64_t k = first; k <= last; k++) {
       const Cell *term = trace_cell(trace, array->initial + k - array->kept_from);
-      g_string_append_printf(text, "%s%s", k == first ? " (" : " + ",
+      g_string_append_printf(text, "%s%s", k == first ? ", " : " + ",
                              phrase_short_value(array->type, term->value).text);
     }
-    g_string_append_c(text, ')');
     return;
   }
 }
@@ -209,8 +208,8 @@ static bool ask_output(Question *question, CellChoice cells, GError **error)
     add_blank(question, (Blank){g_strdup(name.text), g_string_free(why, FALSE), .type = type,
                                 .value = cell.value});
   }
-  question->prompt = g_strdup("What will the kernel put out?");
-  question->answer_step = story_step_count(question->story) - 1;
+  /* The picture stays on its step, since later pages may ask about the steps in between. */
+  question->prompt = g_strdup("What will the output be?");
   return true;
 }
 
