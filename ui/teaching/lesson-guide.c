@@ -92,6 +92,7 @@ static void show_on_run(LessonGuide *self)
     model_set_thread(model, page->thread);
   }
   question_view_ask(question_of(self), question);
+  model_point_at_line(model, error ? 0 : page->marked_line);
   const char *misfit = error ? error->message : NULL;
   if (error && !has_setup(model, page->setup))
     misfit = "This page does not fit the setup as you have changed it. Turning the page undoes "
@@ -175,6 +176,7 @@ static void back(Guide *guide)
 
 static void free_lesson_guide(Guide *guide)
 {
+  model_point_at_line(guide->model, 0);
   lesson_free(((LessonGuide *)guide)->lesson);
   g_free(guide);
 }

@@ -15,9 +15,10 @@ enum { MAX_MISTAKES = 12, MAX_TEXT_CHARACTERS = 2000, MAX_TITLE_CHARACTERS = 80 
 
 static const char *const lesson_keys[] = {"version", "title", "goal", NULL};
 static const char *const page_keys[] = {
-    "example", "file",  "without-line", "entry",       "n",          "pad",  "grid",   "block",
-    "shared",  "input", "expect",       "view-launch", "view-block", "step", "thread", "labels",
-    "source",  "text",  "ask",          "cells",       "after",      NULL};
+    "example",    "file",  "without-line", "entry",     "n",      "pad",
+    "grid",       "block", "shared",       "input",     "expect", "view-launch",
+    "view-block", "step",  "thread",       "labels",    "source", "text",
+    "ask",        "cells", "after",        "mark-line", NULL};
 static const char *const setup_texts[] = {"entry", "pad", "grid", "block", "shared", "input", NULL};
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
   const char *directory;
   GString *mistakes;
   int mistake_count;
+  int version;
   const KeyLine *heading; /* the current section; its keys follow it */
   unsigned key_count;
 } Reader;
@@ -129,7 +131,8 @@ static Setup *open_kernel(Reader *reader)
   if (example && file) {
     mistake(reader, file->line, "Give a page an example or a file, not both.");
   } else if (example) {
-    setup = example_open_version_1(example->value->str, &error);
+    setup =
+        (reader->version == 1 ? example_open_version_1 : example_open)(example->value->str, &error);
   } else if (file) {
     g_autofree char *path = g_canonicalize_filename(file->value->str, reader->directory);
     /* A pipe or a terminal would keep us waiting for ever. */
@@ -144,6 +147,8 @@ static Setup *open_kernel(Reader *reader)
   }
   if (error)
     mistake(reader, (example ? example : file)->line, "%s", error->message);
+  if (setup)
+    setup->gallery.view = EXAMPLE_VIEW_TREE; /* a page chooses its own labels */
   return setup ? setup : setup_new();
 }
 
@@ -251,6 +256,19 @@ static Request read_view(Reader *reader)
                    .block = launch > 0 ? MAX(block, 0) : NONE};
 }
 
+static uint32_t read_marked_line(Reader *reader, const Setup *setup)
+{
+  const KeyLine *key = find_key(reader, "mark-line");
+  if (!key || !setup->source.text)
+    return 0;
+  if (reader->version == 1)
+    mistake(reader, key->line, "\"mark-line\" needs \"version = 2\".");
+  int64_t count = !g_str_has_suffix(setup->source.text, "\n");
+  for (const char *at = setup->source.text; *at; at++)
+    count += *at == '\n';
+  return (uint32_t)read_number(reader, "mark-line", 1, count, 0);
+}
+
 static void read_page(Reader *reader)
 {
   static const char *const kinds[] = {[ASK_NOTHING] = "nothing",
@@ -267,6 +285,8 @@ static void read_page(Reader *reader)
   page.thread = (int)read_number(reader, "thread", 0, G_MAXUINT16, NONE);
   page.shows_sums = read_choice(reader, "labels", (const char *[]){"values", "sums", NULL});
   page.shows_source = read_choice(reader, "source", (const char *[]){"hidden", "shown", NULL});
+  page.marked_line = read_marked_line(reader, page.setup);
+  page.shows_source |= page.marked_line > 0;
   page.text = read_text(reader, "text", true, MAX_TEXT_CHARACTERS);
   int earlier_mistakes = reader->mistake_count;
   page.ask = read_choice(reader, "ask", kinds);
@@ -286,15 +306,18 @@ static bool read_head(Reader *reader)
   gint64 number = 0;
   if (version && g_ascii_string_to_signed(version->value->str, 10, LESSON_VERSION + 1, G_MAXINT64,
                                           &number, NULL)) {
-    mistake(reader, version->line,
-            "This lesson is of version %s and needs a newer Upsweep; this one reads version %d.",
-            version->value->str, LESSON_VERSION);
+    mistake(
+        reader, version->line,
+        "This lesson is of version %s and needs a newer Upsweep; this one reads up to version %d.",
+        version->value->str, LESSON_VERSION);
     return false;
   }
-  if (!version || !g_ascii_string_to_signed(version->value->str, 10, 1, LESSON_VERSION, NULL, NULL))
+  if (!version ||
+      !g_ascii_string_to_signed(version->value->str, 10, 1, LESSON_VERSION, &number, NULL))
     mistake(reader, (version ? version : reader->heading)->line,
             "[lesson] needs \"version = %d\", with no quotes or comment on its line.",
             LESSON_VERSION);
+  reader->version = (int)number;
   check_keys(reader, lesson_keys);
   reader->lesson->title = read_text(reader, "title", true, MAX_TITLE_CHARACTERS);
   reader->lesson->goal = read_text(reader, "goal", true, MAX_TEXT_CHARACTERS);

@@ -6,7 +6,7 @@
 #include "setup/setup.h"
 #include "teach/question.h"
 
-enum { LESSON_VERSION = 1, LESSON_MAX_PAGES = 100, LESSON_MAX_BYTES = 1 << 20 };
+enum { LESSON_VERSION = 2, LESSON_MAX_PAGES = 100, LESSON_MAX_BYTES = 1 << 20 };
 
 #define LESSON_LAST_STEP G_MAXINT
 
@@ -15,9 +15,10 @@ typedef struct {
   Setup *setup;
   Request view;
   char *text;
-  char *after; /* shown once the question is answered; nullable */
-  int step;    /* from 0, or LESSON_LAST_STEP */
-  int thread;  /* or NONE */
+  char *after;          /* shown once the question is answered; nullable */
+  int step;             /* from 0, or LESSON_LAST_STEP */
+  int thread;           /* or NONE */
+  uint32_t marked_line; /* of the source, in place of the step's own; or 0 */
   bool shows_sums, shows_source;
   QuestionKind ask;
   CellChoice cells;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define HEAD "[lesson]\nversion = 1\ntitle = T\ngoal = G\n"
+#define HEAD_2 "[lesson]\nversion = 2\ntitle = T\ngoal = G\n"
 #define PAGE HEAD "[page]\nexample = blelloch\ntext = X\n" /* seven lines */
 
 static Lesson *parse(const char *text)
@@ -29,6 +30,16 @@ static void test_pages_inherit_the_setup(void)
   g_assert_null(strstr(lesson_page(lesson, 2)->setup->source.text, "// __sync"));
 }
 
+static void test_examples_go_by_the_version(void)
+{
+  g_autoptr(Lesson) older = parse(HEAD "[page]\nexample = look-back\ntext = X\n");
+  g_autoptr(Lesson) newer = parse(HEAD_2 "[page]\nexample = look-back\ntext = X\nmark-line = 3\n");
+  g_assert_cmpint(lesson_page(older, 0)->setup->data.n, ==, 32);
+  g_assert_cmpint(lesson_page(newer, 0)->setup->data.n, ==, 16);
+  g_assert_cmpuint(lesson_page(newer, 0)->marked_line, ==, 3);
+  g_assert_true(lesson_page(newer, 0)->shows_source);
+}
+
 static void test_text_as_people_type_it(void)
 {
   g_autoptr(Lesson) lesson = parse("; mine\n[ Lesson ]\n  Version=1\n  TITLE =\u00a0A & <b>  \n"
@@ -45,9 +56,9 @@ static void test_mistakes(void)
       {"", "1: error: A lesson starts with"},
       {"\n__global__ void k() {}", "2: error: A lesson starts with"},
       {HEAD, "4: error: The lesson has no [page]."},
-      {"[lesson]\nversion = 2\nnovelty = 1\n",
-       "2: error: This lesson is of version 2 and needs a newer"},
-      {"[lesson]\ntitle = T\ngoal = G\n", "1: error: [lesson] needs \"version = 1\""},
+      {"[lesson]\nversion = 3\nnovelty = 1\n",
+       "2: error: This lesson is of version 3 and needs a newer"},
+      {"[lesson]\ntitle = T\ngoal = G\n", "1: error: [lesson] needs \"version = 2\""},
       {HEAD "[page]\ntext = X\n", "5: error: The first page needs"},
       {HEAD "[page]\ntext = X\nexample = nope\n", "7: error: There is no example called \"nope\"."},
       {HEAD "[page]\ntext = X\nfile = /dev/null\n", "7: error: /dev/null is not an ordinary file."},
@@ -66,6 +77,9 @@ static void test_mistakes(void)
       {PAGE "after = Y\n", "8: error: \"after\" needs an \"ask\""},
       {PAGE "ask = cells\ncells = 1-3\n", "9: error: \"cells\" takes up to 8"},
       {PAGE "file = x.cu\n", "8: error: Give a page an example or a file, not both."},
+      {PAGE "mark-line = 10\n", "8: error: \"mark-line\" needs \"version = 2\"."},
+      {HEAD_2 "[page]\nexample = blelloch\ntext = X\nmark-line = 36\n",
+       "8: error: \"mark-line\" must be a whole number from 1 to 35"},
       {PAGE "[page 2]\n", "8: error: After [lesson], each heading is"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -107,6 +121,7 @@ int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/lesson/inherit", test_pages_inherit_the_setup);
+  g_test_add_func("/lesson/versions", test_examples_go_by_the_version);
   g_test_add_func("/lesson/typed", test_text_as_people_type_it);
   g_test_add_func("/lesson/mistakes", test_mistakes);
   g_test_add_func("/lesson/limits", test_limits);
