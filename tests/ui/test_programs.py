@@ -2,6 +2,7 @@
 from pathlib import Path
 
 import pytest
+from examples import EXAMPLES
 
 TESTS = Path(__file__).resolve().parent.parent
 WANTS_A_SIZE = r"""#include <stdio.h>
@@ -166,6 +167,20 @@ def test_a_failed_launch_is_a_puzzle_until_it_is_solved(open_window):
         window.describes("Source", "text", "^$")
         window.enter("alt+s", "400")
         window.shows("No faults")
+
+
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if "cause" in EXAMPLES[name]])
+def test_every_puzzle_leads_to_its_cause_and_its_fix(open_window, name):
+    with open_window(name) as window:
+        window.shows("exit status")
+        window.press("Show the cause")
+        window.shows("The cause")
+        window.press("Hide")
+        window.stops_showing("The cause")
+        window.keys("Next")
+        window.press("Corrected version")
+        window.shows("Changed, in green")
+        window.holds("Printed", "OK")
 
 
 def test_one_bad_index_in_three_arrays_has_one_card(open_window):

@@ -193,13 +193,13 @@ static void refresh_printed(FindingsPane *self, const Trace *trace)
 /* The first few notes leave room for the findings; the tooltip has them all. */
 static void refresh_notes(FindingsPane *self, const Trace *trace)
 {
-  g_auto(GStrv) lines =
+  g_auto(GStrv) notes =
       review_describe_notes(model_review(self->model), model_claim(self->model), trace);
   /* That an example reads its input is plain from the Input field. */
-  const Setup *setup = model_setup(self->model);
-  bool is_as_given = example_is_unedited(setup) && !setup->entry.name && trace->notes->len == 1 &&
-                     trace_note(trace, 0)->kind == NOTE_STANDARD_INPUT;
-  unsigned count = is_as_given && g_strv_length(lines) == 1 ? 0 : g_strv_length(lines);
+  bool skips_first = trace->notes->len > 0 && trace_note(trace, 0)->kind == NOTE_STANDARD_INPUT &&
+                     example_is_unedited(model_setup(self->model));
+  GStrv lines = notes + skips_first;
+  unsigned count = g_strv_length(lines);
   g_autoptr(GString) text = g_string_new(NULL);
   for (unsigned i = 0; i < MIN(count, MOST_NOTES); i++)
     g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", lines[i]);

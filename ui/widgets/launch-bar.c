@@ -2,6 +2,7 @@
 #include "widgets/launch-bar.h"
 
 #include "model/setup-form.h"
+#include "setup/example.h"
 #include "widgets/bar-field.h"
 #include "widgets/block-chooser.h"
 #include "widgets/small-offer.h"
@@ -41,6 +42,14 @@ static char *field_text(LaunchBar *self, FormField id)
   return setup_form_text(model_setup(self->model), self->launch, id);
 }
 
+/* Size n and Input already say all that such an example takes. */
+static bool arguments_are_implied(LaunchBar *self)
+{
+  const Setup *setup = model_setup(self->model);
+  return self->reads_input && g_strcmp0(setup->entry.program_arguments, "{n}") == 0 &&
+         example_is_unedited(setup);
+}
+
 static bool field_applies(LaunchBar *self, FormField id)
 {
   const Trace *trace = model_trace(self->model);
@@ -53,7 +62,7 @@ static bool field_applies(LaunchBar *self, FormField id)
   case FORM_PAD:
     return !is_main && model_setup(self->model)->entry.pad;
   case FORM_ARGUMENTS:
-    return is_main;
+    return is_main && !arguments_are_implied(self);
   default:
     return trace ? trace->launches->len > 0 : !model_needs_permission(self->model);
   }
@@ -159,7 +168,6 @@ static void annotate(LaunchBar *self)
   style_set_optional_label(self->guesses, guessed->len > 0 ? note : NULL);
 
   gtk_widget_set_sensitive(GTK_WIDGET(self->fields[FORM_N]), self->fixed_n == NONE);
-  gtk_widget_set_hexpand(GTK_WIDGET(self->fields[FORM_ARGUMENTS]), !self->reads_input);
   refresh_second_row(self);
 }
 

@@ -64,7 +64,7 @@ struct Layout {
 
 static inline bool has_tree(const Layout *layout)
 {
-  return layout->rows != NULL;
+  return layout->rows && !layout->story->followed_bad_pointer;
 }
 
 static inline double column_middle(const Layout *layout, int32_t column)

@@ -82,7 +82,7 @@ static bool find_work(const Layout *layout, int step, int thread, double scroll_
 
 Point layout_reveal(const Layout *layout, Point scroll, int step, int thread)
 {
-  if (step < 0 || step >= story_step_count(layout->story))
+  if (!has_tree(layout) || step < 0 || step >= story_step_count(layout->story))
     return (Point){0, 0};
   Point at = to_units(layout, scroll);
   Slice rows = layout->diagram->step_rows[step];

@@ -288,7 +288,7 @@ Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_heig
                      .zoom = 1,
                      .least_zoom = 1};
   layout->figures_height = figures_height(diagram_of(story));
-  if (diagram_of(story)->rows->len == 0 || story->followed_bad_pointer) {
+  if (diagram_of(story)->rows->len == 0) {
     layout->width = layout->view_width = options.width > 0 ? options.width : EXPORT_LEAST_WIDTH;
     double least = layout->figures_height + (error_path_height(story->trace) > 0 ? 0 : 80);
     layout->view_height = options.height > 0 ? options.height : least;
