@@ -3,7 +3,7 @@
 
 #include "widgets/style.h"
 
-enum { TYPING_PAUSE_MS = 600, MOST_CHARS = 48, MOST_ELASTIC_CHARS = 22, MOST_TOOLTIP_BYTES = 400 };
+enum { TYPING_PAUSE_MS = 600, MOST_CHARS = 48, MOST_ELASTIC_CHARS = 36, MOST_TOOLTIP_BYTES = 400 };
 
 struct _BarField {
   GtkBox parent_instance;
