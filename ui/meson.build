@@ -33,6 +33,7 @@ window_sources = files(
   'widgets/timeline.c', 'widgets/transport.c', 'widgets/tree-pointer.c', 'widgets/tree-view.c',
   'widgets/header-pane.c', 'widgets/source-pointer.c',
   'widgets/verdict.c', 'widgets/wrap-box.c',
+  'example-view.c', 'model/marked-lines.c', 'model/puzzle.c', 'widgets/changed-lines.c',
 )
 
 window_needs = [gtk, adwaita, sourceview, client_dep]

@@ -2,6 +2,7 @@
 #include "widgets/launch-bar.h"
 
 #include "model/setup-form.h"
+#include "setup/example.h"
 #include "widgets/bar-field.h"
 #include "widgets/block-chooser.h"
 #include "widgets/small-offer.h"
@@ -16,15 +17,17 @@ struct _LaunchBar {
   BarField *fields[FORM_FIELD_COUNT];
   char *typos[FORM_FIELD_COUNT]; /* why a field's text was not taken */
   BarField *committing;          /* whose text stays as it was typed */
-  GtkWidget *smaller, *larger, *remove_pad, *first_row, *second_row;
+  GtkWidget *smaller, *larger, *remove_pad, *first_row, *second_row, *labels;
   GtkLabel *problem, *guesses;
   BlockChooser *blocks;
   SmallOffer *small_offer;
+  bool hides_faults; /* in a puzzle, or while teaching */
 
   /* As the last run showed them. */
   EntryKind entry_kind;
-  int32_t launch;  /* that the fields override; NONE for a bare kernel */
-  int64_t fixed_n; /* of a program that takes no n, or else NONE */
+  bool reads_input; /* from standard input, if the entry is main */
+  int32_t launch;   /* that the fields override; NONE for a bare kernel */
+  int64_t fixed_n;  /* of a program that takes no n, or else NONE */
 };
 
 G_DEFINE_FINAL_TYPE(LaunchBar, launch_bar, GTK_TYPE_BOX)
@@ -39,6 +42,14 @@ static char *field_text(LaunchBar *self, FormField id)
   return setup_form_text(model_setup(self->model), self->launch, id);
 }
 
+/* Size n and Input already say all that such an example takes. */
+static bool arguments_are_implied(LaunchBar *self)
+{
+  const Setup *setup = model_setup(self->model);
+  return self->reads_input && g_strcmp0(setup->entry.program_arguments, "{n}") == 0 &&
+         example_is_unedited(setup);
+}
+
 static bool field_applies(LaunchBar *self, FormField id)
 {
   const Trace *trace = model_trace(self->model);
@@ -47,11 +58,11 @@ static bool field_applies(LaunchBar *self, FormField id)
   case FORM_N:
     return self->fixed_n != 0;
   case FORM_INPUT:
-    return !is_main;
+    return !is_main || self->reads_input;
   case FORM_PAD:
     return !is_main && model_setup(self->model)->entry.pad;
   case FORM_ARGUMENTS:
-    return is_main;
+    return is_main && !arguments_are_implied(self);
   default:
     return trace ? trace->launches->len > 0 : !model_needs_permission(self->model);
   }
@@ -73,13 +84,20 @@ static const char *arguments_hint(const Trace *trace)
   return trace && !trace->run.n_is_fixed ? "guessed; {n} stands for n" : "none; {n} stands for n";
 }
 
-static char *refusal_for(const Trace *trace, int32_t launch, FormField field)
+static char *finding_for(LaunchBar *self, FormField field)
 {
+  const Trace *trace = model_trace(self->model);
+  int32_t launch = self->launch;
   for (unsigned i = 0; trace && setup_form_part(field) != FIELD_NONE && i < trace->findings->len;
        i++) {
     const Finding *finding = trace_finding(trace, i);
+    if (self->hides_faults && finding->kind != FINDING_INVALID_LAUNCH)
+      continue;
     if (finding->field == setup_form_part(field) && (launch == NONE || finding->launch == launch))
-      return g_strdup(finding->detail ? finding->detail : finding->title);
+      return finding->shared_bytes > 0
+                 ? g_strdup_printf("%s[] needs %" PRId64 " bytes.", finding->array,
+                                   finding->shared_bytes)
+                 : g_strdup(finding->detail ? finding->detail : finding->title);
   }
   return NULL;
 }
@@ -118,7 +136,7 @@ static char *annotate_field(LaunchBar *self, FormField id, GPtrArray *guessed)
   bar_field_set_value(self->fields[id], self->typos[id] ? NULL : value);
   if (self->typos[id])
     return g_strdup(self->typos[id]);
-  return error ? g_strdup(error->message) : refusal_for(trace, self->launch, id);
+  return error ? g_strdup(error->message) : finding_for(self, id);
 }
 
 static void refresh_second_row(LaunchBar *self)
@@ -127,7 +145,7 @@ static void refresh_second_row(LaunchBar *self)
   for (GtkWidget *child = gtk_widget_get_first_child(self->second_row); child;
        child = gtk_widget_get_next_sibling(child))
     has_content |= gtk_widget_get_visible(child);
-  gtk_widget_set_visible(self->second_row, has_content);
+  gtk_widget_set_visible(self->second_row, has_content && !model_is_puzzle(self->model));
 }
 
 static void annotate(LaunchBar *self)
@@ -165,6 +183,14 @@ static void refresh_fields(LaunchBar *self)
   annotate(self);
 }
 
+static bool reads_standard_input(const Trace *trace)
+{
+  for (unsigned i = 0; i < trace->notes->len; i++)
+    if (trace_note(trace, i)->kind == NOTE_STANDARD_INPUT)
+      return true;
+  return false;
+}
+
 static void on_run_changed(LaunchBar *self)
 {
   const Trace *trace = model_trace(self->model);
@@ -176,9 +202,11 @@ static void on_run_changed(LaunchBar *self)
     kind = trace->run.entry_kind;
     launch = kind == ENTRY_KERNEL ? NONE : MAX(trace->view.launch, 0);
     fixed_n = trace->run.n_is_fixed ? trace->run.n : NONE;
+    self->reads_input = reads_standard_input(trace);
   } else if (model_needs_permission(self->model) && !setup->entry.name) {
     kind = ENTRY_MAIN;
     fixed_n = 0;
+    self->reads_input = false;
   }
 
   bool moved = launch != self->launch;
@@ -192,6 +220,17 @@ static void on_run_changed(LaunchBar *self)
     g_autofree char *text = field_text(self, id);
     bar_field_set_text(self->fields[id], text);
   }
+  annotate(self);
+}
+
+static void on_view_changed(LaunchBar *self)
+{
+  bool hides_faults = model_is_puzzle(self->model) || model_playback(self->model).hides_ahead;
+  gtk_widget_set_visible(self->labels, !model_is_puzzle(self->model));
+  refresh_second_row(self);
+  if (hides_faults == self->hides_faults)
+    return;
+  self->hides_faults = hides_faults;
   annotate(self);
 }
 
@@ -263,6 +302,7 @@ static void launch_bar_class_init(LaunchBarClass *class)
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, remove_pad);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, first_row);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, second_row);
+  gtk_widget_class_bind_template_child(widget_class, LaunchBar, labels);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, small_offer);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, problem);
   gtk_widget_class_bind_template_child(widget_class, LaunchBar, guesses);
@@ -298,6 +338,7 @@ void launch_bar_observe(LaunchBar *self, Model *model)
   small_offer_observe(self->small_offer, model);
   model_observe(model, "setup-changed", G_CALLBACK(refresh_fields), self);
   model_observe(model, "run-changed", G_CALLBACK(on_run_changed), self);
+  model_observe(model, "view-changed", G_CALLBACK(on_view_changed), self);
   refresh_fields(self);
 }
 

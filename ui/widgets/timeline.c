@@ -193,6 +193,13 @@ static void refresh_current(Timeline *self)
     self->scroll_idle = g_idle_add(reveal_current, self);
 }
 
+/* A hidden list cannot scroll. */
+static void on_mapped(Timeline *self)
+{
+  if (self->model && !self->scroll_idle)
+    self->scroll_idle = g_idle_add(reveal_current, self);
+}
+
 /* While faults are hidden, a call that stood alone would give its fault away. */
 static bool may_fold(Timeline *self, const Trace *trace, unsigned index)
 {
@@ -289,6 +296,7 @@ static void timeline_init(Timeline *self)
 {
   self->chips = g_array_new(FALSE, FALSE, sizeof(Chip));
   gtk_widget_init_template(GTK_WIDGET(self));
+  g_signal_connect(self, "map", G_CALLBACK(on_mapped), NULL);
 }
 
 void timeline_observe(Timeline *self, Model *model)
