@@ -132,6 +132,9 @@ static void set_labels(ACTION_PARAMETERS)
   const char *name = g_variant_get_string(value, NULL);
   Labels labels = g_str_equal(name, "sums") ? LABELS_SUMS : LABELS_VALUES;
   g_simple_action_set_state(action, value);
+  const Trace *trace = model_trace(window_model(window));
+  if (g_str_equal(name, "banks") && trace && trace_shows_whole_run(trace))
+    model_move_block(window_model(window), 0, 0);
   tree_view_set_labels(window_tree(window), g_str_equal(name, "banks") ? LABELS_BANKS : labels);
 }
 
@@ -217,6 +220,8 @@ static void escape(ACTION_PARAMETERS)
     g_action_group_activate_action(window, "sizes", NULL);
   else if (model_thread(window_model(window)) != NONE)
     model_set_thread(window_model(window), NONE);
+  else if (model_has_zoomed_in(window_model(window)))
+    model_show_whole_run(window_model(window));
   else if (!teach_escape(window))
     gtk_window_unfullscreen(window);
 }

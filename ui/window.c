@@ -22,7 +22,6 @@
 #include "widgets/entry-chooser.h"
 #include "widgets/error-page.h"
 #include "widgets/findings-pane.h"
-#include "widgets/fitted-frame.h"
 #include "widgets/gallery.h"
 #include "widgets/header-pane.h"
 #include "widgets/size-panel.h"
@@ -37,7 +36,6 @@
 
 enum { LIKED_WIDTH = 1400, LIKED_HEIGHT = 920, TREE_PERCENT = 64, SLOW_RUN_MS = 250 };
 enum { LIKED_SOURCE_WIDTH = 460, LEAST_TREE_PERCENT = 55 }; /* that width holds 56 characters */
-enum { BLOCK_PANEL_HEIGHT = 250, TREE_HEIGHT_UNDER_PANEL = 230 };
 
 struct _UpsweepWindow {
   AdwApplicationWindow parent_instance;
@@ -51,8 +49,6 @@ struct _UpsweepWindow {
   AdwWindowTitle *title;
   GtkMenuButton *file_button, *entry, *device;
   BusySign *busy_sign;
-  GtkWidget *block_panel;
-  BlockMap *block_map;
   AdwToastOverlay *toasts, *error_toasts; /* one for each of the main pages */
   AdwToast *toast;                        /* the one on show, or NULL */
   GtkPaned *panes;
@@ -207,7 +203,7 @@ static void window_class_init(UpsweepWindowClass *class)
       UPSWEEP_TYPE_TRANSPORT,  UPSWEEP_TYPE_ERROR_PAGE,    UPSWEEP_TYPE_SOURCE_PANE,
       UPSWEEP_TYPE_THREAD_BAR, UPSWEEP_TYPE_FINDINGS_PANE, UPSWEEP_TYPE_SIZE_PANEL,
       UPSWEEP_TYPE_TIMELINE,   UPSWEEP_TYPE_CASE_BAR,      UPSWEEP_TYPE_REAL_RUN,
-      UPSWEEP_TYPE_GALLERY,    UPSWEEP_TYPE_BUSY_SIGN,     UPSWEEP_TYPE_BLOCK_MAP};
+      UPSWEEP_TYPE_GALLERY,    UPSWEEP_TYPE_BUSY_SIGN};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     g_type_ensure(parts[i]);
 
@@ -221,8 +217,6 @@ static void window_class_init(UpsweepWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, device);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, entry);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, busy_sign);
-  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, block_panel);
-  gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, block_map);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, toasts);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, error_toasts);
   gtk_widget_class_bind_template_child(widget_class, UpsweepWindow, panes);
@@ -252,14 +246,6 @@ static void frame_content(AdwApplicationWindow *window)
   gtk_box_append(GTK_BOX(frame), column);
 }
 
-/* The panel scrolls, so in a short window it is the one to give way. */
-static void keep_room_for_tree(UpsweepWindow *self)
-{
-  bool has_panel = gtk_widget_get_visible(self->block_panel);
-  gtk_widget_set_size_request(GTK_WIDGET(self->toasts), -1,
-                              has_panel ? TREE_HEIGHT_UNDER_PANEL : -1);
-}
-
 static void window_init(UpsweepWindow *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
@@ -267,9 +253,6 @@ static void window_init(UpsweepWindow *self)
   for (unsigned i = 0; gpu_model_at(i); i++)
     style_append_menu_item(self->gpu_models, gpu_model_at(i)->name, "win.gpu-model",
                            gpu_model_at(i)->id);
-  fitted_frame_convert(self->block_panel, BLOCK_PANEL_HEIGHT);
-  g_signal_connect_swapped(self->block_panel, "notify::visible", G_CALLBACK(keep_room_for_tree),
-                           self);
   choose_size(self);
   g_signal_connect(self, "close-request", G_CALLBACK(remember_size), NULL);
 }
@@ -294,7 +277,7 @@ GtkWindow *window_new(GtkApplication *application, Model *model)
   real_run_observe(self->real_run, model);
   actions_install(self);
   program_actions_install(self);
-  study_actions_install(self, self->block_panel, self->block_map);
+  study_actions_install(self);
   editor_install(self, GTK_SOURCE_VIEW(self->source));
   file_actions_install(self, self->file_button);
   export_actions_install(self);

@@ -4,21 +4,22 @@
 #include "advice/study.h"
 #include "options.h"
 #include "picture/cost-chart.h"
-#include "picture/overview.h"
+#include "picture/picture.h"
+#include "story/phrase.h"
 
 typedef enum { VIEW_TREE, VIEW_BANKS, VIEW_OVERVIEW, VIEW_COST, VIEW_COUNT } RenderView;
 
 /* As they were typed. */
 typedef struct {
-  char *path, *step, *view, *launch, *block, *other_scan;
+  char *path, *step, *run_step, *view, *launch, *block, *other_scan;
   gboolean sums, dark;
   gboolean kinds[EXPORT_ANSWER_KEY + 1];
 } RenderOptions;
 
 static void clear_typed(RenderOptions *typed)
 {
-  char *texts[] = {typed->path,   typed->step,  typed->view,
-                   typed->launch, typed->block, typed->other_scan};
+  char *texts[] = {typed->path,  typed->step,       typed->view,    typed->launch,
+                   typed->block, typed->other_scan, typed->run_step};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
 }
@@ -69,7 +70,13 @@ static bool check_together(const RenderOptions *typed, const RenderJob *job, GEr
     return error_refuse(error, "--compare goes with --view cost.");
   if (typed->sums && (job->view == VIEW_BANKS || job->view == VIEW_COST))
     return error_refuse(error, "--sums goes with the tree or the overview.");
-  if (job->view >= VIEW_OVERVIEW && (typed->step || job->kind != EXPORT_PICTURE))
+  if (typed->run_step && (typed->step || !job->request.shows_whole_run))
+    return error_refuse(error, "--run-step counts the steps of the whole run, and --step those of "
+                               "one block. It goes with the tree of the whole run.");
+  if (job->view == VIEW_OVERVIEW && typed->step)
+    return error_refuse(
+        error, "--step counts the steps of one block. Give --run-step with --view overview.");
+  if (job->view == VIEW_COST && (typed->step || job->kind != EXPORT_PICTURE))
     return error_refuse(error, "--view %s has no steps to choose, show or ask for.", typed->view);
   if (job->view == VIEW_COST && (typed->launch || typed->block))
     return error_refuse(error, "--view cost counts the whole run, so no block can be chosen.");
@@ -82,13 +89,17 @@ static bool plan(const RenderOptions *typed, RenderJob *job, GError **error)
 {
   int32_t launch = NONE;
   int32_t block = NONE;
-  if (!parse_number("--step", typed->step, 1, &job->how.step, error) ||
+  if (!parse_number(typed->step ? "--step" : "--run-step",
+                    typed->step ? typed->step : typed->run_step, 1, &job->how.step, error) ||
       !parse_number("--launch", typed->launch, 1, &launch, error) ||
       !parse_number("--view-block", typed->block, 0, &block, error) ||
       !choose_kind(typed->kinds, &job->kind, error) || !choose_view(typed->view, &job->view, error))
     return false;
   job->request = (Request){
       .record = RECORD_DETAIL, .launch = typed->block ? MAX(launch, 0) : launch, .block = block};
+  job->request.shows_whole_run =
+      job->view == VIEW_OVERVIEW ||
+      (job->view == VIEW_TREE && !typed->step && !typed->launch && !typed->block);
   job->how.dark = typed->dark;
   job->how.labels = typed->sums ? LABELS_SUMS : LABELS_VALUES;
   if (job->view == VIEW_BANKS)
@@ -135,8 +146,6 @@ static bool render(const Options *options, const RenderOptions *typed, GError **
   g_autoptr(Trace) trace = worker_run(worker, setup, job.request, NULL, error);
   if (!trace || !check_request(trace, job.request, error))
     return false;
-  if (job.view == VIEW_OVERVIEW)
-    return overview_export(trace, job.how, typed->path, error);
   g_autoptr(Story) story = story_new(trace);
   return picture_export_as(story, job.kind, job.how, typed->path, error);
 }
@@ -155,8 +164,10 @@ int render_command(char **arguments)
        "Draw this launch, counted from 1", "K"},
       {"view-block", 0, 0, G_OPTION_ARG_STRING, (void *)&typed.block,
        "Draw this block, counted from 0", "B"},
-      {"step", 0, 0, G_OPTION_ARG_STRING, (void *)&typed.step, "Stop at this step, counted from 1",
-       "K"},
+      {"step", 0, 0, G_OPTION_ARG_STRING, (void *)&typed.step,
+       "Stop at this step of one block, counted from 1", "K"},
+      {"run-step", 0, 0, G_OPTION_ARG_STRING, (void *)&typed.run_step,
+       "Stop at this step of the whole run, counted from 1", "K"},
       {"sums", 0, 0, G_OPTION_ARG_NONE, &typed.sums, "Label each cell with the inputs that it sums",
        NULL},
       {"dark", 0, 0, G_OPTION_ARG_NONE, &typed.dark, "Draw on a dark ground", NULL},

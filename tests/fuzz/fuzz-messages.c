@@ -4,7 +4,6 @@
 #include "messages.h"
 
 #include "counts/cost.h"
-#include "picture/overview.h"
 #include "picture/thumbnail.h"
 #include "teach/question.h"
 
@@ -86,14 +85,6 @@ static void draw_tree(Painter *painter, cairo_t *cr, Story *story, GRand *random
   thumbnail_draw(cr, story, scene.palette, (Box){0, 0, 48, 32});
 }
 
-static void draw_overview(Painter *painter, cairo_t *cr, Trace *trace, GRand *random)
-{
-  g_autoptr(Overview) overview = overview_new(trace, WIDTH, (BlockAt){NONE, 0});
-  BlockAt hover = overview_hit(overview, pick_point(random));
-  take_text(overview_describe(overview, hover));
-  overview_draw(painter, cr, overview, palette_get(false), LABELS_VALUES, hover);
-}
-
 static void show(Trace *trace, GRand *random)
 {
   g_autoptr(Story) story = story_new(trace);
@@ -107,8 +98,6 @@ static void show(Trace *trace, GRand *random)
   if (!painter)
     painter = painter_new();
   draw_tree(painter, cr, story, random);
-  if (overview_is_useful(trace))
-    draw_overview(painter, cr, trace, random);
   g_assert_cmpstr(cairo_status_to_string(cairo_status(cr)), ==,
                   cairo_status_to_string(CAIRO_STATUS_SUCCESS));
   cairo_destroy(cr);

@@ -1,15 +1,41 @@
-"""Clicks through the views beyond one block's values: all blocks, cost, and a long run."""
+"""Clicks through the views beyond one block's values: the whole run, cost, and a long run."""
+from pathlib import Path
+
+KERNELS = Path(__file__).parents[2] / "kernels"
 
 
-def test_the_overview_leads_to_another_block(open_window):
-    with open_window("look-back") as window:
+def test_next_goes_through_every_launch(open_window):
+    with open_window("multi-block") as window:
+        window.shows("Step 1 of 15")
+        window.keys(*["Next"] * 7)
+        window.shows("Launch 2 of 3")
+        window.keys("End")
+        window.shows(r"Thread 1 of block 2 adds totals\[2\] = 25 to data\[10\] = 7, giving 32")
+
+
+def test_a_click_zooms_into_a_block_and_escape_returns(open_window):
+    with open_window("multi-block") as window:
+        window.shows("Step 1 of 15")
+        window.keys("Right", "Right")
+        window.shows("Step 3 of 15")
+        window.click(window.find("Scan tree", "image"), across=0.9, down=0.055)
+        window.shows("Step 3 of 7")
         block = window.find("Show block", "spin button").queryValue()
-        window.press("All blocks")
-        window.describes("Map of blocks", "image", "(?i)block 0")
-        window.keys("alt+Right")
-        window.describes("Map of blocks", "image", "(?i)block 1")
-        window.click(window.find("Map of blocks", "image"), across=0.9, down=0.4)
-        window.wait(lambda: block.currentValue == 3, "the last block")
+        assert block.currentValue == 3
+        window.keys("alt+Left")
+        window.wait(lambda: block.currentValue == 2, "the block before")
+        window.keys("Escape")
+        window.shows("Step 3 of 15")
+
+
+def test_a_saved_step_keeps_its_meaning(open_window, tmp_path):
+    source = (KERNELS / "look-back.cu").read_text()
+    for head, shown in [("version=1\nstep=4", r"^Step 4 of (?!12)"),
+                        ("version=3\nrun-step=9", "Step 9 of 12")]:
+        saved = tmp_path / "saved.upsweep"
+        saved.write_text(f"[upsweep]\n{head}\nn=16\ngrid=4\nblock=4\nshared=16\n[source]\n{source}")
+        with open_window(saved) as window:
+            window.shows(shown)
 
 
 def test_cost_compares_two_scans(open_window):

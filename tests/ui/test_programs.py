@@ -92,6 +92,7 @@ def test_a_program_is_asked_about_given_n_and_mended(open_window, program):
         window.enter("alt+s", "n * sizeof(int)")
         window.holds("Printed", "first is 7")
         window.shows("reverse<<<1, 8, 32>>>")
+        window.keys("ctrl+b")  # the calls of a run with no fault are listed over one block
         window.press("count, line 25")
         window.shows("count<<<1, 8, 0>>>")
         window.holds("Shared", "")
@@ -148,13 +149,13 @@ def test_a_wrapper_that_is_right_only_when_small_offers_its_failure(open_window,
     path = tmp_path / "one-block.cu"
     path.write_text(ONE_BLOCK)
     with open_window(path, "--no-sandbox") as window:
-        window.shows("No faults")
+        window.shows("Limited. Fails at n = 33. Right for every input of size 8")
         window.find("See it fail at n = .*", "push button")
         assert not any("fix" in label for label in window.labels())
         window.press("See it fail at n = .*")
         window.shows("results are wrong|never written")
         window.press("Back to n = 8")
-        window.shows("No faults")
+        window.shows("Right for every input of size 8")
 
 
 def test_what_was_left_out_of_a_source_is_told(open_window):

@@ -140,9 +140,9 @@ def test_the_map_of_sizes_fills_stops_and_loads_a_size(open_window):
         window.shows("Only the powers of two")
         window.shows(": 11$")
         window.click(window.find("Map of sizes", "image"), across=0.97, down=0.987)
-        if not PLACES_ARE_EXACT:
-            window.shows(r"blelloch<<<1, \d{3,4}, \d{4}>>>")
-            window.enter("ctrl+l", "2048")
+        if PLACES_ARE_EXACT:
+            window.holds("Size n", str((1 << 20) + 1))
+        window.enter("ctrl+l", "2048")
         window.holds("Size n", "2048")
         window.shows(r"blelloch<<<1, 1024, 8192>>>")
 
@@ -164,7 +164,7 @@ def test_a_file_with_two_kernels_and_a_compile_error(open_window, tmp_path):
         window.open_menu("Entry: running_sum")
         window.press("square_each", "menu item")
         window.shows("Guessed: grid, block, shared")
-        window.shows("No faults found.*unchecked")
+        window.shows("unchecked: no kernel adds")
         window.holds("Printed", "<b>n</b> & 8")
 
 
@@ -172,6 +172,8 @@ def test_a_card_leads_to_its_block(open_window, tmp_path):
     path = tmp_path / "copy.cu"
     path.write_text(LAST_BLOCK_OVERRUNS)
     with open_window(path, "-n", 10, "--grid", 3, "--block", 4) as window:
+        window.shows("Threads 2–3 of block 2 write")
+        window.keys("ctrl+b")
         block = window.find("Show block", "spin button").queryValue()
         window.wait(lambda: block.currentValue == 2, "the faulty block")
         block.currentValue = 0

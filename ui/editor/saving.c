@@ -101,7 +101,7 @@ static void write_setup(Editor *editor, const char *path)
 {
   g_autoptr(Setup) setup = editor_setup(editor);
   g_autoptr(GError) error = NULL;
-  setup->bookmark.step = model_step(editor->model) + 1;
+  setup->bookmark = model_bookmark(editor->model);
   if (!saved_setup_write(path, setup, &error)) {
     window_show_error(editor->window, "Could not save the setup", error);
     return;
@@ -248,7 +248,7 @@ static void close_window(gpointer window)
 static void finish_closing(Editor *editor)
 {
   g_autoptr(Setup) setup = setup_copy(model_setup(editor->model));
-  setup->bookmark.step = model_step(editor->model) + 1;
+  setup->bookmark = model_bookmark(editor->model);
   if (editor->document->path || *editor->document->saved) /* not a paste that was discarded */
     history_set_setup(setup, editor->document);
   editor->may_close = true;

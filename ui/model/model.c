@@ -11,8 +11,6 @@ G_DEFINE_FINAL_TYPE(Model, model, G_TYPE_OBJECT)
 enum { SETUP_CHANGED, RUN_CHANGED, VIEW_CHANGED, STATUS_CHANGED, VERDICT_CHANGED, SIGNAL_COUNT };
 static guint signals[SIGNAL_COUNT];
 
-static const Request first_faulty_block = {.record = RECORD_DETAIL, .launch = NONE, .block = NONE};
-
 void model_emit_view_changed(Model *self)
 {
   model_drop_stale_source_choice(self);
@@ -37,6 +35,8 @@ static int arrival_step(Model *self)
   if (self->arrival == ARRIVE_FINDING && self->wanted_finding < trace->findings->len &&
       trace_finding(trace, self->wanted_finding)->step != NONE)
     return trace_finding(trace, self->wanted_finding)->step;
+  if (self->arrival == ARRIVE_SAME_STEP && self->moment.launch != NONE)
+    return model_find_moment(self);
   if (self->arrival < ARRIVE_OUTCOME)
     return CLAMP(self->step, 0, last);
 
@@ -98,6 +98,7 @@ static void on_run_finished(Story *story, const GError *error, gpointer data)
 
   self->call = self->request.launch == NONE ? stepless_call_of_finding(model_trace(self), 0) : NONE;
   self->step = arrival_step(self);
+  self->moment.launch = NONE;
   self->kept_step = self->step == NONE ? self->kept_step : NONE;
   if (self->playback.hides_ahead && self->step != NONE)
     self->call = NONE;
@@ -210,9 +211,10 @@ static void model_init(Model *self)
   self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)setup_free);
   self->entries = g_ptr_array_new_null_terminated(1, g_free, TRUE);
   self->kernels = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-  self->opening_view = first_faulty_block;
+  self->opening_view = REQUEST_PICTURE;
   self->playback.speed = 1;
   self->held_step = NONE;
+  self->moment.launch = NONE;
   self->step = NONE;
   self->call = NONE;
   self->thread = NONE;
@@ -262,26 +264,30 @@ void model_start(Model *self, Setup *setup)
 {
   self->is_edited = false;
   self->shows_cause = false;
-  self->kept_step = setup->bookmark.step > 0 ? (int)MIN(setup->bookmark.step - 1, G_MAXINT) : NONE;
-  setup->bookmark.step = 0;
+  self->user_chose_block = false;
+  Request view = self->opening_view;
+  view.shows_whole_run &= setup->bookmark.step <= 0 || setup->bookmark.run_step > 0;
+  int64_t step = setup->bookmark.run_step > 0 ? setup->bookmark.run_step : setup->bookmark.step;
+  self->kept_step = step > 0 ? (int)MIN(step - 1, G_MAXINT) : NONE;
+  setup->bookmark = (Bookmark){0};
   g_ptr_array_set_size(self->undo, 0);
   g_ptr_array_set_size(self->entries, 0);
   g_ptr_array_set_size(self->kernels, 0);
   model_set_thread(self, NONE);
-  replace_setup(self, setup, ARRIVE_START, self->opening_view);
+  replace_setup(self, setup, ARRIVE_START, view);
 }
 
 void model_open_at(Model *self, Setup *setup, Request view)
 {
   self->opening_view = view;
   model_open(self, setup);
-  self->opening_view = first_faulty_block;
+  self->opening_view = REQUEST_PICTURE;
 }
 
 void model_change(Model *self, Setup *setup)
 {
   g_ptr_array_set_size(self->undo, 0);
-  replace_setup(self, setup, ARRIVE_OUTCOME, first_faulty_block);
+  replace_setup(self, setup, ARRIVE_OUTCOME, REQUEST_PICTURE);
 }
 
 void model_edit(Model *self, Setup *setup)
@@ -295,7 +301,7 @@ void model_try(Model *self, Setup *setup)
 {
   g_ptr_array_add(self->undo, setup_copy(self->setup));
   self->is_trying = true;
-  replace_setup(self, setup, ARRIVE_OUTCOME, first_faulty_block);
+  replace_setup(self, setup, ARRIVE_OUTCOME, REQUEST_PICTURE);
   self->is_trying = false;
 }
 
@@ -303,7 +309,10 @@ void model_change_launch(Model *self, Setup *setup, int32_t launch)
 {
   g_ptr_array_set_size(self->undo, 0);
   replace_setup(self, setup, ARRIVE_OUTCOME,
-                (Request){.record = RECORD_DETAIL, .launch = launch, .block = NONE});
+                (Request){.record = RECORD_DETAIL,
+                          .launch = launch,
+                          .block = NONE,
+                          .shows_whole_run = self->request.shows_whole_run});
 }
 
 void model_set_n(Model *self, int64_t n)
@@ -322,7 +331,7 @@ void model_undo(Model *self)
 {
   if (self->undo->len > 0)
     replace_setup(self, g_ptr_array_steal_index(self->undo, self->undo->len - 1), ARRIVE_OUTCOME,
-                  first_faulty_block);
+                  REQUEST_PICTURE);
 }
 
 Story *model_story(Model *self)

@@ -80,7 +80,17 @@ void model_set_thread(Model *self, int thread);
 bool model_is_playing(Model *self);
 void model_set_playing(Model *self, bool playing); /* at the last step, starts over */
 bool model_has_view(Model *self, Request view);    /* it is the last that was asked for */
-void model_show_block(Model *self, int32_t launch, int64_t block);
+Bookmark model_bookmark(Model *self);
+
+/* A run of several blocks or launches is shown whole, until the user zooms into a block. */
+bool model_has_blocks(Model *self);
+bool model_is_zoomed(Model *self);
+bool model_has_zoomed_in(Model *self); /* by the user, and not by a lesson or a saved step */
+void model_show_whole_run(Model *self);
+void model_show_block(Model *self, int32_t launch,
+                      int64_t block);                             /* NONE: all of joined launches */
+void model_move_block(Model *self, int launches, int64_t blocks); /* zooms in, if it has not yet */
+
 void model_show_finding(Model *self, unsigned index); /* its block and step, or its call */
 
 /* How the run unfolds, for teaching. */

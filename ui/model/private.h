@@ -13,6 +13,13 @@ typedef enum {
   ARRIVE_START,     /* the first fault, or else the first step */
 } Arrival;
 
+/* A step, in terms that hold in the picture of one block and in that of the whole run. */
+typedef struct {
+  int32_t launch; /* NONE for no moment */
+  uint32_t pass;
+  int earlier; /* steps of that pass before it */
+} Moment;
+
 /* What has been chosen in the source. It lasts for as long as the step, thread and call do. */
 typedef struct {
   int step, thread, call;
@@ -33,7 +40,9 @@ struct _Model {
   OpenGuard *guard;
   gpointer guard_data;
   bool is_edited; /* the story, if any, is of an earlier text of this source */
-  int kept_step;  /* for the next run that has steps, or NONE */
+  bool user_chose_block;
+  Moment moment; /* to open the next run at */
+  int kept_step; /* for the next run that has steps, or NONE */
 
   uint32_t scan; /* see Request */
   Review *review;
@@ -52,7 +61,6 @@ struct _Model {
   bool is_veiled;
   SourceChoice source;
 
-
   bool shows_cause;
   bool is_trying;        /* the setup that is coming in is one of our suggestions */
   GArray *changed_lines; /* nullable */
@@ -65,6 +73,9 @@ void model_request_run(Model *self, Arrival arrival); /* of its setup and reques
 
 void model_emit_verdict_changed(Model *self);
 void model_replace_setup(Model *self, Setup *setup, Arrival arrival, Request request);
+
+/* blocks.c */
+int model_find_moment(Model *self); /* the nearest step of the run on show */
 
 int model_last_allowed_step(Model *self);
 

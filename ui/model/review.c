@@ -84,7 +84,7 @@ void model_open_claim(Model *self, unsigned index)
   const Claim *claim = review_claim(self->review, index);
   self->claim = index;
   self->scan = claim->scan;
-  self->request = (Request){.record = RECORD_DETAIL, .launch = NONE, .block = NONE};
+  self->request = REQUEST_PICTURE;
   model_replace_setup(self, setup_copy(claim->setup), ARRIVE_OUTCOME, self->request);
 }
 

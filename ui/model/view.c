@@ -21,13 +21,8 @@ int stepless_call_of_finding(const Trace *trace, unsigned index)
 
 bool model_has_view(Model *self, Request view)
 {
-  return self->request.launch == view.launch && self->request.block == view.block;
-}
-
-void model_show_block(Model *self, int32_t launch, int64_t block)
-{
-  self->request = (Request){.record = RECORD_DETAIL, .launch = launch, .block = block};
-  model_request_run(self, launch == model_launch(self) ? ARRIVE_SAME_STEP : ARRIVE_OUTCOME);
+  return self->request.launch == view.launch && self->request.block == view.block &&
+         self->request.shows_whole_run == view.shows_whole_run;
 }
 
 void model_show_finding(Model *self, unsigned index)
@@ -41,8 +36,10 @@ void model_show_finding(Model *self, unsigned index)
       model_show_call(self, stepless_call_of_finding(trace, index));
   } else if (finding->launch != NONE && finding->block != NONE && !self->busy) {
     model_set_thread(self, NONE);
-    self->request =
-        (Request){.record = RECORD_DETAIL, .launch = finding->launch, .block = finding->block};
+    self->request = (Request){.record = RECORD_DETAIL,
+                              .launch = finding->launch,
+                              .block = finding->block,
+                              .shows_whole_run = self->request.shows_whole_run};
     self->wanted_finding = index;
     model_request_run(self, ARRIVE_FINDING);
   } else if (stepless_call_of_finding(trace, index) != NONE) {
@@ -79,8 +76,10 @@ void model_show_call(Model *self, int index)
   self->call = index;
   model_emit_view_changed(self);
   if (launch != NONE && launch != trace->view.launch && !self->busy) {
-    self->request = (Request){
-        .record = RECORD_DETAIL, .launch = launch, .block = first_faulty_block_of(trace, launch)};
+    self->request = (Request){.record = RECORD_DETAIL,
+                              .launch = launch,
+                              .block = first_faulty_block_of(trace, launch),
+                              .shows_whole_run = self->request.shows_whole_run};
     model_request_run(self, ARRIVE_OUTCOME);
   }
 }

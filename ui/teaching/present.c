@@ -47,7 +47,7 @@ static void refresh_launch(PresentBar *self)
     g_string_printf(text, "n = %" PRId64, trace->run.n);
   if (trace && trace->run.padded_n != trace->run.n)
     g_string_append_printf(text, ", padded to %" PRId64, trace->run.padded_n);
-  if (trace && trace->launches->len > 0) {
+  if (trace && trace->launches->len > 0 && !trace_shows_whole_run(trace)) {
     const Launch *launch = trace_launch(trace, MAX(trace->view.launch, 0));
     g_autofree char *grid = dim3_text(launch->grid, " × ");
     g_autofree char *block = dim3_text(launch->block, " × ");
@@ -57,7 +57,7 @@ static void refresh_launch(PresentBar *self)
                            launch->shared_bytes);
     if (trace->launches->len > 1 && trace->view.launch != NONE)
       g_string_append_printf(text, "  ·  launch %d", trace->view.launch + 1);
-    if (dim3_volume(launch->grid) > 1 && trace->view.block != NONE)
+    if (dim3_volume(launch->grid) > 1 && trace_shows_one_block(trace))
       g_string_append_printf(text, "  ·  showing block %" PRId64, trace->view.block);
   }
   gtk_label_set_text(self->launch, text->str);

@@ -6,6 +6,7 @@
 struct _BlockChooser {
   GtkBox parent_instance;
   Model *model;
+  GtkWidget *one_block;
   GtkSpinButton *block;
   GtkLabel *block_count;
   bool refreshing;
@@ -16,7 +17,7 @@ G_DEFINE_FINAL_TYPE(BlockChooser, block_chooser, GTK_TYPE_BOX)
 static bool refresh_blocks(BlockChooser *self)
 {
   const Trace *trace = model_trace(self->model);
-  if (!trace || trace->view.launch == NONE || trace->view.launches > 1)
+  if (!trace || !trace_shows_one_block(trace))
     return false;
   const Launch *launch = trace_launch(trace, trace->view.launch);
   int64_t count = dim3_volume(launch->grid);
@@ -35,7 +36,8 @@ static bool refresh_blocks(BlockChooser *self)
 
 static void refresh(BlockChooser *self)
 {
-  gtk_widget_set_visible(GTK_WIDGET(self), refresh_blocks(self));
+  gtk_widget_set_visible(self->one_block, refresh_blocks(self));
+  gtk_widget_set_visible(GTK_WIDGET(self), model_is_zoomed(self->model));
 }
 
 static void choose_block(BlockChooser *self)
@@ -50,6 +52,7 @@ static void block_chooser_class_init(BlockChooserClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/upsweep/Upsweep/block-chooser.ui");
+  gtk_widget_class_bind_template_child(widget_class, BlockChooser, one_block);
   gtk_widget_class_bind_template_child(widget_class, BlockChooser, block);
   gtk_widget_class_bind_template_child(widget_class, BlockChooser, block_count);
   gtk_widget_class_bind_template_callback(widget_class, choose_block);

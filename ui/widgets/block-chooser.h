@@ -1,4 +1,4 @@
-/* Chooses which of a launch's blocks is on view. Hidden when there is only one. */
+/* Once the user has zoomed into a block: chooses another, or goes back to the whole run. */
 #pragma once
 
 #include "model/model.h"

@@ -41,9 +41,7 @@ static bool thumbnail_job_work(gpointer data, Worker *worker, GCancellable *canc
   if (!setup)
     return false;
   setup->hardware.device = DEVICE_CPU;
-  g_autoptr(Trace) trace =
-      worker_run(worker, setup, (Request){.record = RECORD_DETAIL, .launch = NONE, .block = NONE},
-                 cancellable, error);
+  g_autoptr(Trace) trace = worker_run(worker, setup, REQUEST_PICTURE, cancellable, error);
   if (!trace)
     return false;
 

@@ -68,14 +68,21 @@ static bool field_applies(LaunchBar *self, FormField id)
   }
 }
 
-static const char *guess_for(const Trace *trace, FormField field)
+/* The whole run has the sizes of each launch, and the expressions of only the first. */
+static char *guess_for(const Trace *trace, int32_t launch, FormField field)
 {
-  if (!trace || trace->launches->len == 0)
+  if (!trace || trace->launches->len == 0 || setup_form_part(field) == FIELD_NONE)
     return NULL;
+  if (trace_shows_whole_run(trace) && launch > trace->view.launch &&
+      (guint)launch < trace->launches->len) {
+    const Launch *own = trace_launch(trace, launch);
+    return field == FORM_SHARED ? g_strdup_printf("%" G_GINT64_FORMAT, own->shared_bytes)
+                                : dim3_text(field == FORM_GRID ? own->grid : own->block, ", ");
+  }
   const char *const used[FORM_FIELD_COUNT] = {[FORM_GRID] = trace->run.grid,
                                               [FORM_BLOCK] = trace->run.block,
                                               [FORM_SHARED] = trace->run.shared};
-  return used[field];
+  return g_strdup(used[field]);
 }
 
 /* The placeholder for an empty field. If main follows n even so, its arguments were guessed. */
@@ -125,7 +132,7 @@ static char *annotate_field(LaunchBar *self, FormField id, GPtrArray *guessed)
   const Setup *setup = model_setup(self->model);
   const Trace *trace = model_trace(self->model);
   g_autofree char *text = field_text(self, id);
-  const char *guess = text ? NULL : guess_for(trace, id);
+  g_autofree char *guess = text ? NULL : guess_for(trace, self->launch, id);
   if (guess && self->launch == NONE)
     g_ptr_array_add(guessed, (char *)field_ids[id]);
 
@@ -191,6 +198,12 @@ static bool reads_standard_input(const Trace *trace)
   return false;
 }
 
+static int32_t launch_on_show(LaunchBar *self)
+{
+  const Trace *trace = model_trace(self->model);
+  return MAX(trace_shows_whole_run(trace) ? model_launch(self->model) : trace->view.launch, 0);
+}
+
 static void on_run_changed(LaunchBar *self)
 {
   const Trace *trace = model_trace(self->model);
@@ -200,7 +213,7 @@ static void on_run_changed(LaunchBar *self)
   int64_t fixed_n = self->fixed_n;
   if (trace) {
     kind = trace->run.entry_kind;
-    launch = kind == ENTRY_KERNEL ? NONE : MAX(trace->view.launch, 0);
+    launch = kind == ENTRY_KERNEL ? NONE : launch_on_show(self);
     fixed_n = trace->run.n_is_fixed ? trace->run.n : NONE;
     self->reads_input = reads_standard_input(trace);
   } else if (model_needs_permission(self->model) && !setup->entry.name) {
@@ -225,6 +238,8 @@ static void on_run_changed(LaunchBar *self)
 
 static void on_view_changed(LaunchBar *self)
 {
+  if (model_trace(self->model) && self->launch != NONE && self->launch != launch_on_show(self))
+    on_run_changed(self);
   bool hides_faults = model_is_puzzle(self->model) || model_playback(self->model).hides_ahead;
   gtk_widget_set_visible(self->labels, !model_is_puzzle(self->model));
   refresh_second_row(self);

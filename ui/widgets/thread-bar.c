@@ -9,6 +9,7 @@ struct _ThreadBar {
   GtkMenuButton *chooser;
   GtkSpinButton *number;
   GtkLabel *variables;
+  int first_thread; /* of the block that the number counts in */
   bool refreshing;
 };
 
@@ -52,7 +53,9 @@ static void refresh(ThreadBar *self)
   style_set_class(self->chooser, "chosen", thread != NONE);
   if (thread == NONE)
     thread = MAX(story_typical_thread(story, step), 0);
-  g_autofree char *name = g_strdup_printf("Thread %d", thread);
+  Part part = story_part_of_thread(story, thread);
+  self->first_thread = (int)part.first_thread;
+  g_autofree char *name = g_strdup(phrase_capitalized(story_thread_name(story, thread)).text);
   g_autofree char *markup = variables_markup(self->model, thread);
   gtk_menu_button_set_label(self->chooser, name);
   style_set_accessible_name(self->chooser, name);
@@ -60,15 +63,16 @@ static void refresh(ThreadBar *self)
   gtk_widget_set_tooltip_markup(GTK_WIDGET(self->variables), markup);
 
   self->refreshing = true;
-  gtk_spin_button_set_range(self->number, 0, story_thread_count(story) - 1);
-  gtk_spin_button_set_value(self->number, thread);
+  gtk_spin_button_set_range(self->number, 0, part.thread_count - 1);
+  gtk_spin_button_set_value(self->number, thread - self->first_thread);
   self->refreshing = false;
 }
 
 static void choose_number(ThreadBar *self)
 {
   if (!self->refreshing)
-    model_set_thread(self->model, gtk_spin_button_get_value_as_int(self->number));
+    model_set_thread(self->model,
+                     self->first_thread + gtk_spin_button_get_value_as_int(self->number));
 }
 
 static void follow_step(ThreadBar *self)

@@ -209,12 +209,26 @@ static bool may_fold(Timeline *self, const Trace *trace, unsigned index)
          call->kind != HOST_CALL_CRASH && (!has_remark || self->hides_faults);
 }
 
+/* The picture of a whole run has its launches, so the calls are listed only for their faults. */
+static bool is_needed(Timeline *self, const Trace *trace)
+{
+  if (!trace || !trace_shows_whole_run(trace))
+    return trace != NULL;
+  for (unsigned i = 0; !self->hides_faults && i < trace->calls->len; i++) {
+    const HostCall *call = trace_call(trace, i);
+    if (call->finding != NONE || call->reports != NONE || call->code != 0)
+      return true;
+  }
+  return model_call(self->model) != NONE;
+}
+
 static GArray *list_chips(Timeline *self)
 {
   const Trace *trace = model_trace(self->model);
   GArray *chips = g_array_new(FALSE, FALSE, sizeof(Chip));
   int chosen = model_call(self->model);
-  for (unsigned first = 0, end = 0; trace && first < trace->calls->len; first = end) {
+  bool is_shown = is_needed(self, trace);
+  for (unsigned first = 0, end = 0; is_shown && first < trace->calls->len; first = end) {
     bool folds = may_fold(self, trace, first);
     end = first + 1;
     while (folds && end < trace->calls->len && may_fold(self, trace, end))

@@ -30,12 +30,16 @@ static void add_clause(GString *line, const char *format, ...)
 }
 
 /* Steps have the only count on screen, so a pass is named by the barrier that ends it. */
-static void add_readback(GString *line, const Trace *trace, const Step *step)
+static void add_readback(GString *line, const Story *story, const Step *step)
 {
+  const Trace *trace = story_trace(story);
   if (step->launch == NONE || step->bytes_read_back == 0)
     return;
   bool ends_at_barrier =
-      trace->view.launches <= 1 && step->pass < trace_launch(trace, step->launch)->passes;
+      story_part_of_thread(story,
+                           step->event_count ? trace_event(trace, step->first_event)->thread : 0)
+              .launches <= 1 &&
+      step->pass < trace_launch(trace, step->launch)->passes;
   Phrase when =
       ends_at_barrier ? phrase_printf("barrier %" PRIu32, step->pass) : phrase_printf("the kernel");
   add_clause(line, "Read back after %s: %s", when.text,
@@ -50,7 +54,7 @@ static void refresh_status(Transport *self)
     const Step *step = trace_step(trace, model_step(self->model));
     if (trace->launches->len > 1)
       add_clause(line, "Launch %d of %u", model_launch(self->model) + 1, trace->launches->len);
-    add_readback(line, trace, step);
+    add_readback(line, model_story(self->model), step);
   }
   if (trace) {
     add_clause(line, "%s", trace->run.device_name);

@@ -36,7 +36,8 @@ static void on_motion(Pointer *pointer, double x, double y)
   if (pointer->dragged)
     return;
   Hit hit = tree_view_hit(pointer->view, pointer->position);
-  bool is_link = hit.kind == HIT_THREAD || hit.kind == HIT_FAULT || hit.kind == HIT_EXPECTED;
+  bool is_link = hit.kind == HIT_THREAD || hit.kind == HIT_FAULT || hit.kind == HIT_EXPECTED ||
+                 hit.kind == HIT_BLOCK || hit.kind == HIT_LAUNCH;
   gtk_widget_set_cursor_from_name(GTK_WIDGET(pointer->view), is_link ? "pointer" : NULL);
   tree_view_set_hover(pointer->view, hit);
 }
@@ -52,6 +53,15 @@ static void click(Pointer *pointer, Point point)
   Hit hit = tree_view_hit(pointer->view, point);
   if (hit.kind == HIT_EXPECTED) {
     gtk_widget_activate_action(GTK_WIDGET(pointer->view), "win.switch-expected", NULL);
+    return;
+  }
+  if (hit.kind == HIT_LAUNCH) {
+    tree_view_switch_fold(pointer->view, (int32_t)hit.index);
+    return;
+  }
+  if (hit.kind == HIT_BLOCK) {
+    const Part *part = trace_part(model_trace(model), hit.index);
+    model_show_block(model, part->launch, part->launches > 1 ? NONE : part->block);
     return;
   }
   bool names_thread = hit.kind == HIT_THREAD || hit.kind == HIT_CELL;

@@ -71,6 +71,7 @@ static Layout *replace_layout(TreeView *self)
   Layout *old = g_steal_pointer(&self->layout);
   Story *story = model_story(self->model);
   self->hidden_steps = count_untold_steps(self->model);
+  self->options.step = MAX(model_step(self->model), 0);
   if (story && self->options.width > 0 && self->options.height > 0)
     self->layout = layout_new_hiding(story, self->options, self->digit_height, self->hidden_steps);
   self->scene.hover = (Hit){0};
@@ -100,6 +101,7 @@ static void on_run_changed(TreeView *self)
     self->options.zoom = ZOOM_AUTO;
   }
   adw_animation_skip(self->animation);
+  self->options.opened = self->options.folded = 0;
   self->scene.focus = (Hit){0};
   self->scene.step = model_step(self->model);
   self->scene.thread = model_thread(self->model);
@@ -114,7 +116,11 @@ static void on_view_changed(TreeView *self)
   g_autofree char *sentence =
       step == NONE || asks ? g_strdup("") : story_sentence(model_story(self->model), step, thread);
   style_set_accessible_description(self, sentence);
-  if (count_untold_steps(self->model) != self->hidden_steps) {
+  int32_t section = step == NONE ? NONE : section_of_step(model_story(self->model), step);
+  bool refolds = section != NONE && step != self->options.step;
+  if (refolds)
+    self->options.folded &= ~(1U << section);
+  if (refolds || count_untold_steps(self->model) != self->hidden_steps) {
     G_GNUC_UNUSED g_autoptr(Layout) old = replace_layout(self);
     tree_view_scroll_to(self, tree_view_scroll(self));
   }
@@ -293,6 +299,16 @@ void tree_view_zoom_by(TreeView *self, double factor)
 {
   tree_view_zoom_at(self, factor, (Point){self->options.width / 2, self->options.height / 2});
   reveal_step(self);
+}
+
+void tree_view_switch_fold(TreeView *self, int32_t section)
+{
+  uint32_t bit = 1U << section;
+  bool opens = layout_is_folded(self->layout, section);
+  self->options.opened = opens ? self->options.opened | bit : self->options.opened & ~bit;
+  self->options.folded = opens ? self->options.folded & ~bit : self->options.folded | bit;
+  G_GNUC_UNUSED g_autoptr(Layout) old = replace_layout(self);
+  tree_view_scroll_to(self, tree_view_scroll(self));
 }
 
 void tree_view_set_digit_height(TreeView *self, double pixels)

@@ -19,6 +19,8 @@ void tree_view_set_zoom(TreeView *self, double zoom); /* may be ZOOM_AUTO or ZOO
 void tree_view_zoom_by(TreeView *self, double factor);
 void tree_view_zoom_at(TreeView *self, double factor, Point anchor);
 
+void tree_view_switch_fold(TreeView *self, int32_t section); /* of the whole run */
+
 void tree_view_set_digit_height(TreeView *self, double pixels); /* the least; 0 for the usual */
 
 /* What the blank cells of a veiled step show. It copies them. */

@@ -39,10 +39,9 @@ void draw_bank_cell(const Frame *frame, const Row *row, int32_t column, Box box,
                         ALIGN_MIDDLE, is_used, box.width - 4});
 }
 
-void draw_bank_strip(const Frame *frame, int32_t index, Box strip)
+void draw_bank_strip(const Frame *frame, int32_t index)
 {
   const Row *row = diagram_row(frame->diagram, index);
-  paint_fill(frame->cr, strip, color_mix(frame->palette->band, frame->palette->outline, 0.35));
   double drawn_to = -INFINITY;
   for (guint i = row_first_touch(row, frame->first_column); i < row->touches->len; i++) {
     const Touch *touch = &g_array_index(row->touches, Touch, i);

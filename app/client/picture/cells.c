@@ -31,8 +31,15 @@ void draw_placeholder(const Frame *frame, Box box, Color color)
 static void draw_label(const Frame *frame, const char *text, Box box, Color color, bool bold)
 {
   draw_text(frame, text, box_middle(box),
-            (TextStyle){frame->layout->font_size, color, ALIGN_MIDDLE, bold,
-                        box.width - (box.width > 40 ? 7 : 4)});
+            (TextStyle){frame->layout->font_size > 0 ? frame->layout->font_size : STRIP_FONT, color,
+                        ALIGN_MIDDLE, bold, box.width - (box.width > 40 ? 7 : 4)});
+}
+
+static CellName name_of(const Frame *frame, const Row *row, int32_t column)
+{
+  CellName cell = {NONE, NONE};
+  track_cell(diagram_track(frame->diagram, row->track), column, &cell);
+  return cell;
 }
 
 Phrase cell_label(const Frame *frame, const Row *row, int32_t column)
@@ -68,13 +75,13 @@ static void draw_bad_cell(const Frame *frame, Box box, const Touch *touch)
 static void draw_blank(const Frame *frame, const Row *row, int32_t column, Box box, bool is_written)
 {
   const Palette *palette = frame->palette;
-  const Track *track = diagram_track(frame->diagram, row->track);
+  CellName cell = name_of(frame, row, column);
   draw_cell_box(frame, box, palette->ground,
                 is_written ? phase_hue(frame, row->step).ink : palette->outline,
                 is_written ? 1.6 : 1);
   for (int i = 0; i < frame->scene->answer_count; i++) {
     const Answer *answer = &frame->scene->answers[i];
-    if (answer->array != track->array || answer->index != track->first + column)
+    if (answer->array != cell.array || answer->index != cell.index)
       continue;
     Point corner = {box.x + box.width - 2, box.y + 1};
     draw_label(frame, answer->text, box, palette->text, true);
@@ -87,9 +94,8 @@ static void draw_blank(const Frame *frame, const Row *row, int32_t column, Box b
 
 static int writing_thread(const Frame *frame, const Row *row, int32_t column)
 {
-  const Track *track = diagram_track(frame->diagram, row->track);
-  int32_t writer =
-      story_cell_writer(frame->story, (CellAt){row->step, track->array, track->first + column});
+  CellName cell = name_of(frame, row, column);
+  int32_t writer = story_cell_writer(frame->story, (CellAt){row->step, cell.array, cell.index});
   return trace_event(frame->story->trace, writer)->thread;
 }
 
@@ -112,8 +118,15 @@ static void draw_cell(const Frame *frame, int32_t index, int32_t column, const T
   Box box = geometry_cell(frame->layout, index, column);
   uint32_t flags = touch ? touch->flags : 0;
   Hue hue = phase_hue(frame, row.step);
-  const Track *track = diagram_track(frame->diagram, row.track);
-  if (story_is_gap(frame->story, track->array, track->first + column)) {
+  CellName cell = name_of(frame, &row, column);
+  if (diagram_track(frame->diagram, row.track)->is_flag) {
+    draw_flag(frame, index, column, flags);
+    return;
+  }
+  if (cell.array == NONE && frame->layout->slots && (flags & TOUCH_WRITTEN) &&
+      row_is_sparse(frame->diagram, &row))
+    draw_register_name(frame, index, column, (int)cell.index);
+  if (story_is_gap(frame->story, cell.array, cell.index)) {
     draw_text(frame, "gap", box_middle(box),
               (TextStyle){11, palette->dim_text, ALIGN_MIDDLE, false, frame->layout->pitch});
     return;
@@ -179,6 +192,8 @@ static void draw_boxes(const Frame *frame, int32_t index)
   for (int32_t column = frame->first_column; column <= last; column++) {
     Box box = geometry_cell(frame->layout, index, column);
     const Touch *touch = is_filled ? row_find_touch(row, column) : NULL;
+    if (frame->layout->slots && !has_run_box(frame, row, column))
+      continue;
     if (touch && (touch->bad_reads || touch->bad_writes) && shows_faults(frame, row->step))
       draw_bad_cell(frame, box, touch);
     else if (column >= first_ghost && column <= last_ghost)
@@ -226,26 +241,44 @@ static bool is_read(const Touch *touch)
   return touch->flags & TOUCH_READ;
 }
 
-static void draw_strip(const Frame *frame, int32_t index)
+/* One strip, or one for each block. */
+static void path_strips(const Frame *frame, int32_t index, double inset)
 {
   const Layout *layout = frame->layout;
+  const Track *track = track_in_row(layout, index);
+  int32_t room = track->cells ? story_section(frame->story, track->section)->part_columns
+                              : MAX(track->count, 1);
+  for (int32_t start = 0; start < track->count; start += room) {
+    int32_t first = MAX(start, frame->first_column);
+    int32_t last = MIN(MIN(start + room, track->count) - 1, frame->last_column);
+    CellName cell;
+    while (last >= first && !track_cell(track, last, &cell))
+      last--;
+    double left = round(column_middle(layout, first) - (layout->pitch / 2));
+    double right = round(column_middle(layout, last) + (layout->pitch / 2));
+    if (last >= first)
+      cairo_rectangle(frame->cr, left + inset, layout->rows[index].y + inset,
+                      MAX(right - left - (2 * inset), 0), layout->rows[index].height - (2 * inset));
+  }
+}
+
+static void draw_strip(const Frame *frame, int32_t index)
+{
   const Palette *palette = frame->palette;
   const Row *row = diagram_row(frame->diagram, index);
-  int32_t end = MIN(diagram_track(frame->diagram, row->track)->count, frame->last_column + 1);
-  Box strip = {round(layout->columns_x + (frame->first_column * layout->pitch)),
-               layout->rows[index].y, round(MAX(0, end - frame->first_column) * layout->pitch),
-               layout->rows[index].height};
   if (!is_revealed(frame, row->step)) {
-    Box line = box_grow(strip, -0.5);
-    cairo_rectangle(frame->cr, line.x, line.y, MAX(line.width, 0), line.height);
+    path_strips(frame, index, 0.5);
     paint_stroke(frame->cr, palette->outline, 1);
     return;
   }
   Hue hue = phase_hue(frame, row->step);
+  path_strips(frame, index, 0);
+  paint_color(frame->cr, shows_banks(frame) ? color_mix(palette->band, palette->outline, 0.35)
+                                            : color_mix(hue.tint, hue.ink, 0.08));
+  cairo_fill(frame->cr);
   if (shows_banks(frame)) {
-    draw_bank_strip(frame, index, strip);
+    draw_bank_strip(frame, index);
   } else {
-    paint_fill(frame->cr, strip, color_mix(hue.tint, hue.ink, 0.08));
     path_touches(frame, index, only_reads(frame, row) ? is_read : is_written, 1);
     if (only_reads(frame, row))
       hue.ink = color_mix(hue.tint, hue.ink, 0.45);
@@ -272,7 +305,7 @@ static void draw_quiet_cells(const Frame *frame, int32_t row)
 
 void draw_cells(const Frame *frame, int32_t row)
 {
-  if (frame->layout->font_size == 0)
+  if (!geometry_has_numbers(frame->layout, row))
     draw_strip(frame, row);
   else if (frame->layout->rows[row].is_quiet)
     draw_quiet_cells(frame, row);
@@ -286,8 +319,11 @@ static Phrase count_wrong_outputs(const Story *story)
 {
   int count = 0;
   int wrong = 0;
-  for (; diagram_judged_output(diagram_of(story), count); count++)
-    wrong += diagram_judged_output(diagram_of(story), count)->wrong;
+  for (int32_t column = 0; column < diagram_of(story)->column_count; column++) {
+    const Output *output = diagram_judged_output(diagram_of(story), column);
+    count += output != NULL;
+    wrong += output && output->wrong;
+  }
   return phrase_printf("%s of the %s shown %s", wrong ? phrase_index(wrong).text : "none",
                        phrase_count(count, "output").text, wrong == 1 ? "differs" : "differ");
 }

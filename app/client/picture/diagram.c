@@ -12,7 +12,10 @@ static void diagram_free(void *data)
 {
   Diagram *diagram = data;
   g_array_unref(diagram->rows);
+  g_array_unref(diagram->overruns);
+  g_array_unref(diagram->folds);
   g_free(diagram->step_rows);
+  g_free(diagram->result_cells);
   g_free(diagram->plot);
   g_string_chunk_free(diagram->strings);
   g_free(diagram);
@@ -26,12 +29,19 @@ static Diagram *diagram_new(const Story *story)
                        .step_rows = g_new0(Slice, story_step_count(story) + 1),
                        .result_track = *story_track(story, TRACK_RESULT),
                        .judged_row = NONE,
+                       .overruns = g_array_new(FALSE, FALSE, sizeof(Overrun)),
+                       .folds = g_array_new(FALSE, FALSE, sizeof(Fold)),
                        .strings = g_string_chunk_new(256)};
   g_array_set_clear_func(diagram->rows, clear_row);
-  plot_build(diagram);
+  if (!story_has_sections(story))
+    plot_build(diagram);
   rows_build(diagram);
   panels_build(diagram);
-  quiet_rows_build(diagram);
+  if (story_has_sections(story)) {
+    run_rows_build(diagram);
+  } else {
+    quiet_rows_build(diagram);
+  }
   return diagram;
 }
 
@@ -53,9 +63,10 @@ const char *diagram_keep(Diagram *diagram, const char *text)
 bool row_cell(const Diagram *diagram, const Row *row, int32_t column, Cell *cell, ScalarType *type)
 {
   const Track *track = diagram_track(diagram, row->track);
-  if (column < 0 || column >= track->count)
+  CellName name;
+  if (!track_cell(track, column, &name))
     return false;
-  CellAt at = {row->step - row->is_before, track->array, track->first + column};
+  CellAt at = {row->step - row->is_before, name.array, name.index};
   if (track->kind == TRACK_RESULT) {
     *cell = trace_output(diagram->story->trace, at.index)->cell;
     *type = diagram->story->trace->verdict.output_type;
@@ -67,6 +78,39 @@ bool row_cell(const Diagram *diagram, const Row *row, int32_t column, Cell *cell
               ? trace_array(diagram->story->trace, track->array)->type
               : trace_event(diagram->story->trace, story_cell_writer(diagram->story, at))->type;
   return true;
+}
+
+bool row_is_sparse(const Diagram *diagram, const Row *row)
+{
+  const Track *track = diagram_track(diagram, row->track);
+  return track->is_narrow ||
+         (track->cells && track->kind == TRACK_REGISTERS &&
+          row->touches->len <= story_section(diagram->story, track->section)->parts.count);
+}
+
+/* A flag beside a value that it does not announce would seem to. */
+static bool has_neighbour(const Diagram *diagram, int32_t index, int32_t column)
+{
+  int32_t line = row_line(diagram, index);
+  for (int32_t i = line; i < (int32_t)diagram->rows->len && row_line(diagram, i) == line; i++)
+    if (i != index && row_find_touch(diagram_row(diagram, i), column))
+      return true;
+  return false;
+}
+
+/* Between blocks, only the totals and registers that the step has to do with are shown. */
+bool row_shows(const Diagram *diagram, const Row *row, int32_t column, CellName *cell)
+{
+  const Track *track = diagram_track(diagram, row->track);
+  if (!track_cell(track, column, cell))
+    return false;
+  if (!track->cells || row_find_touch(row, column))
+    return true;
+  if (track->is_flag)
+    return !has_neighbour(diagram, (int32_t)(row - diagram_row(diagram, 0)), column);
+  CellAt at = {row->step - row->is_before, cell->array, cell->index};
+  return !row_is_sparse(diagram, row) &&
+         (track->kind != TRACK_REGISTERS || story_cell_writer(diagram->story, at) != NONE);
 }
 
 static int compare_touch_columns(const void *one, const void *other)
@@ -111,8 +155,8 @@ const Output *diagram_judged_output(const Diagram *diagram, int32_t column)
   if (diagram->judged_row == NONE)
     return NULL;
   const Track *track = diagram_track(diagram, diagram_row(diagram, diagram->judged_row)->track);
-  if (column < 0 || column >= track->count ||
-      track->first + column >= diagram->story->trace->outputs->len)
+  CellName cell;
+  if (!track_cell(track, column, &cell) || cell.index >= diagram->story->trace->outputs->len)
     return NULL;
-  return trace_output(diagram->story->trace, track->first + column);
+  return trace_output(diagram->story->trace, cell.index);
 }

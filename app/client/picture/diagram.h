@@ -3,6 +3,7 @@
  *
  *   plot.c       a local array's bad indices, which no row can show
  *   rows.c       the rows of each step, with their edges and faults
+ *   run-rows.c   in the whole run: which rows are left out or share a line, and what can fold
  *   panels.c     which rows share a ruler, and where the result is judged
  *   quiet-rows.c which rows change nothing but cells past the data */
 #pragma once
@@ -35,6 +36,8 @@ typedef struct {
   int32_t event; /* the value that it carries */
   uint16_t thread;
   uint8_t operation; /* Operation */
+  bool is_link;      /* from a total, a carry or a flag, which may be far above */
+  bool is_stub; /* a link whose source is shown nowhere, so it spells it out; from its own cell */
 } Edge;
 
 /* A step's bad accesses on one side of an array. */
@@ -44,14 +47,23 @@ typedef struct {
   const char *threads; /* "threads 0–2" */
 } Spill;
 
+/* In the whole run: one block's bad accesses to one array, in one step. */
+typedef struct {
+  int32_t row, part;
+  int32_t array;
+  int64_t low, high;
+} Overrun;
+
 typedef struct {
   int32_t step;
   int32_t track;
-  bool is_before;    /* it shows what the step started from */
-  bool is_written;   /* by the step, or else it is the one track that the step's name describes */
-  bool has_title;    /* the step's name and threads stand beside it */
-  bool has_ruler;    /* its array's name and indices stand above it */
-  bool is_quiet;     /* it changes nothing but cells past the data */
+  bool is_before;   /* it shows what the step started from */
+  bool is_written;  /* by the step, or else it is the one track that the step's name describes */
+  bool has_title;   /* the step's name and threads stand beside it */
+  bool has_ruler;   /* its array's name and indices stand above it */
+  bool is_quiet;    /* it changes nothing but cells past the data */
+  bool shares_line; /* with the row above, since their cells are in different columns */
+  bool has_overruns;
   const char *tag;   /* which track it shows, where nothing else says so; nullable */
   int32_t ruler_row; /* the row whose ruler it goes by */
   Slice panel;       /* the run of rows around it that show the same array */
@@ -60,6 +72,26 @@ typedef struct {
   GArray *touches; /* Touch, by column */
   GArray *edges;   /* Edge, into this row, by to_column */
 } Row;
+
+typedef enum {
+  FOLD_LAUNCH, /* to what it read and what it wrote */
+  FOLD_STEPS,  /* of one kind, to the last of them */
+  FOLD_CLOSED, /* a launch, to its heading */
+} FoldKind;
+
+/* Rows that can be hidden. */
+typedef struct {
+  FoldKind kind;
+  int32_t section;
+  Slice rows;
+  int32_t before, after; /* the rows among them that stay; or NONE */
+} Fold;
+
+/* Where the value of a write stands. */
+typedef struct {
+  int32_t row, column;
+  bool is_single; /* it went on to a cell that is its block's only one */
+} Shown;
 
 enum { PLOT_COLUMNS = 128, PLOT_LINES = 48 };
 
@@ -77,13 +109,16 @@ typedef struct {
 
 typedef struct {
   const Story *story;
-  GArray *rows;       /* Row */
-  Slice *step_rows;   /* by step */
-  Track result_track; /* the part of the final result that is shown */
+  GArray *rows;           /* Row */
+  Slice *step_rows;       /* by step */
+  Track result_track;     /* the part of the final result that is shown */
+  CellName *result_cells; /* its cells, in the whole run */
   int32_t column_count;
   int32_t judged_row;  /* the last row, if the expected values belong under it; or NONE */
   int widest_label[2]; /* in characters: of values, and of sums */
   bool has_unknowns;   /* some cell is no sum of inputs */
+  GArray *overruns;    /* Overrun, by row */
+  GArray *folds;       /* Fold */
   IndexPlot *plot;     /* of the first local array with a bad index; nullable */
   GStringChunk *strings;
 } Diagram;
@@ -104,6 +139,24 @@ static inline const Track *diagram_track(const Diagram *diagram, int32_t index)
 /* The columns that are worth a cell each: all of them, unless most lie past the data. */
 int32_t diagram_head_columns(const Diagram *diagram);
 
+static inline int32_t row_section(const Diagram *diagram, int32_t row)
+{
+  return section_of_step(diagram->story, diagram_row(diagram, row)->step);
+}
+
+/* The first row of its line. */
+static inline int32_t row_line(const Diagram *diagram, int32_t row)
+{
+  while (diagram_row(diagram, row)->shares_line)
+    row--;
+  return row;
+}
+
+bool row_is_sparse(const Diagram *diagram, const Row *row); /* it has a cell a block at most */
+
+/* Whether the row has a box in that column. */
+bool row_shows(const Diagram *diagram, const Row *row, int32_t column, CellName *cell);
+
 /* The first of a row's touches that is in this column or after it; or how many there are. */
 guint row_first_touch(const Row *row, int32_t column);
 const Touch *row_find_touch(const Row *row, int32_t column); /* nullable */
@@ -123,6 +176,13 @@ Row *rows_append(Diagram *diagram, int step, int32_t track);
 void row_touch(Row *row, int32_t column, uint32_t flags);
 void row_merge_touches(Row *row); /* sorts them, and leaves one for each column */
 void rows_build(Diagram *diagram);
+void run_rows_build(Diagram *diagram);
+bool run_rows_omit(const Diagram *diagram, int step, int32_t track);
+bool run_rows_has_lone_registers(const Diagram *diagram, int step);
+void run_rows_add_overruns(Diagram *diagram, int step);
+void run_result_choose(Diagram *diagram); /* sets result_track */
+/* Its cells that have outputs, where a wrong one counts for more than all the right ones. */
+int64_t run_result_count(const Story *story, const Track *track);
 void panels_build(Diagram *diagram);
 void quiet_rows_build(Diagram *diagram);
 void plot_build(Diagram *diagram);

@@ -32,20 +32,21 @@ static double source_x(const Layout *layout, const Edge *edge)
     return layout->columns_x - (3 * ZONE_GAP);
   if (is_folded_away(layout, edge->from_row, edge->from_column))
     return geometry_row_end(layout, edge->from_row) + (3 * ZONE_GAP);
-  return column_middle(layout, edge->from_column);
+  return box_middle(geometry_cell(layout, edge->from_row, edge->from_column)).x;
 }
 
 static bool ends_on_a_cell(const Layout *layout, int32_t row, const Edge *edge)
 {
   return edge->to_column < layout->columns && !layout->rows[row].is_quiet &&
-         !is_folded_away(layout, row, edge->to_column);
+         !layout->rows[row].hides_edges && !is_folded_away(layout, row, edge->to_column);
 }
 
 static Route find_route(const Layout *layout, int32_t row, const Edge *edge)
 {
   const RowBox *box = &layout->rows[row];
   double from_x = source_x(layout, edge);
-  double to_x = column_middle(layout, edge->to_column);
+  Box to = geometry_cell(layout, row, edge->to_column);
+  double to_x = box_middle(to).x;
   double lean = COMPARE(to_x, from_x) * MIN(8, layout->cell_width / 5);
   double from_y = layout->rows[edge->from_row].y +
                   (edge->from_row == row ? 0 : layout->rows[edge->from_row].height);
@@ -56,7 +57,14 @@ static Route find_route(const Layout *layout, int32_t row, const Edge *edge)
       .joins = operation_computes(edge->operation) && layout->join_radius > 0,
   };
   route.origin = route.start;
-  if (layout->font_size > 0 && edge->from_row < row - 1) {
+  if (edge->is_stub) {
+    route.origin = route.start = link_stub_start(layout, row, edge);
+  } else if (geometry_uses_lane(layout, row, edge)) {
+    route.origin = route.start = link_exit(layout, row, edge);
+    if (geometry_enters_from_side(layout, row, edge))
+      route.end = (Point){to.x + to.width, route.start.y};
+  } else if (layout->font_size > 0 && !edge->is_link &&
+             layout->rows[edge->from_row].bottom < box->top) {
     /* It passes the rows on its way between their cells, so as not to seem to come from them. */
     double width = geometry_cell(layout, edge->from_row, edge->from_column).width;
     route.origin.x = from_x - (width / 2) + 2;
@@ -153,11 +161,12 @@ static bool is_thinned_out(const Frame *frame, const Row *row, guint i, double *
   const Edge *edge = &g_array_index(row->edges, Edge, i);
   double x = column_middle(frame->layout, edge->to_column);
   if (frame->layout->font_size > 0 || edge->thread == frame->scene->thread ||
-      row->edges->len <= FEW_EDGES)
+      (edge->is_link && edge->operation == OP_COPY) || row->edges->len <= FEW_EDGES)
     return false;
   double reach = 0; /* the longer the lines, the fewer */
   for (guint k = i; k < MIN(i + 2, row->edges->len); k++)
-    reach = MAX(reach, fabs(x - source_x(frame->layout, &g_array_index(row->edges, Edge, k))));
+    if (!g_array_index(row->edges, Edge, k).is_link)
+      reach = MAX(reach, fabs(x - source_x(frame->layout, &g_array_index(row->edges, Edge, k))));
   if (x != *last_x && x - *last_x < MAX(THINNED_SPACING, reach / 8))
     return true;
   *last_x = x;
@@ -177,8 +186,13 @@ void draw_edges(const Frame *frame, int32_t row)
         (edge->from_column < 0 && is_asked(frame, shown->step)))
       continue;
     Route route = find_route(layout, row, edge);
-    bool has_head = !is_strip && (!route.joins || edge->from_column != edge->to_column);
-    if (route.origin.y < route.start.y) {
+    bool has_head =
+        geometry_has_numbers(layout, row) && (!route.joins || route.start.x != route.join.x);
+    if (edge->is_stub) {
+      draw_stub(frame, row, edge, edge_color(frame, shown->step, edge));
+    } else if (geometry_uses_lane(layout, row, edge)) {
+      path_link(frame, row, edge);
+    } else if (route.origin.y < route.start.y) {
       path_line(frame->cr, route.origin, (Point){route.start.x, route.origin.y + 6});
       cairo_line_to(frame->cr, route.start.x, route.start.y);
     }

@@ -2,10 +2,9 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "picture/cost-chart.h"
-#include "picture/overview.h"
 #include "picture/pages.h"
 
-enum { MAX_STEPS = 2000, MAX_PAGES = 100, MAX_LAUNCHES = 500, CHART_WIDTH = 1000 };
+enum { MAX_STEPS = 2000, MAX_PAGES = 100, CHART_WIDTH = 1000 };
 
 static Format find_format(const char *path)
 {
@@ -100,23 +99,18 @@ GBytes *picture_to_png(Story *story, ExportOptions options, GError **error)
 }
 
 typedef struct {
-  const Overview *overview; /* or else a study */
   const Study *study;
-  ExportOptions options;
+  bool dark;
 } Chart;
 
 static void draw_chart(cairo_t *cr, const void *data)
 {
   const Chart *chart = data;
-  const Palette *palette = palette_get(chart->options.dark);
   g_autoptr(Painter) painter = painter_new();
-  if (chart->overview)
-    overview_draw(painter, cr, chart->overview, palette, chart->options.labels, (BlockAt){NONE, 0});
-  else
-    cost_chart_draw(painter, cr, chart->study, palette, CHART_WIDTH);
+  cost_chart_draw(painter, cr, chart->study, palette_get(chart->dark), CHART_WIDTH);
 }
 
-static bool export_chart(const Chart *chart, double height, const char *path, GError **error)
+bool cost_chart_export(const Study *study, bool dark, const char *path, GError **error)
 {
   if (!picture_check_path(path, error))
     return false;
@@ -125,26 +119,8 @@ static bool export_chart(const Chart *chart, double height, const char *path, GE
                         "This view has no steps to replay: save it as .svg, .png or .pdf.");
     return false;
   }
+  Box page = {0, 0, CHART_WIDTH, cost_chart_height(study, CHART_WIDTH)};
   g_autoptr(GBytes) bytes =
-      pages_paint(find_format(path), (Box){0, 0, CHART_WIDTH, height}, draw_chart, chart, error);
+      pages_paint(find_format(path), page, draw_chart, &(Chart){study, dark}, error);
   return bytes && save(path, bytes, error);
-}
-
-bool overview_export(Trace *trace, ExportOptions options, const char *path, GError **error)
-{
-  if (trace->launches->len > MAX_LAUNCHES) {
-    g_set_error(error, UPSWEEP_ERROR, UPSWEEP_ERROR_LIMIT,
-                "This run has %u launches, and a saved overview can have at most %d.",
-                trace->launches->len, MAX_LAUNCHES);
-    return false;
-  }
-  g_autoptr(Overview) overview = overview_new(trace, CHART_WIDTH, (BlockAt){NONE, 0});
-  return export_chart(&(Chart){.overview = overview, .options = options}, overview_height(overview),
-                      path, error);
-}
-
-bool cost_chart_export(const Study *study, bool dark, const char *path, GError **error)
-{
-  return export_chart(&(Chart){.study = study, .options.dark = dark},
-                      cost_chart_height(study, CHART_WIDTH), path, error);
 }

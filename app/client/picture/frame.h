@@ -88,6 +88,26 @@ Phrase cell_label(const Frame *frame, const Row *row, int32_t column);
 /* Whether the cell is written in this row by a thread whose turn is still to come. */
 bool cell_is_waiting(const Frame *frame, const Row *row, const Touch *touch);
 
+/* blocks.c: what stands behind and around the rows of a whole run. Headings of launches have the
+ * viewport's x, and the rest is in content coordinates. */
+void draw_blocks(const Frame *frame);
+void draw_launch_headings(const Frame *frame);
+void draw_overruns(const Frame *frame);
+
+/* run-cells.c; in content coordinates. */
+bool has_run_box(const Frame *frame, const Row *row, int32_t column);
+void draw_flag(const Frame *frame, int32_t index, int32_t column, uint32_t flags);
+void draw_register_name(const Frame *frame, int32_t index, int32_t column, int thread);
+
+/* run-names.c; with the viewport's x. */
+void draw_line_name(const Frame *frame, int32_t row);
+
+/* links.c; in content coordinates. A link leaves its lane at the point that is returned. */
+Point link_exit(const Layout *layout, int32_t row, const Edge *edge);
+Point link_stub_start(const Layout *layout, int32_t row, const Edge *edge);
+void draw_stub(const Frame *frame, int32_t row, const Edge *edge, Color color); /* starts a path */
+void path_link(const Frame *frame, int32_t row, const Edge *edge);
+
 /* tail.c; in content coordinates. */
 void draw_tail(const Frame *frame, int32_t index);
 
@@ -126,7 +146,7 @@ void draw_expected_name(const Frame *frame);
 /* banks.c; cells in content coordinates, the rest with the viewport's x. */
 Color bank_color(const Frame *frame, int bank, double strength);
 void draw_bank_cell(const Frame *frame, const Row *row, int32_t column, Box box, uint32_t flags);
-void draw_bank_strip(const Frame *frame, int32_t index, Box strip);
+void draw_bank_strip(const Frame *frame, int32_t index);
 void draw_conflict(const Frame *frame, int32_t row);
 void draw_bank_summary(const Frame *frame);
 

@@ -3,12 +3,90 @@
 
 #include <math.h>
 
+#define FLAG_WIDTH 170.0
+
+/* Of a box with a number, among strips. */
+static double number_width(const Layout *layout)
+{
+  return 8 + (MAX(layout->diagram->widest_label[layout->labels == LABELS_SUMS], 2) * DIGIT_ADVANCE *
+              STRIP_FONT);
+}
+
 Box geometry_cell(const Layout *layout, int32_t row, int32_t column)
 {
   bool is_tail = column >= layout->columns && layout->tail_width > 0;
   double width = is_tail ? layout->tail_width - (2 * ZONE_GAP) : layout->cell_width;
-  return (Box){column_middle(layout, column) - (width / 2), layout->rows[row].y, width,
-               layout->rows[row].height};
+  double right = column_middle(layout, column) + (width / 2);
+  const Track *track = track_in_row(layout, row);
+  if (track->cells && geometry_has_numbers(layout, row)) {
+    double room = story_section(layout->story, track->section)->part_columns * layout->pitch;
+    if (layout->font_size == 0)
+      width = number_width(layout);
+    if (track->is_flag) { /* its value stands to its right */
+      right -= width + 3;
+      width =
+          MIN(right - (column_middle(layout, column) + (layout->pitch / 2) - room) - 2, FLAG_WIDTH);
+    }
+  }
+  return (Box){right - width, layout->rows[row].y, width, layout->rows[row].height};
+}
+
+bool geometry_has_numbers(const Layout *layout, int32_t row)
+{
+  const Track *track = track_in_row(layout, row);
+  if (layout->font_size > 0 || !track->cells)
+    return layout->font_size > 0;
+  int32_t columns = track->is_narrow
+                        ? story_section(layout->story, track->section)->part_columns / 2
+                        : track->stride;
+  return columns * layout->pitch >= number_width(layout) + 3;
+}
+
+Box geometry_block(const Layout *layout, int32_t part)
+{
+  int32_t number = section_of_part(layout->story, part);
+  const Section *section = story_section(layout->story, number);
+  int32_t first = (part - (int32_t)section->parts.first) * section->part_columns;
+  double reach =
+      (layout->pitch / 2) + (section->part_columns % layout->story->slot_columns ? -1 : 2);
+  double left = column_middle(layout, first) - reach;
+  double top = layout->sections[number].top + LAUNCH_HEIGHT + 2;
+  return (Box){left, top, column_middle(layout, first + section->part_columns - 1) + reach - left,
+               MAX(layout->sections[number].bottom - top, 0)};
+}
+
+double geometry_lane(const Layout *layout, int32_t column)
+{
+  int32_t width = layout->story->slot_columns;
+  return round(column_middle(layout, (((column / width) + 1) * width) - 1) + (layout->pitch / 2) +
+               7);
+}
+
+bool geometry_names_blocks(const Layout *layout, int32_t section)
+{
+  return !layout->sections[section].fold && story_section(layout->story, section)->parts.count > 1;
+}
+
+int64_t geometry_skipped_blocks(const Story *story, int32_t part)
+{
+  const Part *own = trace_part(story->trace, part);
+  return part > 0 && own[-1].launch == own->launch ? own->block - own[-1].block - 1 : 0;
+}
+
+bool geometry_uses_lane(const Layout *layout, int32_t row, const Edge *edge)
+{
+  const RowBox *from = &layout->rows[edge->from_row];
+  return edge->is_link && !edge->is_stub &&
+         (from->is_hidden || from->bottom < layout->rows[row].top ||
+          row_section(layout->diagram, edge->from_row) != row_section(layout->diagram, row));
+}
+
+bool geometry_enters_from_side(const Layout *layout, int32_t row, const Edge *edge)
+{
+  int32_t width = layout->story->slot_columns;
+  return edge->is_link && edge->operation == OP_COPY && (edge->to_column + 1) % width == 0 &&
+         edge->from_column / width == edge->to_column / width &&
+         geometry_uses_lane(layout, row, edge);
 }
 
 double geometry_row_end(const Layout *layout, int32_t row)
@@ -108,12 +186,19 @@ int32_t geometry_row_at(const Layout *layout, double y)
 
 int32_t geometry_column_at(const Layout *layout, double x)
 {
-  double column = floor((x - layout->columns_x) / layout->pitch);
+  int32_t slot = layout->slots - 1;
+  while (slot > 0 &&
+         x < column_middle(layout, slot * layout->story->slot_columns) - (layout->pitch / 2))
+    slot--;
+  double column =
+      floor((x - layout->columns_x - (slot > 0 ? layout->slot_gaps[slot] : 0)) / layout->pitch);
   return (int32_t)CLAMP(column, -1, layout->columns);
 }
 
 int32_t geometry_pinned_ruler(const Layout *layout, double scroll_y)
 {
+  if (layout->slots)
+    return NONE;
   int32_t row = geometry_row_at(layout, scroll_y + RULER_HEIGHT);
   const RowBox *box = &layout->rows[row];
   double ruler_top = box->ruler_y - (RULER_HEIGHT / 2);

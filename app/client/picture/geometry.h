@@ -24,15 +24,28 @@
 #define DIGIT_SIZE 17.5 /* the font whose digits are that high */
 #define DIGIT_ADVANCE 0.58
 #define SMALL_SIZE 11.5
+#define LAUNCH_HEIGHT 20.0
+#define BLOCK_HEADING_HEIGHT 15.0
+#define STRIP_FONT 12.0 /* of the totals among strips */
 
 typedef struct {
   double top, bottom; /* of all the room that it takes, from the row above to the row below */
   double notes_y;     /* the top of its step's notes, if it has the title */
+  double overrun_y;   /* the top of its overruns, if it has any */
   double ruler_y;     /* the middle of its ruler, if it has one */
   double join_y;      /* the middle of its plus signs */
   double y, height;   /* of its cells */
   bool is_quiet;      /* as in Row, and has no fault: it is slim, and repeats no values */
+  bool is_hidden;     /* by a fold: it has no height */
+  bool hides_edges;   /* since they start in such a row */
+  const Fold *fold;   /* that it is in; nullable */
 } RowBox;
+
+/* A section of the whole run. */
+typedef struct {
+  double top, bottom; /* its heading comes first; equal if it has no steps */
+  const Fold *fold;   /* of all of it; nullable */
+} SectionBox;
 
 struct Layout {
   Story *story;
@@ -59,6 +72,9 @@ struct Layout {
 
   double figures_height; /* of the bars and the plot, above the rows */
   RowBox *rows;
+  SectionBox *sections;
+  int32_t slots;     /* blocks side by side; 0 unless this is the whole run */
+  double *slot_gaps; /* for each slot, and the end: the room between the blocks before it */
   double expected_y; /* the middle of the expected row */
 };
 
@@ -71,7 +87,11 @@ static inline double column_middle(const Layout *layout, int32_t column)
 {
   if (column >= layout->columns && layout->tail_width > 0)
     return layout->columns_x + (layout->columns * layout->pitch) + (layout->tail_width / 2);
-  return layout->columns_x + ((column + 0.5) * layout->pitch);
+  double gaps =
+      layout->slots
+          ? layout->slot_gaps[CLAMP(column / layout->story->slot_columns, 0, layout->slots - 1)]
+          : 0;
+  return layout->columns_x + gaps + ((column + 0.5) * layout->pitch);
 }
 
 static inline const Track *track_in_row(const Layout *layout, int32_t row)
@@ -102,6 +122,19 @@ static inline Point box_middle(Box box)
 Box geometry_cell(const Layout *layout, int32_t row, int32_t column); /* or the tail that has it */
 double geometry_row_end(const Layout *layout, int32_t row);           /* the x past its last cell */
 
+/* Whether its cells are boxes with numbers. Totals are, even among strips. */
+bool geometry_has_numbers(const Layout *layout, int32_t row);
+
+/* In the whole run: a block's frame, and where the links from a column run down beside it. */
+Box geometry_block(const Layout *layout, int32_t part);
+double geometry_lane(const Layout *layout, int32_t column);
+bool geometry_names_blocks(const Layout *layout, int32_t section);
+int64_t geometry_skipped_blocks(const Story *story, int32_t part); /* just before it */
+
+/* Whether a link runs down its lane and into the side of the cell, which needs no room above. */
+bool geometry_enters_from_side(const Layout *layout, int32_t row, const Edge *edge);
+bool geometry_uses_lane(const Layout *layout, int32_t row, const Edge *edge);
+
 /* The zone that stands beside a row, or NULL; and its hatched area, over the row's whole panel. */
 const Zone *geometry_zone(const Layout *layout, int32_t row, Side side);
 Box geometry_zone_box(const Layout *layout, int32_t row, Side side);
@@ -129,9 +162,13 @@ double error_path_height(const Trace *trace);
 
 /* heights.c, for layout.c: once the columns are chosen. */
 void heights_find_quiet_rows(Layout *layout);
+bool heights_has_fault(const Layout *layout, int32_t index); /* of a row, once it may be shown */
 
 /* Returns the content's height. `ease` runs from 0, as tight as can be read, to 1. */
 double heights_place_rows(Layout *layout, double ease);
 
 /* With as much ease as the viewport has room for. If none is enough, it scrolls anyway. */
 void heights_fit_rows(Layout *layout, bool must_be_tight);
+
+/* folds.c, for layout.c: folds what the user has, and then as much as it takes to fit. */
+void folds_choose(Layout *layout, LayoutOptions options, double height);

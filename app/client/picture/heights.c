@@ -4,6 +4,10 @@
 #include <math.h>
 
 #define QUIET_HEIGHT 14.0
+#define NUMBER_HEIGHT 20.0
+#define CROSSING_HEIGHT 12.0
+
+enum { MOST_MEASURED_EDGES = 64 };
 
 static double mix(double from, double to, double amount)
 {
@@ -15,7 +19,7 @@ static bool has_badge(const Layout *layout, int32_t row)
   return geometry_has_badge(layout, row, SIDE_LEFT) || geometry_has_badge(layout, row, SIDE_RIGHT);
 }
 
-static bool has_fault(const Layout *layout, int32_t index)
+bool heights_has_fault(const Layout *layout, int32_t index)
 {
   const Row *row = diagram_row(layout->diagram, index);
   for (guint i = 0; row->step < layout->revealed_steps && i < row->touches->len; i++) {
@@ -23,14 +27,14 @@ static bool has_fault(const Layout *layout, int32_t index)
     if (touch_is_bad(touch) || touch->finding != NONE)
       return true;
   }
-  return has_badge(layout, index);
+  return has_badge(layout, index) || (row->has_overruns && row->step < layout->revealed_steps);
 }
 
 void heights_find_quiet_rows(Layout *layout)
 {
   for (int32_t row = 0; layout->tail_width > 0 && row < (int32_t)layout->diagram->rows->len; row++)
     layout->rows[row].is_quiet =
-        diagram_row(layout->diagram, row)->is_quiet && !has_fault(layout, row);
+        diagram_row(layout->diagram, row)->is_quiet && !heights_has_fault(layout, row);
 }
 
 static double quiet_height(const Layout *layout)
@@ -99,6 +103,80 @@ static double place_row(Layout *layout, int32_t index, double y, Gaps gaps)
   return box->bottom = box->y + box->height + overhang + skirt;
 }
 
+/* The room that the edges into a line need above it. Those from other blocks pass over plus signs.
+ */
+static double room_for_edges(const Layout *layout, int32_t line, Gaps gaps)
+{
+  const Diagram *diagram = layout->diagram;
+  int32_t width = layout->story->slot_columns;
+  double room = gaps.plain;
+  for (int32_t i = line; i < (int32_t)diagram->rows->len && row_line(diagram, i) == line; i++) {
+    const Row *row = diagram_row(diagram, i);
+    for (guint k = 0; !layout->rows[i].hides_edges && k < MIN(row->edges->len, MOST_MEASURED_EDGES);
+         k++) {
+      const Edge *edge = &g_array_index(row->edges, Edge, k);
+      bool crosses = row_is_sparse(diagram, row) && operation_computes(edge->operation) &&
+                     edge->from_column / width != edge->to_column / width;
+      if (!geometry_enters_from_side(layout, i, edge))
+        room = MAX(room, gaps.edges + (crosses ? CROSSING_HEIGHT : 0));
+    }
+  }
+  return room;
+}
+
+static double place_run_row(Layout *layout, int32_t index, double y, Gaps gaps)
+{
+  const Row *row = diagram_row(layout->diagram, index);
+  RowBox *box = &layout->rows[index];
+  const RowBox *line = &layout->rows[row_line(layout->diagram, index)];
+  box->top = box->notes_y = box->join_y = box->y = box->bottom = y;
+  box->height = 0;
+  if (row->shares_line) {
+    box->top = line->top;
+    box->notes_y = line->notes_y;
+    box->join_y = line->join_y;
+    box->y = line->y;
+    box->height = line->height;
+  }
+  if (box->is_hidden || row->shares_line)
+    return y;
+  double skirt = floor(gaps.plain / 2);
+  double gap = room_for_edges(layout, index, gaps) - skirt;
+  if (box->fold && box->fold->kind == FOLD_STEPS &&
+      row_line(layout->diagram, box->fold->after) == index)
+    gap = MAX(gap, BLOCK_HEADING_HEIGHT);
+  for (int32_t i = index;
+       row->step < layout->revealed_steps && i < (int32_t)layout->diagram->rows->len &&
+       row_line(layout->diagram, i) == index;
+       i++)
+    y += count_notes(layout->story, diagram_row(layout->diagram, i)) * NOTE_HEIGHT;
+  box->overrun_y = y;
+  y += row->has_overruns && row->step < layout->revealed_steps ? NOTE_HEIGHT : 0;
+  box->join_y = y + gap - (MIN(gap + skirt, gaps.edges) / 2) - 1.5;
+  box->y = y + gap;
+  box->height = layout->font_size == 0 && geometry_has_numbers(layout, index) ? NUMBER_HEIGHT
+                                                                              : layout->cell_height;
+  return box->bottom = box->y + box->height + skirt;
+}
+
+static double place_sections(Layout *layout, double y, Gaps gaps)
+{
+  const Diagram *diagram = layout->diagram;
+  for (int32_t row = 0, last = NONE; row < (int32_t)diagram->rows->len; row++) {
+    int32_t section = row_section(diagram, row);
+    if (section != last) {
+      y += last == NONE ? 0 : 2;
+      layout->sections[section].top = y;
+      y += LAUNCH_HEIGHT + (geometry_names_blocks(layout, section) ? BLOCK_HEADING_HEIGHT : 2);
+    }
+    last = section;
+    y = place_run_row(layout, row, y, gaps);
+    if (diagram_row(diagram, row)->track != TRACK_RESULT)
+      layout->sections[section].bottom = y;
+  }
+  return y;
+}
+
 double heights_place_rows(Layout *layout, double ease)
 {
   bool is_strip = layout->font_size == 0;
@@ -107,7 +185,10 @@ double heights_place_rows(Layout *layout, double ease)
   Gaps gaps = {floor(is_strip ? mix(8, 14, ease) : mix(8, 18, ease)),
                floor(is_strip ? mix(9, 32, ease) : mix(26, 45, ease))};
   double y = layout->figures_height + floor(mix(3, 12, ease));
-  for (int32_t row = 0; row < (int32_t)layout->diagram->rows->len; row++)
+  if (layout->slots)
+    y = place_sections(layout, y,
+                       (Gaps){gaps.plain - (is_strip ? 0 : 1), gaps.edges - (is_strip ? 0 : 2)});
+  for (int32_t row = 0; !layout->slots && row < (int32_t)layout->diagram->rows->len; row++)
     y = place_row(layout, row, y, gaps);
   layout->expected_y = y + (EXPECTED_HEIGHT / 2) + 1;
   return y + EXPECTED_HEIGHT + floor(mix(0, 10, ease)) + LEGEND_HEIGHT;

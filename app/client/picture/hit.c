@@ -176,7 +176,9 @@ static Hit cell_hit(const Layout *layout, int32_t row, int32_t column)
   const Story *story = layout->story;
   const Row *shown = diagram_row(diagram_of(story), row);
   const Track *track = diagram_track(diagram_of(story), shown->track);
-  CellAt at = {shown->step - shown->is_before, track->array, track->first + column};
+  CellName name = {NONE, NONE};
+  track_cell(track, column, &name);
+  CellAt at = {shown->step - shown->is_before, name.array, name.index};
   int32_t writer = story_cell_writer(story, at);
   return (Hit){HIT_CELL,
                shown->step,
@@ -184,7 +186,8 @@ static Hit cell_hit(const Layout *layout, int32_t row, int32_t column)
                at.index,
                writer == NONE ? NONE : trace_event(story->trace, writer)->thread,
                to_pixels(layout, geometry_cell(layout, row, column), (Point){0, 0}),
-               row};
+               row,
+               column};
 }
 
 static bool hit_cell(const Layout *layout, int32_t row, Point point, Hit *hit, Box *box)
@@ -193,7 +196,14 @@ static bool hit_cell(const Layout *layout, int32_t row, Point point, Hit *hit, B
   const Row *shown = diagram_row(diagram_of(story), row);
   const Track *track = diagram_track(diagram_of(story), shown->track);
   int32_t column = geometry_column_at(layout, point.x);
-  if (column < 0 || column >= track->count)
+  if (track->is_narrow) { /* its box may be wider than its column */
+    int32_t room = story_section(story, track->section)->part_columns;
+    int32_t last = (((MAX(column, 0) / room) + 1) * room) - 1;
+    column =
+        last < track->count && contains(geometry_cell(layout, row, last), point) ? last : column;
+  }
+  CellName name;
+  if (!row_shows(layout->diagram, shown, column, &name))
     return false;
   *box = geometry_cell(layout, row, column);
   if (!contains(box_grow(*box, 1), point))
@@ -203,6 +213,42 @@ static bool hit_cell(const Layout *layout, int32_t row, Point point, Hit *hit, B
   else if (track->kind != TRACK_RESULT)
     *hit = cell_hit(layout, row, column);
   return true;
+}
+
+static bool hit_launch(const Layout *layout, Point point, Hit *hit, Box *box)
+{
+  for (guint section = 0; section < layout->story->sections->len; section++) {
+    *box = (Box){0, layout->sections[section].top, layout->width, LAUNCH_HEIGHT};
+    if (story_section(layout->story, section)->steps.count && contains(*box, point)) {
+      hit->kind = HIT_LAUNCH;
+      hit->index = section;
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool hit_block(const Layout *layout, Point point, Hit *hit, Box *box)
+{
+  for (int32_t part = 0; layout->slots && part < (int32_t)layout->story->trace->parts->len;
+       part++) {
+    *box = geometry_block(layout, part);
+    if (contains(*box, point)) {
+      hit->kind = HIT_BLOCK;
+      hit->index = part;
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool hit_line(const Layout *layout, int32_t row, Point point, Hit *hit, Box *box)
+{
+  for (int32_t i = row;
+       i < (int32_t)layout->diagram->rows->len && row_line(layout->diagram, i) == row; i++)
+    if (hit_zone(layout, i, point, hit, box) || hit_cell(layout, i, point, hit, box))
+      return true;
+  return hit_block(layout, point, hit, box);
 }
 
 Hit layout_hit(const Layout *layout, Point scroll, Point point)
@@ -223,24 +269,41 @@ Hit layout_hit(const Layout *layout, Point scroll, Point point)
     origin.x = 0;
   Point at = {seen.x + origin.x, seen.y + origin.y};
   int32_t row = geometry_row_at(layout, at.y);
-  if (at.y < layout->rows[row].top || at.y >= layout->rows[row].bottom)
+  Box box;
+  if (at.y < layout->rows[row].top || at.y >= layout->rows[row].bottom) {
+    if (hit_launch(layout, at, &hit, &box) ||
+        (seen.x >= layout->gutter && hit_block(layout, at, &hit, &box)))
+      hit.box = to_pixels(layout, box, origin);
     return hit;
+  }
   hit.kind = HIT_STEP;
   hit.step = diagram_row(layout->diagram, row)->step;
-  Box box;
   bool found = seen.x >= layout->threads_x
-                   ? hit_thread(layout, row, at, &hit, &box)
-                   : seen.x >= layout->gutter && (hit_zone(layout, row, at, &hit, &box) ||
-                                                  hit_cell(layout, row, at, &hit, &box));
+                   ? !layout->slots && hit_thread(layout, row, at, &hit, &box)
+                   : seen.x >= layout->gutter && hit_line(layout, row, at, &hit, &box);
   hit.box = to_pixels(layout, found ? box : step_box(layout, hit.step), origin);
   return hit;
 }
 
 /* The keyboard. */
 
+/* The row's nearest cell to that column, looking first in the way given; or NONE. */
+static int32_t find_cell(const Layout *layout, int32_t row, int64_t column, int way)
+{
+  int32_t count = MIN(track_in_row(layout, row)->count, layout->columns);
+  CellName name;
+  if (count == 0 || track_in_row(layout, row)->kind == TRACK_RESULT || layout->rows[row].is_hidden)
+    return NONE;
+  for (int turn = 0; turn < 2; turn++, way = -way)
+    for (int32_t at = (int32_t)CLAMP(column, 0, count - 1); at >= 0 && at < count; at += way)
+      if (row_shows(layout->diagram, diagram_row(layout->diagram, row), at, &name))
+        return at;
+  return NONE;
+}
+
 static bool has_cells(const Layout *layout, int32_t row)
 {
-  return track_in_row(layout, row)->kind != TRACK_RESULT && track_in_row(layout, row)->count > 0;
+  return find_cell(layout, row, 0, 1) != NONE;
 }
 
 GArray *layout_written_cells(const Layout *layout, int step)
@@ -272,7 +335,7 @@ static Hit first_focus(const Layout *layout, int step)
   }
   for (int32_t i = 0; i < count; i++)
     if (has_cells(layout, (start + i) % count))
-      return cell_hit(layout, (start + i) % count, 0);
+      return cell_hit(layout, (start + i) % count, find_cell(layout, (start + i) % count, 0, 1));
   return (Hit){0};
 }
 
@@ -283,7 +346,7 @@ Hit layout_move_focus(const Layout *layout, const Hit *from, int step, int rows,
       !has_cells(layout, from->row))
     return first_focus(layout, step);
   int32_t row = from->row;
-  int64_t column = from->index - track_in_row(layout, row)->first + columns;
+  int64_t column = (int64_t)from->column + columns;
   int way = COMPARE(rows, 0);
   for (int32_t next = row + way; rows != 0 && next >= 0 && next < count; next += way) {
     if (has_cells(layout, next)) {
@@ -291,16 +354,14 @@ Hit layout_move_focus(const Layout *layout, const Hit *from, int step, int rows,
       rows -= way;
     }
   }
-  int32_t last = MIN(track_in_row(layout, row)->count, layout->columns) - 1;
-  return cell_hit(layout, row, (int32_t)CLAMP(column, 0, last));
+  return cell_hit(layout, row, find_cell(layout, row, column, columns < 0 ? -1 : 1));
 }
 
 Point layout_reveal_cell(const Layout *layout, Point scroll, const Hit *cell)
 {
   if (cell->kind != HIT_CELL)
     return scroll;
-  int32_t column = (int32_t)(cell->index - track_in_row(layout, cell->row)->first);
-  Box box = box_grow(geometry_cell(layout, cell->row, column), MARGIN);
+  Box box = box_grow(geometry_cell(layout, cell->row, cell->column), MARGIN);
   Point at = to_units(layout, scroll);
   at.x = bring_into_view(at.x, box.x, box.x + box.width, layout->gutter, layout->threads_x);
   at.y = bring_into_view(at.y, box.y, box.y + box.height, RULER_HEIGHT,

@@ -15,6 +15,9 @@
 #define CELL_PADDING 5.0
 #define LEAST_CELL_GAP 3.0
 #define MOST_CELL_GAP 22.0
+#define RUN_DIGIT_SHARE 0.77 /* of a class's digits, since a whole run has more rows */
+#define LANE_WIDTH 14.0
+#define SKIP_WIDTH 62.0
 #define MOST_ZOOM 3.0
 #define MOST_AUTO_SCALE 2.0
 #define ROOMY_WIDTH 800.0
@@ -108,6 +111,7 @@ static double wanted_gutter(const Layout *layout, bool one_line)
     const StepName *name = story_step_name(story, row->step);
     const Track *track = diagram_track(diagram_of(story), row->track);
     double title = text_width(name->title, 14) + (row->tag ? text_width(row->tag, SMALL_SIZE) : 0);
+    title += layout->slots ? 24 : 0; /* for the step's number */
     double subtitle = text_width(name->subtitle, SMALL_SIZE);
     width = MAX(width, one_line ? (0.9 * title) + subtitle : MAX(title + 6, subtitle));
     if (row->has_ruler && track->kind == TRACK_ARRAY) {
@@ -126,7 +130,9 @@ static void choose_dots(Layout *layout, bool is_roomy, bool is_strip)
   count = count > most ? layout->story->busy_threads : count;
   layout->dots = layout->dots_per_line = 0;
   layout->threads_width = is_roomy || is_strip ? 110 : 84;
-  if (is_strip || layout->labels == LABELS_BANKS || count == 0 || count > most)
+  if (layout->slots)
+    layout->threads_width = MARGIN / 2;
+  if (is_strip || layout->slots || layout->labels == LABELS_BANKS || count == 0 || count > most)
     return;
   layout->dots = count;
   double spare =
@@ -146,7 +152,8 @@ static void choose_dots(Layout *layout, bool is_roomy, bool is_strip)
 static double margins_width(const Layout *layout)
 {
   return layout->gutter + layout->zone_widths[SIDE_LEFT] + layout->zone_widths[SIDE_RIGHT] +
-         layout->tail_width + layout->threads_width;
+         layout->tail_width + layout->threads_width +
+         (layout->slots ? layout->slot_gaps[layout->slots] : 0);
 }
 
 /* Sets the margins, and returns the pitch at which the columns fill what they leave. */
@@ -187,7 +194,7 @@ static void place_columns(Layout *layout, double zoom)
 {
   double fitted = fit_columns(layout);
   double pitch = fitted;
-  if (zoom == ZOOM_AUTO && layout->columns <= SCROLLED_COLUMNS)
+  if (zoom == ZOOM_AUTO && layout->columns <= SCROLLED_COLUMNS && !layout->slots)
     pitch = fitted < least_pitch(layout, SQUEEZED_FONT) || is_full_size(layout)
                 ? MAX(fitted, readable_pitch(layout))
                 : fitted;
@@ -200,6 +207,27 @@ static void place_columns(Layout *layout, double zoom)
   double width = margins_width(layout) + (layout->columns * pitch);
   layout->width = width < layout->view_width + 0.01 ? layout->view_width : width;
   layout->threads_x = MIN(width, layout->view_width) - layout->threads_width;
+}
+
+/* Blocks have a lane between them, and more room where some are left out. */
+static void space_slots(Layout *layout)
+{
+  const Story *story = layout->story;
+  layout->slots = layout->diagram->column_count / story->slot_columns;
+  layout->sections = g_new0(SectionBox, story->sections->len);
+  layout->slot_gaps = g_new(double, layout->slots + 1);
+  layout->slot_gaps[0] = 3;
+  for (int32_t slot = 1; slot <= layout->slots; slot++) {
+    bool skips = false;
+    for (guint i = 0; slot < layout->slots && i < story->sections->len; i++) {
+      const Section *section = story_section(story, i);
+      int32_t column = slot * story->slot_columns;
+      guint block = column / section->part_columns;
+      skips |= column % section->part_columns == 0 && block < section->parts.count &&
+               geometry_skipped_blocks(story, (int32_t)(section->parts.first + block));
+    }
+    layout->slot_gaps[slot] = layout->slot_gaps[slot - 1] + (skips ? SKIP_WIDTH : LANE_WIDTH);
+  }
 }
 
 /* The whole. */
@@ -297,6 +325,11 @@ Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_heig
   }
   layout->rows = g_new0(RowBox, diagram_of(story)->rows->len);
   layout->view_width = options.width;
+  if (story_has_sections(story)) {
+    space_slots(layout);
+    digit_height *= RUN_DIGIT_SHARE;
+    layout->labels = options.labels == LABELS_BANKS ? LABELS_VALUES : options.labels;
+  }
   count_columns(layout, diagram_of(story)->column_count);
   measure_zones(layout);
   double fitted_zoom = options.width > 0 ? fit_columns(layout) / natural_pitch(layout) : 1;
@@ -306,6 +339,12 @@ Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_heig
   }
   heights_find_quiet_rows(layout);
   options = fill_in_size(layout, options);
+  if (layout->slots) {
+    arrange(layout, options, 1);
+    folds_choose(layout, options,
+                 options.height /
+                     MAX(1, digit_height * DIGIT_SIZE / DIGIT_HEIGHT / MOST_DIGIT_SIZE));
+  }
   double scale = choose_scale(layout, options);
   if (options.zoom == ZOOM_AUTO && digit_height > DIGIT_HEIGHT * scale)
     scale = enlarge_digits(layout, options, digit_height);
@@ -321,6 +360,8 @@ void layout_free(Layout *layout)
     return;
   story_unref(layout->story);
   g_free(layout->rows);
+  g_free(layout->sections);
+  g_free(layout->slot_gaps);
   g_free(layout);
 }
 

@@ -31,6 +31,11 @@ typedef struct {
   double width, height; /* of the viewport; 0 for as much as the picture likes */
   double zoom;
   Labels labels;
+
+  /* A whole run that is too high folds what `step` is not in. The user's choices come first: a bit
+   * for each section. */
+  int step;
+  uint32_t opened, folded;
 } LayoutOptions;
 
 typedef struct Layout Layout;
@@ -49,6 +54,8 @@ Box layout_content(const Layout *layout); /* at 0, 0; never smaller than the vie
 double layout_zoom(const Layout *layout); /* the zoom in effect; always positive */
 void layout_zoom_range(const Layout *layout, double *least, double *most);
 
+bool layout_is_folded(const Layout *layout, int32_t section);
+
 /* The nearest scroll position that shows the step: its fault, if it has one, or else the work of
  * `thread` (which may be NONE). */
 Point layout_reveal(const Layout *layout, Point scroll, int step, int thread);
@@ -63,6 +70,8 @@ typedef enum {
   HIT_THREAD,   /* step, thread */
   HIT_FAULT,    /* an out-of-bounds column: array, index, and the step that it describes */
   HIT_EXPECTED, /* the "expected, exclusive" link */
+  HIT_BLOCK,    /* of the whole run: `index` is the part */
+  HIT_LAUNCH,   /* its heading: `index` is the section */
 } HitKind;
 
 typedef struct {
@@ -70,9 +79,9 @@ typedef struct {
   int32_t step;  /* or NONE */
   int32_t array; /* or NONE */
   int64_t index;
-  int32_t thread; /* of a dot, or the one that wrote a cell; or NONE */
-  Box box;        /* in the viewport's coordinates */
-  int32_t row;    /* which of the picture's rows a cell is in */
+  int32_t thread;      /* of a dot, or the one that wrote a cell; or NONE */
+  Box box;             /* in the viewport's coordinates */
+  int32_t row, column; /* of a cell */
 } Hit;
 
 /* What is under a point of the viewport. */

@@ -41,6 +41,12 @@ static const char *explain_zones(const Frame *frame)
       text = "out of bounds";
     }
   }
+  for (guint i = 0; i < frame->diagram->overruns->len; i++)
+    if (may_give_away(frame, diagram_row(frame->diagram,
+                                         g_array_index(frame->diagram->overruns, Overrun, i).row)
+                                 ->step))
+      return layout->cell_width < LEAST_WORDY_CELL ? "out of bounds: r reads, w writes"
+                                                   : "out of bounds";
   return text;
 }
 
@@ -140,6 +146,10 @@ static void draw_sample(const Frame *frame, const LegendEntry *entry, Point at)
       paint_fill(frame->cr, (Box){at.x + (10 * i), at.y - 1, 4, 3}, frame->palette->text);
     break;
   case SAMPLE_ZONE:
+    if (frame->layout->slots) {
+      draw_cell_box(frame, box, frame->palette->fault.ink, frame->palette->fault.ink, 1);
+      break;
+    }
     draw_hatching(frame, box);
     cairo_rectangle(frame->cr, box.x, box.y, box.width, box.height);
     paint_stroke(frame->cr, frame->palette->fault.ink, 0.6);

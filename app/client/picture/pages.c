@@ -19,8 +19,8 @@ char *pages_name_launch(const Trace *trace)
   GString *text = g_string_new(NULL);
   const Run *run = &trace->run;
   if (trace->view.launches > 1) {
-    g_string_append_printf(text, "Launches %d–%d · ", trace->view.launch + 1,
-                           trace->view.launch + trace->view.launches);
+    g_string_append_printf(text, "Launches %d–%d of %u · ", trace->view.launch + 1,
+                           trace->view.launch + trace->view.launches, trace->launches->len);
   } else if (trace->view.launch != NONE) {
     const Launch *launch = trace_launch(trace, trace->view.launch);
     if (trace->launches->len > 1)
@@ -29,7 +29,7 @@ char *pages_name_launch(const Trace *trace)
     g_string_append_printf(
         text, "%s<<<%s, %s, %s>>>", launch->kernel, phrase_index(dim3_volume(launch->grid)).text,
         phrase_index(dim3_volume(launch->block)).text, phrase_index(launch->shared_bytes).text);
-    if (dim3_volume(launch->grid) > 1)
+    if (dim3_volume(launch->grid) > 1 && trace_shows_one_block(trace))
       g_string_append_printf(text, ", block %s", phrase_index(trace->view.block).text);
     g_string_append(text, " · ");
   }

@@ -12,18 +12,22 @@ static const Track *row_track(const Diagram *diagram, guint row)
 static bool shows_result(const Diagram *diagram, const Row *row)
 {
   const Track *track = diagram_track(diagram, row->track);
-  if (!track_is_output(diagram->story, track) ||
-      track->first >= diagram->story->trace->outputs->len)
-    return false;
-  for (int32_t column = 0; column < track->count; column++) {
+  int32_t count = 0;
+  for (int32_t column = 0; track_is_output(diagram->story, track) && column < track->count;
+       column++) {
+    CellName name;
     Cell cell;
     ScalarType type = TYPE_I32;
-    if (track->first + column < diagram->story->trace->outputs->len &&
-        row_cell(diagram, row, column, &cell, &type) &&
-        cell.value != trace_output(diagram->story->trace, track->first + column)->cell.value)
+    if (!track_cell(track, column, &name) || name.index >= diagram->story->trace->outputs->len)
+      continue;
+    if (row_cell(diagram, row, column, &cell, &type) &&
+        cell.value != trace_output(diagram->story->trace, name.index)->cell.value)
       return false;
+    count++;
   }
-  return true;
+  return count > 0 &&
+         (!track->cells || run_result_count(diagram->story, track) >=
+                               run_result_count(diagram->story, &diagram->result_track));
 }
 
 /* The outputs that this block wrote; or else as many as fit, with the first wrong one in view. */
@@ -42,23 +46,29 @@ static Track choose_result_window(const Diagram *diagram)
     if (trace_output(diagram->story->trace, i)->wrong)
       first = i - (i % count);
   first = MAX(first, 0);
-  return (Track){TRACK_RESULT, NONE, first, (int32_t)CLAMP(total - first, 0, count)};
+  return (Track){.kind = TRACK_RESULT,
+                 .array = NONE,
+                 .first = first,
+                 .count = (int32_t)CLAMP(total - first, 0, count)};
 }
 
 static void judge_result(Diagram *diagram)
 {
   if (diagram->story->trace->verdict.result == RESULT_UNCHECKED)
     return;
-  if (!shows_result(diagram, diagram_row(diagram, diagram->rows->len - 1))) {
+  if (story_has_sections(diagram->story))
+    run_result_choose(diagram);
+  else
     diagram->result_track = choose_result_window(diagram);
+  if (!shows_result(diagram, diagram_row(diagram, diagram->rows->len - 1))) {
     if (diagram->result_track.count == 0)
       return;
     rows_append(diagram, story_step_count(diagram->story) - 1, TRACK_RESULT);
   }
   diagram->judged_row = (int32_t)diagram->rows->len - 1;
   Row *row = diagram_row(diagram, diagram->judged_row);
-  for (int32_t column = 0; diagram_judged_output(diagram, column); column++)
-    if (diagram_judged_output(diagram, column)->wrong)
+  for (int32_t column = 0; column < diagram_track(diagram, row->track)->count; column++)
+    if (diagram_judged_output(diagram, column) && diagram_judged_output(diagram, column)->wrong)
       row_touch(row, column, TOUCH_WRONG);
   row_merge_touches(row);
 }
@@ -185,7 +195,7 @@ bool diagram_expected(const Diagram *diagram, int32_t column, Cell *cell)
   const Output *output = diagram_judged_output(diagram, column);
   if (!output)
     return false;
-  int64_t last = row_track(diagram, diagram->judged_row)->first + column -
+  int64_t last = output - trace_output(diagram->story->trace, 0) -
                  (diagram->story->trace->verdict.expect == EXPECT_EXCLUSIVE);
   *cell = (Cell){output->expected, last < 0 ? summary_make(SUMMARY_CONSTANT, 0, 0)
                                             : summary_make(SUMMARY_RANGE, 0, (uint32_t)last)};
@@ -198,7 +208,8 @@ void panels_build(Diagram *diagram)
     return;
   judge_result(diagram);
   group_panels(diagram);
-  place_rulers(diagram);
+  if (!story_has_sections(diagram->story))
+    place_rulers(diagram);
   count_columns(diagram);
   measure_labels(diagram);
 }

@@ -55,7 +55,8 @@ static void draw_band(const Frame *frame)
   const Layout *layout = frame->layout;
   Slice rows = frame->diagram->step_rows[frame->scene->step];
   const RowBox *first = &layout->rows[rows.first];
-  double top = rows.first == 0 ? first->ruler_y + (RULER_HEIGHT / 2) - 1 : first->top + 1;
+  double top =
+      rows.first == 0 && !layout->slots ? first->ruler_y + (RULER_HEIGHT / 2) - 1 : first->top + 1;
   paint_fill(frame->cr,
              (Box){0, top - frame->scroll.y, layout->view_width,
                    layout->rows[slice_end(rows) - 1].bottom + 1 - top},
@@ -113,10 +114,9 @@ static void draw_ring(const Frame *frame, const Hit *cell, double gap)
 {
   if (cell->kind != HIT_CELL || cell->row < frame->first_row || cell->row > frame->last_row)
     return;
-  const Track *track = diagram_track(frame->diagram, diagram_row(frame->diagram, cell->row)->track);
-  if (cell->index < track->first || cell->index >= track->first + track->count)
+  if (frame->layout->rows[cell->row].is_hidden)
     return;
-  Box box = geometry_cell(frame->layout, cell->row, (int32_t)(cell->index - track->first));
+  Box box = geometry_cell(frame->layout, cell->row, cell->column);
   path_rounded(frame->cr, box_grow(box, gap), 5 + gap);
   paint_stroke(frame->cr, frame->palette->text, 2);
 }
@@ -126,9 +126,13 @@ static void draw_content(const Frame *frame)
   void (*const layers[])(const Frame *, int32_t) = {draw_backs, draw_indices, draw_cells,
                                                     draw_fronts};
   enter_content(frame);
+  if (frame->layout->slots)
+    draw_blocks(frame);
   for (size_t i = 0; i < G_N_ELEMENTS(layers); i++)
     for (int32_t row = frame->first_row; row <= frame->last_row; row++)
-      layers[i](frame, row);
+      if (!frame->layout->rows[row].is_hidden)
+        layers[i](frame, row);
+  draw_overruns(frame);
   draw_expected_values(frame);
   if (is_filled_in(frame, frame->scene->hover.step))
     draw_ring(frame, &frame->scene->hover, 1);
@@ -142,10 +146,12 @@ static void draw_margins(const Frame *frame)
   cairo_translate(frame->cr, 0, -frame->scroll.y);
   for (int32_t row = frame->first_row; row <= frame->last_row; row++) {
     const Row *shown = diagram_row(frame->diagram, row);
-    draw_row_name(frame, row);
+    if (frame->layout->rows[row].is_hidden)
+      continue;
+    (frame->layout->slots ? draw_line_name : draw_row_name)(frame, row);
     if (shown->has_ruler)
       draw_ruler_name(frame, row, frame->layout->rows[row].ruler_y, row == 0);
-    if (shown->has_title && is_revealed(frame, shown->step))
+    if (shown->has_title && is_revealed(frame, shown->step) && !frame->layout->slots)
       (shows_banks(frame) ? draw_conflict : draw_threads)(frame, row);
     if (shown->has_title && shows_faults(frame, shown->step))
       draw_notes(frame, row);
@@ -190,6 +196,9 @@ void picture_draw(Painter *painter, cairo_t *cr, const Layout *layout, const Sce
   if (has_tree(layout)) {
     find_view(&frame);
     draw_band(&frame);
+    cairo_translate(cr, 0, -frame.scroll.y);
+    draw_launch_headings(&frame);
+    cairo_translate(cr, 0, frame.scroll.y);
     draw_content(&frame);
     draw_margins(&frame);
     draw_pinned_ruler(&frame);

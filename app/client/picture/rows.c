@@ -4,6 +4,8 @@
 
 enum { MAX_SOURCE_ROWS = 3, NEAR_ROWS = 2, MAX_WRITTEN_ROWS = 4 };
 
+#define NOT_SHOWN ((Shown){.row = NONE})
+
 typedef struct {
   Diagram *diagram;
   int step;
@@ -11,6 +13,8 @@ typedef struct {
   Slice previous; /* the rows of the step before */
   bool has_edges;
   int source_rows;
+  Shown *shown; /* by event, with a row of NONE if it has none; NULL unless this is the whole run */
+  bool has_lone_registers; /* the step sets one a block at most */
 } RowBuilder;
 
 Row *rows_append(Diagram *diagram, int step, int32_t track)
@@ -83,6 +87,44 @@ static bool needs_edges(const Diagram *diagram, const StepFacts *facts)
   return false;
 }
 
+static int32_t writer_of(const Trace *trace, const Operand *source)
+{
+  const Event *event = trace_event(trace, source->place.event);
+  return event->kind == EVENT_LOAD && source->place.array != NONE ? event->operand[0]
+                                                                  : source->place.event;
+}
+
+static bool is_narrow(const Diagram *diagram, const Place *place)
+{
+  return diagram_track(diagram, place_track(diagram->story, place))->is_narrow;
+}
+
+/* A total or a carry is drawn from where it was made, however far above. If that is not shown,
+ * from->row is NONE. False for other values. */
+static bool find_link(const RowBuilder *builder, const Write *write, const Operand *source,
+                      Shown *from)
+{
+  const Diagram *diagram = builder->diagram;
+  const Trace *trace = diagram->story->trace;
+  if (!builder->shown)
+    return false;
+  int32_t writer = writer_of(trace, source);
+  bool makes_single = write->sources.count <= 2 &&
+                      (is_narrow(diagram, &write->place) || builder->has_lone_registers);
+  *from = writer == NONE ? NOT_SHOWN : builder->shown[writer];
+  if (from->row == NONE) {
+    const Event *read = trace_event(trace, source->place.event);
+    bool is_zero = writer != NONE && !(read->flags & EVENT_ATOMIC) && read->value == 0 &&
+                   !summary_depends_on_input(read->summary);
+    return is_narrow(diagram, &source->place) && !event_is_bad(read) &&
+           (is_zero || summary_depends_on_input(read->summary)) &&
+           (makes_single || (is_zero && operation_computes(write->operation)));
+  }
+  return from->is_single || is_narrow(diagram, &source->place) ||
+         row_is_sparse(diagram, diagram_row(diagram, from->row)) ||
+         (makes_single && !array_is_global(diagram->story, source->place.array));
+}
+
 static bool has_track(const GArray *tracks, int32_t track)
 {
   for (guint i = 0; i < tracks->len; i++)
@@ -103,8 +145,11 @@ static void add_source_rows(RowBuilder *builder, const GArray *written, bool are
     for (uint32_t k = sources.first; k < slice_end(sources); k++) {
       const Operand *source = story_source(diagram->story, k);
       int32_t track = place_track(diagram->story, &source->place);
-      if (!source->same_step && !source->stale && builder->source_rows < MAX_SOURCE_ROWS &&
-          has_track(written, track) == are_written &&
+      Shown link;
+      if (!source->same_step && !source->stale &&
+          !find_link(builder, story_write(diagram->story, i), source, &link) &&
+          !(builder->shown && run_rows_omit(diagram, builder->step, track)) &&
+          builder->source_rows < MAX_SOURCE_ROWS && has_track(written, track) == are_written &&
           column_of(diagram->story, source->place.array, source->place.index) >= 0 &&
           find_row(diagram, near, track, AFTER) == NONE &&
           find_row(diagram, diagram->step_rows[builder->step], track, BEFORE) == NONE) {
@@ -130,10 +175,18 @@ static GArray *list_written_tracks(const RowBuilder *builder)
   GArray *tracks = g_array_new(FALSE, FALSE, sizeof(int32_t));
   for (uint32_t i = facts->writes.first; i < slice_end(facts->writes); i++)
     if (story_write(diagram->story, i)->place.array == NONE)
-      list_track(tracks, TRACK_REGISTERS);
-  for (uint32_t i = facts->writes.first; i < slice_end(facts->writes); i++)
-    if (tracks->len < MAX_WRITTEN_ROWS)
       list_track(tracks, place_track(diagram->story, &story_write(diagram->story, i)->place));
+  for (uint32_t i = facts->writes.first; i < slice_end(facts->writes); i++)
+    if (tracks->len < (builder->shown ? 2 : 1) * MAX_WRITTEN_ROWS)
+      list_track(tracks, place_track(diagram->story, &story_write(diagram->story, i)->place));
+  for (guint i = tracks->len; builder->shown && i-- > 0;) {
+    int32_t track = g_array_index(tracks, int32_t, i);
+    bool is_omitted = run_rows_omit(diagram, builder->step, track);
+    if (is_omitted || diagram_track(diagram, track)->is_flag) /* a flag follows its value */
+      g_array_remove_index(tracks, i);
+    if (!is_omitted)
+      list_track(tracks, track);
+  }
   list_track(tracks, facts->main_track);
   for (guint i = 0; i + 1 < tracks->len; i++) {
     int32_t *pair = &g_array_index(tracks, int32_t, i);
@@ -208,6 +261,23 @@ static int32_t find_source_row(const RowBuilder *builder, const Operand *source)
   return row != NONE ? row : find_row(diagram, builder->previous, track, AFTER);
 }
 
+static Shown find_source(const RowBuilder *builder, const Operand *source)
+{
+  return (Shown){.row = find_source_row(builder, source),
+                 .column =
+                     column_of(builder->diagram->story, source->place.array, source->place.index)};
+}
+
+/* A copy that has no row stands where its original does. */
+static Shown find_passed_on(const RowBuilder *builder, const Write *write)
+{
+  const Story *story = builder->diagram->story;
+  int32_t writer = write->operation == OP_COPY && write->sources.count == 1
+                       ? writer_of(story->trace, story_source(story, write->sources.first))
+                       : NONE;
+  return writer == NONE ? NOT_SHOWN : builder->shown[writer];
+}
+
 static void add_write(RowBuilder *builder, const Write *write)
 {
   Diagram *diagram = builder->diagram;
@@ -215,24 +285,35 @@ static void add_write(RowBuilder *builder, const Write *write)
   int32_t to_row = find_row(diagram, diagram->step_rows[builder->step],
                             place_track(diagram->story, &write->place), AFTER);
   int32_t to_column = column_of(diagram->story, write->place.array, write->place.index);
+  if (builder->shown) {
+    Shown *shown = &builder->shown[write->place.event];
+    *shown = to_row != NONE && to_column >= 0 ? (Shown){.row = to_row, .column = to_column}
+                                              : find_passed_on(builder, write);
+    shown->is_single |= is_narrow(diagram, &write->place);
+  }
   if (to_row == NONE || to_column < 0)
     return;
   if (!event_is_bad(event))
     row_touch(diagram_row(diagram, to_row), to_column, TOUCH_WRITTEN);
-  for (uint32_t i = 0; builder->has_edges && i < write->sources.count; i++) {
+  for (uint32_t i = 0; i < write->sources.count; i++) {
     const Operand *source = story_source(diagram->story, write->sources.first + i);
-    Edge edge = {find_source_row(builder, source),
-                 column_of(diagram->story, source->place.array, source->place.index),
-                 to_column,
-                 source->place.event,
-                 event->thread,
-                 write->operation};
+    Shown from;
+    bool is_link = find_link(builder, write, source, &from);
+    if (!is_link && !builder->has_edges)
+      continue;
+    bool is_stub = is_link && from.row == NONE;
+    if (is_stub)
+      from = (Shown){.row = to_row, .column = to_column};
+    from = is_link ? from : find_source(builder, source);
+    Edge edge = {from.row,      from.column,      to_column, source->place.event,
+                 event->thread, write->operation, is_link,   is_stub};
     if (edge.from_row == NONE || edge.from_row > to_row || edge.from_column == COLUMN_HIDDEN ||
-        (edge.from_row == to_row && edge.from_column == to_column))
+        (edge.from_row == to_row && edge.from_column == to_column && !is_stub))
       continue;
     g_array_append_val(diagram_row(diagram, to_row)->edges, edge);
-    Row *from = diagram_row(diagram, edge.from_row);
-    row_touch(from, edge.from_column, from->step == builder->step ? TOUCH_READ : TOUCH_SOURCE);
+    Row *above = diagram_row(diagram, edge.from_row);
+    if (!is_link)
+      row_touch(above, edge.from_column, above->step == builder->step ? TOUCH_READ : TOUCH_SOURCE);
   }
 }
 
@@ -282,11 +363,15 @@ static void add_accesses(RowBuilder *builder)
     if (event_is_bad(event))
       g_array_append_vals(diagram_row(diagram, row)->touches,
                           &(Touch){column, 0, is_load, !is_load, NONE}, 1);
-    else if (is_load &&
-             (builder->facts->writes.count == 0 || !diagram_row(diagram, row)->has_title))
+    else if (is_load && (builder->facts->writes.count == 0 ||
+                         !(diagram_row(diagram, row)->has_title ||
+                           (builder->shown && diagram_row(diagram, row)->is_written))))
       row_touch(diagram_row(diagram, row), column, TOUCH_READ);
   }
-  for (uint32_t row = rows.first; builder->facts->name.faulty && row < slice_end(rows); row++)
+  if (builder->facts->name.faulty && builder->shown)
+    run_rows_add_overruns(diagram, builder->step);
+  for (uint32_t row = rows.first;
+       builder->facts->name.faulty && !builder->shown && row < slice_end(rows); row++)
     for (Side side = 0; side < SIDE_COUNT; side++)
       count_spill(builder, (int32_t)row, side);
 }
@@ -330,9 +415,20 @@ static int compare_edges(const void *one, const void *other)
 void rows_build(Diagram *diagram)
 {
   Slice previous = {0, 0};
+  guint events = story_has_sections(diagram->story) ? diagram->story->trace->events->len : 0;
+  g_autofree Shown *shown = g_new(Shown, events);
+  for (guint i = 0; i < events; i++)
+    shown[i] = NOT_SHOWN;
   for (int step = 0; step < story_step_count(diagram->story); step++) {
     StepFacts *facts = story_step_facts(diagram->story, step);
-    RowBuilder builder = {diagram, step, facts, previous, needs_edges(diagram, facts), 0};
+    RowBuilder builder = {diagram,
+                          step,
+                          facts,
+                          previous,
+                          needs_edges(diagram, facts),
+                          0,
+                          shown,
+                          shown && run_rows_has_lone_registers(diagram, step)};
     diagram->step_rows[step].first = diagram->rows->len;
     add_rows(&builder);
     for (uint32_t i = facts->writes.first; i < slice_end(facts->writes); i++)

@@ -22,7 +22,7 @@ static char *describe_fault(const Story *story, const Hit *hit)
 static char *describe_cell(const Story *story, const Hit *hit, Labels labels)
 {
   const Row *row = diagram_row(diagram_of(story), hit->row);
-  int32_t column = (int32_t)(hit->index - diagram_track(diagram_of(story), row->track)->first);
+  int32_t column = hit->column;
   g_autofree char *history =
       story_cell_history(story, (CellAt){row->step - row->is_before, hit->array, hit->index});
   GString *text = g_string_new(history);
@@ -63,6 +63,11 @@ char *layout_describe(const Layout *layout, const Hit *hit, int current_step)
     return describe_tail(layout, hit->row);
   if (hit->kind == HIT_THREAD && is_filled_in)
     return story_sentence(story, hit->step, hit->thread);
+  if (hit->kind == HIT_BLOCK)
+    return g_strdup("Click to see this alone, with its threads. Esc returns to the whole run.");
+  if (hit->kind == HIT_LAUNCH)
+    return g_strdup(layout_is_folded(layout, (int32_t)hit->index) ? "Show every step of this launch"
+                                                                  : "Fold this launch");
   if (hit->kind == HIT_EXPECTED)
     return g_strdup("Change which scan the output is checked against");
   return NULL;

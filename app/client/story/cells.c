@@ -19,13 +19,26 @@ bool cells_is_foreign_load(const Story *story, const Event *event)
 {
   const Trace *trace = story->trace;
   if (event->kind != EVENT_LOAD || event->array == NONE || event_is_bad(event) ||
-      event->operand[0] != NONE || trace->view.launches > 1)
+      event->operand[0] != NONE)
     return false;
   const Array *array = trace_array(trace, event->array);
   int64_t offset = event->index - array->kept_from;
-  return array->space == SPACE_GLOBAL && offset >= 0 && offset < array->kept_count &&
+  Part part = story_part_of_thread(story, event->thread);
+  return array->space == SPACE_GLOBAL && part.launches <= 1 && offset >= 0 &&
+         offset < array->kept_count &&
          trace_cell(trace, array->initial + offset)->value != event->value &&
-         dim3_volume(trace_launch(trace, trace->view.launch)->grid) > 1;
+         dim3_volume(trace_launch(trace, part.launch)->grid) > 1;
+}
+
+const char *cells_flag_name(const Story *story, int32_t array, uint64_t value)
+{
+  const Trace *trace = story->trace;
+  for (guint i = 0; array_is_global(story, array) && i < trace->flag_names->len; i++) {
+    const FlagName *flag = trace_flag_name(trace, i);
+    if (flag->buffer == trace_array(trace, array)->buffer && flag->value == value)
+      return flag->name;
+  }
+  return NULL;
 }
 
 void cells_index_stores(Story *story)
@@ -92,12 +105,21 @@ static const Event *find_foreign_load(const Story *story, CellAt at, int32_t wri
   return load > writer ? trace_event(story->trace, load) : NULL;
 }
 
+/* Then a readback also has what they wrote later in the pass. */
+static bool is_shared_with_other_blocks(const Story *story, int32_t array)
+{
+  const Trace *trace = story->trace;
+  return array_is_global(story, array) && trace_shows_one_block(trace) &&
+         dim3_volume(trace_launch(trace, trace->view.launch)->grid) > 1;
+}
+
 static void apply_readback(const Story *story, CellAt at, int32_t written_step, Cell *cell)
 {
   GArray *readbacks = story_view(story, at.array)->readbacks;
   guint count = count_before(readbacks, &(Readback){.step = at.step + 1}, compare_readbacks);
   const Readback *last = count ? &g_array_index(readbacks, Readback, count - 1) : NULL;
-  if (!last || last->step < written_step || at.step == NONE)
+  if (!last || last->step < written_step || at.step == NONE ||
+      is_shared_with_other_blocks(story, at.array))
     return;
   int64_t offset = at.index - trace_array(story->trace, at.array)->kept_from;
   uint64_t value = g_array_index(story->trace->readback_values, uint64_t, last->first + offset);

@@ -62,6 +62,20 @@ static Operand source_in_cell(const Flow *flow, int32_t access)
   return source;
 }
 
+/* Ranks a thread's values, of which the register row shows only the highest. */
+static int claim(const Flow *flow, int32_t value)
+{
+  if (value == NONE)
+    return 0;
+  const Event *event = trace_event(flow->trace, value);
+  if (event->kind == EVENT_ADD || event->kind == EVENT_COMBINE)
+    return 3;
+  bool is_from_afar = story_has_sections(flow->story) && (event->flags & EVENT_VOLATILE) &&
+                      array_is_global(flow->story, event->array) &&
+                      summary_depends_on_input(event->summary);
+  return flow->uses[value].is_shuffled || is_from_afar ? 2 : 1;
+}
+
 /* False if the picture shows the value nowhere, so that its operands must stand in for it. */
 static bool find_source(const Flow *flow, int32_t value, Operand *source)
 {
@@ -71,7 +85,7 @@ static bool find_source(const Flow *flow, int32_t value, Operand *source)
   bool is_current = flow->holds[event->thread] == value;
   bool is_new = event->step == flow->step;
   if (use->is_held &&
-      (is_current || is_new || (is_load ? use->is_shuffled : use->stored_as == NONE)))
+      (is_current || is_new || (is_load ? claim(flow, value) > 1 : use->stored_as == NONE)))
     *source = (Operand){{value, NONE, event->thread}, is_new, !is_current && !is_new};
   else if (is_load)
     *source = source_in_cell(flow, value);
@@ -84,6 +98,8 @@ static bool find_source(const Flow *flow, int32_t value, Operand *source)
 
 static void note_operation(Write *write, const Event *event)
 {
+  write->has_constant |=
+      event->kind == EVENT_ADD && (event->operand[0] == NONE || event->operand[1] == NONE);
   if (event->kind == EVENT_COMBINE)
     write->operation = OP_COMBINE;
   else if (event->kind == EVENT_ADD && write->operation != OP_COMBINE)
@@ -136,17 +152,6 @@ static bool is_stored_in_step(const Flow *flow, int32_t value)
       return true;
   }
   return false;
-}
-
-/* Ranks a thread's values, of which the register row shows only the highest. */
-static int claim(const Flow *flow, int32_t value)
-{
-  if (value == NONE)
-    return 0;
-  const Event *event = trace_event(flow->trace, value);
-  if (event->kind == EVENT_ADD || event->kind == EVENT_COMBINE)
-    return 3;
-  return flow->uses[value].is_shuffled ? 2 : 1;
 }
 
 /* Chooses each thread's value that outlives the step. True if memory would not show them all. */
@@ -210,6 +215,15 @@ void flow_build(Story *story)
   for (; flow.step < story_step_count(story); flow.step++)
     add_step(&flow);
   g_array_sort(story->held, place_compare);
+}
+
+const Write *flow_find_write(const Story *story, int32_t event)
+{
+  Slice writes = story_step_facts(story, trace_event(story->trace, event)->step)->writes;
+  for (uint32_t i = writes.first; i < slice_end(writes); i++)
+    if (story_write(story, i)->place.event == event)
+      return story_write(story, i);
+  return NULL;
 }
 
 static bool has_source_at(const Story *story, const Write *write, const Place *place)

@@ -110,11 +110,14 @@ GArray *story_line_visits(const Story *story, int step, int thread)
 /* The words for a line. */
 
 /* NULL for arithmetic, whose result shows where it is stored. */
-static char *describe_event(const Trace *trace, const Event *event)
+static char *describe_event(const Story *story, const Event *event)
 {
+  const Trace *trace = story->trace;
   Phrase value = phrase_value(event->type, event->value);
   if (event->kind == EVENT_SHUFFLE && event->index != event->thread)
-    return g_strdup_printf("receives %s from thread %d", value.text, (int)event->index);
+    return g_strdup_printf(
+        "receives %s from thread %d", value.text,
+        (int)(event->index - story_part_of_thread(story, event->thread).first_thread));
   if (!event_is_access(event))
     return NULL;
   const char *verb = event->kind == EVENT_LOAD ? "reads" : "writes";
@@ -135,12 +138,13 @@ static char *describe_assignment(const Trace *trace, const Assignment *assignmen
                          phrase_value(variable->type, assignment->value).text);
 }
 
-static GPtrArray *list_clauses(const Trace *trace, const LineVisit *visit)
+static GPtrArray *list_clauses(const Story *story, const LineVisit *visit)
 {
+  const Trace *trace = story->trace;
   GPtrArray *clauses = g_ptr_array_new_with_free_func(g_free);
   for (uint32_t i = visit->first_event; i < visit->end_event; i++) {
     const Event *event = trace_event(trace, i);
-    char *clause = event->thread == visit->thread ? describe_event(trace, event) : NULL;
+    char *clause = event->thread == visit->thread ? describe_event(story, event) : NULL;
     if (clause)
       g_ptr_array_add(clauses, clause);
   }
@@ -154,9 +158,10 @@ static GPtrArray *list_clauses(const Trace *trace, const LineVisit *visit)
 
 char *story_visit_sentence(const Story *story, const LineVisit *visit)
 {
-  g_autoptr(GPtrArray) clauses = list_clauses(story->trace, visit);
+  g_autoptr(GPtrArray) clauses = list_clauses(story, visit);
   GString *text = g_string_new(NULL);
-  g_string_printf(text, "On line %u, thread %d ", visit->line, visit->thread);
+  g_string_printf(text, "On line %u, %s ", visit->line,
+                  story_thread_name(story, visit->thread).text);
   for (guint i = 0; i < MIN(clauses->len, MAX_CLAUSES); i++) {
     if (i > 0)
       g_string_append(text, i + 1 == clauses->len ? " and " : ", ");

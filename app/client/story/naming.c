@@ -3,6 +3,8 @@
 #include "story/phrase.h"
 #include "story/write-pattern.h"
 
+enum { MOST_PUBLISHED = 4, TYPICAL_BLOCK = 2 };
+
 /* The last step of sums, since the last load. */
 typedef struct {
   Phase phase;
@@ -84,7 +86,7 @@ static void name_copies(Story *story, StepFacts *facts, const Write *write)
   int32_t to = write->place.array;
   int32_t from = write->sources.count ? write_source(story, write, 0)->array : NONE;
   int64_t shift = 0;
-  bool is_even = write_pattern_find_shift(story, facts->writes, to, &shift);
+  bool is_even = write_pattern_find_shift(story, facts->named_writes, to, &shift);
   if (array_is_global(story, from) && !array_is_global(story, to))
     set_name(story, facts, PHASE_LOAD, "Load", mention(story, "from", from));
   else if (array_is_global(story, to) && !array_is_global(story, from))
@@ -122,6 +124,11 @@ static void name_constants(Story *story, StepFacts *facts, const Tally *constant
     set_name(story, facts, PHASE_OTHER, "Set", mention(story, "in", place->array));
 }
 
+static bool starts_section(const Story *story, int step)
+{
+  return step == 0 || section_of_step(story, step) != section_of_step(story, step - 1);
+}
+
 /* A step that leaves nothing behind shows what it read, or else what the step before showed. */
 static void name_without_writes(Story *story, int step)
 {
@@ -141,8 +148,10 @@ static void name_without_writes(Story *story, int step)
       return;
     }
   }
-  facts->main_track =
-      step && !shuffles ? story_step_facts(story, step - 1)->main_track : TRACK_REGISTERS;
+  int thread = events.count ? trace_event(story->trace, events.first)->thread : 0;
+  facts->main_track = !starts_section(story, step) && !shuffles
+                          ? story_step_facts(story, step - 1)->main_track
+                          : track_of(story, NONE, thread);
   const char *title = events.count ? "Compute" : "Wait";
   set_name(story, facts, PHASE_OTHER, shuffles ? "Shuffle" : title, NO_SUBTITLE);
 }
@@ -181,16 +190,100 @@ static const Write *name_writes(Story *story, StepFacts *facts, const WritePatte
   return constants->first;
 }
 
+static bool is_published_by_another(const Story *story, const Event *load)
+{
+  if (load->kind != EVENT_LOAD || !(load->flags & EVENT_VOLATILE) ||
+      !array_is_global(story, load->array))
+    return false;
+  if (load->operand[0] == NONE)
+    return cells_is_foreign_load(story, load);
+  Part reader = story_part_of_thread(story, load->thread);
+  Part writer = story_part_of_thread(story, trace_event(story->trace, load->operand[0])->thread);
+  return reader.launch == writer.launch && reader.block != writer.block;
+}
+
 /* Whether it takes in what another block of the launch has published. */
 static bool looks_back(const Story *story, int step)
 {
   Slice events = story_events(story, step);
-  for (uint32_t i = events.first; i < slice_end(events); i++) {
-    const Event *event = trace_event(story->trace, i);
-    if ((event->flags & EVENT_VOLATILE) && cells_is_foreign_load(story, event))
+  for (uint32_t i = events.first; i < slice_end(events); i++)
+    if (is_published_by_another(story, trace_event(story->trace, i)))
+      return true;
+  return false;
+}
+
+static bool takes_published(const Story *story, const Write *write)
+{
+  for (uint32_t i = 0; i < write->sources.count; i++) {
+    const Place *from = write_source(story, write, i);
+    if (from->array != NONE &&
+        is_published_by_another(story, trace_event(story->trace, from->event)))
       return true;
   }
   return false;
+}
+
+/* The step's first store to global memory with one of these flags, if blocks stand side by side. */
+static const Write *find_signal(const Story *story, Slice writes, unsigned flags)
+{
+  for (uint32_t i = writes.first; story_has_sections(story) && i < slice_end(writes); i++) {
+    const Write *write = story_write(story, i);
+    if ((trace_event(story->trace, write->place.event)->flags & flags) &&
+        array_is_global(story, write->place.array) &&
+        story_track(story, place_track(story, &write->place))->is_narrow)
+      return write;
+  }
+  return NULL;
+}
+
+/* Blocks that count themselves at an atomic keep the number that they get. */
+static bool name_ticket(Story *story, StepFacts *facts)
+{
+  const Write *count = find_signal(story, facts->named_writes, EVENT_ATOMIC);
+  if (!count || facts->named_writes.count != 2 ||
+      count != story_write(story, facts->named_writes.first) ||
+      summary_depends_on_input(trace_event(story->trace, count->place.event)->summary) ||
+      count[1].operation != OP_COPY ||
+      write_source(story, count + 1, 0)->array != count->place.array)
+    return false;
+  set_name(story, facts, PHASE_OTHER, "Take a number", mention(story, "from", count->place.array));
+  facts->main_track = place_track(story, &count[1].place);
+  return true;
+}
+
+static void name_signals(Story *story, StepFacts *facts)
+{
+  const Write *signal = find_signal(story, facts->named_writes, EVENT_VOLATILE);
+  if (name_ticket(story, facts) || !signal || facts->named_writes.count > MOST_PUBLISHED)
+    return;
+  set_name(story, facts, PHASE_UP_SWEEP, "Publish", (Subtitle){"to", {"other blocks"}});
+  facts->main_track = place_track(story, &signal->place);
+}
+
+/* The writes of the block that does most. Among equals it is a later one, since the first adds
+ * zeros. */
+static Slice find_busiest(const Story *story, Slice writes)
+{
+  Slice best = writes;
+  int64_t most = 0;
+  for (uint32_t end = writes.first, blocks = 0;
+       story_has_sections(story) && end < slice_end(writes); blocks++) {
+    Slice own = {end, 0};
+    Part part = story_part_of_thread(
+        story, trace_event(story->trace, story_write(story, end)->place.event)->thread);
+    int64_t work = 0;
+    for (; end < slice_end(writes) &&
+           trace_event(story->trace, story_write(story, end)->place.event)->thread <
+               part.first_thread + part.thread_count;
+         end++, own.count++)
+      work += 1 + (int)story_write(story, end)->operation +
+              (takes_published(story, story_write(story, end)) ? MOST_PUBLISHED * OP_SUM : 0);
+    if (work > most || (work == most && blocks <= TYPICAL_BLOCK)) {
+      best = own;
+      most = work;
+    }
+  }
+  return best;
 }
 
 /* What the writes alone can't tell. */
@@ -202,11 +295,16 @@ static void amend_name(Story *story, int step, const WritePattern *pattern, Tren
   else if (story->followed_bad_pointer)
     set_name(story, facts, PHASE_OTHER, "Bad pointer", NO_SUBTITLE);
   else if (looks_back(story, step))
-    set_name(story, facts, PHASE_DOWN_SWEEP, "Look back", (Subtitle){"at", {"other blocks"}});
+    set_name(story, facts, PHASE_DOWN_SWEEP, "Look back",
+             find_signal(story, facts->writes, EVENT_VOLATILE)
+                 ? (Subtitle){"and", {"publish"}}
+                 : (Subtitle){"at", {"other blocks"}});
   /* Sklansky's first step looks like an up-sweep, so it is renamed once the second fans out to two
    * cells. */
   else if (pattern->widest_fan == 2 && trend.stride == 1 && facts[-1].name.phase == PHASE_UP_SWEEP)
     name_fan(story, facts - 1, 1);
+  else
+    name_signals(story, facts);
 }
 
 void naming_build(Story *story)
@@ -214,7 +312,10 @@ void naming_build(Story *story)
   Trend trend = {.phase = PHASE_OTHER};
   for (int step = 0; step < story_step_count(story); step++) {
     StepFacts *facts = story_step_facts(story, step);
-    WritePattern pattern = write_pattern_measure(story, facts->writes);
+    if (starts_section(story, step))
+      trend = (Trend){.phase = PHASE_OTHER};
+    facts->named_writes = find_busiest(story, facts->writes);
+    WritePattern pattern = write_pattern_measure(story, facts->named_writes);
     const Write *main_write = name_writes(story, facts, &pattern, trend);
     if (main_write)
       facts->main_track = place_track(story, &main_write->place);

@@ -18,10 +18,16 @@ static bool is_fresh_data(const Trace *trace, const Place *place)
          summary_depends_on_input(event->summary);
 }
 
-static bool is_result(const Trace *trace, const Place *place)
+bool place_is_result(const Trace *trace, const Place *place)
 {
   return place->array != NONE && trace_array(trace, place->array)->is_output &&
          place->index < MIN(trace->run.n, trace->verdict.output_length);
+}
+
+/* A few values are easier to follow in a whole tree. */
+int32_t reach_round_up(int32_t columns)
+{
+  return columns <= FEW_COLUMNS ? 1 << g_bit_storage(MAX(columns, 2) - 1) : (columns + 7) / 8 * 8;
 }
 
 /* The data reaches as far as it comes in, and as far as the result is taken from. */
@@ -29,9 +35,9 @@ void reach_build(Story *story)
 {
   const Trace *trace = story->trace;
   bool has_data = false;
-  for (guint i = 0; i < story->writes->len; i++) {
+  for (guint i = 0; i < story->writes->len && !story_has_sections(story); i++) {
     const Write *write = story_write(story, i);
-    bool writes_result = is_result(trace, &write->place);
+    bool writes_result = place_is_result(trace, &write->place);
     if (writes_result)
       reach_to(story, &write->place);
     for (uint32_t k = write->sources.first; k < slice_end(write->sources); k++) {
@@ -45,15 +51,7 @@ void reach_build(Story *story)
         reach_to(story, &write->place);
     }
   }
-  if (!has_data) {
-    story->data_columns = INT32_MAX;
-    return;
-  }
-  /* A few values are easier to follow in a whole tree. */
-  if (story->data_columns <= FEW_COLUMNS)
-    story->data_columns = 1 << g_bit_storage(MAX(story->data_columns, 2) - 1);
-  else
-    story->data_columns = (story->data_columns + 7) / 8 * 8;
+  story->data_columns = has_data ? reach_round_up(story->data_columns) : INT32_MAX;
 }
 
 bool story_has_data_at(const Story *story, const Place *place)

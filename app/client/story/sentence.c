@@ -7,7 +7,13 @@ enum { MAX_CLAUSES = 2, MAX_NAMED_SOURCES = 3 };
 static Phrase value_of(const Story *story, int32_t event)
 {
   const Event *recorded = trace_event(story->trace, event);
-  return phrase_value(recorded->type, recorded->value);
+  const char *flag = cells_flag_name(story, recorded->array, recorded->value);
+  return flag ? phrase_printf("%s", flag) : phrase_value(recorded->type, recorded->value);
+}
+
+static int thread_in_block(const Story *story, int64_t thread)
+{
+  return (int)(thread - story_part_of_thread(story, (int)thread).first_thread);
 }
 
 static Phrase cell_name(const Story *story, const Place *place)
@@ -34,7 +40,7 @@ static Phrase operand(const Story *story, const Write *write, uint32_t i)
   if (place->array == NONE && place->index == thread_of(story, write))
     return phrase_printf("its own %s", value.text);
   if (place->array == NONE)
-    return phrase_printf("thread %d’s %s", (int)place->index, value.text);
+    return phrase_printf("thread %d’s %s", thread_in_block(story, place->index), value.text);
   if (trace_event(story->trace, place->event)->flags & EVENT_UNINITIALIZED)
     return phrase_printf("the unwritten %s", cell_name(story, place).text);
   return phrase_printf("%s = %s", cell_name(story, place).text, value.text);
@@ -77,7 +83,8 @@ static void append_constant(GString *text, const Story *story, const Write *writ
   g_string_append_printf(text, "sets %s to %s", cell_name(story, &write->place).text, value.text);
   Cell before;
   if (story_cell(story, (CellAt){event->step - 1, event->array, event->index}, &before) &&
-      summary_kind(before.summary) != SUMMARY_UNWRITTEN)
+      summary_kind(before.summary) != SUMMARY_UNWRITTEN &&
+      !cells_flag_name(story, event->array, event->value))
     g_string_append_printf(text, " (it held %s)", phrase_value(event->type, before.value).text);
 }
 
@@ -164,7 +171,7 @@ static void append_other_work(GString *text, const Story *story, int step, int t
   Slice events = story_events(story, step);
   for (int32_t i = (int32_t)events.first; i < (int32_t)slice_end(events); i++) {
     const Event *event = trace_event(story->trace, i);
-    if (event->thread != thread)
+    if (event->thread != thread || cells_flag_name(story, event->array, event->value))
       continue;
     if (event_is_access(event)) {
       g_string_append_printf(text, "%s %s = %s", event->kind == EVENT_LOAD ? "reads" : "writes",
@@ -176,7 +183,7 @@ static void append_other_work(GString *text, const Story *story, int step, int t
     }
     if (event->kind == EVENT_SHUFFLE && event->index != thread) {
       g_string_append_printf(text, "receives %s from thread %d", value_of(story, i).text,
-                             (int)event->index);
+                             thread_in_block(story, event->index));
       return;
     }
   }
@@ -198,19 +205,22 @@ static bool append_bad_accesses(GString *text, const Story *story, int step, int
     if (!event_is_bad(event) || (thread != NONE && event->thread != thread))
       continue;
     first = first ? first : event;
-    if (event->array != first->array || (event->index < 0) != (first->index < 0))
+    if (event->array != first->array || (event->index < 0) != (first->index < 0) ||
+        story_part_of_thread(story, event->thread).block !=
+            story_part_of_thread(story, first->thread).block)
       continue;
     low = MIN(low, event->index);
     high = MAX(high, event->index);
     does[event->kind] = true;
-    g_array_append_vals(threads, &(int){event->thread}, 1);
+    g_array_append_vals(threads, &(int){thread_in_block(story, event->thread)}, 1);
   }
   if (!first)
     return false;
   static const char *const verbs[2][3] = {{"reads", "writes", "reads and writes"},
                                           {"read", "write", "read and write"}};
   int count = 0;
-  Phrase who = phrase_capitalized(phrase_threads(threads, &count));
+  Phrase who = phrase_printf("%s%s", phrase_capitalized(phrase_threads(threads, &count)).text,
+                             story_block_suffix(story, first->thread).text);
   const char *verb = verbs[count > 1][does[EVENT_STORE] ? 1 + does[EVENT_LOAD] : 0];
   const Array *array = trace_array(story->trace, first->array);
   if (first->flags & EVENT_OUTSIDE_ROW)
@@ -220,6 +230,23 @@ static bool append_bad_accesses(GString *text, const Story *story, int step, int
     g_string_append_printf(text, "%s %s %s. %s", who.text, verb,
                            phrase_cells(array, low, high).text, phrase_bounds(array).text);
   return true;
+}
+
+/* A flag is no operand, but it decides what the thread takes. */
+static void append_flag_read(GString *text, const Story *story, int step, int thread)
+{
+  Slice events = story_events(story, step);
+  for (int32_t i = (int32_t)slice_end(events) - 1;
+       story->trace->flag_names->len && i >= (int32_t)events.first; i--) {
+    const Event *event = trace_event(story->trace, i);
+    if (event->thread == thread && event->kind == EVENT_LOAD &&
+        cells_flag_name(story, event->array, event->value)) {
+      g_string_append_printf(text, "finds %s = %s, and ",
+                             cell_name(story, &(Place){i, event->array, event->index}).text,
+                             value_of(story, i).text);
+      return;
+    }
+  }
 }
 
 static void append_finding(GString *text, const Story *story, int32_t finding)
@@ -277,7 +304,8 @@ char *story_sentence(const Story *story, int step, int thread)
     g_string_append(text, "No thread reads or writes memory.");
     return g_string_free(text, FALSE);
   }
-  g_string_append_printf(text, "Thread %d ", described);
+  g_string_append_printf(text, "%s ", phrase_capitalized(story_thread_name(story, described)).text);
+  append_flag_read(text, story, step, described);
   if (story->followed_bad_pointer && story_thread_works(story, step, described))
     g_string_append(text, "follows a pointer that leads to no array");
   else if (!append_writes(text, story, step, described))
@@ -295,13 +323,11 @@ static void append_origin(GString *text, const Story *story, int32_t writer)
     g_string_append_printf(text, " The host wrote it in step %d.", event->step + 1);
     return;
   }
-  g_string_append_printf(text, " Thread %d wrote it in step %d, on line %u", event->thread,
+  g_string_append_printf(text, " %s wrote it in step %d, on line %u",
+                         phrase_capitalized(story_thread_name(story, event->thread)).text,
                          event->step + 1, event->line);
-  Slice writes = story_step_facts(story, event->step)->writes;
-  for (uint32_t i = writes.first; i < slice_end(writes); i++) {
-    const Write *write = story_write(story, i);
-    if (write->place.event != writer)
-      continue;
+  const Write *write = flow_find_write(story, writer);
+  if (write) {
     static const char *const how[] = {[OP_CONSTANT] = ", from no other cell",
                                       [OP_COPY] = ", by copying ",
                                       [OP_COMBINE] = ", from ",
@@ -312,10 +338,19 @@ static void append_origin(GString *text, const Story *story, int32_t writer)
   g_string_append_c(text, '.');
 }
 
+static const char *say_unwritten(const Story *story)
+{
+  if (story_has_sections(story))
+    return " No block that is shown has written it in this launch.";
+  return story->trace->view.launches > 1 ? " It was there before these launches."
+                                         : " This block has not written it.";
+}
+
 char *story_cell_history(const Story *story, CellAt at)
 {
   const Array *array = at.array == NONE ? NULL : trace_array(story->trace, at.array);
-  Phrase name = array ? phrase_cell(array, at.index) : phrase_printf("Thread %d", (int)at.index);
+  Phrase name = array ? phrase_cell(array, at.index)
+                      : phrase_capitalized(story_thread_name(story, (int)at.index));
   int32_t writer = story_cell_writer(story, at);
   Cell cell;
   if (array && (at.index < 0 || at.index >= array->length))
@@ -334,8 +369,7 @@ char *story_cell_history(const Story *story, CellAt at)
   g_string_printf(text, "%s %s %s%s%s.", name.text, array ? "=" : "holds",
                   phrase_value(type, cell.value).text, summary.text[0] ? ", " : "", summary.text);
   if (writer == NONE)
-    g_string_append(text, story->trace->view.launches > 1 ? " It was there before these launches."
-                                                          : " This block has not written it.");
+    g_string_append(text, say_unwritten(story));
   else if (trace_event(story->trace, writer)->value != cell.value)
     g_string_append(text, " That was read back, and is not what this block last stored.");
   else

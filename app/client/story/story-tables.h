@@ -2,6 +2,7 @@
  *
  *   flow.c    what each step wrote, and from what
  *   tracks.c  which cells of each array are shown, and in which columns
+ *   run-claims.c, run-tracks.c  the same, where blocks stand side by side
  *   reach.c   how many of those columns the data needs
  *   threads.c which threads worked in each step
  *   naming.c  what each step is called, by its write-pattern.c
@@ -19,14 +20,47 @@ typedef struct {
 
 typedef enum { TRACK_REGISTERS, TRACK_RESULT, TRACK_ARRAY } TrackKind;
 
-/* A run of cells that stand in columns 0 to count - 1. The first two tracks of a story are the
- * threads' registers and the run's final output, so their kinds are their numbers too. */
+/* A cell of an array; or, if `array` is NONE, the register of the thread numbered `index`. */
+typedef struct {
+  int32_t array;
+  int64_t index;
+} CellName;
+
+/* Cells that stand in columns 0 to count - 1. The first two tracks of a story are the threads'
+ * registers and the run's final output, so their kinds are their numbers too. */
 typedef struct {
   TrackKind kind;
   int32_t array; /* NONE unless it is TRACK_ARRAY */
-  int64_t first; /* the index in column 0 */
+  int64_t first; /* the index in column 0, if they are consecutive */
   int32_t count;
+
+  /* In the whole run, a track has the cells of all blocks of one section. */
+  CellName *cells;     /* by column, with an index of NONE for a blank. NULL in other views */
+  GHashTable *columns; /* see run_column_of() */
+  int32_t section;
+  int32_t stride; /* columns from one cell of a block to its next */
+  bool is_narrow; /* a block has one cell of it: a total, a carry or a flag */
+  bool is_flag;
 } Track;
+
+/* False if the column has none. */
+static inline bool track_cell(const Track *track, int32_t column, CellName *cell)
+{
+  if (column < 0 || column >= track->count)
+    return false;
+  *cell = track->cells ? track->cells[column] : (CellName){track->array, track->first + column};
+  return cell->index != NONE;
+}
+
+enum { RUN_MAX_BLOCK_CELLS = 1 << 14 }; /* of one array; the rest get no column */
+
+/* The parts of one launch, or of joined launches. Each has as many columns, from left to right. */
+typedef struct {
+  Slice parts, steps;
+  int32_t registers; /* its track */
+  int32_t part_columns;
+  int64_t cells, shown_cells; /* of a block's widest array: the rest lie past the data */
+} Section;
 
 typedef enum { SIDE_LEFT, SIDE_RIGHT, SIDE_COUNT } Side;
 
@@ -77,6 +111,7 @@ typedef struct {
   Operation operation;
   Slice sources;
   bool has_more_sources;
+  bool has_constant; /* among its operands, other than 0 */
 } Write;
 
 /* Threads that did alike in a step. Those with no work and no mark are in no span. */
@@ -98,6 +133,7 @@ typedef struct {
   StepName name;
   Conflict conflict;
   int32_t main_track; /* the track that the name describes */
+  Slice named_writes; /* those that it describes: of the busiest block, if there are several */
   Slice writes, spans, marks;
 } StepFacts;
 
@@ -107,9 +143,11 @@ struct Story {
   int busy_threads;          /* none from this number on ever works */
   int32_t data_columns;      /* no input comes in, and no result goes out, from this column on */
   bool followed_bad_pointer; /* it followed a bad pointer, and reached no array */
+  int32_t slot_columns;      /* of each block of the section that has most; 0 if there are none */
   bool has_combines;         /* some write is neither a copy nor a sum */
 
   GArray *tracks;        /* Track */
+  GArray *sections;      /* Section; none unless the whole run is on view */
   GArray *views;         /* ArrayView, one for each of the trace's arrays */
   GArray *stores;        /* Place: the good stores, by array, index and event */
   GArray *foreign_loads; /* Place: loads that found another block's value, in the same order */
@@ -133,6 +171,7 @@ struct Story {
   }
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 STORY_ACCESSOR(Track, track, tracks)
+STORY_ACCESSOR(Section, section, sections)
 STORY_ACCESSOR(ArrayView, view, views)
 STORY_ACCESSOR(Write, write, writes)
 STORY_ACCESSOR(Operand, source, sources)
@@ -186,7 +225,9 @@ const char *story_printf(Story *story, const char *format, ...) G_GNUC_PRINTF(2,
 void tracks_build(Story *story);
 int32_t track_of(const Story *story, int32_t array, int64_t index);
 int32_t column_of(const Story *story, int32_t array, int64_t index); /* or a COLUMN_ constant */
-int64_t track_offset(const Story *story, const Place *place); /* the column, were there no bounds */
+
+/* Its place among its block's cells of that track, were there no bounds. */
+int64_t track_offset(const Story *story, const Place *place);
 
 bool track_is_half(const Story *story, const Track *track); /* of a double buffer */
 Phrase track_name(const Story *story, int32_t index); /* "tree[]", "both[8…15]", "registers" */
@@ -209,6 +250,21 @@ static inline bool track_is_output(const Story *story, const Track *track)
   return track->kind == TRACK_ARRAY && trace_array(story->trace, track->array)->is_output;
 }
 
+void sections_build(Story *story);
+void run_tracks_build(Story *story);
+int32_t run_column_of(const Story *story, const Track *track, CellName cell); /* or COLUMN_HIDDEN */
+int32_t section_of_part(const Story *story, int32_t part);
+
+static inline bool story_has_sections(const Story *story)
+{
+  return story->sections->len > 0;
+}
+
+/* The name of a flag's value, or NULL. */
+const char *cells_flag_name(const Story *story, int32_t array, uint64_t value);
+
+Phrase story_block_suffix(const Story *story, int thread); /* " of block 2", or empty */
+
 void cells_index_stores(Story *story);
 bool cells_is_foreign_load(const Story *story, const Event *event);
 
@@ -217,9 +273,12 @@ guint count_before(GArray *table, const void *key, GCompareFunc compare);
 int place_compare(const void *one, const void *other);
 
 void reach_build(Story *story);
+int32_t reach_round_up(int32_t columns);
+bool place_is_result(const Trace *trace, const Place *place);
 bool story_has_data_at(const Story *story, const Place *place);
 
 void flow_build(Story *story);
+const Write *flow_find_write(const Story *story, int32_t event); /* nullable */
 
 /* Whether two writes of one thread are a down-sweep's swap: `copy` takes what `sum` overwrites. */
 bool flow_is_swap(const Story *story, const Write *copy, const Write *sum);

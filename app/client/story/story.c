@@ -9,6 +9,13 @@ static void clear_view(void *view)
   g_array_unref(((ArrayView *)view)->gaps);
 }
 
+static void clear_track(void *data)
+{
+  Track *track = data;
+  g_free(track->cells);
+  g_clear_pointer(&track->columns, g_hash_table_unref);
+}
+
 static GArray *new_table(guint element_size, GDestroyNotify clear)
 {
   GArray *table = g_array_new(FALSE, TRUE, element_size);
@@ -70,7 +77,8 @@ Story *story_new(Trace *trace)
       .trace = trace_ref(trace),
       .thread_count = count_threads(trace),
       .followed_bad_pointer = followed_bad_pointer(trace),
-      .tracks = new_table(sizeof(Track), NULL),
+      .tracks = new_table(sizeof(Track), clear_track),
+      .sections = new_table(sizeof(Section), NULL),
       .views = new_table(sizeof(ArrayView), clear_view),
       .stores = new_table(sizeof(Place), NULL),
       .foreign_loads = new_table(sizeof(Place), NULL),
@@ -84,13 +92,15 @@ Story *story_new(Trace *trace)
   };
   g_array_set_size(story->steps, trace->steps->len);
   index_marks(story);
+  sections_build(story);
   cells_index_stores(story);
   flow_build(story);
   tracks_build(story);
   reach_build(story);
   threads_build(story);
   naming_build(story);
-  banks_build(story);
+  if (!story_has_sections(story))
+    banks_build(story);
   return story;
 }
 
@@ -102,9 +112,9 @@ Story *story_ref(Story *story)
 static void clear_story(void *data)
 {
   Story *story = data;
-  GArray *tables[] = {story->tracks, story->views,        story->stores, story->held,
-                      story->writes, story->sources,      story->steps,  story->spans,
-                      story->marks,  story->foreign_loads};
+  GArray *tables[] = {story->tracks, story->views,         story->stores,  story->held,
+                      story->writes, story->sources,       story->steps,   story->spans,
+                      story->marks,  story->foreign_loads, story->sections};
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
     g_array_unref(tables[i]);
   if (story->diagram)

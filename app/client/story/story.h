@@ -6,7 +6,7 @@
  * result. A trace with no detail has a story of no steps. */
 #pragma once
 
-#include "trace/trace.h"
+#include "story/phrase.h"
 
 typedef enum {
   PHASE_LOAD,
@@ -48,9 +48,18 @@ char *story_sentence(const Story *story, int step, int thread);
  */
 bool story_step_is_hosts(const Story *story, int step);
 
+/* In the whole run, the steps of one launch, or of joined launches, are a section. Else NONE. */
+int32_t section_of_step(const Story *story, int step);
+
 /* Threads. */
 
-int story_thread_count(const Story *story); /* in the block on view */
+int story_thread_count(const Story *story); /* of all blocks on view, and numbered through them */
+
+/* The block that has the thread; or the view as one part, if that is not the whole run. */
+Part story_part_of_thread(const Story *story, int thread);
+Phrase story_thread_name(const Story *story, int thread); /* "thread 1", or "thread 1 of block 2" */
+
+int story_threads_in_launch(const Story *story, int step); /* of those, in the step's launch */
 bool story_thread_works(const Story *story, int step, int thread);
 int story_threads_at_work(const Story *story, int step);
 

@@ -142,7 +142,7 @@ int story_typical_thread(const Story *story, int step)
   int typical = story_next_worker(story, step, NONE, 1);
   int best = NONE;
   bool is_second = false;
-  for (uint32_t i = facts->writes.first; i < slice_end(facts->writes); i++) {
+  for (uint32_t i = facts->named_writes.first; i < slice_end(facts->named_writes); i++) {
     const Write *write = story_write(story, i);
     int thread = trace_event(story->trace, write->place.event)->thread;
     int rank = rank_write(story, write);

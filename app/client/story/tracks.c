@@ -114,7 +114,10 @@ static Track choose_window(const Story *story, int32_t index, IndexRange touched
     if (end > TRACE_MAX_ARRAY_CELLS)
       first = array->kept_from;
   }
-  return (Track){TRACK_ARRAY, index, first, (int32_t)CLAMP(end - first, 0, TRACE_MAX_ARRAY_CELLS)};
+  return (Track){.kind = TRACK_ARRAY,
+                 .array = index,
+                 .first = first,
+                 .count = (int32_t)CLAMP(end - first, 0, TRACE_MAX_ARRAY_CELLS)};
 }
 
 /* Untouched cells are padding if they are few, and lie among the touched ones of a shared array. */
@@ -175,7 +178,8 @@ static void add_tracks(Story *story, int32_t array, IndexRange touched)
   view->half = find_half(story, array, touched);
   Track track = choose_window(story, array, touched, &view->zones[SIDE_RIGHT]);
   if (view->half) {
-    track = (Track){TRACK_ARRAY, array, 0, count_half_columns(story, array, view->half)};
+    track = (Track){
+        .kind = TRACK_ARRAY, .array = array, .count = count_half_columns(story, array, view->half)};
     g_array_append_val(story->tracks, track);
     track.first = view->half;
     track.count = (int32_t)MIN(track.count, trace_array(story->trace, array)->length - view->half);
@@ -230,7 +234,8 @@ static int32_t count_registers(const Story *story)
 void tracks_build(Story *story)
 {
   const Trace *trace = story->trace;
-  Track fixed[] = {{TRACK_REGISTERS, NONE, 0, count_registers(story)}, {TRACK_RESULT, NONE, 0, 0}};
+  Track fixed[] = {{.kind = TRACK_REGISTERS, .array = NONE, .count = count_registers(story)},
+                   {.kind = TRACK_RESULT, .array = NONE}};
   g_array_append_vals(story->tracks, fixed, G_N_ELEMENTS(fixed));
   g_autofree IndexRange *touched = g_new0(IndexRange, trace->arrays->len + 1);
   survey_accesses(story, touched);
@@ -239,7 +244,10 @@ void tracks_build(Story *story)
     add_tracks(story, array, touched[array]);
     widest = MAX(widest, story_track(story, story_view(story, array)->track)->count);
   }
-  fold_zones(story, widest);
+  if (story_has_sections(story))
+    run_tracks_build(story);
+  else
+    fold_zones(story, widest);
 }
 
 bool track_is_half(const Story *story, const Track *track)
@@ -264,11 +272,15 @@ Phrase track_name(const Story *story, int32_t index)
     return phrase_printf("%s[]", array->name);
   if (array->row_length == story_view(story, track->array)->half)
     return phrase_printf("%s[%d]", array->name, track->first > 0);
-  return phrase_cells(array, track->first, track->first + track->count - 1);
+  int64_t count = track->cells ? story_view(story, track->array)->half : track->count;
+  return phrase_cells(array, track->first, track->first + count - 1);
 }
 
 int32_t track_of(const Story *story, int32_t array, int64_t index)
 {
+  if (array == NONE && story_has_sections(story))
+    return story_section(story, section_of_part(story, trace_part_of_thread(story->trace, index)))
+        ->registers;
   if (array == NONE)
     return TRACK_REGISTERS;
   const ArrayView *view = story_view(story, array);
@@ -277,12 +289,25 @@ int32_t track_of(const Story *story, int32_t array, int64_t index)
 
 int64_t track_offset(const Story *story, const Place *place)
 {
-  return place->index - story_track(story, track_of(story, place->array, place->index))->first;
+  const Track *track = story_track(story, place_track(story, place));
+  if (!track->cells)
+    return place->index - track->first;
+  if (place->array == NONE)
+    return place->index - story_part_of_thread(story, (int)place->index).first_thread;
+  int32_t column =
+      array_is_global(story, place->array) ? column_of(story, place->array, place->index) : NONE;
+  if (column < 0)
+    return place->index - track->first;
+  return track->is_narrow
+             ? 0
+             : column % story_section(story, track->section)->part_columns / track->stride;
 }
 
 int32_t column_of(const Story *story, int32_t array, int64_t index)
 {
   const Track *track = story_track(story, track_of(story, array, index));
+  if (track->cells)
+    return run_column_of(story, track, (CellName){array, index});
   if (index < 0)
     return COLUMN_LEFT_ZONE;
   int64_t column = index - track->first;

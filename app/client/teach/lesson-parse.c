@@ -253,7 +253,8 @@ static Request read_view(Reader *reader)
   int64_t launch = read_number(reader, "view-launch", 1, G_MAXINT32, block == NONE ? 0 : 1);
   return (Request){.record = RECORD_DETAIL,
                    .launch = (int32_t)launch - 1,
-                   .block = launch > 0 ? MAX(block, 0) : NONE};
+                   .block = launch > 0 ? MAX(block, 0) : NONE,
+                   .shows_whole_run = launch == 0 && reader->version > 1};
 }
 
 static uint32_t read_marked_line(Reader *reader, const Setup *setup)

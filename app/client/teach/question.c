@@ -21,6 +21,8 @@ static void add_blank(Question *question, Blank blank)
 
 static int64_t ruler_number(const Story *story, const Place *place)
 {
+  if (story_has_sections(story))
+    return column_of(story, place->array, place->index);
   return track_ruler_start(story, diagram_track(diagram_of(story), place_track(story, place))) +
          track_offset(story, place);
 }
@@ -29,12 +31,17 @@ static int64_t ruler_number(const Story *story, const Place *place)
 static Phrase place_name(const Story *story, const Place *place)
 {
   if (place->array == NONE)
-    return phrase_printf("thread %" PRId64, place->index);
+    return story_thread_name(story, (int)place->index);
+  if (story_has_sections(story) && !array_is_global(story, place->array))
+    return phrase_printf(
+        "%s%s", phrase_cell(trace_array(story->trace, place->array), place->index).text,
+        story_block_suffix(story, trace_event(story->trace, place->event)->thread).text);
   if (story_view(story, place->array)->half > 0)
     return phrase_printf("cell %" PRId64, ruler_number(story, place));
   return phrase_cell(trace_array(story->trace, place->array), place->index);
 }
 
+/* In the whole run, a value that is only passed on has no row at all. */
 static bool is_in_quiet_row(const Story *story, int step, const Place *place)
 {
   Slice rows = diagram_of(story)->step_rows[step];
@@ -42,7 +49,7 @@ static bool is_in_quiet_row(const Story *story, int step, const Place *place)
     if (diagram_row(diagram_of(story), i)->is_written &&
         diagram_row(diagram_of(story), i)->track == place_track(story, place))
       return diagram_row(diagram_of(story), i)->is_quiet;
-  return false;
+  return story_has_sections(story);
 }
 
 /* A write can be asked about if it is on screen, is the cell's last in the step, and can be worked
@@ -54,6 +61,7 @@ static bool can_be_asked(const Story *story, int step, const Write *write)
   CellAt at = {step, place->array, place->index};
   Cell cell;
   return !event_is_bad(event) && event->type != TYPE_POINTER &&
+         !cells_flag_name(story, place->array, event->value) &&
          column_of(story, place->array, place->index) >= 0 &&
          track_offset(story, place) < diagram_head_columns(diagram_of(story)) &&
          !is_in_quiet_row(story, step, place) && story_cell_writer(story, at) == place->event &&
@@ -223,11 +231,13 @@ static void ask_count(Question *question, const char *name, int64_t count, char 
 static bool ask_threads(Question *question)
 {
   int count = story_threads_at_work(question->story, question->step);
+  int all = story_threads_in_launch(question->story, question->step);
   ask_count(question, "threads", count,
             g_strdup_printf("%d of the %s %s in this step.", count,
-                            phrase_count(story_thread_count(question->story), "thread").text,
-                            count == 1 ? "works" : "work"));
-  question->prompt = g_strdup_printf("How many threads will work in step %d?", question->step + 1);
+                            phrase_count(all, "thread").text, count == 1 ? "works" : "work"));
+  question->prompt = g_strdup_printf(
+      "How many threads%s will work in step %d?",
+      story_has_sections(question->story) ? " of the blocks shown" : "", question->step + 1);
   /* Even the blank cells of the step would be a hint, so stay on the step before if there is one.
    */
   question->veils_step = question->step == 0;

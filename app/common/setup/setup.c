@@ -38,6 +38,7 @@ const SetupField setup_fields[] = {
     {"data", SETUP_FIELD_LIST, offsetof(Setup, data.arrays), NULL},
     {"expect", SETUP_FIELD_CHOICE, offsetof(Setup, data.expect), expect_names},
     {"step", SETUP_FIELD_NUMBER, offsetof(Setup, bookmark.step), NULL},
+    {"run-step", SETUP_FIELD_NUMBER, offsetof(Setup, bookmark.run_step), NULL},
     {"host", SETUP_FIELD_CHOICE, offsetof(Setup, permission), host_names},
     {"program-arguments", SETUP_FIELD_BYTES, offsetof(Setup, entry.program_arguments), NULL},
     {"overrides", SETUP_FIELD_LIST, offsetof(Setup, launch.overrides), NULL},

@@ -62,7 +62,8 @@ typedef struct {
 
 /* Where the window opens a saved setup. */
 typedef struct {
-  int64_t step; /* from 1; 0 leaves that to the run */
+  int64_t step; /* of the first faulty block, or else the first; from 1. 0 leaves it to the run */
+  int64_t run_step; /* of the whole run; likewise */
 } Bookmark;
 
 typedef struct {

@@ -59,7 +59,7 @@ static const Column exit_columns[] = {
 #define ROW DetailExtent
 static const Column view_columns[] = {
   INDEX_OR_NONE(launch, launches), RANGE(block, NONE, INT64_MAX),
-  RANGE(launches, 0, INT32_MAX), RANGE(threads, 0, 1024), RANGE(banks, 0, 32),
+  RANGE(launches, 0, INT32_MAX), RANGE(threads, 0, UINT16_MAX), RANGE(banks, 0, 32),
   FLAG(is_truncated),
   {0},
 };
@@ -169,19 +169,22 @@ static const Column arrays[] = {
     RANGE(space, 0, SPACE_LOCAL),
     TYPE(type),
     AMOUNT(length), AMOUNT(row_length), RANGE(byte_offset, 0, INT32_MAX),
-    FLAG(is_input), FLAG(is_output),
+    FLAG(is_input), FLAG(is_output), RANGE(part, 0, INT32_MAX), NUMBER(buffer),
     COUNT(kept_from), RANGE(kept_count, 0, TRACE_MAX_ARRAY_CELLS), COUNT(initial),
     {0},
 };
 #undef ROW
 
-#define ROW Handoff
-static const Column handoffs[] = {
-    INDEX(launch, launches), COUNT(block), RANGE(from_block, NONE, INT64_MAX),
-    NUMBER(buffer), TEXT(array), AMOUNT(index_min), AMOUNT(index_max), AMOUNT(length),
-    FLAG(is_write), FLAG(is_flag), TYPE(type), BITS(last.value), BITS(last.summary),
+#define ROW Part
+static const Column parts[] = {
+    INDEX(launch, launches), RANGE(launches, 1, INT32_MAX), AMOUNT(block),
+    RANGE(first_thread, 0, UINT16_MAX), RANGE(thread_count, 1, UINT16_MAX),
     {0},
 };
+#undef ROW
+
+#define ROW FlagName
+static const Column flag_names[] = {NUMBER(buffer), BITS(value), TEXT(name), {0}};
 #undef ROW
 
 #define ROW Cell
@@ -278,7 +281,8 @@ const Table trace_tables[] = {
     TABLE(variables, Variable),
     TABLE(assignments, Assignment),
     TABLE(marks, Mark),
-    TABLE(handoffs, Handoff),
+    TABLE(parts, Part),
+    TABLE(flag_names, FlagName),
     {0},
 };
 // clang-format on

@@ -43,7 +43,7 @@ static bool spans(uint64_t first, uint64_t count, uint64_t length)
 static int64_t threads_on_view(const Trace *trace)
 {
   int32_t launch = trace->view.launch;
-  if (launch != NONE && trace->view.launches > 1)
+  if (launch != NONE && !trace_shows_one_block(trace))
     return trace->view.launches <= (int32_t)trace->launches->len - launch ? trace->view.threads : 0;
   return launch == NONE ? 0 : dim3_volume(trace_launch(trace, launch)->block);
 }
@@ -78,9 +78,27 @@ static const char *check_finding(const Trace *trace, uint32_t row)
 static const char *check_array(const Trace *trace, uint32_t row)
 {
   const Array *array = trace_array(trace, row);
+  if (array->part >= (int32_t)MAX(trace->parts->len, 1))
+    return "part";
   if (!spans(array->kept_from, array->kept_count, array->length))
     return "kept_count";
   return spans(array->initial, array->kept_count, trace->cells->len) ? NULL : "initial";
+}
+
+/* The parts share out the threads in order. */
+static const char *check_part(const Trace *trace, uint32_t row)
+{
+  const Part *part = trace_part(trace, row);
+  if (part->launches > (int32_t)trace->launches->len - part->launch)
+    return "launches";
+  if (row && part->launch < part[-1].launch)
+    return "launch";
+  if (part->first_thread != (row ? part[-1].first_thread + part[-1].thread_count : 0))
+    return "first_thread";
+  bool is_last = row + 1 == trace->parts->len;
+  return !is_last || part->first_thread + part->thread_count == threads_on_view(trace)
+             ? NULL
+             : "thread_count";
 }
 
 static const char *check_readback(const Trace *trace, uint32_t row)
@@ -95,6 +113,10 @@ static const char *check_step(const Trace *trace, uint32_t row)
   const Step *step = trace_step(trace, row);
   if (trace->view.launch == NONE)
     return "pass";
+  if (trace_shows_whole_run(trace) &&
+      (!step->event_count ||
+       step->first_event != (row ? step[-1].first_event + step[-1].event_count : 0)))
+    return "first_event";
   if (!spans(step->first_event, step->event_count, trace->events->len))
     return "event_count";
   for (uint32_t i = 0; i < step->event_count; i++)
@@ -105,6 +127,22 @@ static const char *check_step(const Trace *trace, uint32_t row)
   return spans(step->first_line, step->line_count, trace->step_lines->len) ? NULL : "line_count";
 }
 
+static int32_t section_of_thread(const Trace *trace, int64_t thread)
+{
+  return trace_part(trace, trace_part_of_thread(trace, thread))->launch;
+}
+
+/* Sections follow each other, and share no step and no array. */
+static bool is_in_its_section(const Trace *trace, uint32_t row)
+{
+  const Event *event = trace_event(trace, row);
+  int32_t section = section_of_thread(trace, event->thread);
+  int32_t before = row ? section_of_thread(trace, event[-1].thread) : section;
+  return (section == before || (section > before && event->step > event[-1].step)) &&
+         (event->array == NONE ||
+          trace_part(trace, trace_array(trace, event->array)->part)->launch == section);
+}
+
 static const char *check_event(const Trace *trace, uint32_t row)
 {
   const Event *event = trace_event(trace, row);
@@ -112,6 +150,8 @@ static const char *check_event(const Trace *trace, uint32_t row)
     return "operand";
   if (event->thread >= threads_on_view(trace))
     return "thread";
+  if (trace_shows_whole_run(trace) && !is_in_its_section(trace, row))
+    return "step";
   if (event->kind == EVENT_SHUFFLE)
     return spans(event->index, 1, MAX_BLOCK_THREADS) ? NULL : "index";
   if (event->kind != EVENT_LOAD && event->kind != EVENT_STORE)
@@ -151,8 +191,9 @@ bool trace_validate(const Trace *trace, GError **error)
         return false;
 #define CHECK(table, check) check_rows(trace, #table, trace->table, check, error)
   return CHECK(launches, check_launch) && CHECK(findings, check_finding) &&
-         CHECK(arrays, check_array) && CHECK(readbacks, check_readback) &&
-         CHECK(steps, check_step) && CHECK(events, check_event) &&
-         CHECK(assignments, check_assignment) && CHECK(marks, check_mark);
+         CHECK(parts, check_part) && CHECK(arrays, check_array) &&
+         CHECK(readbacks, check_readback) && CHECK(steps, check_step) &&
+         CHECK(events, check_event) && CHECK(assignments, check_assignment) &&
+         CHECK(marks, check_mark);
 #undef CHECK
 }

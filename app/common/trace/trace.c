@@ -124,3 +124,16 @@ int64_t trace_work(const Trace *trace)
   }
   return work;
 }
+
+int32_t trace_part_of_thread(const Trace *trace, int64_t thread)
+{
+  int32_t low = 0;
+  for (int32_t high = (int32_t)trace->parts->len - 1; low < high;) {
+    int32_t middle = (low + high + 1) / 2;
+    if (trace_part(trace, middle)->first_thread <= thread)
+      low = middle;
+    else
+      high = middle - 1;
+  }
+  return low;
+}

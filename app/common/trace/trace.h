@@ -2,8 +2,8 @@
  * and may be shared between threads.
  *
  * Launches, findings and the output cover the whole run. The tables under "detail" cover only the
- * block on view. Tables are GArrays of the structs below and refer to each other by index.
- * Strings belong to the trace. */
+ * view: one block, joined launches, or the whole run. Tables are GArrays of the structs below and
+ * refer to each other by index. Strings belong to the trace. */
 #pragma once
 
 #include "trace/entry.h"
@@ -68,28 +68,14 @@ typedef struct {
   Summary summary;
 } Cell;
 
-/* Traffic is kept for the first blocks of each launch and those around the one on view, up to a
- * number of rows in all. */
-enum {
-  TRACE_MAX_HANDOFF_BLOCKS = 256,
-  TRACE_HANDOFF_NEIGHBOURS = 32,
-  TRACE_MAX_HANDOFFS = 1 << 15
-};
-
-/* What one block read from, or wrote to, one global array. A single cell is a block's sum or flag.
- * Reads of what another block of the same launch wrote have a row for each such block. */
+/* In a view of the whole run: one block of a launch, or all blocks of several joined launches. The
+ * parts of one launch are a section. Threads are numbered through all parts. */
 typedef struct {
   int32_t launch;
+  int32_t launches; /* more than 1 if they are joined; then `block` is 0 */
   int64_t block;
-  int64_t from_block; /* that other block, or NONE */
-  uint32_t buffer;    /* the same in every launch, whatever each kernel calls it */
-  const char *array;
-  int64_t index_min, index_max, length;
-  bool is_write;
-  bool is_flag; /* atomic, or polled in a loop */
-  ScalarType type;
-  Cell last; /* the value last read or written */
-} Handoff;
+  uint32_t first_thread, thread_count;
+} Part;
 
 typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL } Space;
 
@@ -106,10 +92,21 @@ typedef struct {
   int64_t row_length;  /* 0 unless it is a 2-D array */
   int64_t byte_offset; /* of a shared array in its block's memory, which decides its banks */
   bool is_input, is_output;
+  /* In a view of the whole run, each section has arrays of its own, and each block its own shared
+   * ones. `buffer` is the same wherever the same memory or declaration turns up. */
+  int32_t part; /* the first that has it; 0 in other views */
+  uint32_t buffer;
   int64_t kept_from;   /* contents are kept for kept_count cells from this index on */
   uint32_t kept_count; /* 0 for a local array */
   uint32_t initial;    /* where those start in Trace.cells, as they were before the launch */
 } Array;
+
+/* The name that the source has for a value of a flag. */
+typedef struct {
+  uint32_t buffer;
+  uint64_t value;
+  const char *name;
+} FlagName;
 
 /* What the device held after a pass: an array's kept cells, as they were read back. It is the
  * truth where it differs from replaying the stores, as it may after a race on a GPU. */
@@ -120,7 +117,7 @@ typedef struct {
 } Readback;
 
 typedef enum {
-  EVENT_LOAD,    /* operand[0]: the store that wrote the cell, if this block made it */
+  EVENT_LOAD,    /* operand[0]: the store that wrote the cell, if it is in the view */
   EVENT_STORE,   /* operand[0]: where the value came from; NONE for a constant */
   EVENT_ADD,     /* operand[0] + operand[1]; either is NONE for a non-zero constant */
   EVENT_COMBINE, /* any other operation on one or two operands */
@@ -256,7 +253,8 @@ typedef struct {
   int32_t launch; /* NONE when there is no detail */
   int64_t block;
   /* More than 1 when launches are joined. Then `block` is 0 and stands for all blocks, threads are
-   * numbered across the grid, and each launch, or change by the host, is a pass. */
+   * numbered across the grid, and each launch, or change by the host, is a pass. With Trace.parts,
+   * it counts the launches that those cover. */
   int32_t launches;
   int32_t threads;   /* thread numbers in the detail are below this */
   int32_t banks;     /* of shared memory: 32, or 16 for each half of a warp */
@@ -290,7 +288,8 @@ typedef struct {
   GArray *events;          /* Event, by step */
   GArray *variables;       /* Variable */
   GArray *assignments;     /* Assignment, by step; each thread's are in the order it made them */
-  GArray *handoffs;        /* Handoff, by launch and block: of the whole run, not just the view */
+  GArray *parts;           /* Part, by launch and block; none unless the whole run is on view */
+  GArray *flag_names;      /* FlagName */
   GArray *marks;           /* Mark */
 
   GStringChunk *strings;
@@ -354,5 +353,20 @@ TRACE_ACCESSOR(Event, event, events)
 TRACE_ACCESSOR(Variable, variable, variables)
 TRACE_ACCESSOR(Assignment, assignment, assignments)
 TRACE_ACCESSOR(Mark, mark, marks)
-TRACE_ACCESSOR(Handoff, handoff, handoffs)
+TRACE_ACCESSOR(Part, part, parts)
+TRACE_ACCESSOR(FlagName, flag_name, flag_names)
 #undef TRACE_ACCESSOR
+
+static inline bool trace_shows_whole_run(const Trace *trace)
+{
+  return trace->parts->len > 0;
+}
+
+/* Whether the view is of just one block, of one launch. */
+static inline bool trace_shows_one_block(const Trace *trace)
+{
+  return trace->view.launch != NONE && trace->view.launches <= 1 && !trace_shows_whole_run(trace);
+}
+
+/* The index of the part that has the thread; 0 if there are no parts. */
+int32_t trace_part_of_thread(const Trace *trace, int64_t thread);

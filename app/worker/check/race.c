@@ -204,8 +204,7 @@ static void pass_on_flag(const Scope *scope, unsigned thread, const LogEntry *en
     ordering_write_flag(ordering, scope->block_state, thread, flag, op->code == OP_ATOMIC);
 }
 
-/* Returns the other block of this launch that last wrote the cell, or NONE. */
-static inline int64_t check_access(const Scope *scope, const LogCursor *at)
+static inline void check_access(const Scope *scope, const LogCursor *at)
 {
   Races *races = scope->launch_state;
   const BlockOrder *order = scope->block_state;
@@ -233,12 +232,10 @@ static inline int64_t check_access(const Scope *scope, const LogCursor *at)
                 .was_uninitialized = entry->fault == ACCESS_UNINITIALIZED};
   if (is_strong(&races->ops[now.site]))
     pass_on_flag(scope, thread, entry, &races->ops[now.site]);
-  uint32_t writer = planes->writes[first + (offset >> races->shift)].block;
   bool raced = false;
   uint64_t last = (offset + entry->size - 1) >> races->shift;
   for (uint64_t cell = offset >> races->shift; cell <= last; cell++)
     raced = visit_cell(scope, at, &now, planes, first + cell, raced);
-  return writer == now.block ? NONE : (int64_t)writer - 1;
 }
 
 static void check_batch(const Scope *scope, const Batch *batch)
@@ -246,9 +243,7 @@ static void check_batch(const Scope *scope, const Batch *batch)
   const Races *races = scope->launch_state;
   FOR_EACH_ENTRY (at, batch) {
     if (entry_reaches_memory(at.entry)) {
-      int64_t writer = check_access(scope, &at);
-      if (batch->writers)
-        batch->writers[at.position - batch->position] = writer;
+      check_access(scope, &at);
     } else if (at.entry->kind == LOG_FENCE) {
       ordering_fence(races->ordering, scope->block_state, cursor_thread(&at), at.entry->value != 0);
     }

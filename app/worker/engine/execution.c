@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "engine/listeners.h"
 #include "engine/scheduler.h"
+#include "record/written.h"
 #include "setup/input.h"
 
 #include <string.h>
@@ -14,23 +15,25 @@ Execution *execution_new(const Platform *platform, const RunOptions *options)
 {
   Execution *execution = g_new(Execution, 1);
   Memory *memory = memory_new(platform->device, platform->program);
-  *execution = (Execution){.platform = *platform,
-                           .options = *options,
-                           .memory = memory,
-                           .faults = faults_new(memory, options->view),
-                           .launches = g_array_new(FALSE, TRUE, sizeof(Launch)),
-                           .seen = {.handoffs = g_array_new(FALSE, FALSE, sizeof(Handoff)),
-                                    .printed = g_string_new(NULL)}};
+  *execution = (Execution){
+      .platform = *platform,
+      .options = *options,
+      .memory = memory,
+      .faults = faults_new(memory, options->view),
+      .launches = g_array_new(FALSE, TRUE, sizeof(Launch)),
+      .seen = {.recordings = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free),
+               .written = g_array_new(FALSE, FALSE, sizeof(WrittenRange)),
+               .printed = g_string_new(NULL)}};
   return execution;
 }
 
 void execution_free(Execution *execution)
 {
-  g_clear_pointer(&execution->seen.recording, recording_free);
+  g_ptr_array_unref(execution->seen.recordings);
   faults_free(execution->faults);
   memory_free(execution->memory);
   g_array_unref(execution->launches);
-  g_array_unref(execution->seen.handoffs);
+  g_array_unref(execution->seen.written);
   g_string_free(execution->seen.printed, TRUE);
   g_free(execution->input.cells);
   g_free(execution->output.cells);
@@ -252,9 +255,10 @@ bool execution_call(Execution *execution, const Call *call, void *read_into, GEr
   if (!device->error)
     perform(execution, call, read_into);
   int32_t next_launch = (int32_t)execution->launches->len;
-  if (!device->error && execution->seen.recording &&
-      view_has(execution->options.view, next_launch, NONE))
-    recording_add_host_call(execution->seen.recording, call);
+  Recording *joined = observations_recording(&execution->seen,
+                                             view_part(execution->options.view, next_launch, NONE));
+  if (!device->error && joined)
+    recording_add_host_call(joined, call);
   if (!device->error)
     return true;
   g_propagate_error(error, g_steal_pointer(&device->error));

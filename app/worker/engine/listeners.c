@@ -6,12 +6,12 @@
 
 #include <string.h>
 
-/* The order matters in two places. A bad index or a race may be linked to an uninitialised read,
- * so that check comes before those two. Handoffs use the writers that the race check finds. */
+/* The order matters. A bad index or a race may be linked to an uninitialised read, so that check
+ * comes before those two. */
 static const Listener *const all[] = {
     &launch_check,         &uninitialized_check, &bounds_check,      &division_check,
     &assertion_check,      &barrier_check,       &warp_mask_check,   &progress_check,
-    &race_check,           &counts_recorder,     &steering_recorder, &handoff_recorder,
+    &race_check,           &counts_recorder,     &steering_recorder, &written_recorder,
     &last_writer_recorder, &print_recorder,      &view_recorder,
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(all) <= MAX_LISTENERS);
@@ -45,7 +45,7 @@ bool listeners_admit(const LaunchState *launch)
 
 void listeners_start_launch(Listeners *listeners, const LaunchState *launch)
 {
-  *listeners = (Listeners){.launch = launch, .writers = g_array_new(FALSE, FALSE, sizeof(int64_t))};
+  *listeners = (Listeners){.launch = launch};
   for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
     ActiveListener active = {all[i], g_malloc0(all[i]->launch_state_size), listeners->slot_bytes};
     Scope scope = scope_of(listeners, &active, NULL);
@@ -66,7 +66,6 @@ void listeners_end_launch(Listeners *listeners)
   for (unsigned i = 0; i < listeners->count; i++)
     g_free(listeners->active[i].launch_state);
   g_free(listeners->block_states);
-  g_array_unref(listeners->writers);
 }
 
 void listeners_start_block(const Listeners *listeners, Block *block)
@@ -95,9 +94,7 @@ void listeners_take_logs(const Listeners *listeners, Block *block, Thread *const
     holds |= thread->steered ? HOLDS_STEERING : 0;
     entry_count += thread->logged;
   }
-  Batch batch = {threads, count, seen->entry_count, holds, NULL};
-  if (block->wants_writers)
-    batch.writers = (int64_t *)g_array_set_size(listeners->writers, entry_count + 1)->data;
+  Batch batch = {threads, count, seen->entry_count, holds};
 
   for (unsigned i = 0; i < listeners->count; i++) {
     const ActiveListener *active = &listeners->active[i];

@@ -17,7 +17,6 @@ typedef struct {
   unsigned count;
   uint8_t *block_states; /* by slot, and then by listener */
   size_t slot_bytes;
-  GArray *writers; /* int64_t; see Batch */
 } Listeners;
 
 /* Whether the launch may run. */

@@ -121,7 +121,8 @@ static void blame_anomaly(const Blaming *blaming, const Event *anomaly)
                    anomaly->flags & EVENT_OUT_OF_BOUNDS
                        ? "In step %d, line %s reaches %s, which is out of bounds."
                        : "In step %d, line %s already leaves a sum with gaps or repeats in %s.",
-                   anomaly->step + 1, line_of(blaming, anomaly).text, cell));
+                   detail_step_number(blaming->path.detail, anomaly->step),
+                   line_of(blaming, anomaly).text, cell));
   blaming->blame->line_count = 0;
   suspect_access(blaming, anomaly);
   deciders_add_conditions(blaming->program, backtrack_site(&blaming->path, anomaly),
@@ -237,10 +238,11 @@ static void blame_operation(const Blaming *blaming)
           ? g_strdup("a value that is no plain sum")
           : words_contents(&(Cell){culprit->value, culprit->summary}, culprit->type);
   g_autofree char *needed = words_range(path->first, path->last);
-  blame->cause = trace_printf(
-      blaming->texts,
-      "It first goes wrong at step %d: on line %s, thread %u makes %s in place of %s.",
-      culprit->step + 1, line_of(blaming, culprit).text, culprit->thread, made, needed);
+  blame->cause =
+      trace_printf(blaming->texts,
+                   "It first goes wrong at step %d: on line %s, thread %u makes %s in place of %s.",
+                   detail_step_number(blaming->path.detail, culprit->step),
+                   line_of(blaming, culprit).text, culprit->thread, made, needed);
   blame->mark.label =
       trace_printf(blaming->texts, "The sums break here: this should be %s", needed);
   if (culprit->kind == EVENT_ADD || culprit->kind == EVENT_COMBINE)
@@ -264,8 +266,8 @@ static void blame_overwrite(const Blaming *blaming, const Event *copy, const Eve
   blame->cause = trace_printf(
       blaming->texts,
       "It first goes wrong at step %d: on line %s, thread %u replaces %s by %s, and %s %s needed.",
-      copy->step + 1, line_of(blaming, copy).text, copy->thread, old, new, needed,
-      blaming->path.last > blaming->path.first ? "are" : "is");
+      detail_step_number(blaming->path.detail, copy->step), line_of(blaming, copy).text,
+      copy->thread, old, new, needed, blaming->path.last > blaming->path.first ? "are" : "is");
   blame->mark.label = trace_printf(blaming->texts, "The sums break here: %s %s overwritten", old,
                                    summary_terms(lost->summary) > 1 ? "are" : "is");
 }
@@ -311,7 +313,7 @@ static bool blame_condition(const Blaming *blaming, const Event *like)
     blame_add_op(blaming->blame, program_op(blaming->program, failed.branch));
     words_append(blaming->texts, &blaming->blame->cause,
                  trace_printf(blaming->texts, "In step %d thread %u adds nothing, since %s.",
-                              like->step + 1, thread, text));
+                              detail_step_number(blaming->path.detail, like->step), thread, text));
     return true;
   }
   return false;
@@ -387,8 +389,8 @@ static void blame_load(const Blaming *blaming, const Event *load)
           ? g_strdup_printf("Line %s reads only %s for it, in place of %s",
                             line_of(blaming, load).text, as_loaded, needed)
           : g_strdup_printf("It first goes wrong at step %d: %s holds %s where line %s needs %s",
-                            blame->mark.step + 1, as_loaded, held, line_of(blaming, load).text,
-                            needed);
+                            detail_step_number(blaming->path.detail, blame->mark.step), as_loaded,
+                            held, line_of(blaming, load).text, needed);
   if (misplaced) {
     blame_misplaced(blaming, load, misplaced, start);
     return;

@@ -79,8 +79,7 @@ void describe_null_in_kernel(Trace *trace, const HostLog *log, const Fault *allo
                          : trace_printf(trace, "%u", access->lines[0]);
   words_append(
       trace, &finding->cause,
-      trace_printf(trace,
-                   "%s then follows the null pointer on line %s.", launch->kernel, line));
+      trace_printf(trace, "%s then follows the null pointer on line %s.", launch->kernel, line));
 
   /* Users suspect the grid first, so rule it out if it suits the size that was asked for. */
   const PointerArgument *argument = host_log_find_argument(log, access->launch, access->array);

@@ -1,6 +1,6 @@
 /* Follows a wrong output back across blocks and launches. blame.c follows it within one. */
 #include "explain/report-private.h"
-#include "record/handoffs.h"
+#include "record/written.h"
 #include "source/grid-origin.h"
 
 /* Each step to another block takes up to two replays. */
@@ -45,18 +45,18 @@ static bool blame_short_launch(Report *report, uint64_t address, int32_t written
 {
   const Execution *execution = report->execution;
   int64_t index = region_index(memory_find(execution->memory, address), address);
-  Handoff writes;
-  if (!handoffs_find_short_launch(execution->seen.handoffs, execution->launches,
-                                  address_array(address), index, written, read, &writes))
+  const WrittenRange *writes = written_find_short_launch(
+      execution->seen.written, address_array(address), index, written, read);
+  if (!writes)
     return false;
-  const Launch *launch = &g_array_index(execution->launches, Launch, writes.launch);
+  const Launch *launch = &g_array_index(execution->launches, Launch, writes->launch);
   report->blame.cause = trace_printf(
       report->trace,
       "%s Nothing writes that cell after launch %d: launch %d (%s, with a grid of %" G_GINT64_FORMAT
       ") reaches only cells %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT ".",
-      report->blame.cause, written + 1, writes.launch + 1, launch->kernel,
-      dim3_volume(launch->grid), writes.index_min, writes.index_max);
-  name_grid_origin(report, writes.launch);
+      report->blame.cause, written + 1, writes->launch + 1, launch->kernel,
+      dim3_volume(launch->grid), writes->index_min, writes->index_max);
+  name_grid_origin(report, writes->launch);
   return true;
 }
 
@@ -68,16 +68,16 @@ static bool blame_in_block(Report *report, int32_t launch, int64_t block, ViewFu
 {
   const Execution *execution = report->execution;
   View view = report_view_for(report, launch, block);
-  g_autoptr(Execution) replay =
-      execution_has_recorded(execution, view) ? NULL : report_replay_view(report, view);
-  const Recording *recording = replay ? replay->seen.recording : execution->seen.recording;
+  const Recording *recording = observations_recording(&execution->seen, view);
+  const Detail *shown = recording ? report_detail_with(report, launch, block) : NULL;
+  g_autoptr(Execution) replay = recording ? NULL : report_replay_view(report, view);
+  if (replay)
+    recording = observations_recording(&replay->seen, view);
   if (!recording)
     return false;
   g_autoptr(Trace) scratch = trace_new();
-  g_autoptr(Detail) own = recording == execution->seen.recording && report->detail
-                              ? NULL
-                              : detail_new(scratch, recording);
-  find(own ? own : report->detail, wanted, report->trace, &report->blame);
+  g_autoptr(Detail) own = shown ? NULL : detail_new(scratch, recording);
+  find(shown ? shown : own, wanted, report->trace, &report->blame);
   return true;
 }
 
@@ -122,6 +122,8 @@ void report_find_blame(Report *report)
         !blame_in_block(report, writer.launch, writer.block, blame_find, &wanted) ||
         !report->blame.is_found)
       break;
+    if (hop == 0)
+      report->first_wrong = (View){.launch = writer.launch, .block = MAX(writer.block, 0)};
     final_writer = hop ? final_writer : writer.launch;
     before = report->blame.view.launch;
     if (execution->launches->len > 1)

@@ -14,26 +14,24 @@ enum { MAX_EXPLAINING_REPLAYS = 4 };
 static void add_marks(Report *report, const Fault *fault, Finding *finding)
 {
   Trace *trace = report->trace;
-  const Detail *detail = report->detail;
-  if (!detail || !trace->steps->len)
-    return;
-
   for (unsigned i = 0; i < fault->marks->len; i++) {
-    Occurrence located = detail_locate(detail, g_array_index(fault->marks, Occurrence, i));
-    const Occurrence *occurrence = &located;
-    Mark mark = {.finding = (int32_t)trace->findings->len,
-                 .step = detail_step(detail, occurrence),
-                 .array = detail_array(detail, occurrence->address),
-                 .thread = occurrence->thread};
-    if (i == 0)
-      finding->step = mark.step;
+    Occurrence occurrence = g_array_index(fault->marks, Occurrence, i);
+    const Detail *detail = report_detail_with(report, occurrence.launch, occurrence.block);
+    if (!detail || !detail->trace->steps->len)
+      continue;
+    occurrence = detail_locate(detail, occurrence);
+    Mark mark = detail_shown_mark(detail, (Mark){.finding = (int32_t)trace->findings->len,
+                                                 .step = detail_step(detail, &occurrence),
+                                                 .array = detail_array(detail, occurrence.address),
+                                                 .thread = occurrence.thread});
+    bool is_first = finding->step == NONE;
+    finding->step = is_first ? mark.step : finding->step;
     if (fault->kind == FINDING_OUT_OF_BOUNDS)
       return;
     if (mark.array != NONE)
-      mark.index = region_index(&fault->array, occurrence->address);
-    if (i == 0 && view_has(detail->recording->view, fault->first.launch, fault->first.block))
+      mark.index = region_index(&fault->array, occurrence.address);
+    if (is_first && view_has(detail->recording->view, fault->first.launch, fault->first.block))
       mark.label = describe_mark(trace, fault, report->job->run.platform.program);
-
     g_array_append_val(trace->marks, mark);
   }
 }
@@ -77,12 +75,13 @@ static Finding describe_result(Report *report)
     explain_narrowing(report, &finding);
   if (!finding.line_count && execution->faults->kernel)
     finding_add_line(&finding, execution->faults->kernel->line);
-  if (blame->is_found && report->detail && execution_has_recorded(execution, blame->view)) {
-    Mark mark = blame->mark;
+  const Detail *detail = report_detail_with(report, blame->view.launch, blame->view.block);
+  if (blame->is_found && detail && view_equal(detail->recording->view, blame->view)) {
+    Mark mark = detail_shown_mark(detail, blame->mark);
     mark.finding = (int32_t)trace->findings->len;
     finding.step = mark.step;
     g_array_append_val(trace->marks, mark);
-  } else if (report->detail && trace->steps->len && !blame->is_found) {
+  } else if (trace->steps->len && !blame->is_found) {
     finding.step = (int32_t)trace->steps->len - 1;
   }
   return finding;
@@ -92,14 +91,13 @@ static Finding describe_kernel_fault(Report *report, const Fault *fault)
 {
   const Execution *execution = report->execution;
   View view = {.launch = fault->first.launch, .block = fault->first.block};
-  bool is_recorded = execution_has_recorded(execution, view);
-  bool replays = !is_recorded && report->job->request.record != RECORD_OUTCOME &&
+  const Recording *recording = observations_recording(&execution->seen, view);
+  bool replays = !recording && report->job->request.record != RECORD_OUTCOME &&
                  describe_needs_recording(fault) && report->replays++ < MAX_EXPLAINING_REPLAYS;
   g_autoptr(Execution) replay = replays ? report_replay_view(report, view) : NULL;
-  const Recording *recording = is_recorded ? execution->seen.recording : NULL;
 
   Finding finding = describe_fault(report->trace, fault, execution->platform.program,
-                                   replay ? replay->seen.recording : recording,
+                                   replay ? observations_recording(&replay->seen, view) : recording,
                                    report_launch_line(report, fault->first.launch));
   add_marks(report, fault, &finding);
   if (report->job->host_log)

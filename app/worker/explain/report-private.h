@@ -9,8 +9,9 @@ typedef struct {
   Execution *execution;
   Assessment verdict;
   Trace *trace;
-  Detail *detail; /* of the block on view; nullable */
+  GPtrArray *details; /* Detail: of each part of the view, once that is final */
   Blame blame;
+  View first_wrong; /* the block that wrote that output, if the blame was found */
   unsigned replays;
   GError **device_error; /* where a replay leaves a failure of the GPU */
 } Report;
@@ -21,6 +22,9 @@ Execution *report_replay(const Report *report, RunOptions options);
 Execution *report_replay_view(const Report *report, View view);
 View report_view_for(const Report *report, int32_t launch, int64_t block);
 
+const Detail *report_detail_with(const Report *report, int32_t launch,
+                                 int64_t block); /* nullable */
+
 uint32_t report_launch_line(const Report *report, int32_t launch); /* 0 if the source has none */
 
 /* report-blame.c: follows the first wrong output back, from block to block, and sets `blame`. */
@@ -28,8 +32,3 @@ void report_find_blame(Report *report);
 
 /* report-findings.c: `faults` are as faults_fold() returned them. */
 void report_write_findings(Report *report, const GPtrArray *faults);
-
-static inline bool execution_has_recorded(const Execution *execution, View view)
-{
-  return execution->seen.recording && view_equal(execution->seen.recording->view, view);
-}

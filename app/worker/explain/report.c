@@ -1,7 +1,8 @@
 /* Judges a run, folds its faults, chooses the block to view, and writes the trace. */
 #include "check/fold.h"
 #include "explain/report-private.h"
-#include "record/handoffs.h"
+#include "record/flag-names.h"
+#include "record/run-detail.h"
 
 #include "base/error.h"
 
@@ -19,9 +20,10 @@ RunOptions report_first_options(Request request)
 View report_view_for(const Report *report, int32_t launch, int64_t block)
 {
   const ReportJob *job = report->job;
-  if (job->request.launch != NONE && job->request.block != NONE)
+  if (job->request.launch != NONE && job->request.block != NONE && !job->request.shows_whole_run)
     return (View){.launch = launch, .block = block};
-  return view_around(job->run.calls, report->execution->launches, launch, block);
+  return view_around(job->run.calls, report->execution->launches, launch, block,
+                     job->request.shows_whole_run);
 }
 
 Execution *report_replay(const Report *report, RunOptions options)
@@ -39,6 +41,16 @@ Execution *report_replay(const Report *report, RunOptions options)
 Execution *report_replay_view(const Report *report, View view)
 {
   return report_replay(report, (RunOptions){.view = view, .stop_after_view = true});
+}
+
+const Detail *report_detail_with(const Report *report, int32_t launch, int64_t block)
+{
+  for (unsigned i = 0; report->details && i < report->details->len; i++) {
+    const Detail *detail = report->details->pdata[i];
+    if (view_has(detail->recording->view, launch, block))
+      return detail;
+  }
+  return NULL;
 }
 
 uint32_t report_launch_line(const Report *report, int32_t launch)
@@ -72,8 +84,7 @@ static void write_trace(Report *report, const GPtrArray *faults)
   g_array_append_vals(trace->printed, printed, strlen(printed));
 
   trace->view.banks = execution->platform.model->banks;
-  if (report->job->request.record == RECORD_DETAIL)
-    handoffs_write(execution->seen.handoffs, trace);
+  flag_names_write(trace, report->job->source);
 
   report_write_findings(report, faults);
 }
@@ -112,6 +123,49 @@ static View best_view(const Report *report, const GPtrArray *faults)
                                 : report_view_for(report, report->job->first_launch, 0);
 }
 
+/* The launches of the scan that is judged, unless the first error or the chosen block is in none of
+ * them. NULL if that is only one part, or if a thread's own array has a fault: one block's picture
+ * has those. */
+static GArray *list_parts(const Report *report, const GPtrArray *faults)
+{
+  const ReportJob *job = report->job;
+  const GArray *launches = report->execution->launches;
+  View best = best_view(report, faults);
+  g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(View));
+  g_array_append_val(wanted, best);
+  for (unsigned i = 0; i < faults->len; i++) {
+    const Fault *fault = faults->pdata[i];
+    if (fault->array.name && fault->array.mapping.mapped == MAPPED_LOCAL)
+      return NULL;
+    if (!fault_is_in_host_code(fault) && fault->first.block != NONE)
+      g_array_append_val(wanted,
+                         ((View){.launch = fault->first.launch, .block = fault->first.block}));
+  }
+  if (report->blame.is_found)
+    g_array_append_vals(wanted, (View[]){report->blame.view, report->first_wrong}, 2);
+  int32_t last = (int32_t)launches->len - 1;
+  GArray *parts = view_list_parts(job->run.calls, launches, job->first_launch,
+                                  last - job->later_launches, wanted);
+  if (!view_has((View){.parts = parts}, best.launch, best.block)) {
+    g_array_unref(parts);
+    parts = view_list_parts(job->run.calls, launches, best.launch, last, wanted);
+  }
+  if (parts->len < 2 || !view_has((View){.parts = parts}, best.launch, best.block))
+    g_clear_pointer(&parts, g_array_unref);
+  return parts;
+}
+
+static GPtrArray *write_details(const Execution *execution, Trace *trace)
+{
+  const GPtrArray *recordings = execution->seen.recordings;
+  if (execution->options.view.parts)
+    return run_detail_write(trace, recordings);
+  GPtrArray *details = g_ptr_array_new_with_free_func((GDestroyNotify)detail_free);
+  if (recordings->len)
+    g_ptr_array_add(details, detail_new(trace, recordings->pdata[0]));
+  return details;
+}
+
 static bool write_report(const ReportJob *job, Execution *first, const Judgement *judgement,
                          const TestResults *tests, bool may_replay, Trace *trace, GError **error)
 {
@@ -126,9 +180,9 @@ static bool write_report(const ReportJob *job, Execution *first, const Judgement
   bool wants_detail = job->request.record == RECORD_DETAIL;
   bool may_move = wants_detail && may_replay &&
                   (execution->launches->len > 1 || execution_evidence(execution).blocks > 1);
-  g_autoptr(Detail) detail = NULL;
-  if (wants_detail && execution->seen.recording && !may_move)
-    report.detail = detail = detail_new(trace, execution->seen.recording);
+  g_autoptr(GPtrArray) details = NULL;
+  if (wants_detail && !may_move)
+    report.details = details = write_details(execution, trace);
   if (report.verdict.judgement.result == RESULT_WRONG)
     add_wrong_result(&report);
   if (job->host_log)
@@ -136,7 +190,8 @@ static bool write_report(const ReportJob *job, Execution *first, const Judgement
   g_autoptr(GPtrArray) faults = faults_fold(execution->faults, job->host_log);
 
   if (may_move && !device_error) {
-    View view = best_view(&report, faults);
+    g_autoptr(GArray) parts = job->request.shows_whole_run ? list_parts(&report, faults) : NULL;
+    View view = parts ? (View){.parts = parts} : best_view(&report, faults);
     if (!view_equal(view, execution->options.view)) {
       Execution *moved =
           execution_run(&job->run.platform, &(RunOptions){.view = view}, job->run.calls, error);
@@ -145,8 +200,7 @@ static bool write_report(const ReportJob *job, Execution *first, const Judgement
       Judgement again = execution_judge(moved, job->run.expect, &job->run.intent);
       return write_report(job, moved, &again, tests, false, trace, error);
     }
-    if (execution->seen.recording)
-      report.detail = detail = detail_new(trace, execution->seen.recording);
+    report.details = details = write_details(execution, trace);
   }
   write_trace(&report, faults);
   if (!device_error)

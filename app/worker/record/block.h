@@ -25,7 +25,6 @@ typedef struct {
 
   /* What listeners tell each other. */
   struct Fault *divergence; /* set once its threads have waited at different barriers */
-  bool wants_writers;       /* see Batch */
 } Block;
 
 static inline bool block_has_ended(const Block *block)

@@ -32,6 +32,7 @@ static void add_arrays(Detail *detail)
                    .byte_offset = watched->shared_offset,
                    .is_input = watched->region.is_input,
                    .is_output = watched->region.is_output,
+                   .buffer = watched->id,
                    .kept_from = watched->kept_from,
                    .kept_count = watched->kept_count,
                    .initial = trace->cells->len};
@@ -114,7 +115,8 @@ static void add_event(Copier *copier, unsigned index, int32_t step)
   const JoinedPass *joined = joined_pass(detail->recording, recorded->pass);
   Event event = {.value = entry->value,
                  .summary = entry->summary,
-                 .index = entry->kind == LOG_SHUFFLE ? (int64_t)entry->address : 0,
+                 .index =
+                     entry->kind == LOG_SHUFFLE ? recorded_thread_of(recorded, entry->address) : 0,
                  .array = NONE,
                  .step = step,
                  .line = joined && !entry->site ? joined->line : op->line,
@@ -143,6 +145,7 @@ static void add_event(Copier *copier, unsigned index, int32_t step)
   g_array_append_val(trace->events, event);
   copier->made[event.thread]++;
   g_array_append_val(detail->event_sites, entry->site);
+  g_array_append_val(detail->event_times, recorded->time);
 }
 
 static void add_assignment(Copier *copier, const RecordedEntry *recorded)
@@ -291,8 +294,11 @@ static void add_readbacks(Detail *detail)
 Detail *detail_new(Trace *trace, const Recording *recording)
 {
   Detail *detail = g_new(Detail, 1);
-  *detail = (Detail){trace, recording, g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-                     g_array_new(FALSE, FALSE, sizeof(Site))};
+  *detail = (Detail){.trace = trace_ref(trace),
+                     .recording = recording,
+                     .array_ids = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                     .event_sites = g_array_new(FALSE, FALSE, sizeof(Site)),
+                     .event_times = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
   trace->view.launch = recording->view.launch;
   trace->view.block = recording->view.block;
   trace->view.launches = MAX(recording->view.joined, 1);
@@ -317,7 +323,25 @@ void detail_free(Detail *detail)
 {
   g_array_unref(detail->array_ids);
   g_array_unref(detail->event_sites);
+  g_array_unref(detail->event_times);
+  g_free(detail->run_steps);
+  g_free(detail->run_arrays);
+  trace_unref(detail->trace);
   g_free(detail);
+}
+
+int detail_step_number(const Detail *detail, int32_t step)
+{
+  return (detail->run_steps ? detail->run_steps[step] : step) + 1;
+}
+
+Mark detail_shown_mark(const Detail *detail, Mark mark)
+{
+  mark.step = detail_step_number(detail, mark.step) - 1;
+  if (mark.array != NONE && detail->run_arrays)
+    mark.array = detail->run_arrays[mark.array];
+  mark.thread += mark.thread == NONE ? 0 : (int32_t)detail->first_thread;
+  return mark;
 }
 
 Occurrence detail_locate(const Detail *detail, Occurrence occurrence)

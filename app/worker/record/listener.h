@@ -49,9 +49,6 @@ typedef struct {
   size_t count;
   uint64_t position; /* of its first entry, among all that the run has logged */
   uint32_t holds;
-  /* If the block wants them, the race check fills in for each entry the other block that last wrote
-   * its cell, or NONE. Otherwise NULL. */
-  int64_t *writers;
 } Batch;
 
 /* A shuffle, vote or __syncwarp that is about to be performed. Sets of lanes are bits. */

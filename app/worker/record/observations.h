@@ -14,11 +14,21 @@ typedef struct {
 } RunOptions;
 
 typedef struct {
-  uint64_t entry_count; /* logged so far */
-  Recording *recording; /* nullable */
+  uint64_t entry_count;    /* logged so far */
+  GPtrArray *recordings;   /* Recording: one for each part of the view that has started */
+  uint32_t recorded_count; /* of their entries */
   bool view_has_ended;
-  GArray *handoffs; /* Handoff */
+  GArray *written; /* WrittenRange */
   GString *printed;
   Occurrence last_writer; /* of the watched address; its site is 0 if there was none */
   bool steered;           /* the input decided a branch or an index */
 } Observations;
+
+/* NULL unless that very part was recorded. */
+static inline Recording *observations_recording(const Observations *seen, View part)
+{
+  for (unsigned i = 0; i < seen->recordings->len; i++)
+    if (view_equal(((Recording *)seen->recordings->pdata[i])->view, part))
+      return seen->recordings->pdata[i];
+  return NULL;
+}

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_SNAPSHOT_BYTES = 16 << 20 };
+enum { MAX_SNAPSHOT_BYTES = 16 << 20, KEPT_CELLS_OF_MANY = 8192 };
 
 RecordedArray *recording_array(const Recording *recording, uint32_t id)
 {
@@ -27,9 +27,11 @@ static RecordedArray *watch(Recording *recording, uint32_t id)
   RecordedArray array = {.id = id, .region = *memory_region(recording->memory, id)};
   Mapped mapped = array.region.mapping.mapped;
   int64_t length = region_length(&array.region);
+  int64_t most = recording->is_one_of_many && mapped == MAPPED_GLOBAL ? KEPT_CELLS_OF_MANY
+                                                                      : TRACE_MAX_ARRAY_CELLS;
   if (mapped == MAPPED_GLOBAL || mapped == MAPPED_SHARED)
-    array.kept_count = MIN(length, TRACE_MAX_ARRAY_CELLS);
-  int64_t start = (int64_t)(recording->position * (double)length) - (TRACE_MAX_ARRAY_CELLS / 2);
+    array.kept_count = MIN(length, most);
+  int64_t start = (int64_t)(recording->position * (double)length) - (most / 2);
   array.kept_from = array.kept_count ? CLAMP(start, 0, length - array.kept_count) : 0;
   for (unsigned i = 0; mapped == MAPPED_SHARED && i < recording->arrays->len; i++) {
     const Mapping *before = &g_array_index(recording->arrays, RecordedArray, i).region.mapping;
@@ -74,7 +76,8 @@ static void watch_arrays_of(Recording *recording, const Kernel *kernel,
 }
 
 Recording *recording_new(Memory *memory, const Kernel *kernel, const LaunchContext *context,
-                         const Thread *first_thread, View view)
+                         const Thread *first_thread, View view, bool is_one_of_many,
+                         uint32_t *clock)
 {
   const uint32_t *grid = context->grid_size;
   Recording *recording = g_new(Recording, 1);
@@ -82,7 +85,9 @@ Recording *recording_new(Memory *memory, const Kernel *kernel, const LaunchConte
       .kernel = kernel,
       .view = view,
       .joined_passes = g_array_new(FALSE, FALSE, sizeof(JoinedPass)),
-      .serials = g_new0(uint32_t, 1 << (32 - ORIGIN_SERIAL_BITS)),
+      .is_one_of_many = is_one_of_many,
+      .clock = clock,
+      .serials = g_new0(uint32_t, view.joined ? MAX_JOINED_THREADS : MAX_BLOCK_THREADS),
       .thread_count = context->block_size[0] * context->block_size[1] * context->block_size[2],
       .context = *context,
       .entries = g_array_new(FALSE, FALSE, sizeof(RecordedEntry)),
@@ -152,24 +157,25 @@ void recording_add_host_call(Recording *recording, const Call *call)
     log[1].address = call->address + (i * size);
     log[1].kind = LOG_STORE;
     log[1].operand[0] = copies ? host.serial : 0;
-    recording_add(recording, 0, &host, log + !copies);
+    recording_add(recording, 0, 0, &host, log + !copies);
   }
   recording_end_pass(recording, 0);
 }
 
-void recording_add(Recording *recording, uint32_t pass, const Thread *thread, const LogEntry *log)
+void recording_add(Recording *recording, uint32_t pass, uint16_t number, const Thread *thread,
+                   const LogEntry *log)
 {
   pass = recording->view.joined ? recording->joined_passes->len : pass;
-  recording->serials[thread->label] = thread->serial;
+  recording->serials[number] = thread->serial;
   unsigned first = recording->entries->len;
   recording->is_truncated |=
-      first + thread->logged > MAX_RECORDED_ENTRIES || pass > MAX_RECORDED_PASSES;
+      *recording->clock + thread->logged > MAX_RECORDED_ENTRIES || pass > MAX_RECORDED_PASSES;
   if (recording->is_truncated || !thread->logged)
     return;
   g_array_set_size(recording->entries, first + thread->logged);
   for (uint32_t i = 0; i < thread->logged; i++) {
-    g_array_index(recording->entries, RecordedEntry, first + i) =
-        (RecordedEntry){log[i], pass, thread->label, i ? SPLIT_NEVER : recording->next_split};
+    g_array_index(recording->entries, RecordedEntry, first + i) = (RecordedEntry){
+        log[i], pass, (*recording->clock)++, number, i ? SPLIT_NEVER : recording->next_split};
     if (!entry_is_access(&log[i]) || !memory_find(recording->memory, log[i].address))
       continue;
     RecordedArray *array = watch(recording, address_array(log[i].address));
@@ -185,7 +191,9 @@ void recording_end_pass(Recording *recording, uint32_t pass)
   for (unsigned i = 0; i < recording->arrays->len && !recording->is_truncated; i++) {
     RecordedArray *array = &g_array_index(recording->arrays, RecordedArray, i);
     size_t size = array->kept_count * type_size(array->region.type);
-    if (!size || !(array->is_dirty || array->region.mapping.mapped == MAPPED_SHARED))
+    /* Among many blocks, global memory holds what others have written at other steps. */
+    if (!size || !((array->is_dirty && !recording->is_one_of_many) ||
+                   array->region.mapping.mapped == MAPPED_SHARED))
       continue;
     void *bytes = g_malloc0(size);
     memory_read(recording->memory, recording->arena, kept_address(array), size, bytes);

@@ -21,10 +21,11 @@ int32_t (*steps_find_operands(const Recording *recording))[2]
     for (unsigned k = 0; k < 2; k++) {
       Origin origin =
           entry->kind == LOG_LOAD || (entry->kind == LOG_STORE && k) ? 0 : entry->operand[k];
-      unsigned thread = origin >> ORIGIN_SERIAL_BITS;
+      unsigned thread = origin ? recorded_thread_of(recorded, origin >> ORIGIN_SERIAL_BITS) : 0;
       unsigned serial = origin & ((1U << ORIGIN_SERIAL_BITS) - 1);
-      operands[i][k] =
-          serial && serial <= made[thread] ? makers[starts[thread] + serial - 1] : NONE;
+      operands[i][k] = serial && thread < recording->thread_count && serial <= made[thread]
+                           ? makers[starts[thread] + serial - 1]
+                           : NONE;
     }
     if (entry_is_event(entry) && entry->kind != LOG_STORE)
       makers[starts[recorded->thread] + made[recorded->thread]++] = (int32_t)i;
@@ -35,7 +36,10 @@ int32_t (*steps_find_operands(const Recording *recording))[2]
 typedef struct {
   int32_t level;
   int32_t latest;  /* its latest event since its last store, or NONE */
-  bool stored_sum; /* at this level */
+  bool stored_sum; /* at this level, as are the next three */
+  bool has_stored;
+  bool has_signalled; /* by a constant, after another store */
+  bool has_looked;    /* at a sum that another block may have published */
 } ThreadLevel;
 
 typedef struct {
@@ -63,12 +67,47 @@ static bool starts_new_level(const Divider *divider, const RecordedEntry *store,
          divider->levels[earlier - 1] == thread->level;
 }
 
+static bool communicates(const Divider *divider, int32_t index)
+{
+  const LogEntry *entry = &recording_entry(divider->recording, index)->entry;
+  const Op *op = program_op(divider->recording->memory->program, entry->site);
+  return entry_is_access(entry) && entry->mapped == MAPPED_GLOBAL &&
+         (op->is_volatile || op->code == OP_ATOMIC);
+}
+
+/* Beside other blocks, each look at what they have published is a step, and so is publishing. */
+static void divide_walk(Divider *divider, unsigned index, ThreadLevel *thread)
+{
+  const LogEntry *entry = &recording_entry(divider->recording, index)->entry;
+  bool is_load = entry->kind == LOG_LOAD;
+  if (!communicates(divider, (int32_t)index) || thread->level == MAX_STEPS_PER_PASS - 1)
+    return;
+  bool completes_atomic =
+      !is_load && program_op(divider->recording->memory->program, entry->site)->code == OP_ATOMIC;
+  if (!completes_atomic &&
+      (thread->has_looked || thread->has_signalled || (is_load && thread->has_stored))) {
+    /* What is published is worked out from the thread's first own load since it last looked. */
+    int32_t first = NONE;
+    for (int32_t at = thread->latest; !is_load && at != NONE && !communicates(divider, at);
+         at = divider->previous[at])
+      first = recording_entry(divider->recording, at)->entry.kind == LOG_LOAD ? at : first;
+    for (int32_t at = thread->latest; first != NONE && at >= first; at = divider->previous[at])
+      divider->levels[at] = thread->level + 1;
+    *thread = (ThreadLevel){.level = thread->level + 1, .latest = NONE};
+  }
+  thread->has_signalled |=
+      !is_load && !completes_atomic && thread->has_stored && !entry->operand[0];
+  thread->has_looked |= is_load && summary_depends_on_input(entry->summary);
+}
+
 static void place_event(Divider *divider, unsigned index)
 {
   const RecordedEntry *recorded = recording_entry(divider->recording, index);
   ThreadLevel *thread = &divider->threads[recorded->thread];
   if (thread->level < divider->floor)
-    *thread = (ThreadLevel){divider->floor, NONE, false};
+    *thread = (ThreadLevel){.level = divider->floor, .latest = NONE};
+  if (divider->recording->is_one_of_many)
+    divide_walk(divider, index, thread);
   bool is_store = recorded->entry.kind == LOG_STORE;
   if (is_store && thread->level < MAX_STEPS_PER_PASS - 1 &&
       starts_new_level(divider, recorded, thread)) {
@@ -81,6 +120,7 @@ static void place_event(Divider *divider, unsigned index)
   if (is_store) {
     const RecordedEntry *maker =
         thread->latest == NONE ? NULL : recording_entry(divider->recording, thread->latest);
+    thread->has_stored = true;
     thread->stored_sum |= maker && maker->entry.kind == LOG_ADD;
     g_hash_table_insert(divider->writes, (void *)recorded->entry.address,
                         GUINT_TO_POINTER(index + 1));

@@ -1,66 +1,78 @@
-/* Feeds the recording with all that the blocks on view do, and tells it where steps may start. */
+/* Feeds each recording with all that its blocks do, and tells it where steps may start. */
 #include "record/recorders.h"
+
+typedef struct {
+  Recording *recording; /* NULL if the block is not on view */
+  uint32_t first_thread;
+} ViewedBlock;
 
 static bool is_in_view(const Scope *scope)
 {
   View view = scope->launch->options->view;
-  return view_has(view, scope->launch->number, view.block);
+  return view.parts || view_has(view, scope->launch->number, view.block);
 }
 
 static void start_block(const Scope *scope)
 {
   const LaunchState *launch = scope->launch;
   Block *block = scope->block;
+  ViewedBlock *viewed = scope->block_state;
+  *viewed = (ViewedBlock){0};
   if (!block->is_viewed)
     return;
-  View view = launch->options->view;
+  View part = view_part(launch->options->view, launch->number, block->number);
   const Kernel *kernel = launch->call->kernel;
-  if (!launch->seen->recording)
-    launch->seen->recording =
-        recording_new(launch->memory, kernel, launch->context, block->threads, view);
-  Recording *recording = launch->seen->recording;
-  if (view.joined && block->number == 0)
+  Recording *recording = observations_recording(launch->seen, part);
+  if (!recording) {
+    recording =
+        recording_new(launch->memory, kernel, launch->context, block->threads, part,
+                      launch->options->view.parts && !part.joined, &launch->seen->recorded_count);
+    g_ptr_array_add(launch->seen->recordings, recording);
+  }
+  if (part.joined && block->number == 0)
     recording_join_launch(recording, kernel, launch->context, launch->number);
+  *viewed = (ViewedBlock){recording, part.joined ? block->number * block->thread_count : 0};
   for (uint32_t i = 0; i < block->thread_count; i++) {
     Thread *thread = &block->threads[i];
     thread->detailed = true;
-    thread->label = i + (view.joined ? block->number * block->thread_count : 0);
-    thread->serial = recording->serials[thread->label];
+    thread->label = (viewed->first_thread + i) % MAX_BLOCK_THREADS;
+    thread->serial = recording->serials[viewed->first_thread + i];
   }
 }
 
 static void record_batch(const Scope *scope, const Batch *batch)
 {
-  Recording *recording = scope->launch->seen->recording;
-  for (size_t i = 0; scope->block->is_viewed && i < batch->count; i++) {
+  const ViewedBlock *viewed = scope->block_state;
+  for (size_t i = 0; viewed->recording && i < batch->count; i++) {
     Thread *thread = batch->threads[i];
     if (!thread->detailed)
       continue;
-    recording_add(recording, scope->block->pass, thread, thread->log);
-    thread->detailed = !recording->is_truncated;
+    recording_add(viewed->recording, scope->block->pass, viewed->first_thread + thread->number,
+                  thread, thread->log);
+    thread->detailed = !viewed->recording->is_truncated;
   }
 }
 
 /* In code that relies on lockstep, each level of the tree starts with a volatile load. */
 static void note_volatile_turn(const Scope *scope, Site site)
 {
-  Recording *recording = scope->launch->seen->recording;
-  if (scope->block->is_viewed && program_op(scope->launch->program, site)->code == OP_LOAD &&
+  Recording *recording = ((ViewedBlock *)scope->block_state)->recording;
+  if (recording && program_op(scope->launch->program, site)->code == OP_LOAD &&
       recording->next_split == SPLIT_NEVER)
     recording->next_split = SPLIT_AFTER_STORES;
 }
 
 static void end_round(const Scope *scope, unsigned released)
 {
-  Observations *seen = scope->launch->seen;
-  if (!scope->block->is_viewed)
+  Recording *recording = ((ViewedBlock *)scope->block_state)->recording;
+  if (!recording)
     return;
-  bool ends_view = block_has_ended(scope->block) && !scope->launch->options->view.joined;
-  if (ends_view || released & RELEASED_BARRIER)
-    recording_end_pass(seen->recording, scope->block->pass);
+  bool ends_part = block_has_ended(scope->block) && !recording->view.joined;
+  if (ends_part || released & RELEASED_BARRIER)
+    recording_end_pass(recording, scope->block->pass);
   else if (released)
-    seen->recording->next_split = released & RELEASED_SHUFFLE ? SPLIT_ALWAYS : SPLIT_AFTER_STORES;
-  seen->view_has_ended |= ends_view;
+    recording->next_split = released & RELEASED_SHUFFLE ? SPLIT_ALWAYS : SPLIT_AFTER_STORES;
+  scope->launch->seen->view_has_ended |= ends_part && !scope->launch->options->view.parts;
 }
 
 /* Of joined launches, each whole launch is one pass. */
@@ -68,13 +80,16 @@ static void end_launch(const Scope *scope)
 {
   const LaunchState *launch = scope->launch;
   View view = launch->options->view;
-  if (!view.joined || !launch->seen->recording)
+  Recording *recording =
+      observations_recording(launch->seen, view_part(view, launch->number, NONE));
+  if (!recording)
     return;
-  recording_end_pass(launch->seen->recording, 0);
-  launch->seen->view_has_ended = !view_has(view, launch->number + 1, NONE);
+  recording_end_pass(recording, 0);
+  launch->seen->view_has_ended = !view.parts && !view_has(view, launch->number + 1, NONE);
 }
 
 const Listener view_recorder = {
+    .block_state_size = sizeof(ViewedBlock),
     .wants = HOLDS_ANYTHING,
     .launch_start = is_in_view,
     .block_start = start_block,

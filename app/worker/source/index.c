@@ -84,7 +84,7 @@ static GArray *drop_name(GArray *tokens, bool is_macro)
   return g_array_remove_range(tokens, 0, MIN(tokens->len, is_macro ? 1 : 2));
 }
 
-static void add_definition(const Walk *walk, CXCursor cursor)
+static void add_definition(const Walk *walk, CXCursor cursor, CXCursor parent)
 {
   const Libclang *clang = walk->clang;
   bool is_type = cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
@@ -95,6 +95,11 @@ static void add_definition(const Walk *walk, CXCursor cursor)
       .is_macro = cursor.kind == CXCursor_MacroDefinition,
       .is_global = !walk->scope_end,
       .type_size = is_type ? MAX(clang->Type_getSizeOf(clang->getCursorType(cursor)), 0) : 0};
+  if (cursor.kind == CXCursor_EnumConstantDecl) {
+    line_of(walk, clang->getCursorLocation(parent), &definition.enumeration);
+    definition.enumeration++;
+    definition.enumerator = clang->getEnumConstantDeclValue(cursor);
+  }
   unsigned number = walk->sightings->len;
   g_array_append_val(walk->index->definitions, definition);
   g_array_append_val(walk->sightings, ((Sighting){cursor, cursor.kind == CXCursor_ParmDecl}));
@@ -190,7 +195,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     note_statement(&walk, line, offset);
   }
   if (is_definition(&walk, cursor))
-    add_definition(&walk, cursor);
+    add_definition(&walk, cursor, parent);
   else if (cursor.kind == CXCursor_FunctionTemplate)
     add_template(&walk, cursor);
   else if (clang->isExpression(cursor.kind))

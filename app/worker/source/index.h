@@ -6,12 +6,15 @@
 
 #include <stdint.h>
 
-/* A macro with no parameters, a variable, a parameter, or a name for a type. */
+/* A macro with no parameters, a variable, a parameter, an enumerator, or a name for a type. */
 typedef struct {
   char *name;
   unsigned line, last_line; /* where it is in scope */
   bool is_macro, is_global;
   int64_t type_size; /* for a type; else 0 */
+
+  unsigned enumeration; /* for an enumerator, a number that only its siblings share; else 0 */
+  int64_t enumerator;
 
   GArray *value; /* Token; NULL unless it gets exactly one value, ever */
   unsigned value_line;

@@ -32,6 +32,7 @@
   X(getDiagnosticSeverity)                                                                         \
   X(getDiagnosticSpelling)                                                                         \
   X(getExpansionLocation)                                                                          \
+  X(getEnumConstantDeclValue)                                                                      \
   X(getFile)                                                                                       \
   X(getFileLocation)                                                                               \
   X(getFileName)                                                                                   \

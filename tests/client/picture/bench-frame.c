@@ -26,7 +26,8 @@ static void time_frames(Story *story, double zoom, const char *label)
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
   cairo_t *cr = cairo_create(surface);
   gint64 start = g_get_monotonic_time();
-  g_autoptr(Layout) layout = layout_new(story, (LayoutOptions){WIDTH, HEIGHT, zoom, LABELS_VALUES});
+  g_autoptr(Layout) layout =
+      layout_new(story, (LayoutOptions){WIDTH, HEIGHT, zoom, .labels = LABELS_VALUES});
   double layout_time = milliseconds_since(start);
   Scene scene = {
       .palette = palette_get(false), .step = story_step_count(story) - 2, .thread = NONE};
@@ -49,7 +50,11 @@ static void time_frames(Story *story, double zoom, const char *label)
 
 int main(void)
 {
-  const RunSpec specs[] = {{"blelloch", .n = 2048}, {"hillis-steele", .n = 1024}};
+  const RunSpec specs[] = {
+      {"blelloch", .n = 2048},
+      {"hillis-steele", .n = 1024},
+      {"multi-block", .n = 1 << 20, .whole = true},
+      {"look-back", .n = 1 << 20, .grid = "4096", .block = "256", .shared = "1024", .whole = true}};
   for (size_t i = 0; i < G_N_ELEMENTS(specs); i++) {
     g_autoptr(Story) first = run_story(specs[i]);
     gint64 start = g_get_monotonic_time();

@@ -57,6 +57,11 @@ const RunSpec every_run[] = {
     {"look-back", .n = 30, .view_block = 3},
     {"launches.cu", .n = 8, .entry = "by_levels"},
     {"launches.cu", .n = 15, .entry = "by_tiles"},
+    {"launches.cu", .n = 15, .entry = "by_tiles", .whole = true},
+    {"brent-kung.cu", .n = 20, .grid = "300", .block = "8", .whole = true},
+    {"multi-block", .n = 16, .whole = true},
+    {"multi-block", .n = 1500, .whole = true},
+    {"look-back", .n = 50, .whole = true},
     {"roomy.cu", .n = 6, .block = "128", .entry = "sweeps"},
     {"roomy.cu", .n = 40, .block = "128", .entry = "sweeps"},
     {"roomy.cu", .n = 8, .block = "128", .entry = "sweeps", .define = "CELLS=128"},
@@ -83,7 +88,7 @@ Setup *run_setup(RunSpec spec)
   g_autoptr(Setup) setup =
       setup_open(g_str_has_suffix(spec.source, ".cu") ? path : spec.source, &error);
   g_assert_no_error(error);
-  setup->data.n = spec.n;
+  setup->data.n = spec.n ? spec.n : setup->data.n;
   setup->permission = HOST_UNSANDBOXED;
   setup->hardware.device = DEVICE_CPU;
   override(&setup->launch.grid, spec.grid);
@@ -103,8 +108,10 @@ Story *run_story(RunSpec spec)
   g_autoptr(Setup) setup = run_setup(spec);
   if (!worker)
     worker = worker_new();
-  Request request = {
-      .record = RECORD_DETAIL, .launch = spec.view_block ? 0 : NONE, .block = spec.view_block};
+  Request request = {.record = RECORD_DETAIL,
+                     .launch = spec.view_block ? 0 : NONE,
+                     .block = spec.view_block,
+                     .shows_whole_run = spec.whole};
   g_autoptr(Trace) trace = worker_run(worker, setup, request, NULL, &error);
   g_assert_no_error(error);
   return story_new(trace);

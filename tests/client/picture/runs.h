@@ -6,10 +6,11 @@
 
 typedef struct {
   const char *source; /* an example's name, or a file in tests/client/picture/kernels */
-  int64_t n;
+  int64_t n;          /* 0 for an example's own */
   const char *grid, *block, *shared, *entry, *input, *define; /* NULL leaves them as they are */
   int64_t view_block;
   const char *gpu_model;
+  bool whole; /* the whole run is on view */
 } RunSpec;
 
 Setup *run_setup(RunSpec spec);

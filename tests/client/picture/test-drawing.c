@@ -222,10 +222,10 @@ static void test_symbols_differ_in_one_colour(void)
 
 static void test_every_run_draws(void)
 {
-  const LayoutOptions choices[] = {{WIDTH, HEIGHT, ZOOM_AUTO, LABELS_VALUES},
-                                   {WIDTH, HEIGHT, 1.5, LABELS_SUMS},
-                                   {WIDTH, HEIGHT, ZOOM_AUTO, LABELS_BANKS},
-                                   {1, 1, ZOOM_FIT, LABELS_VALUES}};
+  const LayoutOptions choices[] = {{WIDTH, HEIGHT, ZOOM_AUTO, .labels = LABELS_VALUES},
+                                   {WIDTH, HEIGHT, 1.5, .labels = LABELS_SUMS},
+                                   {WIDTH, HEIGHT, ZOOM_AUTO, .labels = LABELS_BANKS},
+                                   {1, 1, ZOOM_FIT, .labels = LABELS_VALUES}};
   for (const RunSpec *spec = every_run; spec->source; spec++) {
     g_autoptr(Story) story = run_story(*spec);
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {

@@ -98,7 +98,7 @@ static void test_zoom_keeps_the_anchor(void)
 {
   g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 2048});
   g_autoptr(Layout) far = layout_new(story, small_window);
-  g_autoptr(Layout) near = layout_new(story, (LayoutOptions){650, 490, 2, LABELS_VALUES});
+  g_autoptr(Layout) near = layout_new(story, (LayoutOptions){650, 490, 2, .labels = LABELS_VALUES});
   g_assert_cmpfloat(layout_zoom(near), ==, 2);
   Point anchor = to_viewport(far, geometry_cell(far, 3, 1000), (Point){0, 0});
   Point scroll = layout_keep_anchor(far, near, (Point){0, 0}, anchor);
@@ -186,7 +186,8 @@ static void test_hits(void)
 static void test_focus(void)
 {
   g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 2048});
-  g_autoptr(Layout) layout = layout_new(story, (LayoutOptions){650, 490, 1, LABELS_VALUES});
+  g_autoptr(Layout) layout =
+      layout_new(story, (LayoutOptions){650, 490, 1, .labels = LABELS_VALUES});
   Hit cell = layout_move_focus(layout, &(Hit){0}, 2, 0, 0);
   g_assert_cmpint(cell.step, ==, 2);
   g_assert_cmpint(cell.index, ==, 3);
@@ -204,7 +205,10 @@ static void check_row(const Layout *layout, int32_t row)
   const Story *story = layout->story;
   const Row *shown = diagram_row(diagram_of(story), row);
   const RowBox *box = &layout->rows[row];
-  g_assert_cmpfloat(box->top, >=, row ? layout->rows[row - 1].bottom : 0);
+  int32_t line = row_line(layout->diagram, row);
+  if (box->is_hidden)
+    return;
+  g_assert_cmpfloat(box->top, >=, line ? layout->rows[line - 1].bottom : 0);
   g_assert_cmpfloat(box->y, >, box->top);
   g_assert_cmpfloat(box->y + box->height, <, box->bottom);
   int32_t count = diagram_track(diagram_of(story), shown->track)->count;
@@ -237,9 +241,9 @@ static void test_nothing_overlaps(void)
   const LayoutOptions choices[] = {
       small_window,
       {.zoom = ZOOM_AUTO},
-      {650, 490, ZOOM_FIT, LABELS_SUMS},
-      {900, 700, 0.3, LABELS_VALUES},
-      {1900, 1000, 3, LABELS_SUMS},
+      {650, 490, ZOOM_FIT, .labels = LABELS_SUMS},
+      {900, 700, 0.3, .labels = LABELS_VALUES},
+      {1900, 1000, 3, .labels = LABELS_SUMS},
   };
   for (const RunSpec *spec = every_run; spec->source; spec++) {
     g_autoptr(Story) story = run_story(*spec);
@@ -265,6 +269,22 @@ static int64_t count_bad_within(const Story *story, const Row *row)
 }
 
 /* Every bad access is plotted or counted beside a row, and every mark on a cell is on a row. */
+static void check_overruns(const Story *story)
+{
+  const GArray *overruns = diagram_of(story)->overruns;
+  for (guint i = 0; i < story->trace->events->len; i++) {
+    const Event *event = trace_event(story->trace, i);
+    bool is_shown = !event_is_bad(event);
+    for (guint k = 0; k < overruns->len; k++) {
+      const Overrun *overrun = &g_array_index(overruns, Overrun, k);
+      is_shown |= diagram_row(diagram_of(story), overrun->row)->step == event->step &&
+                  overrun->part == trace_part_of_thread(story->trace, event->thread) &&
+                  event->index >= overrun->low && event->index <= overrun->high;
+    }
+    g_assert_true(is_shown);
+  }
+}
+
 static void test_no_fault_is_left_out(void)
 {
   for (const RunSpec *spec = every_run; spec->source; spec++) {
@@ -279,7 +299,10 @@ static void test_no_fault_is_left_out(void)
       for (Side side = 0; side < SIDE_COUNT; side++)
         uncounted -= diagram_row(diagram_of(story), i)->spills[side].reads +
                      diagram_row(diagram_of(story), i)->spills[side].writes;
-    g_assert_cmpint(uncounted, ==, 0);
+    if (spec->whole)
+      check_overruns(story);
+    else
+      g_assert_cmpint(uncounted, ==, 0);
 
     for (guint i = 0; i < story->marks->len; i++) {
       const Mark *mark = story_mark(story, i);

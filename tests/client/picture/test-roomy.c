@@ -42,9 +42,9 @@ static void test_padding_folds_into_a_tail(void)
 static void test_zooming_unfolds(void)
 {
   g_autoptr(Story) story = run_story(roomy("sweeps", 6, "128"));
-  const LayoutOptions choices[] = {{900, 710, ZOOM_FIT, LABELS_VALUES},
-                                   {900, 710, 1, LABELS_VALUES},
-                                   {900, 710, ZOOM_AUTO, LABELS_BANKS}};
+  const LayoutOptions choices[] = {{900, 710, ZOOM_FIT, .labels = LABELS_VALUES},
+                                   {900, 710, 1, .labels = LABELS_VALUES},
+                                   {900, 710, ZOOM_AUTO, .labels = LABELS_BANKS}};
   for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
     g_autoptr(Layout) layout = layout_new(story, choices[i]);
     g_assert_cmpint(layout->columns, ==, 256);

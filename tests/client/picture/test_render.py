@@ -189,12 +189,13 @@ def test_refusal_names_the_cause_and_leaves_files_alone(render, tmp_path, argume
 
 def test_each_view_and_block_has_its_own_picture(picture):
     overview = ["--view", "overview"]
-    choices = [[], ["--view", "banks"], ["--view-block", "2"], overview, [*overview, "--sums"],
-               [*overview, "--launch", "1", "--view-block", "2"], ["--view", "cost"],
+    choices = [[], ["--view", "banks"], ["--view-block", "2"], ["--launch", "1"], ["--sums"],
+               ["--step", "3"], ["--run-step", "3"], ["--view", "cost"],
                ["--view", "cost", "--compare", "sklansky"]]
     pictures = [picture("view.png", "look-back", *choice) for choice in choices]
     assert len(set(pictures)) == len(choices)
-    assert picture("view.png", "look-back", "--view", "tree", "--launch", "1") == pictures[0]
+    assert picture("view.png", "look-back", *overview) == pictures[0]
+    assert picture("view.png", "look-back", "--step", "3", "--view-block", "0") == pictures[5]
 
 
 @pytest.mark.parametrize("arguments, words", [
@@ -203,8 +204,11 @@ def test_each_view_and_block_has_its_own_picture(picture):
     (["bug-no-shared"], ["The kernel uses 400 bytes", "The launch gives it 0 bytes"]),
     (["bug-empty-kernel"], ["Line 21: cudaMemcpy", "runs with no fault", "25: cudaGetLastError"]),
     (["bug-failed-malloc"], ["It asks for 1015 MiB", "Line 45: cudaDeviceSynchronize"]),
-    (["look-back", "--view", "overview"], ["Block 3", "read 0–2"]),
-    (["blelloch", "--view", "cost", "--compare", "kogge-stone"], ["4094", "9217"]),
+    (["look-back", "--view", "overview"], ["Block 3", "PREFIX_READY", "sum = 25 + 11 ="]),
+    (["multi-block", "-n", "100", "--view", "overview", "--view-block", "7"],
+     ["Block 7 data[56…63]", "Launch 5"]),
+    (["multi-block", "--slides"], ["Step 15 of 15"]),
+    (["blelloch", "--view", "cost", "--compare", "kogge-stone"], ["2046", "9217"]),
 ])
 def test_views_say_what_they_found(picture, tmp_path, arguments, words):
     if not shutil.which("pdftotext"):
@@ -220,7 +224,9 @@ def test_views_say_what_they_found(picture, tmp_path, arguments, words):
     (["--compare", "sklansky"], "goes with --view cost"),
     (["--view", "cost", "--compare", "no-such-scan"], "no-such-scan"),
     (["--view", "cost", "--view-block", "0"], "whole run"),
-    (["--view", "overview", "--step", "1"], "has no steps"),
+    (["--view", "overview", "--step", "1"], "Give --run-step"),
+    (["--view-block", "1", "--run-step", "1"], "steps of the whole run"),
+    (["--view", "cost", "--step", "1"], "has no steps"),
     (["--view", "banks", "--sums"], "--sums goes with"),
     (["--view", "banks", "--worksheet"], "not for banks"),
     (["--launch", "0"], "from 1 up"),

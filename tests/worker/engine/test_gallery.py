@@ -79,12 +79,6 @@ def test_idle_threads_are_counted(upsweep_path, tmp_path):
     assert (launch["thread_passes"], launch["idle_threads"]) == (32, 10)
 
 
-def test_look_back_blocks_overlap(upsweep_path, tmp_path):
-    rows = traced(upsweep_path, tmp_path, "look-back")["handoffs"]
-    sources = {row["from_block"] for row in rows if row["block"] == 3 and not row["is_flag"]}
-    assert len(sources & {0, 1, 2}) > 1
-
-
 @pytest.mark.parametrize("example", [name for name, most in GALLERY.items() if most == 1024])
 def test_one_past_the_claim_is_refused(upsweep_path, example):
     status, report = check(upsweep_path, example, "-n", 1025)

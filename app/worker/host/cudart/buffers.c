@@ -196,8 +196,9 @@ void buffers_mark_output(Session *session)
         call->kind == CALL_ALLOCATE && call->address == session->scan.output->address;
   }
   uint32_t id = address_array(session->scan.output->address);
-  RecordedArray *watched =
-      execution->seen.recording ? recording_array(execution->seen.recording, id) : NULL;
+  RecordedArray *watched = execution->seen.recordings->len
+                               ? recording_array(execution->seen.recordings->pdata[0], id)
+                               : NULL;
   if (watched)
     watched->region.is_output = true;
 }

@@ -1,0 +1,244 @@
+/* Draws the frame of a whole run: a heading for each launch, and a panel for each block. */
+#include "picture/frame.h"
+
+#include <math.h>
+
+static bool has_rows(const Layout *layout, int32_t section)
+{
+  return story_section(layout->story, section)->steps.count > 0;
+}
+
+/* "data[8…11]": the most cells that the block shows of a global array, if they are consecutive. */
+static Phrase name_tile(const Story *story, int32_t part)
+{
+  int32_t number = section_of_part(story, part);
+  const Section *section = story_section(story, number);
+  int32_t first = (part - (int32_t)section->parts.first) * section->part_columns;
+  Phrase name = {""};
+  int64_t most = 1;
+  for (guint i = 0; i < story->tracks->len; i++) {
+    const Track *track = story_track(story, i);
+    if (track->section != number || !array_is_global(story, track->array) || track->is_narrow)
+      continue;
+    const Array *array = trace_array(story->trace, track->array);
+    int64_t count = 0;
+    int64_t low = 0;
+    int64_t high = 0;
+    for (int32_t column = first; column < first + section->part_columns; column++) {
+      CellName cell;
+      if (!track_cell(track, column, &cell) || cell.index >= array->length)
+        continue;
+      low = count++ ? low : cell.index;
+      high = cell.index;
+    }
+    if (count > most)
+      name = high - low + 1 == count && count < RUN_MAX_BLOCK_CELLS ? phrase_cells(array, low, high)
+                                                                    : (Phrase){""};
+    most = MAX(most, count);
+  }
+  return name;
+}
+
+static void draw_block_name(const Frame *frame, int32_t part, Box box)
+{
+  Phrase name = phrase_printf("Block %s", phrase_index(trace_part(frame->trace, part)->block).text);
+  Phrase tile = name_tile(frame->story, part);
+  TextStyle bold = {12, frame->palette->text, ALIGN_LEFT, true, box.width - 4};
+  TextStyle plain = {11.5, frame->palette->dim_text, ALIGN_LEFT, false, 0};
+  double width = painter_measure(frame->painter, name.text, bold);
+  double both = width + 8 + painter_measure(frame->painter, tile.text, plain);
+  bool has_room = tile.text[0] && both <= box.width - 8;
+  Point at = {box_middle(box).x - ((has_room ? both : width) / 2), box.y + 8};
+  draw_text(frame, name.text, at, bold);
+  if (has_room)
+    draw_text(frame, tile.text, (Point){at.x + width + 8, at.y}, plain);
+}
+
+/* Whether an error is known to have happened in one of the blocks left out before the part. */
+static bool hides_fault(const Frame *frame, int32_t part)
+{
+  const Part *next = trace_part(frame->trace, part);
+  const Section *section = story_section(frame->story, section_of_part(frame->story, part));
+  for (guint i = 0;
+       shows_faults(frame, (int)slice_end(section->steps) - 1) && i < frame->trace->findings->len;
+       i++) {
+    const Finding *finding = trace_finding(frame->trace, i);
+    if (finding->launch != next->launch || finding->severity != SEVERITY_ERROR)
+      continue;
+    for (int64_t block = next[-1].block + 1; block < MIN(next->block, FINDING_KNOWN_BLOCKS);
+         block++)
+      if (block_set_has(&finding->blocks, block))
+        return true;
+    if ((finding->blocks.last > next[-1].block && finding->blocks.last < next->block) ||
+        (finding->block > next[-1].block && finding->block < next->block))
+      return true;
+  }
+  return false;
+}
+
+static void draw_skipped(const Frame *frame, int32_t part, Box box)
+{
+  int64_t count = geometry_skipped_blocks(frame->story, part);
+  Box before = geometry_block(frame->layout, part - (count > 0));
+  Box strip = {before.x + before.width + 10, box.y, box.x - before.x - before.width - 14,
+               box.height};
+  if (count == 0 || strip.width < 30)
+    return;
+  bool is_faulty = hides_fault(frame, part);
+  draw_placeholder(frame, strip, is_faulty ? frame->palette->fault.ink : frame->palette->outline);
+  TextStyle style = {11.5, frame->palette->dim_text, ALIGN_MIDDLE, false, strip.width - 4};
+  Point at = box_middle(strip);
+  bool has_room = strip.height >= 44;
+  draw_text(frame, phrase_printf(has_room ? "%s" : "+%s", phrase_index(count).text).text,
+            (Point){at.x, at.y - (has_room ? 13 : 0)}, style);
+  if (has_room) {
+    draw_text(frame, "more", at, style);
+    draw_text(frame, count == 1 ? "block" : "blocks", (Point){at.x, at.y + 13}, style);
+  }
+  style.color = frame->palette->fault.ink;
+  if (is_faulty && strip.height >= 96) {
+    draw_text(frame, "with", (Point){at.x, at.y + 26}, style);
+    draw_text(frame, "faults", (Point){at.x, at.y + 39}, style);
+  }
+}
+
+static void draw_block(const Frame *frame, int32_t part)
+{
+  int32_t section = section_of_part(frame->story, part);
+  Box box = geometry_block(frame->layout, part);
+  if (!has_rows(frame->layout, section) || box.height < 8 ||
+      box.y > frame->seen.y + frame->seen.height || box.y + box.height < frame->seen.y)
+    return;
+  bool is_hovered = frame->scene->hover.kind == HIT_BLOCK && frame->scene->hover.index == part;
+  path_rounded(frame->cr,
+               (Box){round(box.x) + 0.5, box.y + 0.5, round(box.width) - 1, box.height - 1}, 6);
+  paint_stroke(frame->cr, is_hovered ? frame->palette->text : frame->palette->outline,
+               is_hovered ? 1.5 : 1);
+  if (geometry_names_blocks(frame->layout, section))
+    draw_block_name(frame, part, box);
+  draw_skipped(frame, part, box);
+}
+
+static void draw_fold_notes(const Frame *frame, int32_t row)
+{
+  const Fold *fold = frame->layout->rows[row].fold;
+  if (!fold || fold->kind != FOLD_STEPS || fold->after != row)
+    return;
+  int steps = diagram_row(frame->diagram, row)->step -
+              diagram_row(frame->diagram, fold->rows.first)->step + 1;
+  Slice parts = story_section(frame->story, fold->section)->parts;
+  for (uint32_t part = parts.first; part < slice_end(parts); part++) {
+    Box box = geometry_block(frame->layout, (int32_t)part);
+    draw_text(frame, phrase_printf("%d steps, folded", steps).text,
+              (Point){box_middle(box).x, frame->layout->rows[row].y - 9},
+              (TextStyle){11, frame->palette->dim_text, ALIGN_MIDDLE, false, box.width - 4});
+  }
+}
+
+void draw_blocks(const Frame *frame)
+{
+  for (int32_t part = 0; part < (int32_t)frame->trace->parts->len; part++)
+    draw_block(frame, part);
+  for (int32_t row = frame->first_row; row <= frame->last_row; row++)
+    draw_fold_notes(frame, row);
+}
+
+/* A kernel that is launched again on the totals has its own name for them. */
+static void append_renamed(GString *text, const Story *story, int32_t section)
+{
+  const Trace *trace = story->trace;
+  for (guint i = 0; i < trace->arrays->len; i++) {
+    const Array *array = trace_array(trace, i);
+    const Array *first = trace_array(trace, 0);
+    while (first->buffer != array->buffer)
+      first++;
+    if (array->space == SPACE_GLOBAL && section_of_part(story, array->part) == section &&
+        !g_str_equal(first->name, array->name) && !first->is_input && !first->is_output) {
+      g_string_append_printf(text, " · its %s[] is %s[] of launch %d", array->name, first->name,
+                             trace_part(trace, first->part)->launch + 1);
+      return;
+    }
+  }
+}
+
+/* The call, and whatever of it is not shown. */
+static char *describe_launch(const Frame *frame, int32_t number)
+{
+  const Section *section = story_section(frame->story, number);
+  const Part *part = trace_part(frame->trace, section->parts.first);
+  const Launch *launch = trace_launch(frame->trace, part->launch);
+  GString *text = g_string_new(launch->kernel);
+  if (part->launches == 1)
+    g_string_append_printf(text, "<<<%s, %s>>>", phrase_index(dim3_volume(launch->grid)).text,
+                           phrase_index(dim3_volume(launch->block)).text);
+  else
+    g_string_append(text, " and those after it");
+  int32_t shown = frame->trace->view.launch + frame->trace->view.launches;
+  if (number + 1 == (int32_t)frame->story->sections->len &&
+      shown < (int32_t)frame->trace->launches->len)
+    g_string_append_printf(text, " · later launches are not shown");
+  append_renamed(text, frame->story, number);
+  if (frame->layout->sections[number].fold)
+    g_string_append_printf(text, " · step%s %s", section->steps.count > 1 ? "s" : "",
+                           phrase_range(section->steps.first + 1, slice_end(section->steps)).text);
+  if (section->shown_cells < section->cells)
+    g_string_append_printf(text, " · the first %s of %s cells; the rest lie past the data",
+                           phrase_index(section->shown_cells).text,
+                           phrase_index(section->cells).text);
+  return g_string_free(text, FALSE);
+}
+
+static void draw_heading(const Frame *frame, int32_t number)
+{
+  const Layout *layout = frame->layout;
+  const Palette *palette = frame->palette;
+  const Part *part = trace_part(frame->trace, story_section(frame->story, number)->parts.first);
+  Box box = {4, layout->sections[number].top, layout->view_width - 8, LAUNCH_HEIGHT};
+  bool is_hovered = frame->scene->hover.kind == HIT_LAUNCH && frame->scene->hover.index == number;
+  path_rounded(frame->cr, box, 5);
+  paint_color(frame->cr, color_mix(palette->ground, palette->text, is_hovered ? 0.13 : 0.07));
+  cairo_fill(frame->cr);
+  Point at = {MARGIN + 4, box_middle(box).y};
+  Point way = layout->sections[number].fold ? (Point){4.5, 0} : (Point){0, 4.5};
+  path_arrowhead(frame->cr, (Point){at.x - way.x, at.y - way.y},
+                 (Point){at.x + way.x, at.y + way.y}, 9);
+  paint_color(frame->cr, palette->text);
+  cairo_fill(frame->cr);
+  Phrase name = part->launches > 1 ? phrase_printf("Launches %d–%d", part->launch + 1,
+                                                   part->launch + part->launches)
+                                   : phrase_printf("Launch %d", part->launch + 1);
+  at.x += 11;
+  at.x += draw_text(frame, name.text, at, (TextStyle){13, palette->text, ALIGN_LEFT, true, 0}) + 10;
+  g_autofree char *call = describe_launch(frame, number);
+  draw_text(frame, call, at, (TextStyle){12.5, palette->text, ALIGN_LEFT, false, box.width - at.x});
+}
+
+void draw_launch_headings(const Frame *frame)
+{
+  for (int32_t section = 0; section < (int32_t)frame->story->sections->len; section++)
+    if (has_rows(frame->layout, section))
+      draw_heading(frame, section);
+}
+
+void draw_overruns(const Frame *frame)
+{
+  const Layout *layout = frame->layout;
+  for (guint i = 0; i < frame->diagram->overruns->len; i++) {
+    const Overrun *overrun = &g_array_index(frame->diagram->overruns, Overrun, i);
+    const RowBox *row = &layout->rows[overrun->row];
+    if (row->is_hidden || !shows_faults(frame, diagram_row(frame->diagram, overrun->row)->step))
+      continue;
+    Box block = geometry_block(layout, overrun->part);
+    Phrase cells =
+        phrase_cells(trace_array(frame->trace, overrun->array), overrun->low, overrun->high);
+    Phrase text = phrase_printf("%s out of bounds", cells.text);
+    TextStyle style = {12.5, frame->palette->ground, ALIGN_MIDDLE, true, 0};
+    if (painter_measure(frame->painter, text.text, style) > block.width - 10)
+      text = cells;
+    style.max_width = block.width - 8;
+    double width = painter_measure(frame->painter, text.text, style) + 8;
+    Box box = {block.x + block.width - 2 - width, row->overrun_y + 1, width, NOTE_HEIGHT - 2};
+    draw_cell_box(frame, box, frame->palette->fault.ink, frame->palette->fault.ink, 1);
+    draw_text(frame, text.text, box_middle(box), style);
+  }
+}

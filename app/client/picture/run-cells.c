@@ -1,0 +1,90 @@
+/* Draws the cells that only a whole run has: flags, and the names of carries in registers. */
+#include "picture/frame.h"
+
+void draw_flag(const Frame *frame, int32_t index, int32_t column, uint32_t flags)
+{
+  const Palette *palette = frame->palette;
+  const Row *row = diagram_row(frame->diagram, index);
+  Cell cell;
+  ScalarType type = TYPE_I32;
+  if (!row_cell(frame->diagram, row, column, &cell, &type))
+    return;
+  const char *name =
+      cells_flag_name(frame->story, track_in_row(frame->layout, index)->array, cell.value);
+  bool is_written = flags & TOUCH_WRITTEN;
+  /* Each state has a colour of its own. */
+  Hue hue = palette->phases[cell.value % 2 ? PHASE_UP_SWEEP : PHASE_DOWN_SWEEP];
+  Box box = geometry_cell(frame->layout, index, column);
+  path_rounded(frame->cr, box_grow(box, -0.5), box.height);
+  paint_color(frame->cr, is_written ? hue.tint : palette->ground);
+  cairo_fill_preserve(frame->cr);
+  paint_stroke(frame->cr, is_written ? hue.ink : palette->outline, is_written ? 1.6 : 1);
+  draw_text(frame, name ? name : cell_label(frame, row, column).text, box_middle(box),
+            (TextStyle){CLAMP(box.width / 9, 9, 15), is_written ? hue.ink : palette->dim_text,
+                        ALIGN_MIDDLE, is_written, box.width - 8});
+}
+
+/* The variable that the thread last gave this value in the step, or NULL. */
+static const char *find_variable(const Trace *trace, const Event *value)
+{
+  const Step *step = trace_step(trace, value->step);
+  for (uint32_t i = step->first_assignment + step->assignment_count;
+       i-- > step->first_assignment;) {
+    const Assignment *assignment = trace_assignment(trace, i);
+    if (assignment->thread == value->thread && assignment->value == value->value &&
+        assignment->line <= value->line && assignment->line + 1 >= value->line)
+      return trace_variable(trace, assignment->variable)->name;
+  }
+  return NULL;
+}
+
+/* "14 + 11 = ", or empty if it is not a sum of two. */
+static Phrase spell_sum(const Frame *frame, const Row *row, int32_t column)
+{
+  Phrase terms[2];
+  guint count = 0;
+  for (guint i = 0; i < row->edges->len; i++) {
+    const Edge *edge = &g_array_index(row->edges, Edge, i);
+    const Event *term = trace_event(frame->trace, edge->event);
+    if (edge->to_column == column && edge->operation == OP_SUM && count++ < G_N_ELEMENTS(terms))
+      terms[count - 1] = phrase_label(term->type, (Cell){term->value, term->summary},
+                                      frame->layout->labels == LABELS_SUMS);
+  }
+  const Write *write = flow_find_write(
+      frame->story,
+      story_cell_writer(frame->story,
+                        (CellAt){row->step, NONE,
+                                 diagram_track(frame->diagram, row->track)->cells[column].index}));
+  bool is_whole =
+      count == G_N_ELEMENTS(terms) && write->sources.count == count && !write->has_constant;
+  return is_whole ? phrase_printf("%s + %s = ", terms[0].text, terms[1].text) : (Phrase){""};
+}
+
+void draw_register_name(const Frame *frame, int32_t index, int32_t column, int thread)
+{
+  const Row *row = diagram_row(frame->diagram, index);
+  const Event *value =
+      trace_event(frame->trace, story_cell_writer(frame->story, (CellAt){row->step, NONE, thread}));
+  const char *name = find_variable(frame->trace, value);
+  Box box = geometry_cell(frame->layout, index, column);
+  double room =
+      box.x - 10 - geometry_block(frame->layout, trace_part_of_thread(frame->trace, thread)).x;
+  Phrase terms = spell_sum(frame, row, column);
+  Phrase text = phrase_printf("%s%s%s", name ? name : "", name ? " = " : "", terms.text);
+  TextStyle style = {13.5, phase_hue(frame, row->step).ink, ALIGN_RIGHT, false, 0};
+  if (painter_measure(frame->painter, text.text, style) > room)
+    text = terms;
+  if (painter_measure(frame->painter, text.text, style) <= room && !row_find_touch(row, column - 1))
+    draw_text(frame, text.text, (Point){box.x - 2, box_middle(box).y}, style);
+}
+
+/* An index past the end has a box only where it is used. */
+bool has_run_box(const Frame *frame, const Row *row, int32_t column)
+{
+  CellName cell;
+  if (!row_shows(frame->diagram, row, column, &cell))
+    return false;
+  const Touch *touch = row_find_touch(row, column);
+  return cell.array == NONE || cell.index < trace_array(frame->trace, cell.array)->length ||
+         (touch && touch_is_bad(touch) && shows_faults(frame, row->step));
+}

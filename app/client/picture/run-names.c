@@ -1,0 +1,75 @@
+/* Draws the name beside a line of a whole run: its step, or else the array that it shows. */
+#include "picture/frame.h"
+
+typedef struct {
+  Phrase title, subtitle;
+  bool is_step;
+} LineName;
+
+/* "totals[], status[]". Sets `has_title` if the step's name belongs beside the line. */
+static Phrase list_tracks(const Diagram *diagram, int32_t line, bool *has_title)
+{
+  Phrase names = {""};
+  for (int32_t i = line; i < (int32_t)diagram->rows->len && row_line(diagram, i) == line; i++) {
+    *has_title |= diagram_row(diagram, i)->has_title;
+    names = phrase_printf("%s%s%s", names.text, i > line ? ", " : "",
+                          track_name(diagram->story, diagram_row(diagram, i)->track).text);
+  }
+  return names;
+}
+
+static LineName name_line(const Frame *frame, int32_t line)
+{
+  const Row *row = diagram_row(frame->diagram, line);
+  const StepName *name = story_step_name(frame->story, row->step);
+  const Fold *fold = frame->layout->rows[line].fold;
+  bool has_title = false;
+  Phrase tracks = list_tracks(frame->diagram, line, &has_title);
+  if (fold && fold->kind == FOLD_STEPS && line == row_line(frame->diagram, fold->after))
+    return (LineName){phrase_printf("%d–%d %s",
+                                    diagram_row(frame->diagram, fold->rows.first)->step + 1,
+                                    row->step + 1, name->title),
+                      {""},
+                      true};
+  if (fold && fold->kind == FOLD_LAUNCH && line == row_line(frame->diagram, fold->after))
+    return (LineName){tracks, {"after"}, false};
+  if (fold && line == fold->before && has_title && name->phase == PHASE_LOAD && name->place[0])
+    return (LineName){phrase_printf("%s", name->place), {"as loaded"}, false};
+  if (!has_title) {
+    bool is_read = !row->is_written && row->track != TRACK_RESULT;
+    return (LineName){tracks, phrase_printf("%s", is_read ? "as read" : ""), false};
+  }
+  bool may_tell = is_filled_in(frame, row->step) || !frame->scene->hides_ahead;
+  bool names_tracks = row_is_sparse(frame->diagram, row) && !name->place[0];
+  names_tracks |= row_is_sparse(frame->diagram, row) && name->phase == PHASE_UP_SWEEP;
+  return (LineName){phrase_printf("%d %s", row->step + 1, name->title),
+                    names_tracks ? tracks : phrase_printf("%s", may_tell ? name->subtitle : ""),
+                    true};
+}
+
+void draw_line_name(const Frame *frame, int32_t row)
+{
+  const Layout *layout = frame->layout;
+  int step = diagram_row(frame->diagram, row)->step;
+  if (diagram_row(frame->diagram, row)->shares_line)
+    return;
+  LineName name = name_line(frame, row);
+  bool is_filled = is_filled_in(frame, step);
+  Color dim = frame->palette->dim_text;
+  Color ink = name.is_step ? phase_hue(frame, step).ink : frame->palette->text;
+  if (name.is_step && story_step_name(frame->story, step)->faulty && shows_faults(frame, step))
+    ink = frame->palette->fault.ink;
+  bool is_slim = layout->font_size == 0;
+  double room = layout->gutter - MARGIN - 2;
+  Point at = {MARGIN, row_middle(layout, row) - (name.subtitle.text[0] && !is_slim ? 7 : 0)};
+  double width = draw_text(frame, name.title.text, at,
+                           (TextStyle){is_slim ? 12 : 14, is_filled ? ink : dim, ALIGN_LEFT,
+                                       is_filled, room}) +
+                 5;
+  if (!is_slim)
+    draw_text(frame, name.subtitle.text, (Point){at.x, at.y + 15},
+              (TextStyle){12, dim, ALIGN_LEFT, false, room});
+  else if (room - width > 20)
+    draw_text(frame, name.subtitle.text, (Point){at.x + width, at.y},
+              (TextStyle){11, dim, ALIGN_LEFT, false, room - width});
+}

@@ -1,0 +1,208 @@
+/* The picture of a whole run, and the thumbnails, from real runs. */
+#include "runs.h"
+
+#include "picture/geometry.h"
+#include "picture/thumbnail.h"
+
+static const RunSpec three_launches = {"multi-block", .n = 16, .whole = true};
+
+static void test_steps_go_through_every_launch(void)
+{
+  assert_headings(
+      three_launches,
+      "Load from data[]; Up-sweep, stride = 1; Up-sweep, stride = 2; Clear; "
+      "Down-sweep, stride = 2; Down-sweep, stride = 1; Store to data[]; "
+      "Load from data[]; Up-sweep, stride = 1; Up-sweep, stride = 2; Clear; "
+      "Down-sweep, stride = 2; Down-sweep, stride = 1; Store to data[]; Add into data[]");
+  g_autoptr(Story) story = run_story(three_launches);
+  assert_text(story_sentence(story, 1, 5),
+              "Thread 1 of block 2 adds tree[2] = 0 to tree[3] = 4, giving 4.");
+}
+
+/* "11:3>3 ": each link into the step, with its value and the columns at its ends. */
+static char *list_links(const Story *story, int step)
+{
+  GString *text = g_string_new(NULL);
+  Slice rows = diagram_of(story)->step_rows[step];
+  for (uint32_t row = rows.first; row < slice_end(rows); row++) {
+    GArray *edges = diagram_row(diagram_of(story), row)->edges;
+    for (guint i = 0; i < edges->len; i++) {
+      const Edge *edge = &g_array_index(edges, Edge, i);
+      if (edge->is_link && (edge->to_column + 1) % story->slot_columns == 0)
+        g_string_append_printf(text, "%d:%d>%d ",
+                               (int)trace_event(story->trace, edge->event)->value,
+                               edge->is_stub ? NONE : edge->from_column, edge->to_column);
+    }
+  }
+  return g_string_free(text, FALSE);
+}
+
+static void test_totals_and_offsets_are_edges(void)
+{
+  g_autoptr(Story) story = run_story(three_launches);
+  assert_text(list_links(story, 7), "11:3>3 14:7>7 11:11>11 13:15>15 ");
+  assert_text(list_links(story, 14), "0:3>3 11:7>7 25:11>11 36:15>15 ");
+}
+
+static void test_look_back_is_a_walk(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"look-back", .n = 16, .whole = true});
+  assert_text(list_links(story, 7), "11:3>7 14:7>11 11:11>15 11:3>3 ");
+  assert_text(story_sentence(story, 8, 15), "Thread 3 of block 3 finds status[1] = TOTAL_READY, "
+                                            "and adds totals[1] = 14 to its own 11, giving 25.");
+  assert_text(story_sentence(story, 9, 15), "Thread 3 of block 3 finds status[0] = PREFIX_READY, "
+                                            "and adds prefixes[0] = 11 to its own 25, giving 36.");
+}
+
+static void test_it_fits_at_every_step(void)
+{
+  enum { WIDTH = 1280, HEIGHT = 560, PRESENT_DIGITS = 21 };
+  const RunSpec specs[] = {three_launches, {"look-back", .n = 16, .whole = true}};
+  for (size_t i = 0; i < G_N_ELEMENTS(specs); i++) {
+    g_autoptr(Story) story = run_story(specs[i]);
+    for (int step = 0; step < story_step_count(story); step++) {
+      g_autoptr(Layout) layout =
+          layout_new_hiding(story, (LayoutOptions){WIDTH, HEIGHT, .step = step}, PRESENT_DIGITS, 0);
+      g_assert_cmpfloat(layout_content(layout).width, <=, WIDTH);
+      g_assert_cmpfloat(layout_content(layout).height, <=, HEIGHT);
+      g_assert_cmpfloat(layout->font_size * layout->scale * DIGIT_HEIGHT / DIGIT_SIZE, >=, 16);
+      g_assert_false(layout_is_folded(layout, section_of_step(story, step)));
+      g_assert_true(!layout_is_folded(layout, 0) || section_of_step(story, step) == 1);
+      g_assert_false(layout->rows[slice_end(diagram_of(story)->step_rows[step]) - 1].is_hidden);
+    }
+  }
+}
+
+static void test_clicks_find_blocks_and_launches(void)
+{
+  g_autoptr(Story) story = run_story(three_launches);
+  g_autoptr(Layout) layout = layout_new(story, (LayoutOptions){.folded = 1 << 1});
+  g_assert_true(layout_is_folded(layout, 1) && !layout_is_folded(layout, 0));
+  for (int32_t part = 0; part < (int32_t)story->trace->parts->len; part++) {
+    Box box = geometry_block(layout, part);
+    Hit hit = layout_hit(layout, (Point){0, 0},
+                         (Point){(box.x + 9) * layout->scale, (box.y + 3) * layout->scale});
+    g_assert_cmpint(hit.kind, ==, HIT_BLOCK);
+    g_assert_cmpint(hit.index, ==, part);
+  }
+  Hit hit =
+      layout_hit(layout, (Point){0, 0}, (Point){50, (layout->sections[2].top + 5) * layout->scale});
+  g_assert_cmpint(hit.kind, ==, HIT_LAUNCH);
+  g_assert_cmpint(hit.index, ==, 2);
+}
+
+static char *list_overruns(const Story *story)
+{
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < diagram_of(story)->overruns->len; i++) {
+    const Overrun *overrun = &g_array_index(diagram_of(story)->overruns, Overrun, i);
+    const Part *part = trace_part(story->trace, overrun->part);
+    g_string_append_printf(
+        text, "%d.%d %s; ", part->launch + 1, (int)part->block,
+        phrase_cells(trace_array(story->trace, overrun->array), overrun->low, overrun->high).text);
+  }
+  return g_string_free(text, FALSE);
+}
+
+static void test_faulty_blocks_are_shown(void)
+{
+  g_autoptr(Story) last =
+      run_story((RunSpec){"launches.cu", .n = (4 * 65536) - 1, .entry = "by_tiles", .whole = true});
+  assert_text(list_overruns(last), "1.65535 cells[262143]; 3.65535 cells[262143]; ");
+  g_autoptr(Story) middle =
+      run_story((RunSpec){"brent-kung.cu", .n = 44, .grid = "300", .block = "8", .whole = true});
+  g_autofree char *overruns = list_overruns(middle);
+  g_assert_true(g_str_has_prefix(overruns, "1.5 src[44…47]; 1.299 src[2392…2399]; "));
+}
+
+/* The launches that add the offsets of each level are not levels of one tree. */
+static void test_recursion_keeps_its_blocks(void)
+{
+  g_autoptr(Story) story = run_story((RunSpec){"multi-block", .n = 512, .whole = true});
+  g_autoptr(Story) deeper = run_story((RunSpec){"recursive.cu", .n = 100, .whole = true});
+  g_assert_cmpint(story->sections->len, ==, story->trace->launches->len);
+  g_assert_cmpint(deeper->sections->len, ==, 7);
+}
+
+static void test_a_wrong_output_is_shown(void)
+{
+  g_autoptr(Story) story =
+      run_story((RunSpec){"recursive.cu", .n = 100, .define = "SKIPPED=17", .whole = true});
+  g_autoptr(GString) wrong = g_string_new(NULL);
+  for (int32_t column = 0; column < diagram_of(story)->column_count; column++) {
+    const Output *output = diagram_judged_output(diagram_of(story), column);
+    if (output && output->wrong)
+      g_string_append_printf(wrong, "%d ", (int)(output - trace_output(story->trace, 0)));
+  }
+  g_assert_cmpstr(wrong->str, ==, "68 69 70 71 ");
+}
+
+static void test_joined_launches_of_many_threads(void)
+{
+  g_autoptr(Story) story =
+      run_story((RunSpec){"launches.cu", .n = 4096, .entry = "by_levels", .whole = true});
+  g_assert_cmpint(story->trace->view.launches, ==, 24);
+  g_assert_cmpint(story_threads_at_work(story, 0), ==, 2048);
+}
+
+/* A checksum of it. Free that. */
+static char *draw_thumbnail(Story *story)
+{
+  enum { WIDTH = 72, HEIGHT = 44 };
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
+  cairo_t *cr = cairo_create(surface);
+  thumbnail_draw(cr, story, palette_get(false), (Box){0, 0, WIDTH, HEIGHT});
+  g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
+  cairo_destroy(cr);
+  cairo_surface_flush(surface);
+  char *sum = g_compute_checksum_for_data(G_CHECKSUM_MD5, cairo_image_surface_get_data(surface),
+                                          (size_t)WIDTH * HEIGHT * 4);
+  cairo_surface_destroy(surface);
+  return sum;
+}
+
+static void test_every_run_has_a_thumbnail(void)
+{
+  for (const RunSpec *spec = every_run; spec->source; spec++) {
+    g_autoptr(Story) story = run_story(*spec);
+    g_free(draw_thumbnail(story));
+  }
+}
+
+static void test_thumbnails_differ(void)
+{
+  const RunSpec specs[] = {{"blelloch", .n = 8},
+                           {"blelloch", .n = 6},
+                           {"blelloch", .n = 1},
+                           {"kogge-stone", .n = 8},
+                           {"brent-kung", .n = 8},
+                           {"sklansky", .n = 8},
+                           {"look-back", .n = 32, .whole = true},
+                           three_launches};
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(specs); i++) {
+    g_autoptr(Story) story = run_story(specs[i]);
+    g_assert_true(g_hash_table_add(seen, draw_thumbnail(story)));
+  }
+}
+
+int main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/whole-run/steps-go-through-every-launch", test_steps_go_through_every_launch);
+  g_test_add_func("/whole-run/totals-and-offsets-are-edges", test_totals_and_offsets_are_edges);
+  g_test_add_func("/whole-run/look-back-is-a-walk", test_look_back_is_a_walk);
+  g_test_add_func("/whole-run/it-fits-at-every-step", test_it_fits_at_every_step);
+  g_test_add_func("/whole-run/clicks-find-blocks-and-launches",
+                  test_clicks_find_blocks_and_launches);
+  g_test_add_func("/whole-run/faulty-blocks-are-shown", test_faulty_blocks_are_shown);
+  g_test_add_func("/whole-run/joined-launches-of-many-threads",
+                  test_joined_launches_of_many_threads);
+  g_test_add_func("/whole-run/recursion-keeps-its-blocks", test_recursion_keeps_its_blocks);
+  g_test_add_func("/whole-run/a-wrong-output-is-shown", test_a_wrong_output_is_shown);
+  g_test_add_func("/whole-run/every-run-has-a-thumbnail", test_every_run_has_a_thumbnail);
+  g_test_add_func("/whole-run/thumbnails-differ", test_thumbnails_differ);
+  int status = g_test_run();
+  runs_finish();
+  return status;
+}
