@@ -340,7 +340,7 @@ void draw_expected_values(const Frame *frame)
     draw_text(frame,
               is_judged ? count_wrong_outputs(story).text
                         : "too many to show; zoom in to read them",
-              (Point){MAX(layout->columns_x, frame->seen.x + 4), layout->expected_y - 6},
+              (Point){MAX(layout->columns_x, frame->seen.x + 4), layout->expected_y},
               (TextStyle){.size = 13, .color = frame->palette->dim_text});
     return;
   }

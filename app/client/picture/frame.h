@@ -60,6 +60,11 @@ static inline bool may_give_away(const Frame *frame, int step)
   return !(frame->scene->hides_ahead || frame->scene->asks) || shows_faults(frame, step);
 }
 
+static inline bool shows_barrier_before(const Frame *frame, int step)
+{
+  return !frame->layout->slots && is_filled_in(frame, step) && story_follows_barrier(frame->story, step);
+}
+
 /* A row's zone, if it may be shown yet; or NULL. */
 const Zone *visible_zone(const Frame *frame, int32_t row, Side side);
 
@@ -140,6 +145,8 @@ void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first);
 
 /* margins.c; with the viewport's x. */
 void draw_row_name(const Frame *frame, int32_t row);
+void draw_barrier(const Frame *frame, int32_t row); /* if one comes just before the row */
+void draw_barrier_mark(const Frame *frame, Point start, double width);
 void draw_threads(const Frame *frame, int32_t row);
 void draw_expected_name(const Frame *frame);
 

@@ -11,6 +11,7 @@
 #include "picture/layout.h"
 
 #define MARGIN 12.0
+#define LEAST_GUTTER 126.0
 #define RULER_HEIGHT 20.0
 #define NOTE_HEIGHT 19.0
 #define LEGEND_HEIGHT 24.0

@@ -5,7 +5,6 @@
 
 #include <math.h>
 
-#define LEAST_GUTTER 126.0
 #define QUIET_GUTTER 160.0 /* for a name and its stride on one line */
 #define MOST_GUTTER 230.0
 #define MOST_DIGIT_SIZE 26.0 /* that fits the tightest cell */
@@ -111,7 +110,7 @@ static double wanted_gutter(const Layout *layout, bool one_line)
     const StepName *name = story_step_name(story, row->step);
     const Track *track = diagram_track(diagram_of(story), row->track);
     double title = text_width(name->title, 14) + (row->tag ? text_width(row->tag, SMALL_SIZE) : 0);
-    title += layout->slots ? 24 : 0; /* for the step's number */
+    title += 24; /* for the step's number */
     double subtitle = text_width(name->subtitle, SMALL_SIZE);
     width = MAX(width, one_line ? (0.9 * title) + subtitle : MAX(title + 6, subtitle));
     if (row->has_ruler && track->kind == TRACK_ARRAY) {

@@ -9,6 +9,7 @@ typedef enum {
   SAMPLE_COMBINE,
   SAMPLE_COPY,
   SAMPLE_WRITTEN,
+  SAMPLE_BARRIER,
   SAMPLE_UNKNOWN,
   SAMPLE_TAIL,
   SAMPLE_BANKS,
@@ -24,7 +25,7 @@ typedef struct {
   Color color;
 } LegendEntry;
 
-enum { MAX_ENTRIES = FINDING_KIND_COUNT + 9 };
+enum { MAX_ENTRIES = FINDING_KIND_COUNT + 11 };
 
 /* NULL if no bad access is to be seen. */
 static const char *explain_zones(const Frame *frame)
@@ -59,6 +60,14 @@ static uint32_t kinds_on_show(const Frame *frame)
   return kinds;
 }
 
+static bool shows_any_barrier(const Frame *frame)
+{
+  for (int step = 0; step < story_step_count(frame->story); step++)
+    if (shows_barrier_before(frame, step))
+      return true;
+  return false;
+}
+
 static int list_entries(const Frame *frame, LegendEntry *entries)
 {
   const Story *story = frame->story;
@@ -75,6 +84,8 @@ static int list_entries(const Frame *frame, LegendEntry *entries)
         frame->layout->font_size > 0 ? "the number is the cell’s bank" : "each bank has a colour";
   entries[count++] =
       (LegendEntry){.sample = shows_banks(frame) ? SAMPLE_BANKS : SAMPLE_WRITTEN, .text = written};
+  if (shows_any_barrier(frame))
+    entries[count++] = (LegendEntry){.sample = SAMPLE_BARRIER, .text = "barrier"};
   if (shows_banks(frame) && story_bank_conflict(story, NONE) > 1)
     entries[count++] =
         (LegendEntry){.sample = SAMPLE_CONFLICT, .text = "one warp, one bank, at once"};
@@ -127,6 +138,9 @@ static void draw_sample(const Frame *frame, const LegendEntry *entry, Point at)
     break;
   case SAMPLE_WRITTEN:
     draw_cell_box(frame, box, frame->layout->font_size > 0 ? grey.tint : grey.ink, grey.ink, 1.5);
+    break;
+  case SAMPLE_BARRIER:
+    draw_barrier_mark(frame, at, box.width);
     break;
   case SAMPLE_UNKNOWN:
   case SAMPLE_TAIL:

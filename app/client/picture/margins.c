@@ -1,5 +1,5 @@
-/* Draws what is pinned beside the rows: the steps' names on the left, their threads on the right.
- */
+/* Draws what is pinned beside the rows: the steps' names and the barriers between them on the
+ * left, their threads on the right. */
 #include "picture/frame.h"
 
 #include <math.h>
@@ -45,11 +45,27 @@ void draw_row_name(const Frame *frame, int32_t row)
     draw_word(frame, subtitle, &(Point){MARGIN, at.y + 8}, small);
     at.y -= 7;
   }
-  draw_word(frame, name->title, &at, title);
+  draw_word(frame, phrase_printf("%d %s", shown->step + 1, name->title).text, &at, title);
   if (is_slim && subtitle[0])
     draw_word(frame, subtitle, &at, small);
   if (!frame->layout->rows[row].is_quiet)
     draw_word(frame, shown->tag, &at, tag);
+}
+
+/* The line keeps to the gutter, where it crosses no edge. */
+void draw_barrier(const Frame *frame, int32_t row)
+{
+  int step = diagram_row(frame->diagram, row)->step;
+  if (frame->diagram->step_rows[step].first == (uint32_t)row && shows_barrier_before(frame, step))
+    draw_barrier_mark(frame, (Point){MARGIN, frame->layout->rows[row].top},
+                      LEAST_GUTTER - (2 * MARGIN));
+}
+
+void draw_barrier_mark(const Frame *frame, Point start, double width)
+{
+  double scale = frame->layout->scale;
+  paint_fill(frame->cr, (Box){start.x, round(start.y * scale) / scale, width, MAX(1, floor(scale)) / scale},
+             color_mix(frame->palette->outline, frame->palette->dim_text, 0.25));
 }
 
 static Color span_color(const Frame *frame, int step, const ThreadSpan *span)
@@ -153,16 +169,16 @@ void draw_expected_name(const Frame *frame)
   const Trace *trace = frame->story->trace;
   bool is_checked = trace->verdict.result != RESULT_UNCHECKED;
   const char *scan = trace->verdict.expect == EXPECT_INCLUSIVE ? "inclusive" : "exclusive";
-  const char *checked_note = trace->verdict.expect_guessed ? "(guessed)" : "(set)";
+  bool is_guessed = is_checked && trace->verdict.expect_guessed;
   TextStyle style = {12.5, frame->palette->dim_text, ALIGN_LEFT, false, 0};
-  Point at = {MARGIN, frame->layout->expected_y - 6};
+  Point at = {MARGIN, frame->layout->expected_y - (is_guessed ? 6 : 0)};
   at.x += draw_text(frame, is_checked ? "expected, " : "result ", at, style);
   if (frame->scene->hover.kind == HIT_EXPECTED)
     style.color = frame->palette->text;
   style.max_width = frame->layout->gutter - at.x;
   double width = draw_text(frame, is_checked ? scan : "unchecked", at, style);
   paint_fill(frame->cr, (Box){at.x, round(at.y + 6), width, 1}, style.color);
-  if (is_checked)
-    draw_text(frame, checked_note, (Point){MARGIN, at.y + 14},
+  if (is_guessed)
+    draw_text(frame, "(Upsweep’s guess)", (Point){MARGIN, at.y + 14},
               (TextStyle){.size = 11, .color = frame->palette->dim_text});
 }

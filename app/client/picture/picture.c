@@ -149,6 +149,7 @@ static void draw_margins(const Frame *frame)
     if (frame->layout->rows[row].is_hidden)
       continue;
     (frame->layout->slots ? draw_line_name : draw_row_name)(frame, row);
+    draw_barrier(frame, row);
     if (shown->has_ruler)
       draw_ruler_name(frame, row, frame->layout->rows[row].ruler_y, row == 0);
     if (shown->has_title && is_revealed(frame, shown->step) && !frame->layout->slots)

@@ -156,3 +156,9 @@ bool story_step_is_hosts(const Story *story, int step)
 {
   return trace_step(story->trace, step)->launch == NONE;
 }
+
+bool story_follows_barrier(const Story *story, int step)
+{
+  const Step *own = trace_step(story->trace, step);
+  return step > 0 && own->launch != NONE && own[-1].launch == own->launch && own[-1].pass < own->pass;
+}

@@ -48,6 +48,9 @@ char *story_sentence(const Story *story, int step, int thread);
  */
 bool story_step_is_hosts(const Story *story, int step);
 
+/* Whether the block passed a __syncthreads() between the step before and this one. */
+bool story_follows_barrier(const Story *story, int step);
+
 /* In the whole run, the steps of one launch, or of joined launches, are a section. Else NONE. */
 int32_t section_of_step(const Story *story, int step);
 
