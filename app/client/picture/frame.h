@@ -62,7 +62,8 @@ static inline bool may_give_away(const Frame *frame, int step)
 
 static inline bool shows_barrier_before(const Frame *frame, int step)
 {
-  return !frame->layout->slots && is_filled_in(frame, step) && story_follows_barrier(frame->story, step);
+  return !frame->layout->slots && is_filled_in(frame, step) &&
+         story_follows_barrier(frame->story, step);
 }
 
 /* A row's zone, if it may be shown yet; or NULL. */

@@ -64,7 +64,8 @@ void draw_barrier(const Frame *frame, int32_t row)
 void draw_barrier_mark(const Frame *frame, Point start, double width)
 {
   double scale = frame->layout->scale;
-  paint_fill(frame->cr, (Box){start.x, round(start.y * scale) / scale, width, MAX(1, floor(scale)) / scale},
+  paint_fill(frame->cr,
+             (Box){start.x, round(start.y * scale) / scale, width, MAX(1, floor(scale)) / scale},
              color_mix(frame->palette->outline, frame->palette->dim_text, 0.25));
 }
 

@@ -10,11 +10,12 @@ typedef struct {
   Phase phase;
   int64_t stride;
   bool fans_out;
+  bool skips_cells; /* a scan that follows takes in only some cells, such as each thread's total */
 } Trend;
 
 /* "stride = 2", or a preposition and a place: "from in[]". */
 typedef struct {
-  const char *preposition; /* NULL for strides */
+  const char *preposition; /* NULL for a distance */
   Phrase subject;
 } Subtitle;
 
@@ -29,7 +30,7 @@ static void set_name(Story *story, StepFacts *facts, Phase phase, const char *ti
   name->title = name->heading = title;
   name->subtitle = name->place = "";
   if (!subtitle.preposition) {
-    name->subtitle = story_printf(story, "stride = %s", subject);
+    name->subtitle = story_printf(story, "%s", subject);
     name->heading = story_printf(story, "%s, %s", title, name->subtitle);
   } else if (*subject) {
     name->place = story_printf(story, "%s", subject);
@@ -40,7 +41,23 @@ static void set_name(Story *story, StepFacts *facts, Phase phase, const char *ti
 
 static Subtitle strides(const Tally *tally)
 {
-  return (Subtitle){NULL, phrase_range(tally->least, tally->most)};
+  return (Subtitle){NULL,
+                    phrase_printf("stride = %s", phrase_range(tally->least, tally->most).text)};
+}
+
+static bool skips_cells(const WritePattern *pattern, Trend trend)
+{
+  return pattern->spacing ? pattern->spacing > 1 : trend.skips_cells;
+}
+
+/* A scan of every fourth cell may count its stride in cells or in fours, so the word is avoided. */
+static Subtitle scan_distance(const WritePattern *pattern, Trend trend)
+{
+  const Tally *joins = &pattern->joins;
+  if (!skips_cells(pattern, trend) || joins->least == 1)
+    return strides(joins);
+  return (Subtitle){NULL,
+                    phrase_printf("%s cells apart", phrase_range(joins->least, joins->most).text)};
 }
 
 static Subtitle mention(const Story *story, const char *preposition, int32_t array)
@@ -73,7 +90,7 @@ static void name_joins(Story *story, StepFacts *facts, const WritePattern *patte
     set_name(story, facts, PHASE_UP_SWEEP, "Reduce", strides(&pattern->joins));
   else if (is_dense || pattern->changes_track)
     set_name(story, facts, PHASE_SCAN, pattern->loads ? "Load and scan" : "Scan",
-             strides(&pattern->joins));
+             scan_distance(pattern, trend));
   else if (descends)
     set_name(story, facts, PHASE_DOWN_SWEEP, "Down-sweep", strides(&pattern->joins));
   else
@@ -324,7 +341,7 @@ void naming_build(Story *story)
     amend_name(story, step, &pattern, trend);
     if (pattern.swaps.count || pattern.joins.count)
       trend = (Trend){facts->name.phase, MAX(pattern.swaps.most, pattern.joins.most),
-                      fans_out(&pattern, trend)};
+                      fans_out(&pattern, trend), pattern.is_serial || skips_cells(&pattern, trend)};
     else if (facts->name.phase == PHASE_LOAD || facts->name.phase == PHASE_STORE)
       trend = (Trend){.phase = PHASE_OTHER};
   }

@@ -76,7 +76,7 @@ typedef struct {
   int64_t half; /* for a double buffer, where its second half starts; that is track + 1 */
   Zone zones[SIDE_COUNT];
   GArray *readbacks; /* Readback, by step */
-  GArray *gaps;      /* int64_t, ascending: the cells of padding, which nothing touches */
+  GArray *padding;   /* int64_t, ascending: the cells that only keep others apart */
 } ArrayView;
 
 /* Stand for the column of a cell that has none of its own. */
@@ -235,7 +235,7 @@ Phrase track_name(const Story *story, int32_t index); /* "tree[]", "both[8…15]
 /* The number over column 0. Both halves of a double buffer count from 0. */
 int64_t track_ruler_start(const Story *story, const Track *track);
 
-bool story_is_gap(const Story *story, int32_t array, int64_t index);
+bool story_is_gap(const Story *story, int32_t array, int64_t index); /* untouched padding */
 
 /* From one cell to another, leaving out padding, and which half of a double buffer each is in. */
 int64_t tracks_distance(const Story *story, const Place *from, const Place *to);

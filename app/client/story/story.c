@@ -6,7 +6,7 @@ enum { MAX_THREADS = 1 << 16 };
 static void clear_view(void *view)
 {
   g_array_unref(((ArrayView *)view)->readbacks);
-  g_array_unref(((ArrayView *)view)->gaps);
+  g_array_unref(((ArrayView *)view)->padding);
 }
 
 static void clear_track(void *data)
@@ -160,5 +160,6 @@ bool story_step_is_hosts(const Story *story, int step)
 bool story_follows_barrier(const Story *story, int step)
 {
   const Step *own = trace_step(story->trace, step);
-  return step > 0 && own->launch != NONE && own[-1].launch == own->launch && own[-1].pass < own->pass;
+  return step > 0 && own->launch != NONE && own[-1].launch == own->launch &&
+         own[-1].pass < own->pass;
 }

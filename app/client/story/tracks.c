@@ -120,8 +120,9 @@ static Track choose_window(const Story *story, int32_t index, IndexRange touched
                  .count = (int32_t)CLAMP(end - first, 0, TRACE_MAX_ARRAY_CELLS)};
 }
 
-/* Untouched cells are padding if they are few, and lie among the touched ones of a shared array. */
-static GArray *find_gaps(const Story *story, int32_t array, IndexRange touched)
+/* Unused cells are padding if they are few, and lie among the used ones of a shared array. Filling
+ * a cell with a constant is no use of it, unless it is read. */
+static GArray *find_padding(const Story *story, int32_t array, IndexRange touched)
 {
   const Trace *trace = story->trace;
   GArray *gaps = g_array_new(FALSE, FALSE, sizeof(int64_t));
@@ -129,15 +130,19 @@ static GArray *find_gaps(const Story *story, int32_t array, IndexRange touched)
       touched.high >= TRACE_MAX_ARRAY_CELLS)
     return gaps;
   g_autofree bool *is_used = g_new0(bool, touched.high + 1);
+  IndexRange used = {0};
   for (guint i = 0; i < trace->events->len; i++) {
     const Event *event = trace_event(trace, i);
-    if (event->array == array && event->index >= 0 && event->index <= touched.high)
+    bool is_fill = event->kind == EVENT_STORE && event->operand[0] == NONE;
+    if (event->array == array && event->index >= 0 && event->index <= touched.high && !is_fill) {
       is_used[event->index] = true;
+      extend(&used, event->index);
+    }
   }
-  for (int64_t index = touched.low; index < touched.high; index++)
+  for (int64_t index = used.low; index < used.high; index++)
     if (!is_used[index])
       g_array_append_val(gaps, index);
-  if (gaps->len > (touched.high - touched.low) / CELLS_A_GAP)
+  if (gaps->len > (used.high - used.low) / CELLS_A_GAP)
     g_array_set_size(gaps, 0);
   return gaps;
 }
@@ -150,7 +155,8 @@ static int compare_indices(const void *one, const void *other)
 bool story_is_gap(const Story *story, int32_t array, int64_t index)
 {
   return array != NONE &&
-         g_array_binary_search(story_view(story, array)->gaps, &index, compare_indices, NULL);
+         g_array_binary_search(story_view(story, array)->padding, &index, compare_indices, NULL) &&
+         story_cell_writer(story, (CellAt){story_step_count(story) - 1, array, index}) == NONE;
 }
 
 /* The index that a cell would have in the first half of a double buffer, without padding. */
@@ -161,7 +167,7 @@ static int64_t plain_index(const Story *story, const Place *place)
   const ArrayView *view = story_view(story, place->array);
   if (view->half)
     return track_offset(story, place);
-  return place->index - count_before(view->gaps, &place->index, compare_indices);
+  return place->index - count_before(view->padding, &place->index, compare_indices);
 }
 
 int64_t tracks_distance(const Story *story, const Place *from, const Place *to)
@@ -174,7 +180,7 @@ static void add_tracks(Story *story, int32_t array, IndexRange touched)
 {
   ArrayView *view = story_view(story, array);
   view->track = (int32_t)story->tracks->len;
-  view->gaps = find_gaps(story, array, touched);
+  view->padding = find_padding(story, array, touched);
   view->half = find_half(story, array, touched);
   Track track = choose_window(story, array, touched, &view->zones[SIDE_RIGHT]);
   if (view->half) {
