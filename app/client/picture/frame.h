@@ -148,6 +148,7 @@ void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first);
 void draw_row_name(const Frame *frame, int32_t row);
 void draw_barrier(const Frame *frame, int32_t row); /* if one comes just before the row */
 void draw_barrier_mark(const Frame *frame, Point start, double width);
+void draw_reader_ring(const Frame *frame, Box box, Color color);
 void draw_threads(const Frame *frame, int32_t row);
 void draw_expected_name(const Frame *frame);
 

@@ -10,6 +10,7 @@ typedef enum {
   SAMPLE_COPY,
   SAMPLE_WRITTEN,
   SAMPLE_BARRIER,
+  SAMPLE_READER,
   SAMPLE_UNKNOWN,
   SAMPLE_TAIL,
   SAMPLE_BANKS,
@@ -68,6 +69,17 @@ static bool shows_any_barrier(const Frame *frame)
   return false;
 }
 
+static bool shows_any_reader(const Frame *frame)
+{
+  for (int step = 0; step < story_step_count(frame->story) && is_revealed(frame, step); step++) {
+    Slice spans = story_step_facts(frame->story, step)->spans;
+    for (uint32_t i = spans.first; i < slice_end(spans); i++)
+      if (story_span(frame->story, i)->only_reads)
+        return true;
+  }
+  return false;
+}
+
 static int list_entries(const Frame *frame, LegendEntry *entries)
 {
   const Story *story = frame->story;
@@ -86,6 +98,8 @@ static int list_entries(const Frame *frame, LegendEntry *entries)
       (LegendEntry){.sample = shows_banks(frame) ? SAMPLE_BANKS : SAMPLE_WRITTEN, .text = written};
   if (shows_any_barrier(frame))
     entries[count++] = (LegendEntry){.sample = SAMPLE_BARRIER, .text = "barrier"};
+  if (frame->layout->dots && shows_any_reader(frame))
+    entries[count++] = (LegendEntry){.sample = SAMPLE_READER, .text = "thread only reads"};
   if (shows_banks(frame) && story_bank_conflict(story, NONE) > 1)
     entries[count++] =
         (LegendEntry){.sample = SAMPLE_CONFLICT, .text = "one warp, one bank, at once"};
@@ -115,7 +129,7 @@ static int list_entries(const Frame *frame, LegendEntry *entries)
 static double sample_width(const LegendEntry *entry)
 {
   bool is_round = entry->sample == SAMPLE_SUM || entry->sample == SAMPLE_COMBINE ||
-                  entry->sample == SAMPLE_SYMBOL;
+                  entry->sample == SAMPLE_SYMBOL || entry->sample == SAMPLE_READER;
   return is_round ? 15 : SAMPLE_WIDTH;
 }
 
@@ -141,6 +155,9 @@ static void draw_sample(const Frame *frame, const LegendEntry *entry, Point at)
     break;
   case SAMPLE_BARRIER:
     draw_barrier_mark(frame, at, box.width);
+    break;
+  case SAMPLE_READER:
+    draw_reader_ring(frame, (Box){box.x, box.y, box.height, box.height}, grey.ink);
     break;
   case SAMPLE_UNKNOWN:
   case SAMPLE_TAIL:

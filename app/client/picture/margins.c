@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define LEAST_BAR_PART 2.0
+
 /* Draws text at *x and moves on, unless the gutter is full. */
 static void draw_word(const Frame *frame, const char *text, Point *at, TextStyle style)
 {
@@ -81,7 +83,13 @@ static FindingKind span_kind(const Frame *frame, const ThreadSpan *span)
   return trace_finding(frame->story->trace, span->finding)->kind;
 }
 
-/* Idle threads are pale, and faulty ones are square. */
+void draw_reader_ring(const Frame *frame, Box box, Color color)
+{
+  path_rounded(frame->cr, box_grow(box, -0.6), box.width);
+  paint_stroke(frame->cr, color, 1.2);
+}
+
+/* Idle threads are pale, those that only read have a ring, and faulty ones are square. */
 static void draw_dot(const Frame *frame, int32_t row, int thread)
 {
   cairo_t *cr = frame->cr;
@@ -90,13 +98,16 @@ static void draw_dot(const Frame *frame, int32_t row, int thread)
       is_waiting(frame, step, thread) ? NULL : story_find_span(frame->story, step, thread);
   Box box = geometry_thread(frame->layout, row, thread);
   bool is_faulty = span && (span->out_of_bounds || span->finding != NONE);
+  bool is_solid = span && !span->only_reads;
   path_rounded(cr, box, is_faulty ? 3.5 : box.width);
-  paint_color(cr, span ? span_color(frame, step, span) : phase_hue(frame, step).tint);
+  paint_color(cr, is_solid ? span_color(frame, step, span) : phase_hue(frame, step).tint);
   cairo_fill(cr);
+  if (span && span->only_reads)
+    draw_reader_ring(frame, box, phase_hue(frame, step).ink);
   draw_text(frame, phrase_index(thread).text, box_middle(box),
             (TextStyle){box.width > 15 ? 12 : 10,
-                        span ? frame->palette->ground : frame->palette->dim_text, ALIGN_MIDDLE,
-                        span != NULL, box.width - 1});
+                        is_solid ? frame->palette->ground : frame->palette->dim_text, ALIGN_MIDDLE,
+                        is_solid, box.width - 1});
   if (thread == frame->scene->thread) {
     path_rounded(cr, box_grow(box, 1.2), is_faulty ? 4.5 : box.width);
     paint_stroke(cr, frame->palette->text, 1.4);
@@ -104,6 +115,30 @@ static void draw_dot(const Frame *frame, int32_t row, int thread)
   if (span && span->finding != NONE && frame->layout->dots_per_line == frame->layout->dots)
     draw_symbol(frame, span_kind(frame, span), (Point){box_middle(box).x, box.y - 5}, 5,
                 span_color(frame, step, span));
+}
+
+/* Threads too narrow to be seen are taken in groups, each filled as high as its share at work. */
+static void path_workers(const Frame *frame, int step, Box bar)
+{
+  const Story *story = frame->story;
+  double width = bar.width / story->thread_count;
+  int group = 1;
+  while (group * width < LEAST_BAR_PART && group < story->thread_count)
+    group *= 2;
+  g_autofree int *workers = g_new0(int, (story->thread_count / group) + 1);
+  Slice spans = story_step_facts(story, step)->spans;
+  for (uint32_t i = spans.first; i < slice_end(spans); i++) {
+    const ThreadSpan *span = story_span(story, i);
+    for (int thread = span->first; span->works && thread <= span->last; thread++)
+      workers[thread / group] += !is_waiting(frame, step, thread);
+  }
+  for (int first = 0; first < story->thread_count; first += group) {
+    int size = MIN(group, story->thread_count - first);
+    double height = MAX(LEAST_BAR_PART, bar.height * workers[first / group] / size);
+    if (workers[first / group] > 0)
+      cairo_rectangle(frame->cr, bar.x + (first * width), bar.y + bar.height - height, size * width,
+                      height);
+  }
 }
 
 static void draw_bar(const Frame *frame, int32_t row)
@@ -114,16 +149,17 @@ static void draw_bar(const Frame *frame, int32_t row)
   Box first = geometry_thread(layout, row, 0);
   Box bar = {first.x, first.y, first.width * story->thread_count, first.height};
   paint_fill(frame->cr, bar, phase_hue(frame, step).tint);
+  path_workers(frame, step, bar);
+  paint_color(frame->cr, phase_hue(frame, step).ink);
+  cairo_fill(frame->cr);
   Slice spans = story_step_facts(story, step)->spans;
-  for (int faulty = 0; faulty < 2; faulty++) { /* faults on top */
-    for (uint32_t i = spans.first; i < slice_end(spans); i++) {
-      const ThreadSpan *span = story_span(story, i);
-      int last = is_waiting(frame, step, span->last) ? frame->scene->thread : span->last;
-      Box box = geometry_thread(layout, row, span->first);
-      box.width = MAX(1.5, box.width * (last - span->first + 1));
-      if (last >= span->first && (span->out_of_bounds || span->finding != NONE) == faulty)
-        paint_fill(frame->cr, box, span_color(frame, step, span));
-    }
+  for (uint32_t i = spans.first; i < slice_end(spans); i++) {
+    const ThreadSpan *span = story_span(story, i);
+    int last = is_waiting(frame, step, span->last) ? frame->scene->thread : span->last;
+    Box box = geometry_thread(layout, row, span->first);
+    box.width = MAX(1.5, box.width * (last - span->first + 1));
+    if (last >= span->first && (span->out_of_bounds || span->finding != NONE))
+      paint_fill(frame->cr, box, span_color(frame, step, span));
   }
   if (frame->scene->thread >= 0 && frame->scene->thread < story->thread_count) {
     double x = box_middle(geometry_thread(layout, row, frame->scene->thread)).x;

@@ -114,10 +114,11 @@ typedef struct {
   bool has_constant; /* among its operands, other than 0 */
 } Write;
 
-/* Threads that did alike in a step. Those with no work and no mark are in no span. */
+/* Threads that did alike in a step. Those that did nothing and have no mark are in no span. */
 typedef struct {
   int32_t first, last;
   bool works;
+  bool only_reads; /* while others store, so it is not counted as at work */
   bool out_of_bounds;
   int32_t finding; /* the first that marks them, or NONE */
 } ThreadSpan;

@@ -5,7 +5,27 @@
 static bool spans_join(const ThreadSpan *span, const ThreadSpan *next)
 {
   return span->last + 1 == next->first && span->works == next->works &&
-         span->out_of_bounds == next->out_of_bounds && span->finding == next->finding;
+         span->only_reads == next->only_reads && span->out_of_bounds == next->out_of_bounds &&
+         span->finding == next->finding;
+}
+
+/* In a scatter, say, every thread may read a count while only some of them store. */
+static void find_readers(const Story *story, int step, ThreadSpan *threads)
+{
+  Slice events = story_events(story, step);
+  Slice writes = story_step_facts(story, step)->writes;
+  for (int thread = 0; thread < story->thread_count; thread++)
+    threads[thread].only_reads =
+        writes.count > 0 && threads[thread].works && threads[thread].finding == NONE;
+  for (uint32_t i = events.first; i < slice_end(events); i++) {
+    const Event *event = trace_event(story->trace, i);
+    threads[event->thread].only_reads &= event->kind == EVENT_LOAD && !event_is_bad(event);
+  }
+  for (uint32_t i = writes.first; i < slice_end(writes); i++)
+    threads[trace_event(story->trace, story_write(story, i)->place.event)->thread].only_reads =
+        false;
+  for (int thread = 0; thread < story->thread_count; thread++)
+    threads[thread].works &= !threads[thread].only_reads;
 }
 
 static void survey_threads(Story *story, int step, ThreadSpan *threads)
@@ -35,11 +55,13 @@ void threads_build(Story *story)
   g_autofree ThreadSpan *threads = g_new0(ThreadSpan, story->thread_count + 1);
   for (int step = 0; step < story_step_count(story); step++) {
     survey_threads(story, step, threads);
+    find_readers(story, step, threads);
     Slice spans = {story->spans->len, 0};
     for (int thread = 0; thread < story->thread_count; thread++) {
-      if (!threads[thread].works && threads[thread].finding == NONE)
+      bool is_busy = threads[thread].works || threads[thread].only_reads;
+      if (!is_busy && threads[thread].finding == NONE)
         continue;
-      if (threads[thread].works)
+      if (is_busy)
         story->busy_threads = MAX(story->busy_threads, thread + 1);
       if (spans.count > 0 &&
           spans_join(story_span(story, slice_end(spans) - 1), &threads[thread])) {
