@@ -9,8 +9,11 @@
 #define MOST_GUTTER 230.0
 #define MOST_DIGIT_SIZE 26.0 /* that fits the tightest cell */
 #define LEAST_FONT 9.0
-#define SMALL_FONT 12.0    /* what a long label, or one of many, may shrink to unasked */
-#define SQUEEZED_FONT 10.5 /* and further, if that saves scrolling */
+#define SMALL_FONT 12.0       /* what a long label, or one of many, may shrink to unasked */
+#define SQUEEZED_FONT 10.5    /* and further, if that saves scrolling */
+#define LEAST_FITTED_FONT 8.0 /* in pixels, if that shows the whole picture */
+#define LEAST_SCALE 0.7
+#define SCALE_STEP 0.02
 #define CELL_PADDING 5.0
 #define LEAST_CELL_GAP 3.0
 #define MOST_CELL_GAP 22.0
@@ -255,7 +258,7 @@ static double choose_scale(Layout *layout, LayoutOptions options)
   if (squeeze >= 1)
     return 1;
   if (options.zoom == ZOOM_FIT)
-    return MAX(squeeze, 0.7);
+    return MAX(squeeze, LEAST_SCALE);
   bool can_shrink = layout->columns <= FEW_COLUMNS || layout->font_size == 0;
   return can_shrink && squeeze >= (layout->font_size > 0 ? 0.8 : 0.88) ? squeeze : 1;
 }
@@ -274,6 +277,46 @@ static double enlarge_digits(Layout *layout, LayoutOptions options, double digit
   scale = MAX(scale, 1);
   layout->digit_size = ceil(2 * font_size / scale) / 2;
   return scale;
+}
+
+/* Whether all of the picture shows at that scale, with a font of so many pixels. */
+static bool fits_at(Layout *layout, LayoutOptions options, double scale, double least_font)
+{
+  layout->scale = scale;
+  layout->view_width = options.width / scale;
+  place_columns(layout, ZOOM_FIT);
+  return layout->font_size * scale >= least_font &&
+         heights_place_rows(layout, 0) * scale <= options.height;
+}
+
+/* Shrinks a cropped picture until it is whole. The margins and gaps give way first, and the digits
+ * keep their size while their cells have room. Many columns lose their digits rather than scroll.
+ */
+static void shrink_to_fit(Layout *layout, LayoutOptions options)
+{
+  double scale = layout->scale;
+  double digit_size = layout->digit_size;
+  bool is_too_wide = layout->width > layout->view_width;
+  if (!is_too_wide && layout->height <= layout->view_height)
+    return;
+  double least = LEAST_SCALE * MAX(1, digit_size * scale / MOST_DIGIT_SIZE);
+  LayoutOptions fitted = options;
+  fitted.zoom = ZOOM_FIT;
+  for (int i = (int)ceil((scale - least) / SCALE_STEP); i >= 0; i--) {
+    double smaller = MIN(least + (i * SCALE_STEP), scale);
+    layout->digit_size = MIN(digit_size * scale / smaller, MOST_DIGIT_SIZE);
+    if (fits_at(layout, options, smaller, i > 0 ? SMALL_FONT : LEAST_FITTED_FONT)) {
+      arrange(layout, fitted, smaller);
+      return;
+    }
+  }
+  if (is_too_wide && layout->columns > READABLE_COLUMNS) {
+    layout->digit_size = DIGIT_SIZE;
+    arrange(layout, fitted, choose_scale(layout, fitted));
+  } else {
+    layout->digit_size = digit_size;
+    arrange(layout, options, scale);
+  }
 }
 
 static LayoutOptions fill_in_size(Layout *layout, LayoutOptions options)
@@ -348,6 +391,8 @@ Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_heig
   if (options.zoom == ZOOM_AUTO && digit_height > DIGIT_HEIGHT * scale)
     scale = enlarge_digits(layout, options, digit_height);
   arrange(layout, options, scale);
+  if (options.zoom == ZOOM_AUTO && !layout->slots && layout->font_size > 0)
+    shrink_to_fit(layout, options);
   layout->zoom = layout->scale * layout->pitch / natural_pitch(layout);
   layout->least_zoom = MIN(fitted_zoom, layout->zoom);
   return layout;

@@ -21,9 +21,9 @@ typedef enum { LABELS_VALUES, LABELS_SUMS, LABELS_BANKS } Labels;
 /* At a zoom of 1 cells have their natural size. Above 1 everything grows; below 1 the columns
  * narrow, until they become a coloured strip. Other zooms are clamped to layout_zoom_range().
  *
- * ZOOM_AUTO gives readable numbers if that needs little scrolling, or else the full width. It alone
- * folds the cells past the data into a tail, when they are most of the picture. ZOOM_FIT gives the
- * full width, and the rows as close as they can be. */
+ * ZOOM_AUTO shows the whole picture if its numbers stay readable. Otherwise a few columns scroll,
+ * and many become a strip. It alone folds the cells past the data into a tail, when they are most
+ * of the picture. ZOOM_FIT gives the full width, and the rows as close as they can be. */
 #define ZOOM_AUTO 0.0
 #define ZOOM_FIT (-1.0)
 
@@ -42,8 +42,8 @@ typedef struct Layout Layout;
 
 Layout *layout_new(Story *story, LayoutOptions options); /* keeps a reference */
 
-/* For a class. With ZOOM_AUTO, the short numbers of up to 16 columns are at least `digit_height`
- * pixels high, and the rows close up before the picture scrolls. The faults of the last
+/* For a class. With ZOOM_AUTO, the short numbers of up to 16 columns are `digit_height`
+ * pixels high, or a little less if that saves scrolling. The faults of the last
  * `hidden_steps` steps get no room, which would be a hint. Either may be 0. */
 Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_height,
                           int hidden_steps);
