@@ -8,7 +8,7 @@ client_sources = files(
   'picture/banks.c', 'picture/cells.c', 'picture/cost-chart.c', 'picture/diagram.c',
   'picture/edges.c', 'picture/export.c', 'picture/faults.c', 'picture/figures.c',
   'picture/geometry.c', 'picture/heights.c', 'picture/hit.c', 'picture/layout.c',
-  'picture/legend.c', 'picture/margins.c', 'picture/folds.c', 'picture/links.c',
+  'picture/legend.c', 'picture/levels.c', 'picture/margins.c', 'picture/folds.c', 'picture/links.c',
   'picture/blocks.c', 'picture/run-rows.c', 'picture/run-result.c', 'picture/run-names.c',
   'picture/run-cells.c',
   'picture/pages.c', 'picture/painter.c', 'picture/palette.c', 'picture/panels.c',

@@ -305,6 +305,10 @@ static void draw_quiet_cells(const Frame *frame, int32_t row)
 
 void draw_cells(const Frame *frame, int32_t row)
 {
+  /* While it is current, a merged read marks its cells on the row above. */
+  if (frame->layout->rows[row].is_merged &&
+      diagram_row(frame->diagram, row)->step != frame->scene->step)
+    return;
   if (!geometry_has_numbers(frame->layout, row))
     draw_strip(frame, row);
   else if (frame->layout->rows[row].is_quiet)

@@ -41,6 +41,7 @@ static Diagram *diagram_new(const Story *story)
     run_rows_build(diagram);
   } else {
     quiet_rows_build(diagram);
+    levels_build(diagram);
   }
   return diagram;
 }

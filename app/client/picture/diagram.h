@@ -5,7 +5,8 @@
  *   rows.c       the rows of each step, with their edges and faults
  *   run-rows.c   in the whole run: which rows are left out or share a line, and what can fold
  *   panels.c     which rows share a ruler, and where the result is judged
- *   quiet-rows.c which rows change nothing but cells past the data */
+ *   quiet-rows.c which rows change nothing but cells past the data
+ *   levels.c     which rows only read for the next, and how crowded the edges are */
 #pragma once
 
 #include "story/story-tables.h"
@@ -64,9 +65,11 @@ typedef struct {
   bool is_quiet;    /* it changes nothing but cells past the data */
   bool shares_line; /* with the row above, since their cells are in different columns */
   bool has_overruns;
-  const char *tag;   /* which track it shows, where nothing else says so; nullable */
-  int32_t ruler_row; /* the row whose ruler it goes by */
-  Slice panel;       /* the run of rows around it that show the same array */
+  bool is_level_read; /* it repeats the row above, and only reads what the row below uses */
+  int parallel_edges; /* how many of its longest edges run side by side */
+  const char *tag;    /* which track it shows, where nothing else says so; nullable */
+  int32_t ruler_row;  /* the row whose ruler it goes by */
+  Slice panel;        /* the run of rows around it that show the same array */
   bool panel_spills[SIDE_COUNT];
   Spill spills[SIDE_COUNT];
   GArray *touches; /* Touch, by column */
@@ -185,5 +188,6 @@ void run_result_choose(Diagram *diagram); /* sets result_track */
 int64_t run_result_count(const Story *story, const Track *track);
 void panels_build(Diagram *diagram);
 void quiet_rows_build(Diagram *diagram);
+void levels_build(Diagram *diagram);
 void plot_build(Diagram *diagram);
 bool plot_shows(const Diagram *diagram, const Event *bad); /* so it needs no row */

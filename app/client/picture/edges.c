@@ -8,6 +8,7 @@
 #define FAR_EDGE 600.0
 #define JOIN_TIME 0.6 /* how far through the animation the operands meet */
 
+enum { FEW_PARALLEL_EDGES = 3 }; /* more are drawn thinner */
 enum { FEW_EDGES = 16 };         /* which a strip shows all of */
 enum { MAX_PASSING_EDGES = 32 }; /* with more, those with neither end in view are left out */
 
@@ -149,9 +150,11 @@ static Color edge_color(const Frame *frame, int step, const Edge *edge)
   return is_lit ? color : color_mix(color, frame->palette->ground, 0.45);
 }
 
-static double edge_width(const Frame *frame, const Edge *edge)
+static double edge_width(const Frame *frame, const Row *row, const Edge *edge)
 {
-  double width = frame->layout->font_size > 0 ? 1.5 : 1;
+  bool is_crowded =
+      row->parallel_edges > FEW_PARALLEL_EDGES && edge->from_column != edge->to_column;
+  double width = frame->layout->font_size > 0 && !is_crowded ? 1.5 : 1;
   return frame->scene->thread == edge->thread ? width + 1 : width;
 }
 
@@ -197,7 +200,7 @@ void draw_edges(const Frame *frame, int32_t row)
       cairo_line_to(frame->cr, route.start.x, route.start.y);
     }
     draw_arrow(frame, route.start, route.end, has_head, edge->operation == OP_COPY,
-               edge_color(frame, shown->step, edge), edge_width(frame, edge));
+               edge_color(frame, shown->step, edge), edge_width(frame, shown, edge));
   }
   int32_t joined = NONE;
   for (guint i = 0; !is_strip && i < shown->edges->len; i++) {
@@ -211,7 +214,7 @@ void draw_edges(const Frame *frame, int32_t row)
     Color color = edge_color(frame, shown->step, &(Edge){.thread = edge->thread});
     draw_arrow(frame, (Point){join.x, join.y + layout->join_radius},
                (Point){join.x, layout->rows[row].y - 0.5}, true, false, color,
-               edge_width(frame, edge));
+               edge_width(frame, shown, &(Edge){.thread = edge->thread}));
     draw_join(frame, join, layout->join_radius, color, edge->operation);
   }
 }

@@ -158,7 +158,7 @@ Box geometry_thread(const Layout *layout, int32_t row, int thread)
   double middle = row_middle(layout, row);
   if (layout->dots_per_line == 0) {
     double width = (layout->threads_width - (2 * MARGIN) - 26) / count;
-    double height = MIN(layout->rows[row].height, 10);
+    double height = MIN(layout->rows[row].height, layout->rows[row].is_merged ? 6 : 10);
     return (Box){layout->threads_x + 6 + (thread * width), middle - (height / 2), width, height};
   }
   int lines = (count + layout->dots_per_line - 1) / layout->dots_per_line;
@@ -166,6 +166,11 @@ Box geometry_thread(const Layout *layout, int32_t row, int thread)
   double pitch = layout->dot_pitch;
   double gap = lines == 1 ? 3 : 1;
   double left = layout->threads_x + ((layout->threads_width - (layout->dots_per_line * pitch)) / 2);
+  if (layout->rows[row].is_merged) { /* all on one line, too small for their numbers */
+    pitch = pitch * layout->dots_per_line / count;
+    double size = MIN(pitch - 1.5, MERGED_HEIGHT / 2);
+    return (Box){left + ((thread + 0.5) * pitch) - (size / 2) - 2, middle - (size / 2), size, size};
+  }
   return (Box){left + ((thread % layout->dots_per_line) * pitch) + (gap / 2) - 2,
                middle + ((line - (lines / 2.0)) * pitch) + (gap / 2), pitch - gap, pitch - gap};
 }

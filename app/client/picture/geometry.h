@@ -13,6 +13,7 @@
 #define MARGIN 12.0
 #define LEAST_GUTTER 126.0
 #define RULER_HEIGHT 20.0
+#define MERGED_HEIGHT 14.0
 #define NOTE_HEIGHT 19.0
 #define LEGEND_HEIGHT 24.0
 #define EXPECTED_HEIGHT 32.0
@@ -37,6 +38,7 @@ typedef struct {
   double join_y;      /* the middle of its plus signs */
   double y, height;   /* of its cells */
   bool is_quiet;      /* as in Row, and has no fault: it is slim, and repeats no values */
+  bool is_merged;     /* a level's read: it has a slim line, and the cells of the row above */
   bool is_hidden;     /* by a fold: it has no height */
   bool hides_edges;   /* since they start in such a row */
   const Fold *fold;   /* that it is in; nullable */
@@ -107,7 +109,8 @@ static inline bool has_tail(const Layout *layout, int32_t row)
 
 static inline double row_middle(const Layout *layout, int32_t row)
 {
-  return layout->rows[row].y + (layout->rows[row].height / 2);
+  const RowBox *box = &layout->rows[row];
+  return box->is_merged ? (box->top + box->bottom) / 2 : box->y + (box->height / 2);
 }
 
 static inline Box box_grow(Box box, double by)
@@ -162,7 +165,7 @@ double figures_height(const Diagram *diagram);
 double error_path_height(const Trace *trace);
 
 /* heights.c, for layout.c: once the columns are chosen. */
-void heights_find_quiet_rows(Layout *layout);
+void heights_find_slim_rows(Layout *layout);
 bool heights_has_fault(const Layout *layout, int32_t index); /* of a row, once it may be shown */
 
 /* Returns the content's height. `ease` runs from 0, as tight as can be read, to 1. */

@@ -7,7 +7,7 @@
 #define NUMBER_HEIGHT 20.0
 #define CROSSING_HEIGHT 12.0
 
-enum { MOST_MEASURED_EDGES = 64 };
+enum { MOST_MEASURED_EDGES = 64, MOST_PARALLEL_EDGES = 16 };
 
 static double mix(double from, double to, double amount)
 {
@@ -30,11 +30,24 @@ bool heights_has_fault(const Layout *layout, int32_t index)
   return has_badge(layout, index) || (row->has_overruns && row->step < layout->revealed_steps);
 }
 
-void heights_find_quiet_rows(Layout *layout)
+/* A read keeps its own cells if it has a fault or a bank conflict to show on them. */
+static bool can_merge(const Layout *layout, int32_t index)
+{
+  const Row *row = diagram_row(layout->diagram, index);
+  const RowBox *box = &layout->rows[index];
+  bool is_marked = row->step < layout->revealed_steps &&
+                   story_step_facts(layout->story, row->step)->marks.count > 0;
+  return row->is_level_read && layout->labels != LABELS_BANKS && !is_marked &&
+         !heights_has_fault(layout, index) && !box[-1].is_quiet && !box[1].is_quiet;
+}
+
+void heights_find_slim_rows(Layout *layout)
 {
   for (int32_t row = 0; layout->tail_width > 0 && row < (int32_t)layout->diagram->rows->len; row++)
     layout->rows[row].is_quiet =
         diagram_row(layout->diagram, row)->is_quiet && !heights_has_fault(layout, row);
+  for (int32_t row = 0; row < (int32_t)layout->diagram->rows->len; row++)
+    layout->rows[row].is_merged = can_merge(layout, row);
 }
 
 static double quiet_height(const Layout *layout)
@@ -67,7 +80,27 @@ static bool needs_room_for_edges(const Layout *layout, const Row *row)
 /* The room above a row, without edges and with them. */
 typedef struct {
   double plain, edges;
+  double parallel; /* for each of the edges that run side by side */
 } Gaps;
+
+static double place_merged_row(RowBox *box, double y)
+{
+  box->top = box->notes_y = box->join_y = y;
+  box->y = box[-1].y;
+  box->height = box[-1].height;
+  return box->bottom = y + MERGED_HEIGHT;
+}
+
+/* Lowers the plus signs until the edges into a row are steep enough to be told apart. */
+static double room_for_slope(const Layout *layout, int32_t index, double join_y, Gaps gaps)
+{
+  const Row *row = diagram_row(layout->diagram, index);
+  const RowBox *box = &layout->rows[index];
+  if (index == 0 || box->is_quiet || layout->font_size == 0)
+    return 0;
+  int count = MIN(MIN(row->parallel_edges, MOST_PARALLEL_EDGES), layout->columns / 2);
+  return MAX(0, ceil((count * gaps.parallel) - (join_y - box[-1].y - box[-1].height)));
+}
 
 /* Returns the y below it. */
 static double place_row(Layout *layout, int32_t index, double y, Gaps gaps)
@@ -75,13 +108,19 @@ static double place_row(Layout *layout, int32_t index, double y, Gaps gaps)
   const Story *story = layout->story;
   const Row *row = diagram_row(diagram_of(story), index);
   RowBox *box = &layout->rows[index];
+  if (box->is_merged)
+    return place_merged_row(box, y);
   bool is_strip = layout->font_size == 0;
   double skirt = floor(gaps.plain / 2); /* a row's share of the gap below it */
   double gap =
       (!box->is_quiet && needs_room_for_edges(layout, row) ? gaps.edges : gaps.plain) - skirt;
   box->top = box->notes_y = y;
   y += row->step < layout->revealed_steps ? count_notes(story, row) * NOTE_HEIGHT : 0;
-  box->join_y = y + ((gap - skirt) / 2) - 1.5;
+  double to_join = ((gap - skirt) / 2) - 1.5;
+  if (index > 0 && box[-1].is_merged && y == box->top && !is_strip) /* the edges pass its line */
+    y -= MIN(MERGED_HEIGHT, floor(to_join));
+  y += room_for_slope(layout, index, y + to_join, gaps);
+  box->join_y = y + to_join;
   box->height = layout->cell_height;
   if (box->is_quiet && !is_strip) {
     box->height = quiet_height(layout);
@@ -183,7 +222,7 @@ double heights_place_rows(Layout *layout, double ease)
   layout->cell_height = round(is_strip ? mix(7, 16, ease) : mix(24, 30, ease));
   layout->join_radius = is_strip ? 0 : MIN(mix(6, 7.5, ease), layout->pitch * 0.3);
   Gaps gaps = {floor(is_strip ? mix(8, 14, ease) : mix(8, 18, ease)),
-               floor(is_strip ? mix(9, 32, ease) : mix(26, 45, ease))};
+               floor(is_strip ? mix(9, 32, ease) : mix(26, 45, ease)), mix(3, 5, ease)};
   double y = layout->figures_height + floor(mix(3, 12, ease));
   if (layout->slots)
     y = place_sections(layout, y,

@@ -292,7 +292,8 @@ static int32_t find_cell(const Layout *layout, int32_t row, int64_t column, int 
 {
   int32_t count = MIN(track_in_row(layout, row)->count, layout->columns);
   CellName name;
-  if (count == 0 || track_in_row(layout, row)->kind == TRACK_RESULT || layout->rows[row].is_hidden)
+  if (count == 0 || track_in_row(layout, row)->kind == TRACK_RESULT ||
+      layout->rows[row].is_hidden || layout->rows[row].is_merged)
     return NONE;
   for (int turn = 0; turn < 2; turn++, way = -way)
     for (int32_t at = (int32_t)CLAMP(column, 0, count - 1); at >= 0 && at < count; at += way)

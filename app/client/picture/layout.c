@@ -379,7 +379,7 @@ Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_heig
     count_columns(layout, diagram_head_columns(diagram_of(story)));
     measure_zones(layout);
   }
-  heights_find_quiet_rows(layout);
+  heights_find_slim_rows(layout);
   options = fill_in_size(layout, options);
   if (layout->slots) {
     arrange(layout, options, 1);

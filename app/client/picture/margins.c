@@ -19,7 +19,8 @@ void draw_row_name(const Frame *frame, int32_t row)
   const Row *shown = diagram_row(frame->diagram, row);
   const StepName *name = story_step_name(frame->story, shown->step);
   bool is_filled = is_filled_in(frame, shown->step);
-  bool is_slim = frame->layout->font_size == 0 || frame->layout->rows[row].is_quiet;
+  bool is_slim = frame->layout->font_size == 0 || frame->layout->rows[row].is_quiet ||
+                 frame->layout->rows[row].is_merged;
   Color dim = frame->palette->dim_text;
   bool is_red = name->faulty && shows_faults(frame, shown->step);
   Color ink = is_filled ? phase_hue(frame, shown->step).ink : dim;
@@ -41,6 +42,11 @@ void draw_row_name(const Frame *frame, int32_t row)
              trace_array(frame->story->trace, array)->space != SPACE_LOCAL)
       draw_word(frame, "as read", &at, small);
     return;
+  }
+  if (frame->layout->rows[row].is_merged) {
+    title.size = small.size;
+    title.bold = false;
+    subtitle = "";
   }
   bool has_two_lines = !is_slim && subtitle[0];
   if (has_two_lines) {
@@ -104,10 +110,11 @@ static void draw_dot(const Frame *frame, int32_t row, int thread)
   cairo_fill(cr);
   if (span && span->only_reads)
     draw_reader_ring(frame, box, phase_hue(frame, step).ink);
-  draw_text(frame, phrase_index(thread).text, box_middle(box),
-            (TextStyle){box.width > 15 ? 12 : 10,
-                        is_solid ? frame->palette->ground : frame->palette->dim_text, ALIGN_MIDDLE,
-                        is_solid, box.width - 1});
+  if (!frame->layout->rows[row].is_merged)
+    draw_text(frame, phrase_index(thread).text, box_middle(box),
+              (TextStyle){box.width > 15 ? 12 : 10,
+                          is_solid ? frame->palette->ground : frame->palette->dim_text,
+                          ALIGN_MIDDLE, is_solid, box.width - 1});
   if (thread == frame->scene->thread) {
     path_rounded(cr, box_grow(box, 1.2), is_faulty ? 4.5 : box.width);
     paint_stroke(cr, frame->palette->text, 1.4);
