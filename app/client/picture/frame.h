@@ -142,6 +142,7 @@ const char *symbol_meaning(FindingKind kind);
 
 /* rulers.c; indices in content coordinates, names with the viewport's x. */
 void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinned);
+bool ruler_has_indices(const Layout *layout, int32_t row); /* not if edges would cross a repeat */
 void draw_ruler_name(const Frame *frame, int32_t row, double y, bool is_first);
 
 /* margins.c; with the viewport's x. */

@@ -166,6 +166,31 @@ static void list_track(GArray *tracks, int32_t track)
     g_array_append_val(tracks, track);
 }
 
+static bool writes_track(const Story *story, int step, int32_t track)
+{
+  Slice writes = story_step_facts(story, step)->writes;
+  for (uint32_t i = writes.first; i < slice_end(writes); i++)
+    if (place_track(story, &story_write(story, i)->place) == track)
+      return true;
+  return false;
+}
+
+/* A short warp ends its scan early, and saves its total while the others go on. That gets no row
+ * between their levels, since the row of the other totals shows it. */
+static bool is_saved_early(const Story *story, int step, int32_t track)
+{
+  const StepFacts *facts = story_step_facts(story, step);
+  if (facts->main_track != TRACK_REGISTERS || track == TRACK_REGISTERS ||
+      facts->name.phase != PHASE_SCAN || facts->name.faulty || facts->marks.count > 0)
+    return false;
+  for (int next = step + 1; next < story_step_count(story) && !story_follows_barrier(story, next) &&
+                            story_step_name(story, next)->phase == PHASE_SCAN;
+       next++)
+    if (writes_track(story, next, track))
+      return true;
+  return false;
+}
+
 /* Registers come first, since stores are made from them; and the output last, over what is
  * expected of it. */
 static GArray *list_written_tracks(const RowBuilder *builder)
@@ -187,6 +212,9 @@ static GArray *list_written_tracks(const RowBuilder *builder)
     if (!is_omitted)
       list_track(tracks, track);
   }
+  for (guint i = tracks->len; !builder->shown && i-- > 0;)
+    if (is_saved_early(diagram->story, builder->step, g_array_index(tracks, int32_t, i)))
+      g_array_remove_index(tracks, i);
   list_track(tracks, facts->main_track);
   for (guint i = 0; i + 1 < tracks->len; i++) {
     int32_t *pair = &g_array_index(tracks, int32_t, i);

@@ -40,16 +40,36 @@ static void draw_zone_indices(const Frame *frame, int32_t row, Side side, double
   }
 }
 
-static bool repeats_indices(const Story *story, int32_t row)
+/* Whether a ruler above has these numbers, and none in between has others. */
+static bool repeats_indices(const Layout *layout, int32_t row)
 {
-  if (row == 0)
-    return false;
-  const Track *track = diagram_track(diagram_of(story), diagram_row(diagram_of(story), row)->track);
-  const Track *above = diagram_track(
-      diagram_of(story),
-      diagram_row(diagram_of(story), diagram_row(diagram_of(story), row - 1)->ruler_row)->track);
-  return track_ruler_start(story, track) == track_ruler_start(story, above) &&
-         track->count <= above->count;
+  const Track *track = track_in_row(layout, row);
+  while (row > 0) {
+    row = diagram_row(layout->diagram, row - 1)->ruler_row;
+    const Track *above = track_in_row(layout, row);
+    if (track_ruler_start(layout->story, track) != track_ruler_start(layout->story, above))
+      return false;
+    if (track->count <= above->count)
+      return true;
+  }
+  return false;
+}
+
+static bool is_crossed_by_edges(const Diagram *diagram, int32_t row)
+{
+  Slice rows = diagram->step_rows[diagram_row(diagram, row)->step];
+  for (uint32_t i = row; i < slice_end(rows); i++) {
+    const GArray *edges = diagram_row(diagram, i)->edges;
+    for (guint k = 0; k < edges->len; k++)
+      if (g_array_index(edges, Edge, k).from_row < row)
+        return true;
+  }
+  return false;
+}
+
+bool ruler_has_indices(const Layout *layout, int32_t row)
+{
+  return !is_crossed_by_edges(layout->diagram, row) || !repeats_indices(layout, row);
 }
 
 void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinned)
@@ -64,9 +84,9 @@ void draw_ruler_indices(const Frame *frame, int32_t row, double y, bool is_pinne
   bool stands_aside = !is_pinned && shown->edges->len > 0 && !is_strip;
   TextStyle style = {stands_aside ? 10.5 : INDEX_SIZE, frame->palette->dim_text,
                      stands_aside || layout->pitch < 8 ? ALIGN_LEFT : ALIGN_MIDDLE, false, 0};
-  int32_t last = stands_aside && repeats_indices(frame->story, row)
-                     ? NONE
-                     : MIN(frame->last_column, track->count - 1);
+  int32_t last = is_pinned || ruler_has_indices(layout, row)
+                     ? MIN(frame->last_column, track->count - 1)
+                     : NONE;
   for (int32_t column = frame->first_column / interval * interval; column <= last;
        column += interval) {
     Point at = {column_middle(layout, column) + (stands_aside ? 4 : 0), y + (stands_aside ? 5 : 0)};

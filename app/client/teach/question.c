@@ -41,7 +41,7 @@ static Phrase place_name(const Story *story, const Place *place)
   return phrase_cell(trace_array(story->trace, place->array), place->index);
 }
 
-/* In the whole run, a value that is only passed on has no row at all. */
+/* A value that is only passed on, or saved early, may have no row at all. */
 static bool is_in_quiet_row(const Story *story, int step, const Place *place)
 {
   Slice rows = diagram_of(story)->step_rows[step];
@@ -49,7 +49,7 @@ static bool is_in_quiet_row(const Story *story, int step, const Place *place)
     if (diagram_row(diagram_of(story), i)->is_written &&
         diagram_row(diagram_of(story), i)->track == place_track(story, place))
       return diagram_row(diagram_of(story), i)->is_quiet;
-  return story_has_sections(story);
+  return true;
 }
 
 /* A write can be asked about if it is on screen, is the cell's last in the step, and can be worked
