@@ -289,16 +289,14 @@ static bool fits_at(Layout *layout, LayoutOptions options, double scale, double 
          heights_place_rows(layout, 0) * scale <= options.height;
 }
 
-/* Shrinks a cropped picture until it is whole. The margins and gaps give way first, and the digits
- * keep their size while their cells have room. Many columns lose their digits rather than scroll.
- */
+/* Shrinks the picture until it is whole, with its numbers. The margins and gaps give way first, and
+ * the digits keep their size while their cells have room. If no scale will do, a few columns scroll,
+ * and many become a strip. */
 static void shrink_to_fit(Layout *layout, LayoutOptions options)
 {
   double scale = layout->scale;
   double digit_size = layout->digit_size;
-  bool is_too_wide = layout->width > layout->view_width;
-  if (!is_too_wide && layout->height <= layout->view_height)
-    return;
+  bool needs_strip = layout->width > layout->view_width && layout->columns > READABLE_COLUMNS;
   double least = LEAST_SCALE * MAX(1, digit_size * scale / MOST_DIGIT_SIZE);
   LayoutOptions fitted = options;
   fitted.zoom = ZOOM_FIT;
@@ -310,13 +308,20 @@ static void shrink_to_fit(Layout *layout, LayoutOptions options)
       return;
     }
   }
-  if (is_too_wide && layout->columns > READABLE_COLUMNS) {
-    layout->digit_size = DIGIT_SIZE;
+  layout->digit_size = needs_strip ? DIGIT_SIZE : digit_size;
+  if (needs_strip)
     arrange(layout, fitted, choose_scale(layout, fitted));
-  } else {
-    layout->digit_size = digit_size;
+  else
     arrange(layout, options, scale);
-  }
+}
+
+static bool gains_by_shrinking(const Layout *layout, LayoutOptions options)
+{
+  if (layout->slots || options.zoom > 0)
+    return false;
+  if (layout->font_size == 0)
+    return layout->columns <= SCROLLED_COLUMNS;
+  return layout->width > layout->view_width || layout->height > layout->view_height;
 }
 
 static LayoutOptions fill_in_size(Layout *layout, LayoutOptions options)
@@ -391,7 +396,7 @@ Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_heig
   if (options.zoom == ZOOM_AUTO && digit_height > DIGIT_HEIGHT * scale)
     scale = enlarge_digits(layout, options, digit_height);
   arrange(layout, options, scale);
-  if (options.zoom == ZOOM_AUTO && !layout->slots && layout->font_size > 0)
+  if (gains_by_shrinking(layout, options))
     shrink_to_fit(layout, options);
   layout->zoom = layout->scale * layout->pitch / natural_pitch(layout);
   layout->least_zoom = MIN(fitted_zoom, layout->zoom);

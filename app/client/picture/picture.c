@@ -57,8 +57,6 @@ static void draw_band(const Frame *frame)
   const RowBox *first = &layout->rows[rows.first];
   double top =
       rows.first == 0 && !layout->slots ? first->ruler_y + (RULER_HEIGHT / 2) - 1 : first->top + 1;
-  if (first->is_merged)
-    top = first->y - 3;
   paint_fill(frame->cr,
              (Box){0, top - frame->scroll.y, layout->view_width,
                    layout->rows[slice_end(rows) - 1].bottom + 1 - top},
