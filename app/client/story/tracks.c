@@ -91,6 +91,26 @@ static int32_t count_half_columns(const Story *story, int32_t array, int64_t hal
   return (int32_t)MIN(count, TRACE_MAX_ARRAY_CELLS);
 }
 
+/* Some scans put zeros before their data, so that no index needs a test. Returns how many cells
+ * those are, if they far outnumber the data and have no fault; or else 0. */
+static int64_t count_leading_zeros(const Story *story, int32_t array)
+{
+  const Zone *zones = story_view(story, array)->zones;
+  if (story_has_sections(story) || zones[SIDE_LEFT].exists || zones[SIDE_RIGHT].exists)
+    return 0;
+  IndexRange shown = {0};
+  for (guint i = 0; i < story->trace->events->len; i++) {
+    const Event *event = trace_event(story->trace, i);
+    bool is_data = event->kind == EVENT_STORE && event->operand[0] != NONE;
+    if (event->array == array && (is_data || event->value != 0 || event_is_bad(event)))
+      extend(&shown, event->index);
+  }
+  for (guint i = 0; i < story->marks->len; i++)
+    if (story_mark(story, i)->array == array)
+      extend(&shown, story_mark(story, i)->index);
+  return shown.low >= MAX(FEW_COLUMNS, 2 * story->trace->run.n) ? shown.low : 0;
+}
+
 /* The only block of a launch shows all n cells. One of many shows those that it touched. */
 static Track choose_window(const Story *story, int32_t index, IndexRange touched,
                            const Zone *beyond)
@@ -113,6 +133,8 @@ static Track choose_window(const Story *story, int32_t index, IndexRange touched
     end = MIN(array->length, MAX(end, is_lone && holds_all ? run->padded_n : 0));
     if (end > TRACE_MAX_ARRAY_CELLS)
       first = array->kept_from;
+    else if (array->space == SPACE_SHARED)
+      first = count_leading_zeros(story, index);
   }
   return (Track){.kind = TRACK_ARRAY,
                  .array = index,
