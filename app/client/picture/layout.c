@@ -290,8 +290,8 @@ static bool fits_at(Layout *layout, LayoutOptions options, double scale, double 
 }
 
 /* Shrinks the picture until it is whole, with its numbers. The margins and gaps give way first, and
- * the digits keep their size while their cells have room. If no scale will do, a few columns scroll,
- * and many become a strip. */
+ * the digits keep their size while their cells have room. If no scale will do, a few columns
+ * scroll, and many become a strip. */
 static void shrink_to_fit(Layout *layout, LayoutOptions options)
 {
   double scale = layout->scale;

@@ -49,6 +49,7 @@ const RunSpec every_run[] = {
     {"assorted.cu", .n = 8, .block = "n", .entry = "histogram"},
     {"assorted.cu", .n = 8, .block = "n", .entry = "past_the_row"},
     {"assorted.cu", .n = 100, .block = "n", .entry = "own_array"},
+    {"habits.cu", .n = 8, .block = "1024", .entry = "zeros_first"},
     {"kogge-stone", .n = 7},
     {"sklansky", .n = 13},
     {"blelloch-conflict-free", .n = 64},

@@ -241,11 +241,29 @@ static void test_every_run_draws(void)
   }
 }
 
+static void test_bar_shows_the_share_at_work(void)
+{
+  g_autoptr(Story) story =
+      run_story((RunSpec){"habits.cu", .n = 128, .block = "n", .entry = "interleaved"});
+  g_autoptr(Layout) layout = layout_new(story, (LayoutOptions){.width = WIDTH, .height = HEIGHT});
+  g_autoptr(cairo_surface_t) surface = draw(layout, still_scene(NONE));
+  int inked[2];
+  for (int step = 0; step < 2; step++) {
+    Box bar = geometry_thread(layout, step, 0);
+    bar.width *= 128;
+    inked[step] =
+        count_pixels(surface, box_grow(bar, 1),
+                     palette_step_hue(palette_get(false), story_step_name(story, step)).ink);
+  }
+  g_assert_cmpfloat_with_epsilon((double)inked[1] / inked[0], 0.5, 0.12);
+}
+
 int main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   painter = painter_new();
   g_test_add_func("/drawing/contrast", test_contrast);
+  g_test_add_func("/drawing/bar-shows-the-share-at-work", test_bar_shows_the_share_at_work);
   g_test_add_func("/drawing/digit-height", test_digit_height);
   g_test_add_func("/drawing/later-rows-are-empty", test_later_rows_are_empty);
   g_test_add_func("/drawing/scene-options-show", test_scene_options_show);

@@ -18,7 +18,7 @@ static void test_names(void)
       "Up-sweep, stride = 2; Down-sweep, stride = 2; Down-sweep, stride = 1; Store to out[]");
   assert_headings((RunSpec){"coarsened", .n = 12},
                   "Load from in[]; Serial scan into sums[]; "
-                  "Read from sums[]; Scan, stride = 4; Read from sums[]; Scan, stride = 8; "
+                  "Read from sums[]; Scan, 4 cells apart; Read from sums[]; Scan, 8 cells apart; "
                   "Fan out to 3 cells; Store to out[]");
   assert_headings((RunSpec){"assorted.cu", .n = 8, .block = "n", .entry = "rotate"},
                   "Scatter to out[]");

@@ -48,13 +48,19 @@ static void test_sixteen_is_readable(void)
   g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 16});
   g_autoptr(Layout) layout = layout_new(story, small_window);
   g_assert_cmpfloat(layout->font_size * layout->scale, >=, DIGIT_SIZE);
-  g_assert_cmpfloat(layout_content(layout).width, ==, small_window.width);
+  assert_no_scrolling(layout, small_window);
+}
+
+static void test_steps_scroll_into_view(void)
+{
+  const LayoutOptions low_window = {.width = 650, .height = 300};
+  g_autoptr(Story) story = run_story((RunSpec){"blelloch", .n = 16});
+  g_autoptr(Layout) layout = layout_new(story, low_window);
   Point scroll = {0, 0};
   for (int step = 0; step < story_step_count(story); step++) {
     scroll = layout_reveal(layout, scroll, step, NONE);
     g_assert_cmpfloat(layout->rows[step].top, >=, scroll.y);
-    g_assert_cmpfloat(layout->rows[step].bottom, <=,
-                      scroll.y + small_window.height - LEGEND_HEIGHT);
+    g_assert_cmpfloat(layout->rows[step].bottom, <=, scroll.y + low_window.height - LEGEND_HEIGHT);
   }
   g_assert_cmpfloat(scroll.y, >, 0);
 }
@@ -209,7 +215,7 @@ static void check_row(const Layout *layout, int32_t row)
   if (box->is_hidden)
     return;
   g_assert_cmpfloat(box->top, >=, line ? layout->rows[line - 1].bottom : 0);
-  g_assert_cmpfloat(box->y, >, box->top);
+  g_assert_cmpfloat(box->y, >, box->is_merged ? box[-1].top : box->top);
   g_assert_cmpfloat(box->y + box->height, <, box->bottom);
   int32_t count = diagram_track(diagram_of(story), shown->track)->count;
   Box cells = {layout->columns_x, box->y, geometry_row_end(layout, row) - layout->columns_x,
@@ -324,6 +330,7 @@ int main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/layout/small-sizes-fit", test_small_sizes_fit);
   g_test_add_func("/layout/sixteen-is-readable", test_sixteen_is_readable);
+  g_test_add_func("/layout/steps-scroll-into-view", test_steps_scroll_into_view);
   g_test_add_func("/layout/strip-keeps-its-fault", test_strip_keeps_its_fault);
   g_test_add_func("/layout/zoom-keeps-the-anchor", test_zoom_keeps_the_anchor);
   g_test_add_func("/layout/zones-stand-by-their-arrays", test_zones_stand_by_their_arrays);

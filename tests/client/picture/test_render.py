@@ -69,6 +69,23 @@ def test_slides_keep_the_fault_until_its_step(picture, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_rows_have_numbers_and_barriers(picture, tmp_path):
+    picture("slides.pdf", "blelloch", "--slides")
+    first, *_, last = pdf_pages(tmp_path / "slides.pdf")
+    assert all(name in last for name in ("1 Load", "4 Up-sweep", "5 Clear", "9 Store"))
+    assert "barrier" in last and "barrier" not in first
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_only_a_guessed_scan_has_a_note(picture, tmp_path):
+    kernel = Path(__file__).parent / "kernels" / "shuffle.cu"
+    for options, is_guessed in ([], True), (["--expect", "inclusive"], False):
+        picture("tree.pdf", kernel, "-n", "8", "--block", "n", *options)
+        [page] = pdf_pages(tmp_path / "tree.pdf")
+        assert ("Upsweep’s guess" in page) == is_guessed and "(set)" not in page
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
 def test_only_the_key_has_the_answers(picture, tmp_path):
     for kind, has_answers in ("--worksheet", False), ("--answer-key", True):
         picture("sheet.pdf", "blelloch", "--input", "301,102,703,204", kind)
