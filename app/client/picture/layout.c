@@ -13,6 +13,7 @@
 #define SQUEEZED_FONT 10.5    /* and further, if that saves scrolling */
 #define LEAST_FITTED_FONT 8.0 /* in pixels, if that shows the whole picture */
 #define LEAST_SCALE 0.7
+#define LEAST_CLASS_SCALE 0.78
 #define SCALE_STEP 0.02
 #define CELL_PADDING 5.0
 #define LEAST_CELL_GAP 3.0
@@ -289,6 +290,17 @@ static bool fits_at(Layout *layout, LayoutOptions options, double scale, double 
          heights_place_rows(layout, 0) * scale <= options.height;
 }
 
+/* A class has asked for large digits, so a picture of few columns gives up little of that. */
+static double least_scale(const Layout *layout)
+{
+  if (layout->digit_size == DIGIT_SIZE)
+    return LEAST_SCALE;
+  double asked = MAX(1, layout->digit_size * layout->scale / MOST_DIGIT_SIZE);
+  if (layout->columns <= FEW_COLUMNS)
+    return layout->scale;
+  return asked * (layout->columns <= READABLE_COLUMNS ? LEAST_CLASS_SCALE : LEAST_SCALE);
+}
+
 /* Shrinks the picture until it is whole, with its numbers. The margins and gaps give way first, and
  * the digits keep their size while their cells have room. If no scale will do, a few columns
  * scroll, and many become a strip. */
@@ -297,7 +309,7 @@ static void shrink_to_fit(Layout *layout, LayoutOptions options)
   double scale = layout->scale;
   double digit_size = layout->digit_size;
   bool needs_strip = layout->width > layout->view_width && layout->columns > READABLE_COLUMNS;
-  double least = LEAST_SCALE * MAX(1, digit_size * scale / MOST_DIGIT_SIZE);
+  double least = least_scale(layout);
   LayoutOptions fitted = options;
   fitted.zoom = ZOOM_FIT;
   for (int i = (int)ceil((scale - least) / SCALE_STEP); i >= 0; i--) {

@@ -43,7 +43,7 @@ typedef struct Layout Layout;
 Layout *layout_new(Story *story, LayoutOptions options); /* keeps a reference */
 
 /* For a class. With ZOOM_AUTO, the short numbers of up to 16 columns are `digit_height`
- * pixels high, or a little less if that saves scrolling. The faults of the last
+ * pixels high, or, past 8 columns, a little less if that saves scrolling. The faults of the last
  * `hidden_steps` steps get no room, which would be a hint. Either may be 0. */
 Layout *layout_new_hiding(Story *story, LayoutOptions options, double digit_height,
                           int hidden_steps);

@@ -141,8 +141,9 @@ static void path_workers(const Frame *frame, int step, Box bar)
   }
   for (int first = 0; first < story->thread_count; first += group) {
     int size = MIN(group, story->thread_count - first);
-    double height = MAX(LEAST_BAR_PART, bar.height * workers[first / group] / size);
-    if (workers[first / group] > 0)
+    int count = workers[first / group];
+    double height = MAX(LEAST_BAR_PART, bar.height * count / size);
+    if (count > 0)
       cairo_rectangle(frame->cr, bar.x + (first * width), bar.y + bar.height - height, size * width,
                       height);
   }
