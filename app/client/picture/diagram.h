@@ -79,6 +79,7 @@ typedef struct {
 typedef enum {
   FOLD_LAUNCH, /* to what it read and what it wrote */
   FOLD_STEPS,  /* of one kind, to the last of them */
+  FOLD_STORE,  /* that only repeats the row above */
   FOLD_CLOSED, /* a launch, to its heading */
 } FoldKind;
 

@@ -39,7 +39,7 @@ static void apply(Layout *layout, const Fold *fold)
          stays && i < (int32_t)slice_end(fold->rows) && row_line(diagram, i) <= row; i++)
       layout->rows[i].is_hidden = false;
   }
-  if (fold->kind != FOLD_STEPS)
+  if (fold->kind == FOLD_LAUNCH || fold->kind == FOLD_CLOSED)
     layout->sections[fold->section].fold = fold;
 }
 
@@ -57,7 +57,9 @@ static int rank(const Layout *layout, const Fold *fold, LayoutOptions options)
       MIN(ABS(diagram_row(layout->diagram, fold->rows.first)->step - options.step), STAGE - 1);
   bool is_minor = story_section(layout->story, fold->section)->parts.count < (guint)layout->slots;
   if (fold->kind == FOLD_LAUNCH)
-    return fold->rows.count <= 2 ? 0 : ((is_minor ? 6 : 5) * STAGE) + distance;
+    return fold->rows.count <= 2 ? 0 : ((is_minor ? 7 : 5) * STAGE) + distance;
+  if (fold->kind == FOLD_STORE)
+    return (6 * STAGE) + distance;
   const Row *first = diagram_row(layout->diagram, fold->rows.first);
   if (fold->kind == FOLD_CLOSED)
     return ((first->step > options.step ? 4 : 2) * STAGE) + distance;

@@ -226,7 +226,7 @@ double heights_place_rows(Layout *layout, double ease)
   double y = layout->figures_height + floor(mix(3, 12, ease));
   if (layout->slots)
     y = place_sections(layout, y,
-                       (Gaps){gaps.plain - (is_strip ? 0 : 1), gaps.edges - (is_strip ? 0 : 2)});
+                       (Gaps){.plain = gaps.plain, .edges = gaps.edges - (is_strip ? 0 : 2)});
   for (int32_t row = 0; !layout->slots && row < (int32_t)layout->diagram->rows->len; row++)
     y = place_row(layout, row, y, gaps);
   layout->expected_y = y + (EXPECTED_HEIGHT / 2) + 1;

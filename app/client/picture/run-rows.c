@@ -157,6 +157,14 @@ static void add_step_folds(Diagram *diagram, int32_t section, Slice steps)
   }
 }
 
+static void add_store_fold(Diagram *diagram, int32_t section, int32_t index)
+{
+  const Row *row = diagram_row(diagram, index);
+  if (story_step_name(diagram->story, row->step)->phase == PHASE_STORE && row->edges->len == 0 &&
+      diagram->step_rows[row->step].count == 1)
+    g_array_append_val(diagram->folds, ((Fold){FOLD_STORE, section, {index, 1}, NONE, NONE}));
+}
+
 void run_rows_build(Diagram *diagram)
 {
   const Story *story = diagram->story;
@@ -171,5 +179,6 @@ void run_rows_build(Diagram *diagram)
     end -= diagram_row(diagram, end - 1)->track == TRACK_RESULT;
     add_launch_folds(diagram, section, (Slice){first, end - first});
     add_step_folds(diagram, section, steps);
+    add_store_fold(diagram, section, (int32_t)end - 1);
   }
 }
