@@ -87,7 +87,8 @@ def test_a_scan_in_place_beside_scratch_arrays(programs):
 
 def test_the_result_is_taken_after_the_host_has_finished_it(programs):
     source = programs.sample("main-finishes-on-host")
-    assert programs.check(source, "--expect", "inclusive", "--no-fixes", status=0)["level"] == "tested"
+    report = programs.check(source, "--expect", "inclusive", "--no-fixes", status=0)
+    assert report["level"] == "tested"
     programs.write((programs.folder / source).read_text().replace("c += v", "c = v"))
     assert programs.check(source, "--no-fixes", status=1)["result"] == "wrong"
 
@@ -106,7 +107,8 @@ def test_tiles_are_wrong_only_if_the_wrapper_hands_back_no_totals(programs):
     options = ["--entry", "prefix_sum", "-n", 100, "--no-fixes"]
     assert programs.check(source, *options, status=1)["result"] == "wrong"
     text = (programs.folder / source).read_text().partition("int main")[0]
-    programs.write(text.replace("sum(const int *x, int *y,", "sum(const int *x, int *y, int *sums,"))
+    programs.write(text.replace("sum(const int *x, int *y,",
+                                "sum(const int *x, int *y, int *sums,"))
     assert programs.check(source, *options, status=0)["level"] == "unchecked"
 
 
@@ -207,7 +209,8 @@ def test_a_scan_that_is_only_timed_is_judged(programs, between, start, level):
 ], ids=["repeated", "spare-room", "short-copy"])
 def test_what_may_be_meant_is_neither_green_nor_red(programs, body, reason):
     report = programs.check(with_main(programs, body), status=0)
-    assert (report["level"], report["findings"]) == ("unchecked", []) and reason in report["verdict"]
+    assert (report["level"], report["findings"]) == ("unchecked", [])
+    assert reason in report["verdict"]
 
 
 @pytest.mark.parametrize("text, level", [
@@ -215,7 +218,8 @@ def test_what_may_be_meant_is_neither_green_nor_red(programs, body, reason):
       for (int i = 0; i < n4; i++) { int4 v = in[i]; v.x += s; v.y += v.x; v.z += v.y;
         s = v.w += v.z; out[i] = v; } }""", "proved"),
     ("""__global__ void scan(const int2 *in, int2 *out, int n) { int2 s = {0, 0};
-      for (int i = 0; i < n; i++) { s.x += in[i].x; s.y += in[i].y; out[i] = s; } }""", "unchecked"),
+      for (int i = 0; i < n; i++) { s.x += in[i].x; s.y += in[i].y; out[i] = s; } }""",
+     "unchecked"),
     ("""__global__ void scan(const int *in, const int *order, int *out, int n) {
       for (int i = 0, s = 0; i < n; i++) out[i] = s += in[order[i]]; }""", "unchecked"),
     ("""__global__ void build_fenwick(const int *in, int *tree, int n) {
@@ -272,7 +276,8 @@ def test_a_main_is_tested_only_on_what_its_wrapper_can_upload(programs):
       void prefix(const unsigned char *in, int *out, int n) {
         int wide[8], *a;
         for (int i = 0; i < 8; i++) wide[i] = in[i];
-        cudaMalloc(&a, 32); cudaMemcpy(a, wide, 32, cudaMemcpyHostToDevice); scan<<<1, 1>>>(a, a, 8);
+        cudaMalloc(&a, 32); cudaMemcpy(a, wide, 32, cudaMemcpyHostToDevice);
+        scan<<<1, 1>>>(a, a, 8);
         cudaMemcpy(out, a, 32, cudaMemcpyDeviceToHost); cudaFree(a);
       }
       int main() { unsigned char h[8] = {3, 1, 7}; int r[8]; prefix(h, r, 8); }""")
@@ -280,7 +285,8 @@ def test_a_main_is_tested_only_on_what_its_wrapper_can_upload(programs):
 
 
 def test_a_second_result_that_may_be_a_broken_scan_allows_no_green(programs):
-    source = with_main(programs, f"scan<<<1, 1>>>(a, b, 8); {READ} gaps<<<8, 1>>>(a, b); {READ}", GAPS)
+    body = f"scan<<<1, 1>>>(a, b, 8); {READ} gaps<<<8, 1>>>(a, b); {READ}"
+    source = with_main(programs, body, GAPS)
     assert levels(programs.check(source, status=0)) == {"scan": "proved", "gaps": "unchecked"}
 
 

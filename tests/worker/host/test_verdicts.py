@@ -167,7 +167,8 @@ def test_a_wrapper_that_looks_at_its_input_is_not_proved(programs, before):
 
 @pytest.mark.parametrize("text, words", [
     (wrapper(before="if (i == n - 1) in[i] = 0;"), "is not the input as it was given"),
-    (wrapper().replace("b, 4 * n, cudaMemcpyD", "b, n, cudaMemcpyD"), "out[2] is 0 and should be 11"),
+    (wrapper().replace("b, 4 * n, cudaMemcpyD", "b, n, cudaMemcpyD"),
+     "out[2] is 0 and should be 11"),
     (wrapper().replace("(out, b,", "(out, a,"), "7 of 8"),
     (serial("out[j] = in[j];"), "7 of 8"),
     (serial("s += in[j]; out[j] = s ? s : 1;"), "on another input"),

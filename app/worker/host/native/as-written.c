@@ -189,7 +189,8 @@ bool as_written_run(const Setup *setup, const GArray *calls, Trace *trace, GErro
   if (!arguments || !sandbox_decide(setup, &spawn, error))
     return false;
   g_autofree char *input = NULL;
-  if (!calls && !(spawn.input = input = program_standard_input(&setup->data, error)))
+  bool has_input = !calls && setup_check_n(setup->data.n, NULL); /* a main may have had none */
+  if (has_input && !(spawn.input = input = program_standard_input(&setup->data, error)))
     return false;
   spawn.executable = build(setup, calls, error);
   if (spawn.executable < 0)
