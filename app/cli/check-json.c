@@ -170,6 +170,13 @@ static void add_verdict(JsonObject *object, const FileReport *file, const Claim 
     report_set_text(example, "entry", failing->entry.name);
 }
 
+static const char *claim_entry(const Claim *claim)
+{
+  if (claim->trace)
+    return claim->trace->run.entry;
+  return claim->scan ? "main" : claim->name;
+}
+
 static int64_t claim_size(const Review *review, const Claim *claim)
 {
   if (claim->trace)
@@ -183,9 +190,8 @@ static JsonArray *claims_to_json(const FileReport *file)
   JsonArray *claims = json_array_new();
   for (unsigned i = 0; i < file->review->claims->len; i++) {
     const Claim *claim = review_claim(file->review, i);
-    const Trace *trace = claim->trace ? claim->trace : review_claim(file->review, 0)->trace;
     JsonObject *object = json_object_new();
-    report_set_text(object, "entry", claim->trace || claim->scan ? trace->run.entry : claim->name);
+    report_set_text(object, "entry", claim_entry(claim));
     report_set_text(object, "name", claim->name);
     report_set_text(object, "op", "sum");
     json_object_set_int_member(object, "n", claim_size(file->review, claim));

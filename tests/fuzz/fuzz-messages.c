@@ -68,8 +68,12 @@ static Point pick_point(GRand *random)
 
 static void draw_tree(Painter *painter, cairo_t *cr, Story *story, GRand *random)
 {
-  LayoutOptions options = {WIDTH, HEIGHT, g_rand_boolean(random) ? ZOOM_AUTO : ZOOM_FIT,
-                           pick(random, LABELS_BANKS) + 1};
+  LayoutOptions options = {WIDTH,
+                           HEIGHT,
+                           g_rand_boolean(random) ? ZOOM_AUTO : ZOOM_FIT,
+                           pick(random, LABELS_BANKS) + 1,
+                           .step = MAX(pick(random, story_step_count(story)), 0),
+                           .folded = g_rand_int(random)};
   g_autoptr(Layout) layout = layout_new(story, options);
   Scene scene = {.palette = palette_get(false),
                  .step = pick(random, story_step_count(story)),

@@ -91,7 +91,11 @@ static const char *check_part(const Trace *trace, uint32_t row)
   const Part *part = trace_part(trace, row);
   if (part->launches > (int32_t)trace->launches->len - part->launch)
     return "launches";
-  if (row && part->launch < part[-1].launch)
+  int sections = 1;
+  for (uint32_t i = 1; i <= MIN(row, TRACE_MAX_PARTS); i++)
+    sections += trace_part(trace, i)->launch != trace_part(trace, i - 1)->launch;
+  if (row >= TRACE_MAX_PARTS || sections > TRACE_MAX_SECTIONS ||
+      (row && part->launch < part[-1].launch))
     return "launch";
   if (part->first_thread != (row ? part[-1].first_thread + part[-1].thread_count : 0))
     return "first_thread";

@@ -110,6 +110,22 @@ static void suspect_copies(const Blaming *blaming, const GPtrArray *copies, bool
   }
 }
 
+/* A swap's copy may have put the wrong value where a sum takes it from, or have missed that cell.
+ */
+static void suspect_moves_before(const Blaming *blaming, const Event *store)
+{
+  const Trace *trace = blaming->path.trace;
+  for (const Event *other =
+           trace_event(trace, trace_step(trace, MAX(store->step - 1, 0))->first_event);
+       other < store; other++) {
+    const Event *source = other->kind == EVENT_STORE && other->array == store->array
+                              ? event_operand(trace, other, 0)
+                              : NULL;
+    if (source && source->kind == EVENT_LOAD && source->array == other->array)
+      add_place(blaming->blame, place_of(blaming, other));
+  }
+}
+
 static void blame_anomaly(const Blaming *blaming, const Event *anomaly)
 {
   const Event *sum =
@@ -127,8 +143,10 @@ static void blame_anomaly(const Blaming *blaming, const Event *anomaly)
   suspect_access(blaming, anomaly);
   deciders_add_conditions(blaming->program, backtrack_site(&blaming->path, anomaly),
                           blaming->blame);
-  if (sum && sum->kind == EVENT_ADD)
+  if (sum && sum->kind == EVENT_ADD) {
     suspect_operation(blaming, sum, false);
+    suspect_moves_before(blaming, anomaly);
+  }
 }
 
 /* Every access to the input, since any of them may have been meant for the one that is missed. */

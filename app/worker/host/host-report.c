@@ -121,7 +121,8 @@ static void choose_scan(const HostJob *job, Session *session, HostReport *report
                               ? scan_log_find(log, session->scan.output_call)
                               : NULL;
   g_autoptr(GPtrArray) scans = scan_log_list(log, own, job->names_scan);
-  for (unsigned i = scans->len; session->scan.output_is_unread && i-- > 0;) {
+  for (unsigned i = scans->len;
+       session->scan.output && session->scan.output_is_unread && i-- > 0;) {
     const LoggedScan *round = scans->pdata[i];
     if (round->is_unread && round->matches != EXPECT_NONE &&
         round->read.address == session->scan.output->address)

@@ -260,6 +260,18 @@ static const char *why_meant(const Evidence *evidence, int64_t length)
 
 static const char tiled_reason[] = "each row or tile is scanned correctly, but on its own";
 
+/* Whether the output is what a known kind of mistake makes of a scan. */
+static bool shows_a_slip(const Evidence *evidence, const Judgement *nearer,
+                         const Judgement *further, const Survey *found)
+{
+  return found->tainted || has_right_low_bytes(evidence, nearer) ||
+         (evidence->ends_on_host && (2 * found->nonzero > nearer->length ||
+                                     (evidence->intent.is_whole && nearer->first_wrong > 1))) ||
+         repeats_first_input(evidence) ||
+         (evidence->intent.must_add &&
+          (is_off_by_a_constant(evidence, nearer) || is_off_by_a_constant(evidence, further)));
+}
+
 static const char *why_not_a_scan(const Evidence *evidence, const Judgement *nearer,
                                   const Judgement *further, const Survey *found)
 {
@@ -285,12 +297,7 @@ static const char *why_not_a_scan(const Evidence *evidence, const Judgement *nea
   const char *meant = found->tainted ? NULL : why_meant(evidence, length);
   if (meant)
     return meant;
-  if (found->tainted || has_right_low_bytes(evidence, nearer) ||
-      (evidence->ends_on_host &&
-       (2 * found->nonzero > length || (evidence->intent.is_whole && nearer->first_wrong > 1))) ||
-      repeats_first_input(evidence) ||
-      (evidence->intent.must_add &&
-       (is_off_by_a_constant(evidence, nearer) || is_off_by_a_constant(evidence, further))))
+  if (shows_a_slip(evidence, nearer, further, found))
     return NULL;
   if (2 * found->unknown >= found->written)
     return 2 * nearer->wrong_count > length ? "the output is no plain sum of the input" : NULL;

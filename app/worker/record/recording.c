@@ -86,7 +86,6 @@ Recording *recording_new(Memory *memory, const Kernel *kernel, const LaunchConte
       .view = view,
       .joined_passes = g_array_new(FALSE, FALSE, sizeof(JoinedPass)),
       .is_one_of_many = is_one_of_many,
-      .clock = clock,
       .serials = g_new0(uint32_t, view.joined ? MAX_JOINED_THREADS : MAX_BLOCK_THREADS),
       .thread_count = context->block_size[0] * context->block_size[1] * context->block_size[2],
       .context = *context,
@@ -96,6 +95,7 @@ Recording *recording_new(Memory *memory, const Kernel *kernel, const LaunchConte
       .memory = memory,
       .arena = first_thread->shared,
       .position = ((double)view.block + 0.5) / ((double)grid[0] * grid[1] * grid[2])};
+  recording->clock = clock;
   memcpy(recording->block_index, first_thread->block_index, sizeof recording->block_index);
   g_array_set_clear_func(recording->arrays, recorded_array_clear);
   g_array_set_clear_func(recording->snapshots, snapshot_clear);

@@ -9,7 +9,7 @@ enum { MOST_LEVEL_ACCESSES = 6 }; /* of a thread; a down-sweep's swap makes 5 */
 
 /* A grid within these limits is shown whole. */
 enum { MOST_WHOLE_BLOCKS = 8, MOST_WHOLE_ACCESSES = 50000 };
-enum { MAX_SECTIONS = 24, MAX_WANTED_BLOCKS = 5 };
+enum { MAX_WANTED_BLOCKS = 5 };
 
 /* In the whole run, a launch whose threads each do a tile's work is better drawn block by block. */
 static bool can_join(const Launch *launch, const Kernel *kernel, bool in_whole_run)
@@ -109,7 +109,7 @@ GArray *view_list_parts(const GArray *calls, const GArray *launches, int32_t fir
 {
   GArray *parts = g_array_new(FALSE, FALSE, sizeof(View));
   int64_t threads = 0;
-  for (int32_t launch = first, sections = 0; launch <= last && sections < MAX_SECTIONS;
+  for (int32_t launch = first, sections = 0; launch <= last && sections < TRACE_MAX_SECTIONS;
        sections++) {
     View around = view_around(calls, launches, launch, 0, true);
     g_autoptr(GArray) blocks = choose_blocks(launches, launch, wanted);

@@ -62,6 +62,7 @@ const RunSpec every_run[] = {
     {"brent-kung.cu", .n = 20, .grid = "300", .block = "8", .whole = true},
     {"multi-block", .n = 16, .whole = true},
     {"multi-block", .n = 1500, .whole = true},
+    {"look-back", .n = 12, .whole = true},
     {"look-back", .n = 50, .whole = true},
     {"roomy.cu", .n = 6, .block = "128", .entry = "sweeps"},
     {"roomy.cu", .n = 40, .block = "128", .entry = "sweeps"},

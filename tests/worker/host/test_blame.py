@@ -1,5 +1,9 @@
 """A finding names the line that is at fault, and advises only what is missing."""
+from pathlib import Path
+
 import pytest
+
+KERNELS = Path(__file__).parents[3] / "kernels"
 
 
 def only_finding(programs, source, *options):
@@ -29,6 +33,13 @@ def test_a_changed_line_is_named(programs, old, new):
     finding = only_finding(programs, source, "--expect", "inclusive", "--block", "n", "--no-fixes")
     assert programs.line_of(new) in finding["lines"]
     assert finding["line"] != programs.line_of("s[t] = in[t]")
+
+
+def test_a_swap_that_copies_the_wrong_cell_is_named(programs):
+    text = (KERNELS / "blelloch.cu").read_text().replace("= tree[right];", "= tree[right - 1];")
+    finding = only_finding(programs, programs.write(text), "-n", 16, "--block", 8, "--shared", 64,
+                           "--expect", "exclusive", "--no-fixes")
+    assert programs.line_of("= tree[right - 1];") in finding["lines"]
 
 
 def test_a_narrowing_is_named(programs):
