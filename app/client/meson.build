@@ -10,7 +10,7 @@ client_sources = files(
   'picture/geometry.c', 'picture/heights.c', 'picture/hit.c', 'picture/layout.c',
   'picture/legend.c', 'picture/levels.c', 'picture/margins.c', 'picture/folds.c', 'picture/links.c',
   'picture/blocks.c', 'picture/run-rows.c', 'picture/run-result.c', 'picture/run-names.c',
-  'picture/run-cells.c',
+  'picture/run-cells.c', 'picture/row-edges.c', 'picture/row-touches.c',
   'picture/pages.c', 'picture/painter.c', 'picture/palette.c', 'picture/panels.c',
   'picture/picture.c', 'picture/plot.c', 'picture/quiet-rows.c', 'picture/replay.c',
   'picture/rows.c', 'picture/rulers.c', 'picture/symbols.c', 'picture/tail.c',

@@ -2,7 +2,7 @@
  * this order:
  *
  *   plot.c       a local array's bad indices, which no row can show
- *   rows.c       the rows of each step, with their edges and faults
+ *   rows.c       the rows of each step, with their edges (row-edges.c) and faults (row-touches.c)
  *   run-rows.c   in the whole run: which rows are left out or share a line, and what can fold
  *   panels.c     which rows share a ruler, and where the result is judged
  *   quiet-rows.c which rows change nothing but cells past the data

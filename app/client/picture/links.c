@@ -3,10 +3,19 @@
 
 #define BRANCH_LENGTH 15.0
 
+/* An offset for a whole tile crosses to that tile's own lane, under the heading of its launch. */
+static bool changes_lane(const Layout *layout, int32_t row, const Edge *edge)
+{
+  const Diagram *diagram = layout->diagram;
+  return edge->operation != OP_COPY && !row_is_sparse(diagram, diagram_row(diagram, row)) &&
+         row_section(diagram, edge->from_row) != row_section(diagram, row);
+}
+
 Point link_exit(const Layout *layout, int32_t row, const Edge *edge)
 {
   const RowBox *box = &layout->rows[row];
-  double lane = geometry_lane(layout, edge->from_column);
+  double lane =
+      geometry_lane(layout, changes_lane(layout, row, edge) ? edge->to_column : edge->from_column);
   if (geometry_enters_from_side(layout, row, edge))
     return (Point){lane, row_middle(layout, row)};
   double to = box_middle(geometry_cell(layout, row, edge->to_column)).x;
@@ -60,17 +69,24 @@ void path_link(const Frame *frame, int32_t row, const Edge *edge)
   double lane = geometry_lane(layout, edge->from_column);
   Point start = {from.x + from.width, box_middle(from).y};
   Point exit = link_exit(layout, row, edge);
+  const SectionBox *section = &layout->sections[row_section(layout->diagram, row)];
+  bool is_beside_lane = (edge->from_column + 1) % frame->story->slot_columns == 0;
+  bool crosses = changes_lane(layout, row, edge);
   if (layout->rows[edge->from_row].is_hidden) {
     start.x = lane - 4;
-    cairo_move_to(frame->cr, start.x, start.y);
-  } else if ((edge->from_column + 1) % frame->story->slot_columns) { /* under its neighbours */
-    cairo_move_to(frame->cr, start.x - 4, from.y + from.height);
-    start.y = from.y + from.height + 3;
-    cairo_line_to(frame->cr, start.x, start.y);
-  } else {
-    cairo_move_to(frame->cr, start.x, start.y);
+  } else if (!is_beside_lane) { /* under its neighbours */
+    start = (Point){start.x - 4, from.y + from.height};
+    bool is_last_row = section->top - layout->rows[edge->from_row].bottom < LAUNCH_HEIGHT / 2;
+    lane = crosses && is_last_row ? start.x : lane;
   }
-  cairo_line_to(frame->cr, lane, start.y);
+  double turn_y = start.y + (is_beside_lane ? 0 : 3);
+  path_line(frame->cr, start, (Point){start.x, turn_y});
+  cairo_line_to(frame->cr, lane, turn_y);
+  if (crosses) {
+    cairo_line_to(frame->cr, lane, section->top);
+    lane = geometry_lane(layout, edge->to_column);
+    cairo_line_to(frame->cr, lane, section->top + LAUNCH_HEIGHT);
+  }
   cairo_line_to(frame->cr, lane, exit.y);
   cairo_line_to(frame->cr, exit.x, exit.y);
 }

@@ -1,21 +1,8 @@
 /* Gives each step its rows: one for each track that it wrote or that has a fault, after one for
- * each track that it drew on and that the step before does not show. Then joins them with edges. */
-#include "picture/diagram.h"
+ * each track that it drew on and that the step before does not show. */
+#include "picture/row-builder.h"
 
 enum { MAX_SOURCE_ROWS = 3, NEAR_ROWS = 2, MAX_WRITTEN_ROWS = 4 };
-
-#define NOT_SHOWN ((Shown){.row = NONE})
-
-typedef struct {
-  Diagram *diagram;
-  int step;
-  StepFacts *facts;
-  Slice previous; /* the rows of the step before */
-  bool has_edges;
-  int source_rows;
-  Shown *shown; /* by event, with a row of NONE if it has none; NULL unless this is the whole run */
-  bool has_lone_registers; /* the step sets one a block at most */
-} RowBuilder;
 
 Row *rows_append(Diagram *diagram, int step, int32_t track)
 {
@@ -36,8 +23,6 @@ void row_touch(Row *row, int32_t column, uint32_t flags)
     g_array_append_vals(row->touches, &(Touch){column, flags, .finding = NONE}, 1);
 }
 
-typedef enum { BEFORE = 1, AFTER = 2, EITHER = BEFORE | AFTER } RowTime;
-
 /* A track that the step doesn't write is the same before it and after. */
 static RowTime times_of(const Row *row)
 {
@@ -47,25 +32,13 @@ static RowTime times_of(const Row *row)
 }
 
 /* The last of these rows that shows the track at that time, or NONE. */
-static int32_t find_row(const Diagram *diagram, Slice rows, int32_t track, RowTime time)
+int32_t rows_find(const Diagram *diagram, Slice rows, int32_t track, RowTime time)
 {
   for (uint32_t i = slice_end(rows); i-- > rows.first;) {
     const Row *row = diagram_row(diagram, i);
     if (row->track == track && (time & times_of(row)))
       return (int32_t)i;
   }
-  return NONE;
-}
-
-/* The row beside which a bad access stands: either half of a double buffer will do. */
-static int32_t find_spill_row(const Diagram *diagram, Slice rows, const Event *event)
-{
-  int32_t track = track_of(diagram->story, event->array, event->index);
-  if (column_of(diagram->story, event->array, event->index) >= 0)
-    return find_row(diagram, rows, track, EITHER);
-  for (uint32_t i = slice_end(rows); i-- > rows.first;)
-    if (diagram_track(diagram, diagram_row(diagram, i)->track)->array == event->array)
-      return (int32_t)i;
   return NONE;
 }
 
@@ -85,44 +58,6 @@ static bool needs_edges(const Diagram *diagram, const StepFacts *facts)
       return true;
   }
   return false;
-}
-
-static int32_t writer_of(const Trace *trace, const Operand *source)
-{
-  const Event *event = trace_event(trace, source->place.event);
-  return event->kind == EVENT_LOAD && source->place.array != NONE ? event->operand[0]
-                                                                  : source->place.event;
-}
-
-static bool is_narrow(const Diagram *diagram, const Place *place)
-{
-  return diagram_track(diagram, place_track(diagram->story, place))->is_narrow;
-}
-
-/* A total or a carry is drawn from where it was made, however far above. If that is not shown,
- * from->row is NONE. False for other values. */
-static bool find_link(const RowBuilder *builder, const Write *write, const Operand *source,
-                      Shown *from)
-{
-  const Diagram *diagram = builder->diagram;
-  const Trace *trace = diagram->story->trace;
-  if (!builder->shown)
-    return false;
-  int32_t writer = writer_of(trace, source);
-  bool makes_single = write->sources.count <= 2 &&
-                      (is_narrow(diagram, &write->place) || builder->has_lone_registers);
-  *from = writer == NONE ? NOT_SHOWN : builder->shown[writer];
-  if (from->row == NONE) {
-    const Event *read = trace_event(trace, source->place.event);
-    bool is_zero = writer != NONE && !(read->flags & EVENT_ATOMIC) && read->value == 0 &&
-                   !summary_depends_on_input(read->summary);
-    return is_narrow(diagram, &source->place) && !event_is_bad(read) &&
-           (is_zero || summary_depends_on_input(read->summary)) &&
-           (makes_single || (is_zero && operation_computes(write->operation)));
-  }
-  return from->is_single || is_narrow(diagram, &source->place) ||
-         row_is_sparse(diagram, diagram_row(diagram, from->row)) ||
-         (makes_single && !array_is_global(diagram->story, source->place.array));
 }
 
 static bool has_track(const GArray *tracks, int32_t track)
@@ -147,12 +82,12 @@ static void add_source_rows(RowBuilder *builder, const GArray *written, bool are
       int32_t track = place_track(diagram->story, &source->place);
       Shown link;
       if (!source->same_step && !source->stale &&
-          !find_link(builder, story_write(diagram->story, i), source, &link) &&
+          !rows_find_link(builder, story_write(diagram->story, i), source, &link) &&
           !(builder->shown && run_rows_omit(diagram, builder->step, track)) &&
           builder->source_rows < MAX_SOURCE_ROWS && has_track(written, track) == are_written &&
           column_of(diagram->story, source->place.array, source->place.index) >= 0 &&
-          find_row(diagram, near, track, AFTER) == NONE &&
-          find_row(diagram, diagram->step_rows[builder->step], track, BEFORE) == NONE) {
+          rows_find(diagram, near, track, AFTER) == NONE &&
+          rows_find(diagram, diagram->step_rows[builder->step], track, BEFORE) == NONE) {
         rows_append(diagram, builder->step, track)->is_before = are_written;
         builder->source_rows++;
       }
@@ -236,7 +171,7 @@ static void show_track(RowBuilder *builder, GArray *written, int32_t track, bool
                                               diagram_track(diagram, track)->array))
       return;
   }
-  if (find_row(diagram, diagram->step_rows[builder->step], track, EITHER) == NONE)
+  if (rows_find(diagram, diagram->step_rows[builder->step], track, EITHER) == NONE)
     rows_append(diagram, builder->step, track);
 }
 
@@ -277,164 +212,6 @@ static void add_rows(RowBuilder *builder)
   }
 }
 
-static int32_t find_source_row(const RowBuilder *builder, const Operand *source)
-{
-  const Diagram *diagram = builder->diagram;
-  int32_t track = place_track(diagram->story, &source->place);
-  if (source->stale)
-    return NONE;
-  if (source->same_step)
-    return find_row(diagram, diagram->step_rows[builder->step], track, AFTER);
-  int32_t row = find_row(diagram, diagram->step_rows[builder->step], track, BEFORE);
-  return row != NONE ? row : find_row(diagram, builder->previous, track, AFTER);
-}
-
-static Shown find_source(const RowBuilder *builder, const Operand *source)
-{
-  return (Shown){.row = find_source_row(builder, source),
-                 .column =
-                     column_of(builder->diagram->story, source->place.array, source->place.index)};
-}
-
-/* A copy that has no row stands where its original does. */
-static Shown find_passed_on(const RowBuilder *builder, const Write *write)
-{
-  const Story *story = builder->diagram->story;
-  int32_t writer = write->operation == OP_COPY && write->sources.count == 1
-                       ? writer_of(story->trace, story_source(story, write->sources.first))
-                       : NONE;
-  return writer == NONE ? NOT_SHOWN : builder->shown[writer];
-}
-
-static void add_write(RowBuilder *builder, const Write *write)
-{
-  Diagram *diagram = builder->diagram;
-  const Event *event = trace_event(diagram->story->trace, write->place.event);
-  int32_t to_row = find_row(diagram, diagram->step_rows[builder->step],
-                            place_track(diagram->story, &write->place), AFTER);
-  int32_t to_column = column_of(diagram->story, write->place.array, write->place.index);
-  if (builder->shown) {
-    Shown *shown = &builder->shown[write->place.event];
-    *shown = to_row != NONE && to_column >= 0 ? (Shown){.row = to_row, .column = to_column}
-                                              : find_passed_on(builder, write);
-    shown->is_single |= is_narrow(diagram, &write->place);
-  }
-  if (to_row == NONE || to_column < 0)
-    return;
-  if (!event_is_bad(event))
-    row_touch(diagram_row(diagram, to_row), to_column, TOUCH_WRITTEN);
-  for (uint32_t i = 0; i < write->sources.count; i++) {
-    const Operand *source = story_source(diagram->story, write->sources.first + i);
-    Shown from;
-    bool is_link = find_link(builder, write, source, &from);
-    if (!is_link && !builder->has_edges)
-      continue;
-    bool is_stub = is_link && from.row == NONE;
-    if (is_stub)
-      from = (Shown){.row = to_row, .column = to_column};
-    from = is_link ? from : find_source(builder, source);
-    Edge edge = {from.row,      from.column,      to_column, source->place.event,
-                 event->thread, write->operation, is_link,   is_stub};
-    if (edge.from_row == NONE || edge.from_row > to_row || edge.from_column == COLUMN_HIDDEN ||
-        (edge.from_row == to_row && edge.from_column == to_column && !is_stub))
-      continue;
-    g_array_append_val(diagram_row(diagram, to_row)->edges, edge);
-    Row *above = diagram_row(diagram, edge.from_row);
-    if (!is_link)
-      row_touch(above, edge.from_column, above->step == builder->step ? TOUCH_READ : TOUCH_SOURCE);
-  }
-}
-
-static bool spills_on(const Diagram *diagram, const Event *event, Side side)
-{
-  return side == SIDE_LEFT
-             ? event->index < 0
-             : event->index >= trace_array(diagram->story->trace, event->array)->length;
-}
-
-static void count_spill(RowBuilder *builder, int32_t row, Side side)
-{
-  Diagram *diagram = builder->diagram;
-  Spill spill = {.low = INT64_MAX, .high = INT64_MIN};
-  g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(int));
-  Slice events = story_events(diagram->story, builder->step);
-  for (uint32_t i = events.first; i < slice_end(events); i++) {
-    const Event *event = trace_event(diagram->story->trace, i);
-    if (!event_is_bad(event) || !spills_on(diagram, event, side) ||
-        find_spill_row(diagram, diagram->step_rows[builder->step], event) != row)
-      continue;
-    spill.reads += event->kind == EVENT_LOAD;
-    spill.writes += event->kind == EVENT_STORE;
-    spill.low = MIN(spill.low, event->index);
-    spill.high = MAX(spill.high, event->index);
-    g_array_append_vals(threads, &(int){event->thread}, 1);
-  }
-  if (threads->len == 0)
-    return;
-  spill.threads = diagram_keep(diagram, phrase_threads(threads, NULL).text);
-  diagram_row(diagram, row)->spills[side] = spill;
-}
-
-static void add_accesses(RowBuilder *builder)
-{
-  Diagram *diagram = builder->diagram;
-  Slice rows = diagram->step_rows[builder->step];
-  Slice events = story_events(diagram->story, builder->step);
-  for (uint32_t i = events.first; i < slice_end(events); i++) {
-    const Event *event = trace_event(diagram->story->trace, i);
-    int32_t column =
-        event_is_access(event) ? column_of(diagram->story, event->array, event->index) : NONE;
-    int32_t row = column < 0 ? NONE : find_spill_row(diagram, rows, event);
-    if (row == NONE)
-      continue;
-    bool is_load = event->kind == EVENT_LOAD;
-    if (event_is_bad(event))
-      g_array_append_vals(diagram_row(diagram, row)->touches,
-                          &(Touch){column, 0, is_load, !is_load, NONE}, 1);
-    else if (is_load && (builder->facts->writes.count == 0 ||
-                         !(diagram_row(diagram, row)->has_title ||
-                           (builder->shown && diagram_row(diagram, row)->is_written))))
-      row_touch(diagram_row(diagram, row), column, TOUCH_READ);
-  }
-  if (builder->facts->name.faulty && builder->shown)
-    run_rows_add_overruns(diagram, builder->step);
-  for (uint32_t row = rows.first;
-       builder->facts->name.faulty && !builder->shown && row < slice_end(rows); row++)
-    for (Side side = 0; side < SIDE_COUNT; side++)
-      count_spill(builder, (int32_t)row, side);
-}
-
-static void add_marks(RowBuilder *builder)
-{
-  Diagram *diagram = builder->diagram;
-  const StepFacts *facts = builder->facts;
-  for (uint32_t i = facts->marks.first; i < slice_end(facts->marks); i++) {
-    const Mark *mark = story_mark(diagram->story, i);
-    int32_t column =
-        mark->array == NONE ? NONE : column_of(diagram->story, mark->array, mark->index);
-    if (column < 0)
-      continue;
-    int32_t row = find_row(diagram, diagram->step_rows[builder->step],
-                           track_of(diagram->story, mark->array, mark->index), EITHER);
-    g_array_append_vals(diagram_row(diagram, row)->touches,
-                        &(Touch){.column = column, .finding = mark->finding}, 1);
-  }
-}
-
-static void add_conflict(RowBuilder *builder)
-{
-  Diagram *diagram = builder->diagram;
-  const Conflict *conflict = &builder->facts->conflict;
-  for (int i = 0; conflict->ways > 1 && i < conflict->ways; i++) {
-    const Event *event = trace_event(diagram->story->trace, conflict->events[i]);
-    int32_t track = track_of(diagram->story, event->array, event->index);
-    int32_t row = find_row(diagram, diagram->step_rows[builder->step], track, EITHER);
-    if (row != NONE)
-      row_touch(diagram_row(diagram, row), column_of(diagram->story, event->array, event->index),
-                TOUCH_CONFLICT);
-  }
-}
-
 static int compare_edges(const void *one, const void *other)
 {
   return COMPARE(((const Edge *)one)->to_column, ((const Edge *)other)->to_column);
@@ -460,10 +237,10 @@ void rows_build(Diagram *diagram)
     diagram->step_rows[step].first = diagram->rows->len;
     add_rows(&builder);
     for (uint32_t i = facts->writes.first; i < slice_end(facts->writes); i++)
-      add_write(&builder, story_write(diagram->story, i));
-    add_accesses(&builder);
-    add_marks(&builder);
-    add_conflict(&builder);
+      rows_add_write(&builder, story_write(diagram->story, i));
+    rows_add_accesses(&builder);
+    rows_add_marks(&builder);
+    rows_add_conflict(&builder);
     previous = diagram->step_rows[step];
   }
   for (guint i = 0; i < diagram->rows->len; i++) {

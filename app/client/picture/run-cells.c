@@ -1,6 +1,19 @@
 /* Draws the cells that only a whole run has: flags, and the names of carries in registers. */
 #include "picture/frame.h"
 
+#include <string.h>
+
+static bool shares_first_word(const Trace *trace, const char *name, size_t length)
+{
+  for (guint i = 0; i < trace->flag_names->len; i++) {
+    const char *other = trace_flag_name(trace, i)->name;
+    if (!g_str_equal(other, name) && strncmp(other, name, length) == 0)
+      return true;
+  }
+  return false;
+}
+
+/* A name that is too long is cut to its first word, if that tells it from the others. */
 void draw_flag(const Frame *frame, int32_t index, int32_t column, uint32_t flags)
 {
   const Palette *palette = frame->palette;
@@ -19,9 +32,15 @@ void draw_flag(const Frame *frame, int32_t index, int32_t column, uint32_t flags
   paint_color(frame->cr, is_written ? hue.tint : palette->ground);
   cairo_fill_preserve(frame->cr);
   paint_stroke(frame->cr, is_written ? hue.ink : palette->outline, is_written ? 1.6 : 1);
-  draw_text(frame, name ? name : cell_label(frame, row, column).text, box_middle(box),
-            (TextStyle){CLAMP(box.width / 9, 9, 15), is_written ? hue.ink : palette->dim_text,
-                        ALIGN_MIDDLE, is_written, box.width - 8});
+  Phrase text = name ? phrase_printf("%s", name) : cell_label(frame, row, column);
+  TextStyle style = {CLAMP(box.width / 9, 9, 15), is_written ? hue.ink : palette->dim_text,
+                     ALIGN_MIDDLE, is_written, 0};
+  char *word_end = strchr(text.text, '_');
+  if (word_end && !shares_first_word(frame->trace, text.text, word_end - text.text) &&
+      painter_measure(frame->painter, text.text, style) > box.width - 8)
+    *word_end = '\0';
+  style.max_width = box.width - 6;
+  draw_text(frame, text.text, box_middle(box), style);
 }
 
 /* The variable that the thread last gave this value in the step, or NULL. */

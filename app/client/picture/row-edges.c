@@ -1,0 +1,108 @@
+/* Joins each write of a step to the cells that it was made from. */
+#include "picture/row-builder.h"
+
+static int32_t writer_of(const Trace *trace, const Operand *source)
+{
+  const Event *event = trace_event(trace, source->place.event);
+  return event->kind == EVENT_LOAD && source->place.array != NONE ? event->operand[0]
+                                                                  : source->place.event;
+}
+
+static bool is_narrow(const Diagram *diagram, const Place *place)
+{
+  return diagram_track(diagram, place_track(diagram->story, place))->is_narrow;
+}
+
+/* A total or a carry is drawn from where it was made, however far above. If that is not shown,
+ * from->row is NONE. False for other values. */
+bool rows_find_link(const RowBuilder *builder, const Write *write, const Operand *source,
+                    Shown *from)
+{
+  const Diagram *diagram = builder->diagram;
+  const Trace *trace = diagram->story->trace;
+  if (!builder->shown)
+    return false;
+  int32_t writer = writer_of(trace, source);
+  bool makes_single = write->sources.count <= 2 &&
+                      (is_narrow(diagram, &write->place) || builder->has_lone_registers);
+  *from = writer == NONE ? NOT_SHOWN : builder->shown[writer];
+  if (from->row == NONE) {
+    const Event *read = trace_event(trace, source->place.event);
+    bool is_zero = writer != NONE && !(read->flags & EVENT_ATOMIC) && read->value == 0 &&
+                   !summary_depends_on_input(read->summary);
+    return is_narrow(diagram, &source->place) && !event_is_bad(read) &&
+           (is_zero || summary_depends_on_input(read->summary)) &&
+           (makes_single || (is_zero && operation_computes(write->operation)));
+  }
+  return from->is_single || is_narrow(diagram, &source->place) ||
+         row_is_sparse(diagram, diagram_row(diagram, from->row)) ||
+         (makes_single && !array_is_global(diagram->story, source->place.array));
+}
+
+static int32_t find_source_row(const RowBuilder *builder, const Operand *source)
+{
+  const Diagram *diagram = builder->diagram;
+  int32_t track = place_track(diagram->story, &source->place);
+  if (source->stale)
+    return NONE;
+  if (source->same_step)
+    return rows_find(diagram, diagram->step_rows[builder->step], track, AFTER);
+  int32_t row = rows_find(diagram, diagram->step_rows[builder->step], track, BEFORE);
+  return row != NONE ? row : rows_find(diagram, builder->previous, track, AFTER);
+}
+
+static Shown find_source(const RowBuilder *builder, const Operand *source)
+{
+  return (Shown){.row = find_source_row(builder, source),
+                 .column =
+                     column_of(builder->diagram->story, source->place.array, source->place.index)};
+}
+
+/* A copy that has no row stands where its original does. */
+static Shown find_passed_on(const RowBuilder *builder, const Write *write)
+{
+  const Story *story = builder->diagram->story;
+  int32_t writer = write->operation == OP_COPY && write->sources.count == 1
+                       ? writer_of(story->trace, story_source(story, write->sources.first))
+                       : NONE;
+  return writer == NONE ? NOT_SHOWN : builder->shown[writer];
+}
+
+void rows_add_write(RowBuilder *builder, const Write *write)
+{
+  Diagram *diagram = builder->diagram;
+  const Event *event = trace_event(diagram->story->trace, write->place.event);
+  int32_t to_row = rows_find(diagram, diagram->step_rows[builder->step],
+                             place_track(diagram->story, &write->place), AFTER);
+  int32_t to_column = column_of(diagram->story, write->place.array, write->place.index);
+  if (builder->shown) {
+    Shown *shown = &builder->shown[write->place.event];
+    *shown = to_row != NONE && to_column >= 0 ? (Shown){.row = to_row, .column = to_column}
+                                              : find_passed_on(builder, write);
+    shown->is_single |= is_narrow(diagram, &write->place);
+  }
+  if (to_row == NONE || to_column < 0)
+    return;
+  if (!event_is_bad(event))
+    row_touch(diagram_row(diagram, to_row), to_column, TOUCH_WRITTEN);
+  for (uint32_t i = 0; i < write->sources.count; i++) {
+    const Operand *source = story_source(diagram->story, write->sources.first + i);
+    Shown from;
+    bool is_link = rows_find_link(builder, write, source, &from);
+    if (!is_link && !builder->has_edges)
+      continue;
+    bool is_stub = is_link && from.row == NONE;
+    if (is_stub)
+      from = (Shown){.row = to_row, .column = to_column};
+    from = is_link ? from : find_source(builder, source);
+    Edge edge = {from.row,      from.column,      to_column, source->place.event,
+                 event->thread, write->operation, is_link,   is_stub};
+    if (edge.from_row == NONE || edge.from_row > to_row || edge.from_column == COLUMN_HIDDEN ||
+        (edge.from_row == to_row && edge.from_column == to_column && !is_stub))
+      continue;
+    g_array_append_val(diagram_row(diagram, to_row)->edges, edge);
+    Row *above = diagram_row(diagram, edge.from_row);
+    if (!is_link)
+      row_touch(above, edge.from_column, above->step == builder->step ? TOUCH_READ : TOUCH_SOURCE);
+  }
+}
