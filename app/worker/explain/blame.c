@@ -18,7 +18,7 @@ typedef struct {
   Blame *blame;
 } Blaming;
 
-static void add_place(Blame *blame, SourceLine place)
+void blame_add_place(Blame *blame, SourceLine place)
 {
   for (unsigned i = 0; i < blame->line_count; i++)
     if (source_line_equal(blame->lines[i], place))
@@ -29,12 +29,12 @@ static void add_place(Blame *blame, SourceLine place)
 
 void blame_add_line(Blame *blame, uint32_t line)
 {
-  add_place(blame, (SourceLine){.line = line});
+  blame_add_place(blame, (SourceLine){.line = line});
 }
 
 void blame_add_op(Blame *blame, const Op *op)
 {
-  add_place(blame, op_source_line(op));
+  blame_add_place(blame, op_source_line(op));
 }
 
 /* A copy by the host has a line, but no site. */
@@ -73,7 +73,7 @@ static char *name_as_loaded(const Backtrack *backtrack, const Event *load)
 
 static void suspect_access(const Blaming *blaming, const Event *access)
 {
-  add_place(blaming->blame, place_of(blaming, access));
+  blame_add_place(blaming->blame, place_of(blaming, access));
   deciders_add_index(blaming->program, backtrack_site(&blaming->path, access), blaming->blame);
 }
 
@@ -81,7 +81,7 @@ static void suspect_access(const Blaming *blaming, const Event *access)
 static void suspect_operation(const Blaming *blaming, const Event *operation, bool in_doubt)
 {
   const Backtrack *path = &blaming->path;
-  add_place(blaming->blame, place_of(blaming, operation));
+  blame_add_place(blaming->blame, place_of(blaming, operation));
   if (in_doubt)
     deciders_add_conditions(blaming->program, backtrack_site(path, operation), blaming->blame);
   for (unsigned side = 0; side < 2; side++) {
@@ -122,7 +122,7 @@ static void suspect_moves_before(const Blaming *blaming, const Event *store)
                               ? event_operand(trace, other, 0)
                               : NULL;
     if (source && source->kind == EVENT_LOAD && source->array == other->array)
-      add_place(blaming->blame, place_of(blaming, other));
+      blame_add_place(blaming->blame, place_of(blaming, other));
   }
 }
 
@@ -242,7 +242,7 @@ static void blame_operation(const Blaming *blaming)
   Blame *blame = blaming->blame;
   mark_operation(blaming, culprit);
   if (backtrack_wants(path, culprit)) {
-    add_place(blame, place_of(blaming, culprit));
+    blame_add_place(blame, place_of(blaming, culprit));
     blame->cause = trace_printf(blaming->texts,
                                 "Line %s stores it, so a type or a condition before that changes "
                                 "its value.",
@@ -266,7 +266,7 @@ static void blame_operation(const Blaming *blaming)
   if (culprit->kind == EVENT_ADD || culprit->kind == EVENT_COMBINE)
     deciders_add_constants(blaming->program, backtrack_site(path, culprit), blame);
   if (culprit->kind == EVENT_COMBINE || !event_operand(path->trace, culprit, 0))
-    add_place(blame, place_of(blaming, culprit));
+    blame_add_place(blame, place_of(blaming, culprit));
   else
     suspect_operation(blaming, culprit, true);
 }
@@ -365,7 +365,7 @@ static void blame_misplaced(const Blaming *blaming, const Event *load, const Eve
                                 line_of(blaming, misplaced).text, other);
     blame->mark.label =
         trace_printf(blaming->texts, "The sums break here: %s is read in place of %s", cell, other);
-    add_place(blame, place_of(blaming, load));
+    blame_add_place(blame, place_of(blaming, load));
   }
   suspect_access(blaming, misplaced);
   suspect_access(blaming, load);
@@ -506,7 +506,7 @@ void blame_find(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame
   blame->is_found = true;
   place(path, blame_end(&blaming, copies), blame);
   for (unsigned i = 0; i < later.line_count; i++)
-    add_place(blame, later.lines[i]);
+    blame_add_place(blame, later.lines[i]);
   if (path->end->kind == EVENT_LOAD &&
       trace_array(trace, path->end->array)->space == SPACE_GLOBAL && blame->view.launch > 0)
     *wanted = (Wanted){detail_address(detail, path->end), path->first, path->last};

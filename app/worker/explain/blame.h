@@ -32,5 +32,6 @@ void blame_find(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame
 void blame_unwritten(const Detail *detail, Wanted *wanted, Trace *texts, Blame *blame);
 
 /* These add a line, unless it is 0 or is there already. */
+void blame_add_place(Blame *blame, SourceLine place);
 void blame_add_line(Blame *blame, uint32_t line); /* of the source */
 void blame_add_op(Blame *blame, const Op *op);

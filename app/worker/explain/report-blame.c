@@ -1,9 +1,10 @@
 /* Follows a wrong output back across blocks and launches. blame.c follows it within one. */
+#include "explain/blame-handoff.h"
 #include "explain/report-private.h"
 #include "record/written.h"
 #include "source/grid-origin.h"
 
-/* Each step to another block takes up to two replays. */
+/* Each step to another block takes up to four replays. */
 enum { MAX_BLAME_HOPS = 4 };
 
 /* Finds the launch and block that last wrote the address before a launch. */
@@ -99,6 +100,37 @@ static void blame_host(Report *report)
     blame->cause = "The host code makes these values, and copies nothing back for them.";
 }
 
+/* True if `find` has settled it. */
+static bool blame_handoff(Report *report, const Occurrence *block, ViewFunc find, Wanted wanted)
+{
+  return wanted.address && blame_in_block(report, block->launch, block->block, find, &wanted) &&
+         !wanted.address;
+}
+
+static void add_lines(Blame *blame, const Blame *from)
+{
+  for (unsigned i = 0; i < from->line_count; i++)
+    blame_add_place(blame, from->lines[i]);
+}
+
+/* `written` is what the block should have left, and `read` what it should have found; an address of
+ * 0 rules either out. A missing carry keeps only the lines of `later` launches. */
+static Blame find_handoff_fault(Report *report, const Occurrence *block, Wanted written,
+                                Wanted read, const Blame *later)
+{
+  Blame followed = report->blame;
+  Blame found = {0};
+  if (blame_handoff(report, block, blame_missing_carry, written)) {
+    found = report->blame;
+    found.line_count = 0;
+    add_lines(&found, later);
+  } else if (blame_handoff(report, block, blame_wrong_cell, read)) {
+    found = report->blame;
+  }
+  report->blame = followed;
+  return found;
+}
+
 void report_find_blame(Report *report)
 {
   const Execution *execution = report->execution;
@@ -115,8 +147,11 @@ void report_find_blame(Report *report)
   int32_t last_launch = (int32_t)execution->launches->len - report->job->later_launches - 1;
   int32_t before = last_launch + 1;
   int32_t final_writer = NONE;
+  Blame handoff = {0};
   for (int hop = 0; hop < MAX_BLAME_HOPS && wanted.address; hop++) {
     Occurrence writer;
+    Wanted here = wanted;
+    Blame later = report->blame;
     if (!find_last_writer(report, wanted.address, before, &writer) ||
         (hop && blame_short_launch(report, wanted.address, writer.launch, before)) ||
         !blame_in_block(report, writer.launch, writer.block, blame_find, &wanted) ||
@@ -128,9 +163,16 @@ void report_find_blame(Report *report)
     before = report->blame.view.launch;
     if (execution->launches->len > 1)
       blame_add_line(&report->blame, report_launch_line(report, report->blame.launch));
+    if (!handoff.is_found)
+      handoff = find_handoff_fault(
+          report, &writer, writer.launch < last_launch ? here : (Wanted){0}, wanted, &later);
   }
+  Blame followed = report->blame;
+  if (handoff.is_found)
+    report->blame = handoff;
   /* The last launch may have been meant to write it. */
   if (final_writer != last_launch && !report->blame.view.joined && last_launch >= 0 &&
       blame_in_block(report, last_launch, 0, blame_unwritten, &output))
     blame_add_line(&report->blame, report_launch_line(report, last_launch));
+  add_lines(&report->blame, &followed);
 }

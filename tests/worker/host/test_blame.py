@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 KERNELS = Path(__file__).parents[3] / "kernels"
+RECURSIVE = Path(__file__).parents[2] / "client" / "picture" / "kernels" / "recursive.cu"
 
 
 def only_finding(programs, source, *options):
@@ -40,6 +41,20 @@ def test_a_swap_that_copies_the_wrong_cell_is_named(programs):
     finding = only_finding(programs, programs.write(text), "-n", 16, "--block", 8, "--shared", 64,
                            "--expect", "exclusive", "--no-fixes")
     assert programs.line_of("= tree[right - 1];") in finding["lines"]
+
+
+@pytest.mark.parametrize("old, new, words, line", [
+    ("blockIdx.x != SKIPPED", "blockIdx.x != 2", "No later launch adds inputs 0 to 7",
+     "blockIdx.x != 2"),
+    ("totals[blockIdx.x - 1]", "totals[blockIdx.x]", "needs inputs 0 to 3, as totals[0] has",
+     "data[i] +="),
+    ("    scan(totals, blocks);", "", "No later launch adds inputs 0 to 3", "data[i] +="),
+])
+def test_a_right_tile_is_not_blamed_for_its_offset(programs, old, new, words, line):
+    source = programs.write(RECURSIVE.read_text().replace(old, new))
+    finding = only_finding(programs, source, "-n", 14, "--no-fixes")
+    assert words in finding["message"]
+    assert finding["line"] == programs.line_of(line)
 
 
 def test_a_narrowing_is_named(programs):
