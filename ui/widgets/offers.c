@@ -178,10 +178,10 @@ static void remove_suggestions(Offers *self)
   g_clear_pointer(&self->suggestions, g_ptr_array_unref);
 }
 
-static char *undo_label(const Setup *before, const Setup *now)
+static char *undo_label(const Setup *before, const Setup *now, bool has_main)
 {
   bool is_same_source = g_str_equal(before->source.text, now->source.text);
-  if (is_same_source && g_strcmp0(before->entry.name, now->entry.name) != 0)
+  if (is_same_source && has_main && g_strcmp0(before->entry.name, now->entry.name) != 0)
     return g_strdup("Back to the program");
   if (is_same_source && before->data.n != now->data.n)
     return g_strdup_printf("Back to n = %" PRId64, before->data.n);
@@ -196,7 +196,10 @@ static void refresh_undo(Offers *self)
   gtk_widget_set_visible(GTK_WIDGET(self->undo), before != NULL);
   if (!before)
     return;
-  g_autofree char *label = undo_label(before, model_setup(self->model));
+  g_auto(GStrv) entries = model_entries(self->model);
+  g_autofree char *label =
+      undo_label(before, model_setup(self->model),
+                 entries && g_strv_contains((const char *const *)entries, "main"));
   gtk_button_set_label(self->undo, label);
 }
 
