@@ -94,6 +94,8 @@ static Circumstances circumstances_of(const PlanRun *run, const Session *session
                          .arguments = run->invocation.arguments,
                          .written = &run->written,
                          .session = session,
+                         .source =
+                             run->request.defers_tests ? NULL : &run->context->compiled->facts,
                          .trace = run->attempt.trace};
 }
 

@@ -87,6 +87,11 @@ void caveats_find(const Circumstances *circumstances, Replayable *run)
     run->intent.must_write = name_scan_score(first->name) > 0;
     run->intent.is_named_otherwise = name_suggests(last->name, HINT_OTHER_RESULT);
     run->intent.told_length = told_length(run->calls, first);
+    unsigned line =
+        circumstances->source ? source_facts_index(circumstances->source)->mistyped_copy : 0;
+    if (line)
+      run->doubt =
+          trace_printf(trace, "line %u copies numbers of one type into an array of another", line);
   }
   if (circumstances->written->note.kind == NOTE_LAUNCH_UNREAD)
     run->doubt = trace_printf(trace, "not with the file's own launch, on line %u",

@@ -1,6 +1,7 @@
 /* Works out what the way of running an entry leaves unknown, so that its verdict says no more. */
 #pragma once
 
+#include "compile/source-facts.h"
 #include "guess/written-launch.h"
 #include "host/cudart/session.h"
 
@@ -13,6 +14,7 @@ typedef struct {
   const WrittenLaunch *written;
   const Session *session;   /* NULL for a bare kernel */
   const GPtrArray *kernels; /* that host code launched for this scan */
+  SourceFacts *source;      /* NULL if the verdict is not final, so that no picture waits for it */
   Trace *trace;
 } Circumstances;
 

@@ -174,6 +174,37 @@ static void note_operator(const Walk *walk, CXCursor cursor)
     note_change(walk, cursor, true);
 }
 
+/* The size of the number that an argument points to, negated for a float; 0 for anything else.
+ * Bytes count as anything else, and so does what a cast has made void. */
+static int64_t element_of(const Walk *walk, CXCursor argument)
+{
+  const Libclang *clang = walk->clang;
+  g_autoptr(GArray) inner = children_of(walk, argument);
+  if (argument.kind != CXCursor_UnexposedExpr || inner->len != 1) /* no implicit conversion */
+    return 0;
+  CXType element = clang->getPointeeType(
+      clang->getCanonicalType(clang->getCursorType(g_array_index(inner, CXCursor, 0))));
+  int64_t size = element.kind >= CXType_Bool && element.kind <= CXType_Double
+                     ? clang->Type_getSizeOf(element)
+                     : 0;
+  if (size < 2)
+    return 0;
+  return element.kind >= CXType_Float ? -size : size;
+}
+
+static void note_call(const Walk *walk, CXCursor call)
+{
+  g_autofree char *name = libclang_take_string(walk->clang, walk->clang->getCursorSpelling(call));
+  if (walk->index->mistyped_copy ||
+      !(g_str_equal(name, "cudaMemcpy") || g_str_equal(name, "cudaMemcpyAsync")))
+    return;
+  g_autoptr(GArray) parts = children_of(walk, call); /* the function, and then its arguments */
+  int64_t to = parts->len > 2 ? element_of(walk, g_array_index(parts, CXCursor, 1)) : 0;
+  int64_t from = to ? element_of(walk, g_array_index(parts, CXCursor, 2)) : 0;
+  if (from && from != to)
+    walk->index->mistyped_copy = line_of(walk, walk->clang->getCursorLocation(call), NULL);
+}
+
 static bool is_definition(const Walk *walk, CXCursor cursor)
 {
   if (cursor.kind == CXCursor_MacroDefinition)
@@ -198,6 +229,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     add_definition(&walk, cursor, parent);
   else if (cursor.kind == CXCursor_FunctionTemplate)
     add_template(&walk, cursor);
+  else if (cursor.kind == CXCursor_CallExpr)
+    note_call(&walk, cursor);
   else if (clang->isExpression(cursor.kind))
     note_operator(&walk, cursor);
 
@@ -246,7 +279,7 @@ SourceIndex *source_index_new(const char *text, unsigned lines_before, const cha
   *index = (SourceIndex){g_array_new(FALSE, FALSE, sizeof(Definition)),
                          g_array_new(FALSE, FALSE, sizeof(TemplateKernel)),
                          g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-                         g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+                         g_array_new(FALSE, FALSE, sizeof(uint32_t)), 0};
   g_array_set_clear_func(index->definitions, definition_clear);
   g_array_set_clear_func(index->templates, template_clear);
   g_auto(Parse) parse = {0};

@@ -30,6 +30,7 @@ typedef struct {
   GArray *templates;       /* TemplateKernel */
   GArray *statement_lines; /* uint32_t: a statement of a block, or its end, is first on these */
   GArray *skipped_lines;   /* uint32_t, in pairs: the first and last that an #if leaves out */
+  unsigned mistyped_copy;  /* the first line with a cudaMemcpy between unlike numbers; or 0 */
 } SourceIndex;
 
 /* `text` has the source from its line `lines_before` + 1 on. Never NULL: the index is empty if

@@ -18,6 +18,8 @@
   X(disposeTranslationUnit)                                                                        \
   X(equalCursors)                                                                                  \
   X(File_isEqual)                                                                                  \
+  X(getCanonicalType)                                                                              \
+  X(getPointeeType)                                                                                \
   X(getChildDiagnostics)                                                                           \
   X(getCString)                                                                                    \
   X(getCursorBinaryOperatorKind)                                                                   \

@@ -302,3 +302,11 @@ def test_a_wrapper_that_spoils_the_result_allows_no_green(programs):
       int main() { int h[8] = {3, 1, 7}; prefix(h, 8); }""")
     report = programs.check(source, "--no-fixes", status=0)
     assert (report["level"], report["proved"]) == ("unchecked", False)
+
+
+@pytest.mark.parametrize("host, level", [
+    ("float", "unchecked"), ("long", "unchecked"), ("unsigned", "proved")])
+def test_a_main_that_reads_its_result_as_another_type(programs, host, level):
+    read = READ.replace("(r,", "(other,")
+    source = with_main(programs, f"{host} other[8]; scan<<<1, 1>>>(a, b, 8); {read}")
+    assert programs.check(source, status=0)["level"] == level
