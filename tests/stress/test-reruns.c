@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* The worker keeps its last few programs, so it is full only after the first rounds. */
-enum { ROUNDS = 10, RUNS_A_ROUND = 100, WARM_ROUNDS = 2, MOST_GROWTH_KB = 4096 };
+enum { ROUNDS = 10, RUNS_A_ROUND = 100, WARM_ROUNDS = 2, MOST_GROWTH_KB = 2048 };
 
 typedef struct {
   long kilobytes, descriptors;
@@ -65,7 +65,11 @@ static void assert_flat(const char *name, const Usage *rounds)
   /* The allocator hands memory back now and then, so each end is the lower of two rounds. */
   long early = MIN(rounds[WARM_ROUNDS - 1].kilobytes, rounds[WARM_ROUNDS].kilobytes);
   long late = MIN(rounds[ROUNDS - 2].kilobytes, rounds[ROUNDS - 1].kilobytes);
-  g_assert_cmpint(late - early, <=, MOST_GROWTH_KB);
+  /* It may also take a few MB at once and keep them. A leak grows in every round. */
+  long jump = 0;
+  for (int i = WARM_ROUNDS; i < ROUNDS; i++)
+    jump = MAX(jump, rounds[i].kilobytes - rounds[i - 1].kilobytes);
+  g_assert_cmpint(late - early - jump, <=, MOST_GROWTH_KB);
   g_assert_cmpint(rounds[ROUNDS - 1].descriptors, <=, rounds[WARM_ROUNDS].descriptors);
 }
 
