@@ -93,7 +93,7 @@ bool row_is_sparse(const Diagram *diagram, const Row *row)
 static bool has_neighbour(const Diagram *diagram, int32_t index, int32_t column)
 {
   int32_t line = row_line(diagram, index);
-  for (int32_t i = line; i < (int32_t)diagram->rows->len && row_line(diagram, i) == line; i++)
+  for (int32_t i = line; i < row_line_end(diagram, line); i++)
     if (i != index && row_find_touch(diagram_row(diagram, i), column))
       return true;
   return false;

@@ -156,6 +156,15 @@ static inline int32_t row_line(const Diagram *diagram, int32_t row)
   return row;
 }
 
+/* The row after the last of its line. */
+static inline int32_t row_line_end(const Diagram *diagram, int32_t row)
+{
+  do
+    row++;
+  while (row < (int32_t)diagram->rows->len && diagram_row(diagram, row)->shares_line);
+  return row;
+}
+
 bool row_is_sparse(const Diagram *diagram, const Row *row); /* it has a cell a block at most */
 
 /* Whether the row has a box in that column. */

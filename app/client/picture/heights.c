@@ -149,7 +149,7 @@ static double room_for_edges(const Layout *layout, int32_t line, Gaps gaps)
   const Diagram *diagram = layout->diagram;
   int32_t width = layout->story->slot_columns;
   double room = gaps.plain;
-  for (int32_t i = line; i < (int32_t)diagram->rows->len && row_line(diagram, i) == line; i++) {
+  for (int32_t i = line; i < row_line_end(diagram, line); i++) {
     const Row *row = diagram_row(diagram, i);
     for (guint k = 0; !layout->rows[i].hides_edges && k < MIN(row->edges->len, MOST_MEASURED_EDGES);
          k++) {
@@ -185,9 +185,7 @@ static double place_run_row(Layout *layout, int32_t index, double y, Gaps gaps)
       row_line(layout->diagram, box->fold->after) == index)
     gap = MAX(gap, BLOCK_HEADING_HEIGHT);
   for (int32_t i = index;
-       row->step < layout->revealed_steps && i < (int32_t)layout->diagram->rows->len &&
-       row_line(layout->diagram, i) == index;
-       i++)
+       row->step < layout->revealed_steps && i < row_line_end(layout->diagram, index); i++)
     y += count_notes(layout->story, diagram_row(layout->diagram, i)) * NOTE_HEIGHT;
   box->overrun_y = y;
   y += row->has_overruns && row->step < layout->revealed_steps ? NOTE_HEIGHT : 0;

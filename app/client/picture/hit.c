@@ -244,8 +244,7 @@ static bool hit_block(const Layout *layout, Point point, Hit *hit, Box *box)
 
 static bool hit_line(const Layout *layout, int32_t row, Point point, Hit *hit, Box *box)
 {
-  for (int32_t i = row;
-       i < (int32_t)layout->diagram->rows->len && row_line(layout->diagram, i) == row; i++)
+  for (int32_t i = row; i < row_line_end(layout->diagram, row); i++)
     if (hit_zone(layout, i, point, hit, box) || hit_cell(layout, i, point, hit, box))
       return true;
   return hit_block(layout, point, hit, box);

@@ -58,7 +58,7 @@ static const char *find_variable(const Trace *trace, const Event *value)
 }
 
 /* "14 + 11 = ", or empty if it is not a sum of two. */
-static Phrase spell_sum(const Frame *frame, const Row *row, int32_t column)
+static Phrase spell_sum(const Frame *frame, const Row *row, int32_t column, int32_t writer)
 {
   Phrase terms[2];
   guint count = 0;
@@ -69,11 +69,7 @@ static Phrase spell_sum(const Frame *frame, const Row *row, int32_t column)
       terms[count - 1] = phrase_label(term->type, (Cell){term->value, term->summary},
                                       frame->layout->labels == LABELS_SUMS);
   }
-  const Write *write = flow_find_write(
-      frame->story,
-      story_cell_writer(frame->story,
-                        (CellAt){row->step, NONE,
-                                 diagram_track(frame->diagram, row->track)->cells[column].index}));
+  const Write *write = flow_find_write(frame->story, writer);
   bool is_whole =
       count == G_N_ELEMENTS(terms) && write->sources.count == count && !write->has_constant;
   return is_whole ? phrase_printf("%s + %s = ", terms[0].text, terms[1].text) : (Phrase){""};
@@ -82,13 +78,12 @@ static Phrase spell_sum(const Frame *frame, const Row *row, int32_t column)
 void draw_register_name(const Frame *frame, int32_t index, int32_t column, int thread)
 {
   const Row *row = diagram_row(frame->diagram, index);
-  const Event *value =
-      trace_event(frame->trace, story_cell_writer(frame->story, (CellAt){row->step, NONE, thread}));
-  const char *name = find_variable(frame->trace, value);
+  int32_t writer = story_cell_writer(frame->story, (CellAt){row->step, NONE, thread});
+  const char *name = find_variable(frame->trace, trace_event(frame->trace, writer));
   Box box = geometry_cell(frame->layout, index, column);
   double room =
       box.x - 10 - geometry_block(frame->layout, trace_part_of_thread(frame->trace, thread)).x;
-  Phrase terms = spell_sum(frame, row, column);
+  Phrase terms = spell_sum(frame, row, column, writer);
   Phrase text = phrase_printf("%s%s%s", name ? name : "", name ? " = " : "", terms.text);
   TextStyle style = {13.5, phase_hue(frame, row->step).ink, ALIGN_RIGHT, false, 0};
   if (painter_measure(frame->painter, text.text, style) > room)

@@ -10,7 +10,7 @@ typedef struct {
 static Phrase list_tracks(const Diagram *diagram, int32_t line, bool *has_title)
 {
   Phrase names = {""};
-  for (int32_t i = line; i < (int32_t)diagram->rows->len && row_line(diagram, i) == line; i++) {
+  for (int32_t i = line; i < row_line_end(diagram, line); i++) {
     *has_title |= diagram_row(diagram, i)->has_title;
     names = phrase_printf("%s%s%s", names.text, i > line ? ", " : "",
                           track_name(diagram->story, diagram_row(diagram, i)->track).text);

@@ -3,7 +3,7 @@
  * that. */
 #include "story/run-claims.h"
 
-enum { MOST_CELLS = RUN_MAX_BLOCK_CELLS, FEW_CELLS = 16 }; /* of a block */
+enum { FEW_CELLS = 16 }; /* of a block */
 
 void *run_cell_key(const Story *story, CellName cell)
 {
@@ -30,7 +30,7 @@ static GArray *cells_of(const Story *story, GArray *all, int32_t track, int thre
 /* With all the cells before it, so that a tree keeps its shape. */
 static void claim_up_to(GArray *cells, CellName last, int64_t first)
 {
-  while (cells->len < MOST_CELLS && first + cells->len <= last.index)
+  while (cells->len < RUN_MAX_BLOCK_CELLS && first + cells->len <= last.index)
     g_array_append_val(cells, ((CellName){last.array, first + cells->len}));
 }
 
@@ -73,7 +73,7 @@ static void claim_global_cells(const Story *story, GArray *all, EventKind kind)
     CellName cell = {event->array, event->index};
     GArray *cells = cells_of(story, all, track, event->thread);
     const Claims *claims = &g_array_index(all, Claims, track);
-    if (cells->len < MOST_CELLS && !(claims->written_length == 1 && claims->blocks > 1) &&
+    if (cells->len < RUN_MAX_BLOCK_CELLS && !(claims->written_length == 1 && claims->blocks > 1) &&
         g_hash_table_insert(story_track(story, track)->columns, run_cell_key(story, cell), NULL))
       g_array_append_val(cells, cell);
   }
